@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.28)
+project(sluice VERSION 0.1.0 LANGUAGES CXX)
+
+option(SLUICE_PYTHON "Build the Python package" ON)
+option(SLUICE_TESTS "Build the C++ tests" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+# libsluice: everything that does not need Arrow's C++ library.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cc)
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|formats)/[^.]*\\.cc$")
+add_library(sluice SHARED ${core_sources})
+target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_include_directories(sluice SYSTEM PRIVATE ${boost_include})
+target_compile_features(sluice PUBLIC cxx_std_20)
+target_link_libraries(
+  sluice
+  PRIVATE sluice_internal
+          FastFloat::fast_float
+          PkgConfig::adbc
+          PkgConfig::isal
+          PkgConfig::re2
+          PkgConfig::sqlite
+          PkgConfig::utf8proc
+          PkgConfig::zstd
+          hwy::hwy
+          nlohmann_json::nlohmann_json
+          simdjson::simdjson
+          simdutf::simdutf
+          yaml-cpp::yaml-cpp
+          ${iconv_library}
+          ${CMAKE_DL_LIBS})
+set_source_files_properties(src/gate/version.cc PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
+
+foreach(asset report.css report.js)
+  file(READ src/report/${asset} text)
+  file(CONFIGURE OUTPUT assets/${asset}.inc CONTENT "R\"asset(@text@)asset\"" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/report/${asset})
+endforeach()
+set_source_files_properties(src/report/html.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/assets)
+
+# libsluice_formats: loaded only when a run meets Parquet, Arrow IPC, XLSX or S3.
+file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/formats/*.cc)
+add_library(sluice_formats SHARED ${formats_sources})
+target_link_libraries(sluice_formats PRIVATE sluice sluice_internal PkgConfig::parquet PkgConfig::minizip PkgConfig::expat PkgConfig::re2)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
+add_executable(sluice_cli ${cli_sources})
+set_target_properties(sluice_cli PROPERTIES OUTPUT_NAME sluice)
+target_link_libraries(sluice_cli PRIVATE sluice sluice_internal CLI11::CLI11)
+add_dependencies(sluice_cli sluice_formats)
+
+if(SLUICE_PYTHON)
+  add_subdirectory(python)
+endif()
+include(cmake/Install.cmake)
+
+if(SLUICE_TESTS)
+  add_subdirectory(tests/unit)
+  add_subdirectory(tests/fuzz)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,93 @@
+# `make demo` and `make test` do everything from a fresh clone. CONTRIBUTING.md describes the other targets.
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+JOBS ?= $(shell nproc)
+CORPORA ?= ../shared/corpora
+export PATH := $(CURDIR)/.conda/bin:$(PATH)
+
+# $(call environment,FOLDER,FILE) makes a conda environment, unless it was made from this same file.
+define environment
+	@cmp -s $(2) $(1)/.made-from || { \
+	  test -n "$(CONDA)" || { \
+	    echo "Sluice needs micromamba, mamba or conda on PATH. Install one (see https://mamba.readthedocs.io), then run make again." >&2; \
+	    exit 1; }; \
+	  echo "Installing the packages of $(2) into $(1)"; \
+	  rm -rf $(1) && "$(CONDA)" env create -q -y -p "$(CURDIR)/$(1)" -f $(2) && cp $(2) $(1)/.made-from; }
+endef
+
+# $(call compile,PRESET,FOLDER,TARGETS)
+define compile
+	@test -f $(2)/build.ninja || cmake --preset $(1) --log-level=WARNING
+	@cmake --build $(2) --parallel $(JOBS) --target $(3)
+endef
+
+.PHONY: build env tools-env demo test lint format docs bench conformance test-spark test-browser test-asan fuzz test-tsan package-test
+
+build: env
+	$(call compile,release,build,all)
+	@python -c 'import site, os; open(site.getsitepackages()[0] + "/sluice-dev.pth", "w").write(os.path.abspath("build/python"))'
+
+env:
+	$(call environment,.conda,environment.yml)
+
+tools-env:
+	$(call environment,.conda-tools,environments/tools.yml)
+
+# The example closes the gate on purpose, which is exit status 1.
+demo: build
+	@echo; echo '$$ sluice check --suite examples/warehouse/sluice.yaml'; echo
+	@build/bin/sluice check --suite examples/warehouse/sluice.yaml --report build/demo.html; test $$? -eq 1
+	@echo; echo "The replayed events closed the gate, as they should. The same report as a page: build/demo.html"
+
+test: build
+	$(call compile,release,build,unit_tests)
+	build/bin/unit_tests --gtest_brief=1
+	python -m pytest -q
+
+lint: build
+	tools/lint
+
+format: env
+	tools/lint --fix
+
+docs: build
+	build/bin/sluice rules --markdown >docs/rules.md
+
+bench: build tools-env
+	$(call environment,.conda-rivals,environments/rivals.yml)
+	$(call compile,release,build,bench_library)
+	python bench/run.py $(CASES)
+
+conformance: build
+	@test -d "$(CORPORA)" || { echo "Set CORPORA to the folder of public test data; CONTRIBUTING.md lists it." >&2; exit 1; }
+	SLUICE_CORPORA="$(abspath $(CORPORA))" python -m pytest -q tests/conformance
+
+test-spark: build
+	$(call environment,.conda-spark,environments/spark.yml)
+	PYTHONPATH="$(CURDIR)/build/python" JAVA_HOME="$(CURDIR)/.conda-spark/lib/jvm" .conda-spark/bin/python -m pytest -q tests/spark
+
+test-browser: build tools-env
+	.conda-tools/bin/python -m pytest -q tests/browser
+
+# A sanitizer cannot see into Arrow's own allocator.
+test-asan test-tsan fuzz: export ARROW_DEFAULT_MEMORY_POOL = system
+
+# The tests that go through the command line, on a build with sanitizers.
+test-asan: build
+	$(call compile,asan,build-asan,all unit_tests)
+	build-asan/bin/unit_tests --gtest_brief=1
+	SLUICE="$(CURDIR)/build-asan/bin/sluice" python -m pytest -q --ignore tests/test_python.py --ignore tests/test_docs.py
+
+# With no SECONDS_EACH, each target only runs its seeds.
+fuzz: build
+	$(call compile,asan,build-asan,fuzz)
+	PYTHONPATH=tests python tests/fuzz/run.py $(or $(SECONDS_EACH),0) $(TARGETS)
+
+test-tsan: export TSAN_OPTIONS = atexit_sleep_ms=0 suppressions=$(CURDIR)/tests/tsan.supp
+test-tsan: build
+	$(call compile,tsan,build-tsan,all unit_tests)
+	setarch -R build-tsan/bin/unit_tests --gtest_brief=1
+	SLUICE="$(CURDIR)/build-tsan/bin/sluice" setarch -R python -m pytest -q tests/test_cases.py tests/test_sources.py tests/test_publish.py \
+	  -k 'not postgres and not s3'
+
+package-test: build tools-env
+	CONDA="$(CONDA)" .conda-tools/bin/python -m pytest -q tests/package

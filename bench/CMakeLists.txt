@@ -1,0 +1,2 @@
+add_executable(bench_library EXCLUDE_FROM_ALL library.cc)
+target_link_libraries(bench_library PRIVATE sluice)

@@ -1,0 +1,18 @@
+find_path(boost_include boost/multiprecision/cpp_int.hpp REQUIRED)
+foreach(package CLI11 FastFloat fmt hwy nlohmann_json simdjson simdutf yaml-cpp)
+  find_package(${package} CONFIG REQUIRED)
+endforeach()
+find_library(iconv_library iconv REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(adbc REQUIRED IMPORTED_TARGET adbc-driver-manager)
+pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
+pkg_check_modules(parquet REQUIRED IMPORTED_TARGET parquet)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+target_link_libraries(sluice_internal INTERFACE fmt::fmt)

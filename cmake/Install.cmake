@@ -1,0 +1,20 @@
+# A wheel keeps the libraries inside the Python package. Any other install is an ordinary prefix.
+if(SKBUILD)
+  set_target_properties(sluice sluice_formats PROPERTIES INSTALL_RPATH "$ORIGIN")
+  set_target_properties(sluice_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../${SLUICE_SITE_PACKAGES}/sluice")
+  install(TARGETS sluice sluice_formats LIBRARY DESTINATION sluice)
+  install(TARGETS sluice_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  include(CMakePackageConfigHelpers)
+  set_target_properties(sluice sluice_formats sluice_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  install(TARGETS sluice EXPORT sluice LIBRARY DESTINATION lib)
+  install(TARGETS sluice_formats sluice_cli LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+  install(DIRECTORY include/sluice DESTINATION include)
+  install(EXPORT sluice NAMESPACE sluice:: FILE sluice-config.cmake DESTINATION lib/cmake/sluice)
+  write_basic_package_version_file(sluice-config-version.cmake COMPATIBILITY SameMinorVersion)
+  install(FILES ${PROJECT_BINARY_DIR}/sluice-config-version.cmake DESTINATION lib/cmake/sluice)
+endif()
+
+# The dependencies stay in the environment that Sluice was built in.
+set_property(TARGET sluice sluice_formats sluice_cli APPEND PROPERTY INSTALL_RPATH ${parquet_LIBDIR})
+target_link_options(sluice INTERFACE "$<INSTALL_INTERFACE:LINKER:-rpath-link,${parquet_LIBDIR}>")

@@ -1,0 +1,59 @@
+name: sluice
+channels:
+  - conda-forge
+dependencies:
+  # Build
+  - gxx_linux-64=14
+  - cmake
+  - ninja
+  - ccache
+  - mold
+  - pkg-config
+  # Libraries
+  - libarrow=25
+  - libparquet
+  - libhwy
+  - simdjson
+  - simdutf
+  - yaml-cpp
+  - cli11
+  - fmt
+  - re2
+  - xxhash
+  - libutf8proc
+  - libiconv
+  - libboost-headers
+  - nlohmann_json
+  - fast_float
+  - isa-l
+  - zlib
+  - zstd
+  - libsqlite
+  - minizip
+  - expat
+  - libadbc-driver-manager
+  - libadbc-driver-postgresql
+  - libadbc-driver-sqlite
+  # Python module
+  - python=3.12
+  - pip
+  - nanobind
+  - scikit-build-core
+  # Tests and linters
+  - gtest
+  - pytest
+  - postgresql
+  - minio-server
+  - hypothesis
+  - pyarrow
+  - pandas
+  - polars
+  - python-duckdb
+  - pyyaml
+  - openpyxl
+  - jsonschema
+  - clang-tools=22
+  - clang-22 # for clang-tidy's headers, the sanitizers and libFuzzer
+  - ruff
+  - time
+  - mypy

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sluice {
+
+struct Progress {
+  std::string table;
+  uint64_t rows = 0;
+};
+
+/// The options of `sluice check`. The defaults are the command's.
+struct Options {
+  /// Selects a table of the suite, or names the only one.
+  std::string table;
+  /// Keys of a table that override the suite's, spelled as on the command line: {"delimiter", ";"},
+  /// {"null_values", "NA,-"}, {"publish", "out.csv"}. Lists and maps may also be written in YAML.
+  std::map<std::string, std::string> settings;
+  /// Fields to mask, besides the suite's.
+  std::vector<std::string> mask;
+  /// Values for `${NAME}` in the suite. They win over the environment.
+  std::map<std::string, std::string> vars;
+  /// An ISO 8601 time that stands for the present. Empty for the clock.
+  std::string now;
+  std::optional<int64_t> scan_id;
+  std::optional<int> max_record_anomalies;
+  std::optional<int> max_source_records;
+
+  /// Files to write the result to, each in the format that its name ends with: `.html`, `.json`, `.xml` or `.md`.
+  std::vector<std::string> reports;
+  /// A `.csv`, `.parquet` or `.jsonl` file for every violating row.
+  std::string failed_rows;
+  /// The history database. Empty for `.sluice/history.db` beside the suite's file, if it has one.
+  std::string history;
+  bool no_history = false;
+
+  /// 0 for every core that the process may use.
+  unsigned threads = 0;
+  /// Such as `512MB`. Keys past it go to temporary files. Empty for half of the memory available.
+  std::string memory_limit;
+  /// Called on the calling thread several times a second during long work. Throw from it to cancel the run: the
+  /// exception reaches the caller, and no destination changes.
+  std::function<void(const Progress&)> on_progress;
+};
+
+}  // namespace sluice

@@ -1,0 +1,118 @@
+// What a run found. These are plain values: they own their text, outlive the data, and may be read from any thread.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace sluice {
+
+/// A value as a report shows it.
+struct Cell {
+  enum class Kind { Missing, Masked, Text, Number, Boolean, Json };
+  Kind kind = Kind::Missing;
+  /// Valid UTF-8. For a Number, Boolean or Json cell it is valid JSON too. For a Missing cell it is the word that
+  /// stood there (`NA`), if any. For a Masked cell it is `<masked>`.
+  std::string text;
+};
+
+using NamedCells = std::vector<std::pair<std::string, Cell>>;
+
+/// One violating row, whole.
+struct SourceRecord {
+  std::string file;                    ///< Empty where the source has no files.
+  std::optional<uint64_t> row;         ///< Counts a file's data rows from 1.
+  std::optional<uint64_t> line;        ///< The line on which the record starts.
+  NamedCells values;                   ///< Empty for a malformed record.
+  std::vector<std::string> highlight;  ///< The fields at fault. `a.b` lies inside the value of `a`.
+  std::optional<std::string> text;     ///< The start of a malformed record, unless the table has a mask.
+};
+
+struct FailedCheck {
+  std::string check;
+  std::string message;
+};
+
+/// A Record Anomaly is one row with each check that it fails. A Shape Anomaly speaks for a whole check.
+struct Anomaly {
+  enum class Type { Record, Shape };
+  Type type = Type::Shape;
+  std::string description;
+  std::vector<FailedCheck> failed_checks;
+  std::vector<SourceRecord> source_records;
+};
+
+enum class Status { Passed, Failed, Warned, Quarantined, Error, NoRows };
+
+/// `passed`, `failed`, `warned`, `quarantined`, `error` or `no_rows`.
+std::string_view to_string(Status status);
+
+/// How a check fared in one earlier scan.
+struct PastResult {
+  int64_t scan_id = 0;
+  Status status = Status::Passed;
+  std::optional<uint64_t> asserted_rows;
+  std::optional<uint64_t> failed_rows;
+};
+
+struct CheckResult {
+  std::string name;
+  std::string rule;
+  std::vector<std::string> fields;
+  std::string description;
+  std::string filter;
+  Status status = Status::Error;
+  bool success = false;  ///< Whether the assertion held, whatever `on_fail` says.
+  std::string message;   ///< Why it did not hold, in the words of a Shape Anomaly.
+  std::string error;     ///< Why it could not run.
+  /// Set for rules that count rows.
+  std::optional<uint64_t> asserted_rows;
+  std::optional<uint64_t> failed_rows;
+  /// The rule's other counts, such as `empty_strings`, `missing_rows` and `duplicate_count`.
+  std::vector<std::pair<std::string, uint64_t>> counts;
+  /// Set for rules about the whole table.
+  std::optional<Cell> observed;
+  std::vector<std::string> notes;
+  /// From the history: recent results, oldest first, and the scan since which the assertion has not held.
+  std::vector<PastResult> trend;
+  std::optional<int64_t> failing_since;
+
+  /// One of `counts`, or 0.
+  [[nodiscard]] uint64_t count(std::string_view key) const;
+};
+
+struct TableResult {
+  std::string name;
+  std::string source;
+  uint64_t rows = 0;
+  std::string error;  ///< Why the table could not be read. Each of its checks then has the status Error.
+  std::vector<std::string> notes;
+  std::vector<CheckResult> checks;
+  std::vector<Anomaly> anomalies;
+  std::optional<uint64_t> published_rows;
+  std::optional<uint64_t> quarantined_rows;
+};
+
+struct ScanInfo {
+  int64_t id = 1;
+  std::string started_at;  ///< ISO 8601, UTC.
+  double seconds = 0;
+};
+
+struct Result {
+  bool success = false;  ///< Whether the gate is open.
+  ScanInfo scan;
+  std::vector<TableResult> tables;
+  /// Trouble that does not bear on the verdict, such as a history that could not be written.
+  std::vector<std::string> warnings;
+
+  /// Each distinct reason why a table or a check could not run. Any of them closes the gate.
+  [[nodiscard]] std::vector<std::string> errors() const;
+  /// 0 if the gate is open, 1 if the data failed, 2 if something could not run.
+  [[nodiscard]] int exit_status() const;
+};
+
+}  // namespace sluice

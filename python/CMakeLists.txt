@@ -1,0 +1,28 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+set(site_packages lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
+set(SLUICE_SITE_PACKAGES ${site_packages} PARENT_SCOPE)
+set(package ${CMAKE_CURRENT_BINARY_DIR}/sluice)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS binding/module.cc)
+target_link_libraries(_native PRIVATE sluice sluice_internal)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN;$ORIGIN/../../..;${parquet_LIBDIR}")
+
+# The package is put together in the build folder: the sources, and a builder for each rule of the catalogue.
+file(GLOB sources CONFIGURE_DEPENDS sluice/*.py sluice/*.pyi sluice/py.typed)
+add_custom_command(
+  OUTPUT ${package}/rules.py
+  COMMAND ${CMAKE_COMMAND} -E copy ${sources} ${package}
+  COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_builders.py $<TARGET_FILE:sluice_cli> ${package}/rules.py
+  DEPENDS sluice sluice_cli _native write_builders.py ${sources})
+add_custom_target(python_package ALL DEPENDS ${package}/rules.py)
+
+if(SKBUILD)
+  set(destination sluice)
+else()
+  set(destination ${site_packages}/sluice)
+endif()
+install(TARGETS _native LIBRARY DESTINATION ${destination})
+install(FILES ${sources} ${package}/rules.py DESTINATION ${destination})

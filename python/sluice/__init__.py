@@ -1,0 +1,18 @@
+"""Sluice checks a table before it is published, shows the rows at fault, and opens or closes the gate.
+
+result = sluice.check(df, [sluice.not_null("order_id"), sluice.unique("order_id")])
+result.raise_for_failure()
+"""
+
+from ._expect import expect_column_not_null as expect_column_not_null
+from ._expect import expect_column_unique as expect_column_unique
+from ._gate import check as check
+from ._gate import split as split
+from ._native import Error as Error
+from ._native import version as _version
+from ._result import Entry as Entry
+from ._result import GateFailed as GateFailed
+from ._result import Result as Result
+from .rules import *  # noqa: F403
+
+__version__ = _version

@@ -1,0 +1,55 @@
+# rattler-build build --recipe recipe --channel conda-forge
+package:
+  name: sluice
+  version: 0.1.0
+
+source:
+  path: ..
+
+build:
+  script:
+    - cmake -S . -B out -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX=$PREFIX -DPython_EXECUTABLE=$PYTHON
+    - cmake --build out --parallel $CPU_COUNT
+    - cmake --install out
+
+requirements:
+  build:
+    - gxx_linux-64 14.*
+    - cmake
+    - ninja
+    - pkg-config
+  host:
+    - python 3.12.*
+    - nanobind
+    - cli11
+    - expat
+    - fast_float
+    - fmt
+    - isa-l
+    - libadbc-driver-manager
+    - libarrow 25.*
+    - libboost-headers
+    - libhwy
+    - libiconv
+    - libparquet
+    - libsqlite
+    - libutf8proc
+    - minizip
+    - nlohmann_json
+    - re2
+    - simdjson
+    - simdutf
+    - xxhash
+    - yaml-cpp
+    - zlib
+    - zstd
+  run:
+    - python
+    - libadbc-driver-postgresql
+    - libadbc-driver-sqlite
+    - tzdata
+
+about:
+  summary: "A data-quality gate: checks a table before it is published, and shows the rows at fault"
+  license: Apache-2.0
+  license_file: LICENSE

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <fmt/base.h>
+
+#include <string>
+#include <string_view>
+
+#include "sluice/error.h"
+
+namespace sluice {
+
+std::string vformat(fmt::string_view pattern, fmt::format_args args);
+
+/// fmt::format without its heavy header.
+template <typename... Args>
+std::string format(fmt::format_string<const Args&...> pattern, const Args&... args) {
+  return sluice::vformat(pattern.get(), fmt::make_format_args(args...));
+}
+
+/// Throws Error with a formatted message.
+template <typename... Args>
+[[noreturn]] void fail(fmt::format_string<const Args&...> pattern, const Args&... args) {
+  throw Error(sluice::vformat(pattern.get(), fmt::make_format_args(args...)));
+}
+
+/// Throws Error with `what` followed by the text of errno.
+[[noreturn]] void fail_errno(std::string_view what);
+
+}  // namespace sluice

@@ -1,0 +1,140 @@
+// A SQLite table as a source. It uses SQLite's own interface, since each value of a column may have its own type and
+// the ADBC driver refuses, or rewrites, such a column.
+#include <sqlite3.h>
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/sqlite.h"
+#include "base/text.h"
+#include "database/drivers.h"
+#include "source/names.h"
+
+namespace sluice {
+namespace {
+
+/// SQLite stores these as integers and text, so only a column's declared type tells them.
+Kind kind_declared(const std::string& type) {
+  if (type.starts_with("bool")) return Kind::Boolean;
+  return type == "date"                                        ? Kind::Date
+         : type.starts_with("timestamp") || type == "datetime" ? Kind::Timestamp
+                                                               : Kind::Any;
+}
+
+class SqliteSource : public Source {
+ public:
+  SqliteSource(const std::string& path, const std::string& table, const Opening& opening)
+      : database_(path, Sqlite::Mode::Read, path), locale_(opening.options.locale) {
+    const std::string& query = opening.options.query;
+    // Every pass runs this same statement in one transaction, so the rows come in the same order.
+    sql_ = "SELECT * FROM " + (query.empty() ? quoted_table(dialect_named("postgres"), table) : subquery(query));
+    database_.run("BEGIN");
+    Statement rows = database_.prepare(sql_);
+    for (int i = 0; i < sqlite3_column_count(rows.get()); ++i) {
+      const char* declared = sqlite3_column_decltype(rows.get(), i);
+      columns_.push_back({escape_bad_bytes(sqlite3_column_name(rows.get(), i)), {Kind::Any}});
+      declared_.push_back(kind_declared(declared != nullptr ? lower(declared) : ""));
+    }
+    look_at_values(rows, opening);
+  }
+
+  [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
+  /// A connection serves one thread.
+  [[nodiscard]] uint64_t size_hint() const override { return 0; }
+  std::unique_ptr<Scan> scan(const ScanRequest& request) override {
+    return std::make_unique<SqliteScan>(*this, request);
+  }
+
+  std::vector<Record> fetch(std::span<const uint64_t> rows, const Resources& /*resources*/) override {
+    Statement all = database_.prepare(sql_);
+    std::vector<Record> records;
+    for (uint64_t row = 0; records.size() < rows.size() && all.next(); ++row) {
+      if (row != rows[records.size()]) continue;
+      Record& record = records.emplace_back();
+      for (size_t i = 0; i < columns_.size(); ++i) record.add(columns_[i].name, value_at(all, i));
+    }
+    return records;
+  }
+
+ private:
+  struct SqliteScan : Scan {
+    SqliteScan(const SqliteSource& owner, ScanRequest asked) : source(owner), request(std::move(asked)) {}
+    std::unique_ptr<Reader> reader() override { return std::make_unique<SqliteReader>(*this); }
+
+    const SqliteSource& source;
+    ScanRequest request;
+  };
+
+  class SqliteReader : public Reader {
+   public:
+    explicit SqliteReader(const SqliteScan& scan)
+        : scan_(scan), rows_(scan.source.database_.prepare(scan.source.sql_)), values_(scan.request.columns.size()) {}
+
+    bool next(Batch& batch) override {
+      const size_t most = scan_.request.resources.batch_rows;
+      arena_.clear();
+      batch.columns.clear();
+      for (Buffer<Value>& values : values_) batch.columns.push_back({{Kind::Any}, Layout::Values, values.room(most)});
+      batch.first_row = row_;
+      for (batch.size = 0; batch.size < most && more_ && (more_ = rows_.next()); ++batch.size) {
+        for (size_t i = 0; i < values_.size(); ++i) {
+          const Value value = scan_.source.value_at(rows_, scan_.request.columns[i]);
+          values_[i][batch.size] = has_bytes(value.kind) ? Value::of(value.kind, arena_.keep(value.text())) : value;
+        }
+      }
+      row_ += batch.size;
+      return batch.size > 0;
+    }
+
+   private:
+    const SqliteScan& scan_;
+    Statement rows_;
+    std::vector<Buffer<Value>> values_;
+    Arena arena_;
+    uint64_t row_ = 0;
+    bool more_ = true;
+  };
+
+  [[nodiscard]] Value value_at(const Statement& row, size_t column) const {
+    sqlite3_value* value = sqlite3_column_value(row.get(), static_cast<int>(column));
+    const int storage = sqlite3_value_type(value);
+    if (storage == SQLITE_NULL) return {};
+    if (storage == SQLITE_FLOAT) return Value::floating(sqlite3_value_double(value));
+    if (storage == SQLITE_INTEGER) {
+      const int64_t number = sqlite3_value_int64(value);
+      return declared_[column] == Kind::Boolean && (number == 0 || number == 1) ? Value::boolean(number == 1)
+                                                                                : Value::integer(number);
+    }
+    const void* bytes = storage == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value);
+    const Value stored = Value::of(storage == SQLITE_TEXT ? Kind::Text : Kind::Binary,
+                                   {static_cast<const char*>(bytes), static_cast<size_t>(sqlite3_value_bytes(value))});
+    Arena unused;
+    const Value moment = is_moment(declared_[column]) ? read_as(stored, declared_[column], locale_, unused) : Value{};
+    return moment.present() ? moment : stored;
+  }
+
+  /// Sets Column::seen, reading on until each field has been met with a value.
+  void look_at_values(Statement& rows, const Opening& opening) {
+    std::vector<size_t> unseen;
+    for (const std::string& field : opening.fields)
+      std::ranges::copy(matching_columns(columns_, field), std::back_inserter(unseen));
+    for (uint64_t row = 0; (opening.every_column || !unseen.empty() || row < 1000) && rows.next(); ++row) {
+      for (size_t i = 0; i < columns_.size(); ++i) columns_[i].see(value_at(rows, i).kind);
+      std::erase_if(unseen, [this](size_t column) { return columns_[column].seen != Kind::Missing; });
+    }
+  }
+
+  Sqlite database_;
+  Locale locale_;
+  std::string sql_;
+  std::vector<Column> columns_;
+  std::vector<Kind> declared_;
+};
+
+}  // namespace
+
+std::shared_ptr<Source> open_sqlite(const std::string& path, const std::string& table, const Opening& opening) {
+  return std::make_shared<SqliteSource>(path, table, opening);
+}
+
+}  // namespace sluice

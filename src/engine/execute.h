@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/measure.h"
+#include "source/table.h"
+
+namespace sluice {
+
+struct Plan {
+  struct Named {
+    std::string check;
+    size_t measure;
+  };
+
+  struct Input {
+    std::string name;
+    /// Null if it could not be opened. No measure may then name it.
+    const Table* table = nullptr;
+    /// Rows to treat as if they were not there.
+    const RowSet* excluded = nullptr;
+    /// The same for a table whose rows stay in its database: those that fail these, taken in turn.
+    std::vector<Named> set_aside_by;
+  };
+
+  std::vector<Input> tables;
+  std::vector<Measure> measures;
+  /// How many failing rows of each measure are going to be shown.
+  size_t examples = 10;
+  /// Whether every failing row must be known, and not only those.
+  bool keeps_all_rows = false;
+
+  /// The position of an equal measure, added if there is none.
+  size_t add(const Measure& measure);
+};
+
+struct Measurements {
+  struct Scanned {
+    uint64_t rows = 0;
+    std::string error;
+  };
+
+  /// Both in the plan's order.
+  std::vector<Scanned> tables;
+  std::vector<Measured> measures;
+};
+
+/// Takes every measure, in one scan of each table that has any. What a table's database can answer, it does. A table
+/// that cannot be read sets an error on itself and on the measures that need it, and stops no others.
+Measurements execute(const Plan& plan, const Resources& resources);
+
+/// A source that can take measurements where its data lives.
+class Remote {
+ public:
+  virtual ~Remote() = default;
+  /// Whether the native executor can read its rows too.
+  [[nodiscard]] virtual bool streams() const = 0;
+  /// Fills in the measures of `table` that it can take exactly, and returns their positions. Sets the table's rows.
+  virtual std::vector<size_t> measure(const Plan& plan, size_t table, Measurements& out,
+                                      const Resources& resources) = 0;
+};
+
+}  // namespace sluice

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "base/short_copy.h"
+#include "source/row_id.h"
+
+namespace sluice {
+
+/// A key and its row, packed in place: eight bytes hold the row, a flag and the key's size, and the key follows.
+/// A key of 255 bytes or more has its size in eight more. No hash is kept: memory costs more than hashing again.
+class Entry {
+ public:
+  explicit Entry(char* bytes) : bytes_(bytes) {}
+
+  static size_t size_for(std::string_view key) { return key.size() + (key.size() < kLong ? 8 : 16); }
+
+  [[gnu::always_inline]] static Entry write(char* at, RowId row, std::string_view key) {
+    const uint64_t size = key.size();
+    const uint64_t header = row << 9 | std::min(size, kLong);
+    std::memcpy(at, &header, 8);
+    if (size >= kLong) std::memcpy(at + 8, &size, 8);
+    copy_short(at + (size < kLong ? 8 : 16), key);
+    return Entry(at);
+  }
+
+  [[nodiscard]] char* bytes() const { return bytes_; }
+  [[nodiscard]] RowId row() const { return word(0) >> 9; }
+  /// Whether it has already met another row with its key.
+  [[nodiscard]] bool clashed() const { return (word(0) & kClashed) != 0; }
+  [[nodiscard]] std::string_view key() const {
+    const uint64_t size = word(0) & kLong;
+    return size < kLong ? std::string_view(bytes_ + 8, size) : std::string_view(bytes_ + 16, word(8));
+  }
+  [[nodiscard]] size_t size() const { return size_for(key()); }
+
+  void set_clashed(RowId row) const {
+    const uint64_t header = row << 9 | kClashed | (word(0) & kLong);
+    std::memcpy(bytes_, &header, 8);
+  }
+
+ private:
+  static constexpr uint64_t kLong = 255;
+  static constexpr uint64_t kClashed = 256;
+  static_assert(kRowBits + kPartBits + 9 == 64);
+
+  [[nodiscard]] uint64_t word(size_t offset) const {
+    uint64_t value = 0;
+    std::memcpy(&value, bytes_ + offset, 8);
+    return value;
+  }
+
+  char* bytes_;
+};
+
+}  // namespace sluice

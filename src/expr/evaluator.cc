@@ -1,0 +1,156 @@
+#include "expr/evaluator.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "expr/apply.h"
+
+namespace sluice {
+namespace {
+
+bool is_constant(const ExprPtr& expr) { return expr->op == Op::Literal; }
+
+uint8_t truth_of(const Value& value) {
+  return value.present() ? static_cast<uint8_t>(value.exact != 0) : state_of(value) + 1;
+}
+
+}  // namespace
+
+void Evaluator::start(const Vector* columns, size_t rows) {
+  columns_ = columns;
+  rows_ = rows;
+  ++batch_;
+  arena_.clear();
+}
+
+Evaluator::Node& Evaluator::node(const Expr& expr) {
+  if (expr.id >= nodes_.size()) nodes_.resize(expr.id + 1);
+  if (!nodes_[expr.id]) nodes_[expr.id] = std::make_unique<Node>();
+  return *nodes_[expr.id];
+}
+
+template <typename Take>
+void Evaluator::row_by_row(const Expr& expr, Take take) {
+  std::vector<Value> args;
+  std::vector<std::pair<size_t, const Vector*>> varying;
+  for (const ExprPtr& arg : operands(expr)) {
+    if (!is_constant(arg)) varying.emplace_back(args.size(), &values(*arg));
+    args.push_back(arg->literal());
+  }
+  for (size_t row = 0; row < rows_; ++row) {
+    for (const auto& [position, vector] : varying) args[position] = vector->at(row);
+    take(row, apply(expr, args, arena_));
+  }
+}
+
+bool Evaluator::truths_by_dictionary(const Expr& expr, Node& state, uint8_t* __restrict out) {
+  if (expr.column >= Expr::kManyColumns || columns_[expr.column].codes == nullptr) return false;
+  const Vector& stored = columns_[expr.column];
+  if (state.dictionary_id != stored.dictionary_id) {
+    if (!for_entries_) for_entries_ = std::make_unique<Evaluator>();
+    const Value missing;
+    std::vector<Vector> columns(expr.column + 1);
+    state.entry_truths.clear();
+    for (const auto& [vector, size] : {std::pair{Vector{stored.type, stored.layout, stored.data}, stored.entries},
+                                       std::pair{Vector{stored.type, Layout::Values, &missing}, size_t{1}}}) {
+      columns.back() = vector;
+      for_entries_->start(columns.data(), size);
+      const uint8_t* truths = for_entries_->truths(expr);
+      state.entry_truths.insert(state.entry_truths.end(), truths, truths + size);
+    }
+    state.dictionary_id = stored.dictionary_id;
+    state.entries_agree = std::ranges::count(state.entry_truths.begin(), state.entry_truths.end() - 1,
+                                             state.entry_truths[0]) == static_cast<int64_t>(stored.entries);
+  }
+  const uint8_t* __restrict entries = state.entry_truths.data();
+  const size_t rows = rows_;
+  if (state.entries_agree) {
+    std::memset(out, entries[0], rows);
+  } else {
+    const uint32_t* __restrict codes = stored.codes;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < rows; ++i) out[i] = entries[codes[i]];
+  }
+  if (const uint8_t* __restrict states = stored.states) {
+    const uint8_t if_missing = entries[stored.entries];
+    for (size_t i = 0; i < rows; ++i) out[i] = states[i] != kPresent ? if_missing : out[i];
+  }
+  return true;
+}
+
+bool Evaluator::truths_by_kernel(const Expr& expr, Node& state, uint8_t* __restrict out) {
+  const size_t rows = rows_;
+  if (expr.op == Op::Literal) {
+    std::memset(out, truth_of(expr.literal()), rows);
+  } else if (!is_predicate(expr.op)) {
+    const Vector& booleans = values(expr);
+    for (size_t i = 0; i < rows; ++i) out[i] = truth_of(booleans.at(i));
+  } else if (expr.op == Op::Not) {
+    const uint8_t* __restrict arg = truths(*expr.args[0]);
+    for (size_t i = 0; i < rows; ++i) out[i] = arg[i] ^ (arg[i] < kUnknown ? 1 : 0);
+  } else if (expr.op == Op::And || expr.op == Op::Or) {
+    std::memcpy(out, truths(*expr.args[0]), rows);
+    for (size_t i = 1; i < expr.args.size(); ++i) connect_truths(expr.op, truths(*expr.args[i]), rows, out);
+  } else if (is_comparison(expr.op) && std::ranges::none_of(expr.args, is_constant)) {
+    return compare_vectors(expr.op, values(*expr.args[0]), values(*expr.args[1]), rows, out);
+  } else {
+    return unary_predicate(expr, values(*expr.args[is_constant(expr.args[0]) ? 1 : 0]), rows, state.memory, out);
+  }
+  return true;
+}
+
+const uint8_t* Evaluator::truths(const Expr& expr) {
+  Node& state = node(expr);
+  uint8_t* out = state.truths.room(rows_);
+  if (std::exchange(state.truths_batch, batch_) == batch_) return out;
+  if (!truths_by_dictionary(expr, state, out) && !truths_by_kernel(expr, state, out)) {
+    row_by_row(expr, [out](size_t row, const Value& value) { out[row] = truth_of(value); });
+  }
+  return out;
+}
+
+bool Evaluator::values_by_kernel(const Expr& expr, Node& state) {
+  if (expr.op == Op::Column) {
+    prepare_column(expr, columns_[expr.column], rows_, state.store, state.word_counts);
+    return true;
+  }
+  if (is_predicate(expr.op)) {
+    const uint8_t* results = truths(expr);
+    auto* items = state.store.items<int64_t>(rows_);
+    uint8_t* states = state.store.states(rows_);
+    for (size_t i = 0; i < rows_; ++i) {
+      items[i] = results[i] & 1;
+      states[i] = results[i] < kUnknown ? kPresent : results[i] - 1;
+    }
+    state.store.vector = {{Kind::Boolean}, Layout::Integers, items, states};
+    return true;
+  }
+  if (expr.op >= Op::Add && expr.op <= Op::Divide) {
+    const auto side = [&](size_t i) { return is_constant(expr.args[i]) ? nullptr : &values(*expr.args[i]); };
+    return arithmetic(expr, side(0), side(1), rows_, state.store);
+  }
+  return expr.args.size() == 1 && unary_function(expr, values(*expr.args[0]), rows_, state.store);
+}
+
+const Vector& Evaluator::values(const Expr& expr) {
+  Node& state = node(expr);
+  if (std::exchange(state.values_batch, batch_) == batch_ || values_by_kernel(expr, state)) return state.store.vector;
+  uint8_t* states = state.store.states(rows_);
+  if (expr.type.kind == Kind::Text && expr.op != Op::Case && expr.op != Op::Coalesce) {
+    auto* texts = state.store.items<std::string_view>(rows_);
+    row_by_row(expr, [&](size_t row, const Value& value) {
+      texts[row] = value.present() ? value.text() : std::string_view();
+      states[row] = state_of(value);
+    });
+    return state.store.vector = {expr.type, Layout::Texts, texts, states};
+  }
+  auto* items = state.store.items<Value>(rows_);
+  row_by_row(expr, [&](size_t row, const Value& value) {
+    items[row] = value;
+    states[row] = state_of(value);
+  });
+  return state.store.vector = {expr.type, Layout::Values, items, states};
+}
+
+}  // namespace sluice

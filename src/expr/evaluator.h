@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "expr/kernels.h"
+
+namespace sluice {
+
+/// Evaluates one table's bound expressions on one batch at a time, each node at most once. One for each thread.
+class Evaluator {
+ public:
+  /// Starts on a batch. `columns` is indexed by Expr::column and must stay as it is until the next call.
+  void start(const Vector* columns, size_t rows);
+
+  /// A Truth for each row. It lasts until the next batch.
+  const uint8_t* truths(const Expr& expr);
+  /// A vector with no dictionary, whose states are complete. It lasts until the next batch.
+  const Vector& values(const Expr& expr);
+
+  /// For a Column node: how often each of its null words was met, in all batches so far.
+  const std::vector<uint64_t>& word_counts(const Expr& column) { return node(column).word_counts; }
+
+ private:
+  struct Node {
+    uint64_t truths_batch = 0;
+    uint64_t values_batch = 0;
+    Buffer<uint8_t> truths;
+    VectorStore store;
+    KernelMemory memory;
+    std::vector<uint64_t> word_counts;
+    /// The truth for each entry of a dictionary, and last for a missing value.
+    std::vector<uint8_t> entry_truths;
+    bool entries_agree = false;
+    uint64_t dictionary_id = 0;
+  };
+
+  Node& node(const Expr& expr);
+  bool truths_by_dictionary(const Expr& expr, Node& state, uint8_t* out);
+  bool truths_by_kernel(const Expr& expr, Node& state, uint8_t* out);
+  bool values_by_kernel(const Expr& expr, Node& state);
+  /// Calls `take(row, value)` with what apply() gives for each row.
+  template <typename Take>
+  void row_by_row(const Expr& expr, Take take);
+
+  const Vector* columns_ = nullptr;
+  size_t rows_ = 0;
+  uint64_t batch_ = 0;
+  std::vector<std::unique_ptr<Node>> nodes_;
+  Arena arena_;
+  std::unique_ptr<Evaluator> for_entries_;
+};
+
+}  // namespace sluice

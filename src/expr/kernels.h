@@ -1,0 +1,68 @@
+// Shortcuts for the commonest operators on the commonest layouts. Each gives what apply() gives row by row, or
+// declines by returning false.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/buffer.h"
+#include "expr/expr.h"
+#include "expr/pattern.h"
+#include "value/vector.h"
+
+namespace sluice {
+
+/// A predicate's result for one row. The last two are a State plus one.
+enum Truth : uint8_t { kFalse = 0, kTrue = 1, kUnknown = 2, kUndecidable = 3 };
+
+/// The memory behind one node's Vector.
+class VectorStore {
+ public:
+  template <typename T>
+  T* items(size_t count) {
+    return reinterpret_cast<T*>(items_.room(count * sizeof(T)));
+  }
+  uint8_t* states(size_t count) { return states_.room(count); }
+  /// The states, starting as those of `from`.
+  uint8_t* copy_states(const Vector& from, size_t count);
+
+  Vector vector;
+
+ private:
+  Buffer<char> items_;
+  Buffer<uint8_t> states_;
+};
+
+/// What a kernel keeps for one node from batch to batch.
+struct KernelMemory {
+  /// For a comparison with a constant: the least item that is not below it, and the least that is above it.
+  struct Thresholds {
+    Type type;
+    Layout layout;
+    Int128 equal_from;
+    Int128 greater_from;
+  };
+  std::optional<Thresholds> thresholds;
+  std::unique_ptr<Pattern> pattern;
+};
+
+/// A Column node: without its dictionary, with NaN and null words missing, and with a state for every missing Value.
+/// Adds to `word_counts` the times that each null word was met.
+void prepare_column(const Expr& column, const Vector& stored, size_t count, VectorStore& out,
+                    std::vector<uint64_t>& word_counts);
+
+/// A predicate of one vector, and of constants if it has more arguments.
+bool unary_predicate(const Expr& expr, const Vector& arg, size_t count, KernelMemory& memory, uint8_t* out);
+bool compare_vectors(Op op, const Vector& a, const Vector& b, size_t count, uint8_t* out);
+/// AND or OR of `out` and `next`, into `out`.
+void connect_truths(Op op, const uint8_t* next, size_t count, uint8_t* out);
+
+/// Read, Length, Lower or Upper.
+bool unary_function(const Expr& expr, const Vector& arg, size_t count, VectorStore& out);
+/// Arithmetic. A null vector stands for the argument's constant.
+bool arithmetic(const Expr& expr, const Vector* a, const Vector* b, size_t count, VectorStore& out);
+
+}  // namespace sluice

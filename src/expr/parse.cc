@@ -1,0 +1,314 @@
+// A recursive-descent parser for SQL predicates, with one function for each level of precedence.
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "expr/expr.h"
+#include "expr/lexer.h"
+#include "value/number.h"
+#include "value/time.h"
+
+namespace sluice {
+namespace {
+
+struct Function {
+  std::string_view name;
+  Op op;
+  size_t least;
+  size_t most;
+};
+
+constexpr Function kFunctions[] = {{"lower", Op::Lower, 1, 1},
+                                   {"upper", Op::Upper, 1, 1},
+                                   {"trim", Op::Trim, 1, 1},
+                                   {"length", Op::Length, 1, 1},
+                                   {"substring", Op::Substring, 2, 3},
+                                   {"substr", Op::Substring, 2, 3},
+                                   {"nullif", Op::NullIf, 2, 2},
+                                   {"coalesce", Op::Coalesce, 1, 1000},
+                                   {"abs", Op::Abs, 1, 1},
+                                   {"round", Op::Round, 1, 2},
+                                   {"year", Op::Year, 1, 1},
+                                   {"month", Op::Month, 1, 1},
+                                   {"day", Op::Day, 1, 1},
+                                   {"now", Op::Now, 0, 0},
+                                   {"current_date", Op::CurrentDate, 0, 0},
+                                   {"current_timestamp", Op::Now, 0, 0}};
+
+constexpr std::pair<std::string_view, Kind> kTypeNames[] = {
+    {"integer", Kind::Integer},  {"int", Kind::Integer},         {"bigint", Kind::Integer},
+    {"smallint", Kind::Integer}, {"number", Kind::Decimal},      {"decimal", Kind::Decimal},
+    {"numeric", Kind::Decimal},  {"float", Kind::Float},         {"double", Kind::Float},
+    {"real", Kind::Float},       {"text", Kind::Text},           {"varchar", Kind::Text},
+    {"string", Kind::Text},      {"boolean", Kind::Boolean},     {"bool", Kind::Boolean},
+    {"date", Kind::Date},        {"timestamp", Kind::Timestamp}, {"timestamptz", Kind::Timestamp},
+    {"time", Kind::Time}};
+
+constexpr std::string_view kReserved[] = {"and",  "or",   "not",  "is",  "in",     "between", "like",
+                                          "when", "then", "else", "end", "select", "as"};
+
+using Operators = std::initializer_list<std::pair<std::string_view, Op>>;
+
+class Parser {
+ public:
+  explicit Parser(std::string_view sql) : sql_(sql), tokens_(tokenise(sql)) {}
+
+  ExprPtr whole() {
+    ExprPtr expr = expression();
+    if (peek().type != Token::Type::End) fail_here("unexpected " + quote(peek().text));
+    return expr;
+  }
+
+ private:
+  [[nodiscard]] const Token& peek(size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
+  [[noreturn]] void fail_here(std::string_view problem) const { fail_syntax(sql_, peek().offset, problem); }
+
+  [[nodiscard]] bool sees(std::string_view text, size_t ahead = 0) const {
+    const Token& token = peek(ahead);
+    return (token.type == Token::Type::Symbol || token.type == Token::Type::Word) && token.text.size() == text.size() &&
+           lower(token.text) == text;
+  }
+  bool take(std::string_view text) {
+    const bool found = sees(text);
+    at_ += found ? 1 : 0;
+    return found;
+  }
+  void expect(std::string_view text) {
+    if (!take(text)) fail_here(format("expected `{}`", upper(text)));
+  }
+  const std::string& expect(Token::Type type, std::string_view what) {
+    if (peek().type != type) fail_here(format("expected {}", what));
+    return tokens_[at_++].text;
+  }
+
+  void limit_depth(int depth) const {
+    if (depth > kMaxNesting) fail_here(format("nesting is deeper than the limit of {}", kMaxNesting));
+  }
+  ExprPtr nested(ExprPtr (Parser::*level)()) {
+    limit_depth(nesting_++);
+    ExprPtr expr = (this->*level)();
+    --nesting_;
+    return expr;
+  }
+  ExprPtr node(Op op, std::vector<ExprPtr> args) const {
+    ExprPtr expr = call(op, std::move(args));
+    limit_depth(expr->depth - 2);
+    return expr;
+  }
+
+  ExprPtr expression() { return nested(&Parser::disjunction); }
+
+  ExprPtr connected(std::string_view word, Op op, ExprPtr (Parser::*operand)()) {
+    std::vector<ExprPtr> parts;
+    do {
+      parts.push_back((this->*operand)());
+    } while (take(word));
+    return parts.size() == 1 ? parts[0] : node(op, std::move(parts));
+  }
+  ExprPtr disjunction() { return connected("or", Op::Or, &Parser::conjunction); }
+  ExprPtr conjunction() { return connected("and", Op::And, &Parser::inversion); }
+  ExprPtr inversion() { return take("not") ? node(Op::Not, {nested(&Parser::inversion)}) : null_test(); }
+
+  ExprPtr null_test() {
+    ExprPtr left = comparison();
+    while (take("is")) {
+      const bool negated = take("not");
+      if (sees("true") || sees("false")) {
+        left = node(Op::Coalesce, {node(Op::Equal, {left, primary()}), literal(Value::boolean(false))});
+      } else {
+        expect("null");
+        left = node(Op::IsMissing, {left});
+      }
+      if (negated) left = negation(left);
+    }
+    return left;
+  }
+
+  ExprPtr comparison() {
+    ExprPtr left = concatenation();
+    for (const auto& [symbol, op] : Operators{{"=", Op::Equal},
+                                              {"==", Op::Equal},
+                                              {"<>", Op::NotEqual},
+                                              {"!=", Op::NotEqual},
+                                              {"<", Op::Less},
+                                              {"<=", Op::LessEqual},
+                                              {">", Op::Greater},
+                                              {">=", Op::GreaterEqual}}) {
+      if (take(symbol)) return node(op, {left, concatenation()});
+    }
+    const bool negated = take("not");
+    ExprPtr test = membership(left);
+    if (!test && negated) fail_here("expected `IN`, `BETWEEN`, `LIKE`, `ILIKE` or `RLIKE`");
+    if (!test) return left;
+    return negated ? negation(test) : test;
+  }
+
+  ExprPtr membership(const ExprPtr& left) {
+    if (take("in")) {
+      expect("(");
+      std::vector<ExprPtr> args = {left};
+      do {
+        args.push_back(expression());
+      } while (take(","));
+      expect(")");
+      return node(Op::In, std::move(args));
+    }
+    if (take("between")) {
+      const ExprPtr low = concatenation();
+      expect("and");
+      return node(Op::And, {call(Op::GreaterEqual, {left, low}), call(Op::LessEqual, {left, concatenation()})});
+    }
+    for (const auto& [word, op] : Operators{{"like", Op::Like}, {"ilike", Op::ILike}, {"rlike", Op::Search}}) {
+      if (take(word)) return match(op, left, expect(Token::Type::String, "a pattern in single quotes"));
+    }
+    return nullptr;
+  }
+
+  ExprPtr chain(Operators operators, ExprPtr (Parser::*operand)()) {
+    ExprPtr left = (this->*operand)();
+    for (;;) {
+      const auto* found = std::ranges::find_if(operators, [&](const auto& entry) { return take(entry.first); });
+      if (found == operators.end()) return left;
+      left = node(found->second, {left, (this->*operand)()});
+    }
+  }
+  ExprPtr concatenation() { return chain({{"||", Op::Concat}}, &Parser::sum); }
+  ExprPtr sum() { return chain({{"+", Op::Add}, {"-", Op::Subtract}}, &Parser::product); }
+  ExprPtr product() { return chain({{"*", Op::Multiply}, {"/", Op::Divide}, {"%", Op::Modulo}}, &Parser::signed_term); }
+
+  ExprPtr signed_term() {
+    if (take("-")) return node(Op::Negate, {nested(&Parser::signed_term)});
+    take("+");
+    ExprPtr term = primary();
+    while (take("::")) term = cast(term);
+    return term;
+  }
+
+  ExprPtr cast(const ExprPtr& arg) {
+    const auto* type = std::ranges::find_if(kTypeNames, [&](const auto& entry) { return take(entry.first); });
+    if (type == std::end(kTypeNames))
+      fail_here("expected a type: integer, decimal, double, text, boolean, date or timestamp");
+    take("precision");
+    ExprPtr expr = convert(Op::Cast, arg, type->second);
+    if (take("(")) {
+      expect(Token::Type::Number, "a size");
+      const ExprPtr places = take(",") ? number() : literal(Value::integer(0));
+      expect(")");
+      if (type->second == Kind::Decimal) expr = call(Op::Round, {expr, places});
+    }
+    limit_depth(expr->depth);
+    return expr;
+  }
+
+  ExprPtr number() {
+    const Value value = parse_number(peek().text);
+    if (peek().type != Token::Type::Number || !value.present()) fail_here("expected a number of at most 38 digits");
+    ++at_;
+    return literal(value);
+  }
+
+  ExprPtr primary() {
+    if (peek().type == Token::Type::Number) return number();
+    if (peek().type == Token::Type::String) return literal(Value::of(Kind::Text, tokens_[at_++].text));
+    if (take("(")) {
+      ExprPtr inner = expression();
+      expect(")");
+      return inner;
+    }
+    if (take("null")) return literal({});
+    if (take("true")) return literal(Value::boolean(true));
+    if (take("false")) return literal(Value::boolean(false));
+    if (take("case")) return case_expression();
+    if (sees("select")) fail_here("a subquery cannot be used; `exists_in` checks against another table");
+    if (std::ranges::any_of(kReserved, [&](std::string_view word) { return sees(word); }))
+      fail_here("expected a value");
+    if (peek().type == Token::Type::Word && sees("(", 1)) return function();
+    if (take("current_date")) return call(Op::CurrentDate, {});
+    if (take("current_timestamp")) return call(Op::Now, {});
+    if (ExprPtr time = time_literal()) return time;
+    return name();
+  }
+
+  ExprPtr time_literal() {
+    if (peek(1).type != Token::Type::String && peek(1).type != Token::Type::Number) return nullptr;
+    for (const Kind kind : {Kind::Date, Kind::Timestamp, Kind::Time}) {
+      if (take(to_string(kind)))
+        return convert(Op::Read, untyped(expect(Token::Type::String, "a time in single quotes")), kind);
+    }
+    if (!take("interval")) return nullptr;
+    const Token& amount = tokens_[at_++];
+    Value duration = parse_duration(amount.text);
+    if (!duration.present() && peek().type == Token::Type::Word)
+      duration = parse_duration(amount.text + tokens_[at_++].text);
+    if (!duration.present()) fail_syntax(sql_, amount.offset, "expected an interval such as '3 days' or '2' HOUR");
+    return literal(duration);
+  }
+
+  ExprPtr name() {
+    std::vector<std::string> parts;
+    do {
+      parts.push_back(
+          expect(peek().type == Token::Type::QuotedName ? Token::Type::QuotedName : Token::Type::Word, "a value"));
+    } while (take("."));
+    return column(join(parts, "."));
+  }
+
+  ExprPtr case_expression() {
+    const ExprPtr subject = sees("when") ? nullptr : expression();
+    std::vector<ExprPtr> args;
+    expect("when");
+    do {
+      args.push_back(subject ? node(Op::Equal, {subject, expression()}) : expression());
+      expect("then");
+      args.push_back(expression());
+    } while (take("when"));
+    args.push_back(take("else") ? expression() : literal({}));
+    expect("end");
+    return node(Op::Case, std::move(args));
+  }
+
+  ExprPtr function() {
+    const Token& called = peek();
+    const std::string name = lower(called.text);
+    at_ += 2;
+    if (name == "cast") {
+      const ExprPtr arg = expression();
+      expect("as");
+      ExprPtr expr = cast(arg);
+      expect(")");
+      return expr;
+    }
+    const auto* known = std::ranges::find(kFunctions, name, &Function::name);
+    if (known == std::end(kFunctions)) {
+      std::vector<std::string> names;
+      for (const Function& other : kFunctions) names.emplace_back(other.name);
+      fail_syntax(sql_, called.offset,
+                  format("unknown function `{}` ({})", called.text, did_you_mean(name, names).substr(2)));
+    }
+    std::vector<ExprPtr> args;
+    if (!sees(")")) {
+      do {
+        args.push_back(expression());
+      } while (take(",") || (known->op == Op::Substring && (take("from") || take("for"))));
+    }
+    expect(")");
+    if (args.size() < known->least || args.size() > known->most) {
+      fail_syntax(sql_, called.offset, format("`{}` does not take {}", name, counted(args.size(), "argument")));
+    }
+    return node(known->op, std::move(args));
+  }
+
+  std::string_view sql_;
+  std::vector<Token> tokens_;
+  size_t at_ = 0;
+  int nesting_ = 0;
+};
+
+}  // namespace
+
+ExprPtr parse_expression(std::string_view text) { return Parser(text).whole(); }
+
+}  // namespace sluice

@@ -1,0 +1,36 @@
+#include "expr/row_evaluator.h"
+
+#include <algorithm>
+
+#include "expr/apply.h"
+
+namespace sluice {
+
+const Record::Field* RowEvaluator::field(const std::string& name) const {
+  const Record::Field* found = nullptr;
+  for (const Record::Field& candidate : record_.fields) {
+    if (candidate.name == name && (found == nullptr || found->child)) found = &candidate;
+  }
+  return found;
+}
+
+Value RowEvaluator::value(const Expr& expr) {
+  if (expr.op == Op::Column) {
+    const Record::Field* stored = field(expr.text);
+    return stored != nullptr ? apply_cell_rules(expr, stored->value) : Value{};
+  }
+  if (const auto known = known_.find(&expr); known != known_.end()) return known->second;
+  std::vector<Value> args;
+  for (const ExprPtr& arg : operands(expr)) args.push_back(value(*arg));
+  return known_[&expr] = apply(expr, args, arena_);
+}
+
+ExprPtr RowEvaluator::unreadable_part(const ExprPtr& expr) {
+  if (!expr || value(*expr).kind != Kind::Unreadable) return nullptr;
+  for (const ExprPtr& arg : operands(*expr)) {
+    if (ExprPtr inner = unreadable_part(arg)) return inner;
+  }
+  return expr;
+}
+
+}  // namespace sluice

@@ -1,0 +1,50 @@
+// Where Arrow's library meets Sluice: its files, and its two kinds of failure.
+#pragma once
+
+#include <arrow/io/interfaces.h>
+#include <arrow/result.h>
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "base/descriptor.h"
+#include "base/fail.h"
+#include "source/arrow/arrow_type.h"
+#include "source/file.h"
+
+namespace sluice {
+
+/// Throws if `status` is not OK. Call it within guarded().
+void check(const arrow::Status& status);
+
+template <typename T>
+T unwrap(arrow::Result<T> result) {
+  check(result.status());
+  return std::move(result).ValueUnsafe();
+}
+
+/// Runs `work`, and turns what Arrow and Parquet throw into an Error that starts with `context`.
+template <typename Work>
+auto guarded(const std::string& context, Work work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& problem) {
+    fail("{}: {}", context, std::string_view(problem.what()).substr(0, std::string_view(problem.what()).find('\n')));
+  }
+}
+
+std::shared_ptr<arrow::io::RandomAccessFile> arrow_input(const File& file);
+/// Buffered. Close() flushes it and leaves `out` open.
+std::shared_ptr<arrow::io::OutputStream> arrow_output(const Descriptor& out);
+
+struct Split;
+/// The schema of the bad rows.
+std::shared_ptr<arrow::Schema> with_added_columns(const arrow::Schema& schema, const Split& split);
+
+Owned<ArrowSchema> export_schema(const arrow::Schema& schema);
+Owned<ArrowArray> export_batch(const arrow::RecordBatch& batch);
+
+}  // namespace sluice

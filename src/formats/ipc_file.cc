@@ -1,0 +1,39 @@
+#include "formats/ipc_file.h"
+
+#include <arrow/buffer.h>
+
+#include "formats/arrow_io.h"
+
+namespace sluice {
+
+IpcFile::IpcFile(const File& file, const std::vector<int>& fields) {
+  auto options = arrow::ipc::IpcReadOptions::Defaults();
+  options.use_threads = false;
+  options.included_fields = fields;
+  options.ensure_alignment = arrow::ipc::Alignment::kDataTypeSpecificAlignment;
+  const auto input = arrow_input(file);
+  if (unwrap(input->ReadAt(0, 6, true))->ToString() == "ARROW1") {
+    batches_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(input, options));
+    return;
+  }
+  stream_ = unwrap(arrow::ipc::RecordBatchStreamReader::Open(input, options));
+  // Arrow reads a stream that stops between two batches as if it were whole.
+  if (unwrap(input->ReadAt(static_cast<int64_t>(file.size) - 8, 8, true))->ToString() !=
+      std::string("\xFF\xFF\xFF\xFF\0\0\0\0", 8)) {
+    throw std::runtime_error("the stream has no end marker");
+  }
+}
+
+std::shared_ptr<arrow::Schema> IpcFile::schema() const { return stream_ ? stream_->schema() : batches_->schema(); }
+
+std::shared_ptr<arrow::RecordBatch> IpcFile::read(uint64_t index) {
+  std::shared_ptr<arrow::RecordBatch> batch;
+  if (batches_ && index < static_cast<uint64_t>(batches_->num_record_batches()))
+    batch = unwrap(batches_->ReadRecordBatch(static_cast<int>(index)));
+  for (; stream_ && taken_ <= index; ++taken_) batch = unwrap(stream_->Next());
+  // Arrow's own words for this may quote a value, which may be masked.
+  if (batch && !batch->ValidateFull().ok()) throw std::runtime_error(format("batch {} is not valid", index + 1));
+  return batch;
+}
+
+}  // namespace sluice

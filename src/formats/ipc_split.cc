@@ -1,0 +1,79 @@
+#include <arrow/array/builder_binary.h>
+#include <arrow/array/builder_primitive.h>
+#include <arrow/array/concatenate.h>
+#include <arrow/ipc/writer.h>
+
+#include <algorithm>
+
+#include "formats/arrow_io.h"
+#include "formats/entry_points.h"
+#include "formats/ipc_file.h"
+#include "publish/split.h"
+
+namespace sluice {
+namespace {
+
+/// The columns of the rows whose mark is `side`. Joining slices works for every type, as Arrow's filter does not.
+arrow::ArrayVector select(const arrow::RecordBatch& batch, const std::vector<uint8_t>& marks, uint8_t side) {
+  arrow::ArrayVector columns;
+  for (const auto& column : batch.columns()) {
+    arrow::ArrayVector runs;
+    for (auto end = marks.begin(), start = end; (start = std::find(end, marks.end(), side)) != marks.end();) {
+      end = std::find(start, marks.end(), side ^ 1);
+      runs.push_back(column->Slice(start - marks.begin(), end - start));
+    }
+    columns.push_back(unwrap(arrow::Concatenate(runs)));
+  }
+  return columns;
+}
+
+void add_columns(arrow::ArrayVector& columns, uint64_t first_row, const std::vector<uint8_t>& bad, const Split& split) {
+  arrow::StringBuilder files;
+  arrow::Int64Builder rows;
+  arrow::StringBuilder checks;
+  for (size_t i = 0; i < bad.size(); ++i) {
+    if (bad[i] == 0) continue;
+    check(files.Append(split.file_name));
+    check(rows.Append(static_cast<int64_t>(first_row + i + 1)));
+    check(checks.Append(split.failed_checks(first_row + i)));
+  }
+  columns.insert(columns.end(), {unwrap(files.Finish()), unwrap(rows.Finish()), unwrap(checks.Finish())});
+}
+
+}  // namespace
+
+void split_arrow(const File& file, const Split& split) {
+  guarded("cannot copy the rows of " + file.name, [&] {
+    IpcFile input(file, {});
+    const std::array schemas = {input.schema(), with_added_columns(*input.schema(), split)};
+    auto options = arrow::ipc::IpcWriteOptions::Defaults();
+    options.emit_dictionary_deltas = !input.is_stream();
+    std::array<std::shared_ptr<arrow::io::OutputStream>, 2> streams;
+    std::array<std::shared_ptr<arrow::ipc::RecordBatchWriter>, 2> writers;
+    const uint8_t first_side = split.good != nullptr ? 0 : 1;
+    for (uint8_t side = first_side; side < 2; ++side) {
+      streams[side] = arrow_output(side == 0 ? *split.good : *split.bad);
+      writers[side] = unwrap(input.is_stream() ? arrow::ipc::MakeStreamWriter(streams[side], schemas[side], options)
+                                               : arrow::ipc::MakeFileWriter(streams[side], schemas[side], options));
+    }
+    Heartbeat heartbeat(split.resources, file.name);
+    for (uint64_t index = 0, row = 0; const auto batch = split.good != nullptr ? input.read(index) : nullptr; ++index) {
+      std::vector<uint8_t> bad(batch->num_rows());
+      split.mark_bad(row, bad.size(), bad.data());
+      for (uint8_t side = first_side; side < 2; ++side) {
+        const int64_t rows = std::ranges::count(bad, side);
+        if (rows == 0) continue;
+        arrow::ArrayVector columns = select(*batch, bad, side);
+        if (side == 1) add_columns(columns, row, bad, split);
+        check(writers[side]->WriteRecordBatch(*arrow::RecordBatch::Make(schemas[side], rows, columns)));
+      }
+      heartbeat.beat(row += bad.size());
+    }
+    for (uint8_t side = first_side; side < 2; ++side) {
+      check(writers[side]->Close());
+      check(streams[side]->Close());
+    }
+  });
+}
+
+}  // namespace sluice

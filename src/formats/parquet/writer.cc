@@ -1,0 +1,140 @@
+// Writes a new Parquet file from Values.
+#include <arrow/array/builder_binary.h>
+#include <arrow/array/builder_decimal.h>
+#include <arrow/array/builder_primitive.h>
+#include <arrow/array/builder_time.h>
+#include <arrow/io/memory.h>
+#include <arrow/ipc/reader.h>
+#include <arrow/ipc/writer.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/decimal.h>
+#include <parquet/arrow/writer.h>
+
+#include "base/text.h"
+#include "formats/arrow_io.h"
+#include "formats/entry_points.h"
+#include "publish/row_writer.h"
+
+namespace sluice {
+namespace {
+
+constexpr char kContext[] = "cannot write Parquet";
+
+/// What has no type of its own here is written as text.
+std::shared_ptr<arrow::DataType> arrow_type(const Type& type) {
+  switch (type.kind) {
+    case Kind::Boolean:
+      return arrow::boolean();
+    case Kind::Integer:
+      return type.huge ? arrow::uint64() : arrow::int64();
+    case Kind::Decimal:
+      return type.scale >= 0 && type.scale <= 18 ? arrow::decimal128(kMaxDigits, type.scale) : arrow::utf8();
+    case Kind::Float:
+      return type.single ? arrow::float32() : arrow::float64();
+    case Kind::Date:
+      return arrow::date32();
+    case Kind::Timestamp:
+      return arrow::timestamp(static_cast<arrow::TimeUnit::type>(type.scale / 3), type.local ? "" : "UTC");
+    case Kind::Binary:
+      return arrow::binary();
+    default:
+      return arrow::utf8();
+  }
+}
+
+arrow::Status append(arrow::ArrayBuilder& builder, arrow::Type::type built, const Type& type, const Value& value) {
+  if (!value.present()) return builder.AppendNull();
+  switch (built) {
+    case arrow::Type::BOOL:
+      return static_cast<arrow::BooleanBuilder&>(builder).Append(value.exact != 0);
+    case arrow::Type::INT64:
+      return static_cast<arrow::Int64Builder&>(builder).Append(static_cast<int64_t>(value.exact));
+    case arrow::Type::UINT64:
+      return static_cast<arrow::UInt64Builder&>(builder).Append(static_cast<uint64_t>(value.exact));
+    case arrow::Type::DECIMAL128: {
+      const arrow::Decimal128 digits(static_cast<int64_t>(value.exact >> 64), static_cast<uint64_t>(value.exact));
+      ARROW_ASSIGN_OR_RAISE(const auto scaled, digits.Rescale(value.scale, type.scale));
+      return static_cast<arrow::Decimal128Builder&>(builder).Append(scaled);
+    }
+    case arrow::Type::FLOAT:
+      return static_cast<arrow::FloatBuilder&>(builder).Append(static_cast<float>(value.real));
+    case arrow::Type::DOUBLE:
+      return static_cast<arrow::DoubleBuilder&>(builder).Append(value.real);
+    case arrow::Type::DATE32:
+      return static_cast<arrow::Date32Builder&>(builder).Append(static_cast<int32_t>(value.exact / kNanosPerDay));
+    case arrow::Type::TIMESTAMP:
+      return static_cast<arrow::TimestampBuilder&>(builder).Append(
+          static_cast<int64_t>(value.exact / power_of_ten(9 - type.scale)));
+    default:
+      if (type.kind == Kind::Binary || value.kind == Kind::Cell || (value.kind == Kind::Text && is_utf8(value.text())))
+        return static_cast<arrow::BinaryBuilder&>(builder).Append(value.text());
+      return static_cast<arrow::BinaryBuilder&>(builder).Append(to_cell(value).text);
+  }
+}
+
+/// Rows are encoded as Arrow's IPC messages.
+class ParquetWriter : public RowWriter {
+ public:
+  ParquetWriter(const Descriptor& out, const std::vector<Column>& columns)
+      : columns_(columns), stream_(arrow_output(out)) {
+    arrow::FieldVector fields;
+    for (const Column& column : columns_) fields.push_back(arrow::field(column.name, arrow_type(column.type)));
+    schema_ = arrow::schema(fields);
+    // A report is read whole, so it goes without the statistics that would let a reader skip.
+    const auto properties = parquet::WriterProperties::Builder()
+                                .compression(parquet::Compression::SNAPPY)
+                                ->max_row_group_length(1 << 18)
+                                ->dictionary_pagesize_limit(1 << 15)
+                                ->disable_statistics()
+                                ->disable_write_page_index()
+                                ->set_size_statistics_level(parquet::SizeStatisticsLevel::None)
+                                ->build();
+    writer_ = unwrap(parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), stream_, properties));
+  }
+
+  [[nodiscard]] std::string encode(std::span<const Vector> columns, std::span<const uint32_t> rows) const override {
+    return guarded(kContext, [&] {
+      arrow::ArrayVector arrays;
+      for (size_t i = 0; i < columns.size(); ++i) {
+        const auto& type = schema_->field(static_cast<int>(i))->type();
+        const auto builder = unwrap(arrow::MakeBuilder(type));
+        check(builder->Reserve(std::ssize(rows)));
+        for (const uint32_t row : rows) {
+          if (const auto status = append(*builder, type->id(), columns_[i].type, columns[i].at(row)); !status.ok())
+            check(status);
+        }
+        arrays.push_back(unwrap(builder->Finish()));
+      }
+      const auto batch = arrow::RecordBatch::Make(schema_, std::ssize(rows), arrays);
+      return unwrap(arrow::ipc::SerializeRecordBatch(*batch, arrow::ipc::IpcWriteOptions::Defaults()))->ToString();
+    });
+  }
+
+  void write(std::string_view encoded) override {
+    guarded(kContext, [&] {
+      arrow::io::BufferReader message(std::make_shared<arrow::Buffer>(encoded));
+      check(writer_->WriteRecordBatch(*unwrap(arrow::ipc::ReadRecordBatch(schema_, nullptr, {}, &message))));
+    });
+  }
+
+  void finish() override {
+    guarded(kContext, [&] {
+      check(writer_->Close());
+      check(stream_->Close());
+    });
+  }
+
+ private:
+  const std::vector<Column>& columns_;
+  std::shared_ptr<arrow::io::OutputStream> stream_;
+  std::shared_ptr<arrow::Schema> schema_;
+  std::unique_ptr<parquet::arrow::FileWriter> writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowWriter> parquet_writer(const Descriptor& out, const std::vector<Column>& columns) {
+  return guarded(kContext, [&] { return std::make_unique<ParquetWriter>(out, columns); });
+}
+
+}  // namespace sluice

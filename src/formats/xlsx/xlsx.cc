@@ -1,0 +1,211 @@
+// A sheet as a source. It is rewritten as CSV in a temporary file, so that both formats follow the very same rules.
+#include <algorithm>
+
+#include "base/descriptor.h"
+#include "base/fail.h"
+#include "base/text.h"
+#include "formats/entry_points.h"
+#include "formats/xlsx/workbook.h"
+#include "source/csv/write.h"
+#include "source/text_source.h"
+
+namespace sluice {
+namespace {
+
+// Excel's own limits.
+constexpr size_t kMaxSheetRows = 1 << 20;
+constexpr size_t kMaxSheetColumns = 1 << 14;
+
+/// Collects the rows that have values. The range that a sheet declares is ignored, since writers get it wrong.
+class SheetReader {
+ public:
+  struct Row {
+    size_t number;
+    size_t fields = 0;
+    /// Each field with a comma after it.
+    std::string text;
+  };
+
+  SheetReader(const Package& package, const Workbook& workbook, const std::string& name, const Opening& opening)
+      : package_(package), workbook_(workbook), name_(name), opening_(opening) {}
+
+  void open(const XmlTag& tag) {
+    rich_.open(tag);
+    if (tag.name == "row") {
+      const size_t number = xml_number(tag.attribute("r"), row_ + 1);
+      if (number <= row_ || number > kMaxSheetRows) package_.fail_damaged("its rows are out of order or out of range");
+      row_ = number;
+      column_ = 0;
+    } else if (tag.name == "c") {
+      size_t column = 0;
+      for (const char letter : tag.attribute("r").substr(0, 4))
+        column = letter >= 'A' && letter <= 'Z' ? column * 26 + letter - 'A' + 1 : column;
+      if (column == 0) column = column_ + 1;
+      if (column <= column_ || column > kMaxSheetColumns || row_ == 0)
+        package_.fail_damaged("its cells are out of order or out of range");
+      column_ = column;
+      cell_ = {std::string(tag.attribute("t")), xml_number(tag.attribute("s"), 0)};
+    }
+  }
+
+  void close(std::string_view name, std::string_view text) {
+    rich_.close(name, text);
+    if (name == "v") cell_.stored = text;
+    if (name == "f") cell_.has_formula = true;
+    if (name == "c") add(cell_text());
+  }
+
+  void require_room(uint64_t bytes) const {
+    if (bytes > opening_.resources.memory_limit + (64 << 20))
+      fail("{}: the sheet is larger than the memory limit; save it as CSV", name_);
+  }
+
+  std::vector<Row> rows;
+  size_t width = 0;
+
+ private:
+  struct Pending {
+    std::string type;
+    size_t style = 0;
+    std::string stored;
+    bool has_formula = false;
+  };
+
+  std::string cell_text() {
+    if (cell_.type == "inlineStr") return rich_.take();
+    if (cell_.stored.empty()) {
+      if (cell_.has_formula && cell_.type != "str") {
+        fail("{}, row {}, column {}: a formula has no stored result; open the workbook in a spreadsheet and save it",
+             name_, row_, column_);
+      }
+      return "";
+    }
+    if (cell_.type == "s") {
+      const size_t index = xml_number(cell_.stored, SIZE_MAX);
+      if (index >= workbook_.strings.size()) package_.fail_damaged("a cell's text is missing");
+      return workbook_.strings[index];
+    }
+    if (cell_.type == "b") return cell_.stored == "0" ? "false" : "true";
+    if (!cell_.type.empty() && cell_.type != "n") return cell_.stored;
+    return workbook_.spell_number(cell_.stored, cell_.style, opening_.options.locale.decimal);
+  }
+
+  void add(const std::string& text) {
+    if (text.empty()) return;
+    if (rows.empty() || rows.back().number != row_) rows.push_back({row_});
+    Row& row = rows.back();
+    if (column_ <= row.fields) package_.fail_damaged("a cell lies inside another");
+    require_room(bytes_ += text.size() + column_ - row.fields);
+    row.text.append(column_ - 1 - row.fields, ',');
+    append_csv_field(row.text, text, ',');
+    row.text += ',';
+    row.fields = column_;
+    width = std::max(width, column_);
+  }
+
+  const Package& package_;
+  const Workbook& workbook_;
+  const std::string& name_;
+  const Opening& opening_;
+  size_t row_ = 0;
+  size_t column_ = 0;
+  Pending cell_;
+  RichText rich_;
+  uint64_t bytes_ = 0;
+};
+
+class XlsxSource : public Source {
+ public:
+  XlsxSource(const File& file, Opening opening) {
+    Package package(file);
+    const Workbook workbook(package);
+    const Workbook::Sheet& sheet = choose_sheet(workbook, file.name, opening.options.sheet);
+    SheetReader reader(package, workbook, file.name, opening);
+    const bool found =
+        package.read(sheet.part, {[&](const XmlTag& tag) { reader.open(tag); },
+                                  [&](std::string_view name, std::string_view text) { reader.close(name, text); }});
+    if (!found) package.fail_damaged("a sheet is missing");
+    std::erase_if(reader.rows, [&](const SheetReader::Row& row) { return row.number <= opening.options.skip_rows; });
+    if (reader.rows.empty()) fail("{}: the sheet {} is empty", file.name, quote(sheet.name));
+    const auto text = rewrite(reader, file.name, !opening.options.has_header);
+    opening.options.format.reset();
+    opening.options.delimiter = ',';
+    opening.options.encoding.clear();
+    opening.options.skip_rows = 0;
+    csv_ = open_csv(text, opening);
+  }
+
+  [[nodiscard]] const std::vector<Column>& columns() const override { return csv_->columns(); }
+  [[nodiscard]] uint64_t size_hint() const override { return csv_->size_hint(); }
+  std::unique_ptr<Scan> scan(const ScanRequest& request) override { return csv_->scan(request); }
+
+  std::vector<Record> fetch(std::span<const uint64_t> rows, const Resources& resources) override {
+    std::vector<Record> records = csv_->fetch(rows, resources);
+    for (Record& record : records)
+      record.line = first_row_ + (std::ranges::lower_bound(lines_, *record.line) - lines_.begin());
+    return records;
+  }
+
+  [[nodiscard]] std::vector<std::string> notes() const override {
+    std::vector<std::string> notes = csv_->notes();
+    if (!sheet_note_.empty()) notes.insert(notes.begin(), sheet_note_);
+    return notes;
+  }
+
+ private:
+  const Workbook::Sheet& choose_sheet(const Workbook& workbook, const std::string& file, const std::string& wanted) {
+    std::vector<std::string> names;
+    for (const auto& sheet : workbook.sheets) names.push_back(sheet.name);
+    auto found = std::ranges::find_if(workbook.sheets, [&](const auto& sheet) {
+      return wanted.empty() ? !sheet.hidden : fold(sheet.name) == fold(wanted);
+    });
+    if (found == workbook.sheets.end())
+      fail("{} has no sheet named {}{}", file, quote(wanted), did_you_mean(wanted, names));
+    if (wanted.empty() && names.size() > 1) {
+      sheet_note_ =
+          format("{}: read {}, the first of {} sheets; `sheet` picks another", file, quote(found->name), names.size());
+    }
+    return *found;
+  }
+
+  /// With a header, a separator ends every line, so that an empty last cell is never taken for one that does.
+  std::shared_ptr<File> rewrite(const SheetReader& reader, const std::string& name, bool headless) {
+    first_row_ = reader.rows[0].number;
+    reader.require_room((reader.rows.back().number - first_row_) * reader.width);
+    Descriptor spool = Descriptor::temporary();
+    std::string text;
+    uint64_t size = 0;
+    uint64_t line = 1;
+    for (const SheetReader::Row& row : reader.rows) {
+      const auto end_row = [&](size_t fields) {
+        text.append(reader.width - fields, ',');
+        if (headless) text.pop_back();
+        text += '\n';
+        lines_.push_back(line++);
+      };
+      while (first_row_ + lines_.size() < row.number) end_row(0);
+      text += row.text;
+      end_row(row.fields);
+      line += count_line_ends(row.text);
+      if (text.size() < (1 << 16) && &row != &reader.rows.back()) continue;
+      spool.write(text);
+      size += text.size();
+      text.clear();
+    }
+    return spooled_file(std::move(spool), size, name);
+  }
+
+  std::unique_ptr<Source> csv_;
+  size_t first_row_ = 0;
+  /// The line of the CSV text on which each row of the sheet starts.
+  std::vector<uint64_t> lines_;
+  std::string sheet_note_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_xlsx(const std::shared_ptr<const File>& file, const Opening& opening) {
+  return std::make_unique<XlsxSource>(*file, opening);
+}
+
+}  // namespace sluice

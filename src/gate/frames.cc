@@ -1,0 +1,52 @@
+#include "gate/frames.h"
+
+#include <algorithm>
+#include <map>
+
+#include "sql/sql_source.h"
+
+namespace sluice {
+namespace {
+
+/// Nothing if the run did not need that table.
+std::optional<size_t> table_of(const Gate& gate, const Source& source) {
+  const std::vector<PlannedTable>& tables = gate.suite().tables;
+  const auto found =
+      std::ranges::find(tables, &source, [](const PlannedTable& table) { return table.spec.source.get(); });
+  return found != tables.end() ? std::optional<size_t>(found - tables.begin()) : std::nullopt;
+}
+
+}  // namespace
+
+FrameRows frame_rows(const Gate& gate, const Source& source, bool set_aside) {
+  const auto table = table_of(gate, source);
+  if (!table) return {};
+  const Faults faults = set_aside ? gate.set_aside()[*table] : gate.failing_rows()[*table];
+  FrameRows rows;
+  std::map<std::string, int32_t> numbers;
+  for (const RowId row : faults.rows().first()) {
+    const auto [known, is_new] = numbers.try_emplace(faults.checks_of(row), numbers.size());
+    if (is_new) rows.reason_texts.push_back(known->first);
+    rows.positions.push_back(static_cast<int64_t>(row));
+    rows.reasons.push_back(known->second);
+  }
+  return rows;
+}
+
+std::string flagged_sql(const Gate& gate, const Source& source, bool set_aside) {
+  const auto table = table_of(gate, source);
+  const std::vector<Plan::Named> checks = !table      ? std::vector<Plan::Named>()
+                                          : set_aside ? gate.set_aside_by(*table)
+                                                      : gate.failed_checks(*table);
+  return dynamic_cast<const SqlSource&>(source).flagged(gate.suite().plan, checks, set_aside);
+}
+
+std::vector<bool> masked_among(const Gate& gate, const Source& source, const std::vector<std::string>& columns) {
+  const auto table = table_of(gate, source);
+  std::vector<bool> masked;
+  for (const std::string& column : columns)
+    masked.push_back(table && gate.suite().tables[*table].masks.touches(column));
+  return masked;
+}
+
+}  // namespace sluice

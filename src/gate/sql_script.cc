@@ -1,0 +1,129 @@
+#include "gate/sql_script.h"
+
+#include <algorithm>
+
+#include "database/open.h"
+#include "gate/gate.h"
+#include "report/escape.h"
+#include "source/names.h"
+#include "sql/sql_source.h"
+
+namespace sluice {
+namespace {
+
+/// Columns with no rows, for binding checks when there is no data to look at.
+class ColumnsOnly : public SqlSource {
+ public:
+  explicit ColumnsOnly(Relation relation) : SqlSource(nullptr, std::move(relation)) {}
+};
+
+std::string dotted(const Dialect& dialect, const std::string& path) {
+  std::vector<std::string> names = split(path, '.');
+  for (std::string& name : names) name = dialect.plain_name(name);
+  return join(names, ".");
+}
+
+Relation relation_for(const PlannedTable& table, const std::vector<PlannedTable>& all, const Dialect& dialect) {
+  const ReadOptions& options = table.spec.options;
+  Relation relation{&dialect, options.query.empty()
+                                  ? dotted(dialect, options.table.empty() ? table.spec.name : options.table)
+                                  : subquery(options.query)};
+  if (const auto* own = table.data ? dynamic_cast<const SqlSource*>(table.data->parts()[0].source.get()) : nullptr;
+      own != nullptr && own->relation().dialect != nullptr && own->relation().dialect->name == dialect.name) {
+    relation.columns = own->relation().columns;
+    relation.access = own->relation().access;
+    for (size_t i = 0; i < relation.columns.size(); ++i) {
+      const std::string& name = relation.columns[i].name;
+      if (relation.access[i].sql == dialect.quote_name(name)) relation.access[i].sql = dialect.plain_name(name);
+    }
+    return relation;
+  }
+  if (table.data) relation.columns = table.data->columns();
+  const Opening named = opening_for(table, all, {});
+  for (const auto* fields : {&named.fields, &named.other_fields}) {
+    for (const std::string& field : *fields) {
+      if (!table.data && matching_columns(relation.columns, field).empty())
+        relation.columns.push_back({field, {Kind::Any}, field.find('.') != std::string::npos});
+    }
+  }
+  for (Column& column : relation.columns) {
+    // Whatever loaded a text file gave its columns types, and made its null words null.
+    if (column.type.kind == Kind::Cell || column.type.kind == Kind::Any)
+      column = {column.name, {Kind::Any}, column.child};
+    relation.access.push_back({column.child ? dotted(dialect, column.name) : dialect.plain_name(column.name),
+                               column.type.kind == Kind::Float});
+  }
+  return relation;
+}
+
+std::string query_for(const Measure& measure, const Rule& rule, const std::vector<Relation>& relations) {
+  const Relation& relation = relations[measure.table];
+  const MeasureSql sql(measure, relation, &relations[measure.lookup_table]);
+  const std::string from = relation.from + (relation.from.starts_with('(') ? format(" AS {}", kAlias) : "");
+  const bool of_table = rule.scope == Rule::Scope::Table;
+  if (measure.type == Measure::Type::Uniqueness) {
+    if (!of_table) return sql.repeated_keys(from, false);
+    return format("SELECT COUNT(*) FROM (SELECT DISTINCT {} FROM {}{}) AS {}", join(sql.keys, ", "), from,
+                  where(sql_and({sql.selected, sql.asserted})), kAlias);
+  }
+  if (measure.type != Measure::Type::Aggregate)
+    return format("SELECT {} FROM {}{}", of_table ? "COUNT(*)" : "*", from,
+                  where(sql.failed.empty() ? "FALSE" : sql.failed));
+  constexpr std::string_view kFunctions[] = {"MIN", "MAX", "SUM", "AVG", "STDDEV_SAMP", "COUNT"};
+  return format("SELECT {}({}) FROM {}{}", kFunctions[static_cast<size_t>(measure.statistic)],
+                measure.value ? sql.value : "*", from, where(sql.selected));
+}
+
+std::string section_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& planned,
+                        const std::vector<Relation>& relations) {
+  const Check& check = *planned.check;
+  if (!planned.error.empty()) throw Error(planned.error);
+  const std::string title = check.claim.message.empty()
+                                ? std::string(check.rule->summary)
+                                : format("Each row returned is one where {}.", check.claim.message);
+  std::string out = format("-- {}\n", printable(format("{}: {}. {}", table.spec.name, check.name, title)));
+  if (check.claim.measures_for)
+    return out + format("SELECT * FROM {} LIMIT 0;\n", relations[&table - suite.tables.data()].from);
+  try {
+    for (const size_t measure : planned.measures)
+      out += query_for(suite.plan.measures[measure], *check.rule, relations) + ";\n";
+  } catch (const Untranslatable& problem) {
+    out += format("-- {}\n",
+                  printable(format("There is no exact SQL for {}; only `sluice check` runs this.", problem.what)));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string sql_script(const Suite& suite, const std::vector<Data>& data, const Options& options,
+                       const std::string& dialect_name) {
+  Dialect dialect = dialect_named(dialect_name);
+  // The exact forms need a server's version to be known.
+  dialect.lower = "lower($1)";
+  dialect.upper = "upper($1)";
+  const Planning planning{Resources::from(options), now_of(options)};
+  LoadedSuite loaded = load_suite(suite, data, options);
+  const PlannedSuite opened = cancellable([&] { return plan_suite(loaded, planning); });
+  std::vector<Relation> relations;
+  std::vector<std::string> sections;
+  for (size_t i = 0; i < opened.tables.size(); ++i) {
+    const PlannedTable& table = opened.tables[i];
+    if (!table.data && !table.spec.where.locations.empty())
+      sections.push_back(format("-- {}\n", printable("Column types are not known: " + table.error)));
+    loaded.tables[i].source =
+        std::make_shared<ColumnsOnly>(relations.emplace_back(relation_for(table, opened.tables, dialect)));
+  }
+  const size_t preliminaries = sections.size();
+  const PlannedSuite planned = plan_suite(std::move(loaded), planning);
+  for (const PlannedTable& table : planned.tables) {
+    for (const PlannedCheck& check : table.checks) {
+      if (!check.check->added) sections.push_back(section_for(planned, table, check, relations));
+    }
+  }
+  if (sections.size() == preliminaries)
+    fail("there are no checks to print: give a suite, or a check such as --not-null FIELD");
+  return join(sections, "\n");
+}
+
+}  // namespace sluice

@@ -1,0 +1,187 @@
+#include "import/dbt_tests.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "import/expectations.h"
+
+namespace sluice::importing {
+namespace {
+
+Draft relationship(Given& given) {
+  return foreign_key({given.column()}, given.relation("to"), {given.column("field")});
+}
+
+Drafts relationship_where(Given& given) {
+  Draft draft = relationship(given).where(given.condition("from_condition"));
+  if (given.text("to_condition", "1=1") != "1=1")
+    draft.inexact("`to_condition` is not applied, so any row of the other table counts as a match");
+  return {draft};
+}
+
+Drafts expression_is_true(Given& given) {
+  const std::string subject = given.find("column_name") != nullptr ? sql_name(given.column()) + " " : "";
+  return {satisfies(sql_fragment(subject + given.get("expression").as_text())).where(given.condition("condition"))};
+}
+
+Drafts accepted_range(Given& given) {
+  const bool strict = !given.flag("inclusive", true);
+  return {in_range(given.column(), given.bound("min_value", strict), given.bound("max_value", strict))};
+}
+
+Drafts not_empty_string(Given& given) {
+  const std::string name = sql_name(given.column());
+  return {satisfies(format("length({}) > 0", given.flag("trim_whitespace", true) ? "trim(" + name + ")" : name))};
+}
+
+Drafts not_null_proportion(Given& given) {
+  return {
+      with_share(Draft("not_null", given.column()), {given.get("at_least").as_text()}, given.bound("at_most", false))};
+}
+
+Drafts recency(Given& given) {
+  if (given.flag("ignore_time_component", false)) fail("`ignore_time_component` has no counterpart");
+  given.ignore({"column_name"});
+  return {fresh(given.column("field"), given.get("interval").as_count(), given.get("datepart").as_text())};
+}
+
+constexpr Translation kTests[] = {
+    {"not_null", [](Given& g) -> Drafts { return {Draft("not_null", g.column())}; }},
+    {"unique", [](Given& g) -> Drafts { return {unique({g.column()}, "skip_any")}; }},
+    {"accepted_values", [](Given& g) -> Drafts { return {in_set(g.column(), g.values("values", "quote"))}; }},
+    {"relationships", [](Given& g) -> Drafts { return {relationship(g)}; }},
+    {"dbt_utils.relationships_where", relationship_where},
+    {"dbt_utils.expression_is_true", expression_is_true},
+    {"dbt_utils.accepted_range", accepted_range},
+    {"dbt_utils.not_empty_string", not_empty_string},
+    {"dbt_utils.not_null_proportion", not_null_proportion},
+    {"dbt_utils.recency", recency},
+    {"dbt_utils.not_accepted_values",
+     [](Given& g) -> Drafts { return {not_in_set(g.column(), g.values("values", "quote"))}; }},
+    {"dbt_utils.unique_combination_of_columns",
+     [](Given& g) -> Drafts { return {unique(g.columns("combination_of_columns"), "equal")}; }},
+    {"dbt_utils.at_least_one",
+     [](Given& g) -> Drafts { return {Draft("distinct_count", g.column()).set("min", "1")}; }},
+    {"dbt_utils.not_constant",
+     [](Given& g) -> Drafts { return {Draft("distinct_count", g.column()).set("min", "2")}; }},
+    {"dbt_utils.equal_rowcount",
+     [](Given& g) -> Drafts { return {Draft("reconcile").set("of", "count").against(g.relation("compare_model"))}; }},
+};
+
+Drafts translate(const std::string& name, Given& given) {
+  if (constexpr std::string_view kPackage = "dbt_expectations."; name.starts_with(kPackage)) {
+    Drafts drafts = translate_expectation(name.substr(kPackage.size()), given);
+    for (Draft& draft : drafts) draft.where(given.condition("row_condition"));
+    return drafts;
+  }
+  const auto* found = std::ranges::find(kTests, name.starts_with("dbt.") ? name.substr(4) : name, &Translation::name);
+  if (found == std::end(kTests)) fail(kNoRule);
+  return found->make(given);
+}
+
+/// Whether the test's query gives a row for each bad value, rather than each bad row.
+bool counts_values(const std::string& test, const Draft& draft) {
+  return draft.rule == "unique" || test.ends_with("accepted_values") || test.find("_distinct_") != std::string::npos;
+}
+
+/// The most failures that do not set off `error_if` or `warn_if`.
+uint64_t tolerance(Given& given, std::string_view key) {
+  static const RE2 threshold(R"(\s*(>=|>|!=|<>)\s*(\d{1,18})\s*)");
+  const std::string text = given.text(key, "!= 0");
+  std::string sign;
+  std::string digits;
+  if (RE2::FullMatch(text, threshold, &sign, &digits)) {
+    const uint64_t count = std::stoull(digits);
+    if (sign == ">=" && count > 0) return count - 1;
+    if (sign == ">" || (sign != ">=" && count == 0)) return count;
+  }
+  fail("`{}: {}` is not an upper limit on failures", key, text);
+}
+
+Draft tolerating(Draft draft, uint64_t failures, const std::string& test) {
+  if (failures == 0) return draft;
+  if (counts_values(test, draft))
+    draft.inexact("dbt's threshold counts distinct values; `max_failed_rows` counts rows, so it may fail sooner");
+  return draft.set("max_failed_rows", std::to_string(failures));
+}
+
+/// One check for each level at which dbt would speak up.
+Drafts with_severity(const Drafts& plain, Given& given, const std::string& test) {
+  const Node* severity = given.find("severity");
+  const bool fails = severity == nullptr || severity->as_choice({"error", "warn"}) == 0;
+  const uint64_t error_above = fails ? tolerance(given, "error_if") : UINT64_MAX;
+  const uint64_t warn_above = tolerance(given, "warn_if");
+  Drafts drafts;
+  for (const Draft& draft : plain) {
+    if (fails) drafts.push_back(tolerating(draft, error_above, test));
+    if (warn_above < error_above) drafts.push_back(tolerating(draft, warn_above, test).set("on_fail", "warn"));
+  }
+  return drafts;
+}
+
+void add_column(Given& given, const Node* column, const std::string& key) {
+  if (column == nullptr) return;
+  const Node* quoted = entry(*column, "quote");
+  const std::string& name = declared_name(*column);
+  Node argument = Node::scalar(quoted != nullptr && quoted->as_boolean() ? sql_name(name) : name);
+  argument.key = key;
+  given.add(std::move(argument));
+}
+
+/// The map that holds the test's arguments and configuration, or null.
+const Node* body_of(const Node& test) {
+  if (!test.is_map()) return nullptr;
+  return test.find("test_name") != nullptr ? &test : test.children.data();
+}
+
+}  // namespace
+
+std::string dbt_test_name(const Node& test) {
+  if (test.is_scalar()) return test.text;
+  if (test.find("test_name") != nullptr) return text_at(test, "test_name");
+  return test.is_map() && test.children.size() == 1 ? test.children[0].key : "";
+}
+
+Drafts translate_dbt_test(const Node& test, const Node* column) {
+  const std::string name = dbt_test_name(test);
+  if (name.empty()) fail("a test is a name, or a map with one name or with `test_name`");
+  Given given(Given::Tool::Dbt);
+  add_column(given, column, "column_name");
+  const Node* body = body_of(test);
+  if (body != nullptr) {
+    given.add_all(body->find("config"));
+    given.add_all(body->find("arguments"));
+    given.add_all(body);
+  }
+  if (!given.flag("enabled", true)) return {};
+  Drafts drafts = translate(name, given);
+  for (Draft& draft : drafts) {
+    draft.where(given.condition("where"));
+    if (body != nullptr) draft.name = text_at(*body, "name");
+  }
+  drafts = with_severity(drafts, given, name);
+  given.ignore({"test_name", "arguments", "config", "name", "description", "column_name", "error_if", "tags", "meta",
+                "limit", "store_failures", "store_failures_as", "database", "schema", "alias"});
+  given.refuse_unread();
+  return drafts;
+}
+
+Drafts translate_dbt_constraint(const Node& constraint, const Node* column) {
+  Given given(Given::Tool::Dbt);
+  add_column(given, column, "columns");
+  given.add_all(&constraint);
+  const std::string type = given.get("type").as_text();
+  if (type == "check") return {satisfies(sql_fragment(given.get("expression").as_text()))};
+  if (type == "custom") fail(kNoRule);
+  const Texts fields = given.columns("columns");
+  if (type == "not_null") return {Draft("not_null").on(fields)};
+  if (type == "unique") return {unique(fields, "skip_any")};
+  if (type == "primary_key") return {Draft("not_null").on(fields), unique(fields, "skip_any")};
+  if (type == "foreign_key") return {foreign_key(fields, given.relation("to"), given.columns("to_columns"))};
+  fail("dbt has no constraint of type {}", quote(type));
+}
+
+}  // namespace sluice::importing

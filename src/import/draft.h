@@ -1,0 +1,74 @@
+// One check on its way into a suite, and the shapes of check that several tools share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "import/sql_text.h"
+
+namespace sluice::importing {
+
+inline constexpr std::string_view kNoRule = "Sluice has no rule for it";
+
+struct Draft {
+  explicit Draft(std::string rule_name) : rule(std::move(rule_name)) {}
+  Draft(std::string rule_name, const std::string& field) : rule(std::move(rule_name)) { set("field", field); }
+
+  Draft& set(std::string_view key, const std::string& value);
+  Draft& set(std::string_view key, const Texts& values);
+  /// `field`, or `fields` for several.
+  Draft& on(const Texts& fields);
+  /// Narrows the rows that it asserts.
+  Draft& where(std::string condition);
+  /// Sets `table`, which the suite must then have.
+  Draft& against(const std::string& table);
+  /// Says how it falls short of the original.
+  Draft& inexact(std::string how);
+
+  /// As an entry of `checks`, on one line.
+  [[nodiscard]] std::string yaml() const;
+
+  std::string rule;
+  /// Each key with its value in YAML.
+  std::vector<std::pair<std::string, std::string>> keys;
+  Texts filters;
+  std::string name;
+  std::string other_table;
+  std::string caveat;
+};
+
+using Drafts = std::vector<Draft>;
+
+/// One end of a range. With no text, that end is open.
+struct Bound {
+  std::string text;
+  bool strict = false;
+  /// Whether the text is SQL, rather than a number or a time.
+  bool is_sql = false;
+};
+
+/// The nearest whole number that the bound lets in. `inward` is 1 for a lower bound and -1 for an upper one.
+int64_t whole_bound(const Bound& bound, int inward);
+/// The condition that the field is inside the bound. `sign` is `>` for a lower bound and `<` for an upper one.
+std::string compared(const std::string& field, std::string_view sign, const Bound& bound);
+
+Draft satisfies(const std::string& condition);
+/// `nulls` is as in the `unique` rule.
+Draft unique(const Texts& fields, const std::string& nulls);
+Draft has_columns(const Texts& fields, bool allow_extra);
+Draft in_set(const std::string& field, const Values& values);
+Draft not_in_set(const std::string& field, const Values& values);
+Draft in_range(const std::string& field, const Bound& low, const Bound& high);
+Draft foreign_key(const Texts& fields, const std::string& table, const Texts& to);
+/// Gives `min` and `max` to a rule whose figure is a whole number.
+Draft with_count_range(Draft draft, const Bound& low, const Bound& high);
+/// The newest time is at most `count` of a unit such as `hour` old.
+Draft fresh(const std::string& field, uint64_t count, const std::string& unit);
+
+/// The condition that the pattern is found anywhere in the field.
+std::string finds(const std::string& field, const std::string& pattern);
+
+}  // namespace sluice::importing

@@ -1,0 +1,221 @@
+#include "import/odcs_rules.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "import/given.h"
+#include "value/number.h"
+
+namespace sluice::importing {
+namespace {
+
+// Type options.
+
+bool is_flag(const Node& node) { return lower(node.text) == "true" || lower(node.text) == "false"; }
+
+/// `minimum` and its like. In 3.0, `exclusiveMinimum` is a flag on `minimum`; in 3.1 it is a bound.
+Drafts bound_option(const Node& option, const Node& options, const std::string& field) {
+  const bool is_low = option.key.ends_with("inimum");
+  const Node* exclusive = entry(options, is_low ? "exclusiveMinimum" : "exclusiveMaximum");
+  if (&option == exclusive && is_flag(option)) return {};
+  const bool strict = &option == exclusive || (exclusive != nullptr && is_flag(*exclusive) && exclusive->as_boolean());
+  const Bound bound{option.as_text(), strict};
+  return {is_low ? in_range(field, bound, {}) : in_range(field, {}, bound)};
+}
+
+/// The range of an integer type such as `i8` or `u32`.
+Drafts integer_format(const std::string& name, const std::string& field) {
+  static const RE2 sized("([iu])(8|16|32|64|128)");
+  std::string sign;
+  int bits = 0;
+  if (!RE2::FullMatch(name, sized, &sign, &bits)) fail("the format {} has no counterpart", quote(name));
+  // Every exact number that can be read fits in 128 bits.
+  if (bits == 128) return sign == "u" ? Drafts{in_range(field, {"0"}, {})} : Drafts{};
+  const Int128 end = Int128{1} << (sign == "u" ? bits : bits - 1);
+  const auto text = [](Int128 number) { return number_to_text(Value::integer(number)); };
+  return {in_range(field, {text(sign == "u" ? 0 : -end)}, {text(end - 1)})};
+}
+
+Drafts format_option(const std::string& name, const std::string& type, const std::string& field) {
+  static const RE2 iso(R"((?i:yyyy)-MM-dd(('?T'?| )HH:mm(:ss(\.S+)?)?('Z'|Z|X+)?)?|HH:mm(:ss(\.S+)?)?)");
+  if (type == "date" || type == "timestamp" || type == "time") {
+    if (!RE2::FullMatch(name, iso))
+      fail("times are read as ISO 8601; set the table's `date_format` for {}", quote(name));
+    return {};
+  }
+  if (name == "email" || name == "uuid") return {Draft("format", field).set("is", name)};
+  if (name == "uri" || name == "url")
+    return {Draft("format", field).set("is", "url").inexact("a URI with no host, such as a URN, fails")};
+  if (name == "f32" || name == "f64" || name == "password") return {};
+  return integer_format(name, field);
+}
+
+// Quality rules.
+
+/// The figures that a rule's operators let pass.
+struct Limits {
+  Bound low;
+  Bound high;
+};
+
+void set_once(Bound& bound, const Node& value, bool strict) {
+  if (!bound.text.empty()) fail("two operators bound the same side");
+  if (!parse_number(value.as_text()).present()) fail("{} is not a number", quote(value.text));
+  bound = {value.text, strict};
+}
+
+Limits limits_of(const Node& rule) {
+  Limits limits;
+  for (const Node& value : rule.children) {
+    const std::string& key = value.key;
+    if (!key.starts_with("must")) continue;
+    if (key == "mustBe") {
+      set_once(limits.low, value, false);
+      set_once(limits.high, value, false);
+    } else if (key == "mustBeGreaterThan" || key == "mustBeGreaterOrEqualTo") {
+      set_once(limits.low, value, key.ends_with("Than"));
+    } else if (key == "mustBeLessThan" || key == "mustBeLessOrEqualTo") {
+      set_once(limits.high, value, key.ends_with("Than"));
+    } else if (key == "mustBeBetween" && value.is_list() && value.children.size() == 2) {
+      set_once(limits.low, value.children[0], true);
+      set_once(limits.high, value.children[1], true);
+    } else if (key == "mustNotBe" && value.text == "0") {
+      set_once(limits.low, value, true);
+    } else {
+      fail("this `{}` has no counterpart", key);
+    }
+  }
+  return limits;
+}
+
+/// The `coverage` under which the share of failing rows is within `most` percent.
+std::string coverage_for(const Bound& most) {
+  Value percent = add_numbers(Value::integer(100), negate_number(parse_number(most.text)));
+  // Coverage is inclusive, so a strict bound moves by less than one row in a trillion.
+  if (most.strict && percent.present()) percent = add_numbers(percent, parse_number("1e-12"));
+  if (!percent.present()) fail("{} is not a percentage", most.text);
+  return number_to_text(percent) + "%";
+}
+
+/// Lets as many rows fail as the limits do.
+Draft tolerating(Draft draft, const Limits& limits, bool percent) {
+  const auto sign = [](const Bound& bound) { return compare_numbers(parse_number(bound.text), Value::integer(0)); };
+  if (limits.high.text.empty()) fail("it sets no upper limit on the failing rows");
+  if (!limits.low.text.empty() && sign(limits.low) >= (limits.low.strict ? 0 : 1))
+    draft.inexact("the lower limit on the failing rows is not checked");
+  if (sign(limits.high) == 0 && !limits.high.strict) return draft;
+  if (!percent) return draft.set("max_failed_rows", std::to_string(whole_bound(limits.high, -1)));
+  if (draft.rule == "unique") draft.inexact("the percentage is of the rows that have a key, so it may fail sooner");
+  return draft.set("coverage", coverage_for(limits.high));
+}
+
+/// An argument of a metric, which 3.0 puts beside the rule and 3.1 under `arguments`.
+const Node* argument(const Node& rule, std::string_view key) {
+  const Node* arguments = entry(rule, "arguments");
+  const Node* node = arguments != nullptr ? entry(*arguments, key) : nullptr;
+  return node != nullptr ? node : entry(rule, key);
+}
+
+Draft missing_values(const Node& rule, const std::string& field) {
+  const Node* listed = argument(rule, "missingValues");
+  const Values values = listed != nullptr ? Values::of(*listed) : Values{{""}};
+  const std::string name = sql_name(field);
+  const std::string subject = values.is_sql ? name : format("CAST({} AS text)", name);
+  return satisfies(format("{} IS NOT NULL AND NOT {}", name, values.hold(subject)));
+}
+
+/// A percentage is of all rows, so then those with no value are asserted, and pass.
+Draft invalid_values(const Node& rule, const std::string& field, bool percent) {
+  const Node* listed = argument(rule, "validValues");
+  const Node* pattern = argument(rule, "pattern");
+  if (listed == nullptr && pattern == nullptr) fail("it needs `validValues` or `pattern`");
+  if (pattern == nullptr && !percent) return in_set(field, Values::of(*listed));
+  Texts tests;
+  if (listed != nullptr) tests.push_back(Values::of(*listed).hold(sql_name(field)));
+  if (pattern != nullptr) tests.push_back(finds(field, pattern->as_text()));
+  return satisfies((percent ? sql_name(field) + " IS NULL OR " : "") + join(tests, " AND "));
+}
+
+Draft duplicates(const Node& rule, const std::string& field,
+                 const std::function<std::string(const std::string&)>& column_for) {
+  const Node* properties = argument(rule, "properties");
+  if (properties == nullptr && field.empty()) fail("it needs `properties`");
+  if (properties == nullptr) return unique({field}, "skip_any");
+  Texts fields = properties->as_texts();
+  std::ranges::transform(fields, fields.begin(), column_for);
+  return unique(fields, "skip_all");
+}
+
+Draft library_metric(const Node& rule, const std::string& field,
+                     const std::function<std::string(const std::string&)>& column_for) {
+  const std::string metric = required(rule, entry(rule, "rule") != nullptr ? "rule" : "metric").as_text();
+  const Node* unit = entry(rule, "unit");
+  const bool percent = unit != nullptr && unit->as_choice({"rows", "percent"}) == 1;
+  Limits limits = limits_of(rule);
+  const bool unbounded = limits.low.text.empty() && limits.high.text.empty();
+  if (metric == "rowCount") {
+    if (percent || unbounded) fail("it needs a limit in rows");
+    return with_count_range(Draft("row_count"), limits.low, limits.high);
+  }
+  if (unbounded) limits.high = {"0"};
+  if (metric == "duplicateValues" || metric == "duplicateCount")
+    return tolerating(duplicates(rule, field, column_for), limits, percent);
+  if (!field.empty()) {
+    if (metric == "nullValues" || metric == "nullCheck") return tolerating({"not_null", field}, limits, percent);
+    if (metric == "missingValues") return tolerating(missing_values(rule, field), limits, percent);
+    if (metric == "invalidValues" || metric == "validValues")
+      return tolerating(invalid_values(rule, field, percent), limits, percent);
+  }
+  fail("the metric {} has no counterpart here", quote(metric));
+}
+
+}  // namespace
+
+Drafts translate_logical_type(const Node& property, const std::string& field, bool has_timestamps) {
+  std::string type = required(property, "logicalType").as_text();
+  if (type == "string" || (type == "object" && !items_at(property, "properties").empty())) return {};
+  if (type == "time") return {satisfies(format("{0} IS NULL OR CAST({0} AS time) IS NOT NULL", sql_name(field)))};
+  const Node* options = entry(property, "logicalTypeOptions");
+  const bool only_days = options != nullptr && lower(text_at(*options, "format")) == "yyyy-mm-dd";
+  if (type == "date" && !has_timestamps && !only_days) type = "timestamp";
+  if (type == "array" || type == "object" || type == "map") fail("no rule tells whether a value is of type {}", type);
+  return {Draft("type", field).set("is", type)};
+}
+
+Drafts translate_type_option(const Node& option, const Node& property, const std::string& field) {
+  const std::string& key = option.key;
+  if (key == "minimum" || key == "maximum" || key == "exclusiveMinimum" || key == "exclusiveMaximum")
+    return bound_option(option, required(property, "logicalTypeOptions"), field);
+  if (key == "minLength" || key == "maxLength") return {Draft("length", field).set(key.substr(0, 3), option.as_text())};
+  if (key == "pattern") return {satisfies(finds(field, option.as_text()))};
+  if (key == "multipleOf") return {satisfies(format("{} % {} = 0", sql_name(field), sql_value(option)))};
+  if (key == "format") return format_option(option.as_text(), text_at(property, "logicalType"), field);
+  if (key == "required") {
+    Texts children = option.as_texts();
+    for (std::string& child : children) child.insert(0, field + ".");
+    return {Draft("not_null").on(children).where(sql_name(field) + " IS NOT NULL")};
+  }
+  const bool asks_nothing = (key == "minItems" && option.text == "0") ||
+                            (key == "uniqueItems" && !option.as_boolean()) ||
+                            (key == "defaultTimezone" && (option.text == "UTC" || option.text == "Etc/UTC"));
+  if (asks_nothing) return {};
+  if (key == "defaultTimezone") fail("set the table's `timezone`");
+  fail(kNoRule);
+}
+
+Drafts translate_quality(const Node& rule, const std::string& field,
+                         const std::function<std::string(const std::string&)>& column_for) {
+  const std::string type = text_at(rule, "type");
+  if (!type.empty() && type != "library") fail("a rule of type {} cannot be run, only library metrics", quote(type));
+  Draft draft = library_metric(rule, field, column_for);
+  const std::string severity = lower(text_at(rule, "severity"));
+  if (severity == "warning" || severity == "warn" || severity == "info") draft.set("on_fail", "warn");
+  if (const std::string text = text_at(rule, "description"); !text.empty()) draft.set("description", text);
+  draft.name = text_at(rule, entry(rule, "name") != nullptr ? "name" : "id");
+  return {draft};
+}
+
+}  // namespace sluice::importing

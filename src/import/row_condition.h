@@ -1,0 +1,14 @@
+// Turns the row conditions of Great Expectations into filters.
+#pragma once
+
+#include <string>
+
+#include "yaml/node.h"
+
+namespace sluice::importing {
+
+/// `condition` is text in the language of `parser`, or one of the condition objects of 1.x. Throws Error for what no
+/// filter can say.
+std::string filter_of(const Node& condition, const std::string& parser);
+
+}  // namespace sluice::importing

@@ -1,0 +1,100 @@
+#include "import/writer.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "report/escape.h"
+#include "suite/suite.h"
+#include "suite/variables.h"
+
+namespace sluice::importing {
+namespace {
+
+std::string comment(std::string_view text) { return "# " + printable(escape_bad_bytes(text)); }
+
+/// Reads the check as `sluice check` will.
+void validate(const Draft& draft) {
+  Node entry = parse_yaml(draft.yaml(), "");
+  expand_variables(entry, {});
+  load_check(entry, {});
+}
+
+/// The message less the file and line that it may start with.
+std::string_view without_place(std::string_view message, const Node& at) {
+  if (!at.file || !message.starts_with(*at.file + ", line ")) return message;
+  return message.substr(message.find(": ", at.file->size()) + 2);
+}
+
+std::string indented(const Texts& lines, std::string_view indent) {
+  std::string text;
+  for (const std::string& line : lines) text += format("{}{}\n", indent, line);
+  return text;
+}
+
+}  // namespace
+
+size_t Writer::position_of(const std::string& name) {
+  const auto [entry, is_new] = positions_.try_emplace(name, tables_.size());
+  if (is_new) tables_.push_back({name});
+  return entry->second;
+}
+
+void Writer::begin_table(const std::string& name) { current_ = position_of(name); }
+
+void Writer::add(Draft draft) {
+  if (current_ != 0 && !draft.other_table.empty()) {
+    const size_t other = position_of(draft.other_table);
+    tables_[other].referred_to = true;
+  }
+  Table& table = tables_[current_];
+  while (!draft.name.empty() && table.names[draft.name]++ > 0)
+    draft.name = format("{} #{}", draft.name, table.names[draft.name]);
+  table.lines.push_back("- " + draft.yaml());
+  table.has_checks = true;
+}
+
+void Writer::carry(const Node& at, std::string_view what, const std::function<Drafts()>& make) {
+  Drafts drafts;
+  try {
+    drafts = make();
+    for (const Draft& draft : drafts) validate(draft);
+  } catch (const Error& error) {
+    omit(at, what, without_place(error.what(), at));
+    return;
+  }
+  std::string said;
+  for (const Draft& draft : drafts) {
+    if (!draft.caveat.empty() && std::exchange(said, draft.caveat) != draft.caveat) omit(at, what, draft.caveat);
+    add(draft);
+  }
+}
+
+void Writer::omit(const Node& at, std::string_view what, std::string_view reason) {
+  omissions_.push_back(at.place() + hide_passwords(format("{}: {}", what, reason)));
+  tables_[current_].lines.push_back(comment("Not carried over: " + omissions_.back()));
+}
+
+void Writer::remark(const Node& at, std::string_view text) {
+  tables_[current_].lines.push_back(comment(at.place() + hide_passwords(text)));
+}
+
+Imported Writer::finish(std::string_view origin) const {
+  std::string yaml = comment(format("Imported from {}.", origin)) + "\n";
+  std::string named;
+  for (const Table& table : tables_) {
+    if (table.has_checks && &table == tables_.data()) {
+      named = "checks:\n" + indented(table.lines, "  ");
+    } else if (table.has_checks || table.referred_to) {
+      if (named.empty()) named = "# Give each table a `source`, or bind it with NAME=DATA.\ntables:\n";
+      named += format("  {}:{}\n", yaml_scalar(table.name), table.has_checks ? "\n    checks:" : " {}");
+      named += indented(table.lines, "      ");
+    } else {
+      // A table with nothing to check would only ask for data.
+      yaml += indented(table.lines, "");
+    }
+  }
+  yaml += named.empty() ? "checks: []\n" : named;
+  parse_yaml(yaml, "the imported suite");
+  return {std::move(yaml), omissions_};
+}
+
+}  // namespace sluice::importing

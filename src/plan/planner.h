@@ -1,0 +1,79 @@
+// Opens a suite's tables and turns its checks into one Plan, before any row is read.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/execute.h"
+#include "expr/bind.h"
+#include "plan/masks.h"
+#include "suite/suite.h"
+
+namespace sluice {
+
+struct PlannedCheck {
+  const Check* check = nullptr;
+  /// Positions in Plan::measures.
+  std::vector<size_t> measures;
+  /// The columns that the claim's fields mean.
+  std::vector<size_t> columns;
+  /// Claim::faults, bound.
+  std::vector<ExprPtr> faults;
+  /// Whether its figures come from a masked field.
+  bool masked = false;
+  /// Why it cannot run.
+  std::string error;
+  /// From the history, if the claim needs it.
+  std::vector<uint64_t> baseline;
+};
+
+struct PlannedTable {
+  TableSpec spec;
+  /// Where the data is, as reports show it.
+  std::string source;
+  /// Null if it could not be opened, and `error` says why.
+  std::unique_ptr<Table> data;
+  std::string error;
+  std::unique_ptr<Binder> binder;
+  Masks masks;
+  std::vector<PlannedCheck> checks;
+};
+
+struct PlannedSuite {
+  std::vector<PlannedTable> tables;
+  Plan plan;
+  Value now;
+  size_t max_record_anomalies = 0;
+  size_t max_source_records = 0;
+};
+
+struct Planning {
+  Resources resources;
+  Value now;
+  /// Fields to mask in whichever tables have them.
+  std::vector<std::string> masks;
+  /// Whether whole rows are going to be written out, so that every column must be known.
+  bool every_column = false;
+  std::shared_ptr<std::map<std::string, std::shared_ptr<Connection>>> connections =
+      std::make_shared<decltype(connections)::element_type>();
+};
+
+/// What cannot be opened or bound gets an error and stops nothing else. Throws Error for a mask that matches nothing.
+PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning);
+
+/// With the names that the suite's checks use for the table's columns.
+Opening opening_for(const PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning);
+
+/// Makes a bound key and another table's of one kind, so that equal keys are equal bytes. Throws Error if none suits
+/// both.
+void unify_keys(ExprPtr& ours, Binder& table, ExprPtr& theirs, Binder& other);
+
+/// Binds those over its own table, as one check.
+void bind_expressions(Measure& measure, Binder& binder);
+
+/// Opens a table's files, frame or database.
+std::unique_ptr<Table> open_table(const TableSpec& spec, const Opening& opening,
+                                  const std::vector<std::string>& masked);
+
+}  // namespace sluice

@@ -1,0 +1,59 @@
+// Each format's renderer, and the wording that they share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sluice/report.h"
+
+namespace sluice {
+
+std::string render_text(const Result& result, const Terminal& terminal);
+std::string render_json(const Result& result);
+std::string render_junit(const Result& result);
+std::string render_markdown(const Result& result);
+std::string render_html(const Result& result);
+
+/// The format that a report's file name asks for. Throws Error if it asks for none.
+Format report_format(const std::string& path);
+
+/// `1,234,567`.
+std::string grouped(uint64_t number);
+/// `2 of 5 checks failed, 1 warning`.
+std::string summary_of(const Result& result);
+/// `10,000 rows`, with how many were published and quarantined.
+std::string rows_of(const TableResult& table);
+/// What there is to say of a check in one line: its message or error, or else what it counted or observed.
+std::string outcome_of(const CheckResult& check);
+/// `new in this scan` or `failing since scan #12`. Empty if it holds, or has no past.
+std::string novelty_of(const CheckResult& check, const Result& result);
+/// `✓`, `✗`, `!`, ...
+std::string_view symbol_of(Status status);
+
+/// The rows that the anomalies show for one check, each once, with a Record Anomaly's own message if that says more
+/// than the check's does.
+struct ShownRow {
+  const SourceRecord* record;
+  std::string message;
+};
+std::vector<ShownRow> rows_shown_for(const TableResult& table, const CheckResult& check);
+
+/// Source records side by side. Rows of JSON and of different files may have different columns.
+struct RecordGrid {
+  explicit RecordGrid(const std::vector<const SourceRecord*>& records);
+
+  /// `line`, `row`, or nothing.
+  std::string place_heading;
+  bool several_files = false;
+  std::vector<std::string> columns;
+
+  [[nodiscard]] std::string place_of(const SourceRecord& record) const;
+  /// Missing if the record lacks the column.
+  [[nodiscard]] static const Cell& cell_of(const SourceRecord& record, size_t hint, const std::string& column);
+  [[nodiscard]] static bool is_at_fault(const SourceRecord& record, const std::string& column);
+};
+
+/// A cell where only text can tell a missing value, an empty string and spaces apart: `∅`, `""`, `" a"`.
+std::string plain_cell(const Cell& cell);
+
+}  // namespace sluice

@@ -1,0 +1,74 @@
+#include "report/manual.h"
+
+#include <algorithm>
+
+#include "report/page.h"
+#include "rules/rule.h"
+
+namespace sluice {
+namespace {
+
+std::string help_of(const Parameter& parameter) {
+  std::vector<std::string> choices = parameter.choices;
+  for (std::string& choice : choices) choice = "`" + choice + "`";
+  if (!choices.empty() && parameter.need == Parameter::Optional) choices[0] += " (the default)";
+  return format("{}{}{}", parameter.need == Parameter::Required ? "Required. " : "", parameter.help,
+                choices.empty() ? "" : " One of " + join_words(choices, "or") + ".");
+}
+
+std::string parameter_table(const std::vector<Parameter>& parameters) {
+  std::string out = parameters.empty() ? "" : "| Key | Meaning |\n|---|---|\n";
+  for (const Parameter& parameter : parameters) out += format("| `{}` | {} |\n", parameter.name, help_of(parameter));
+  return out.empty() ? "" : out + "\n";
+}
+
+}  // namespace
+
+std::string list_rules(const Terminal& terminal) {
+  Page page(terminal);
+  for (const Rule& rule : all_rules())
+    page.line(0, {{format("{:17}", rule.name), Ink::Strong}, {std::string(rule.summary)}}, 17);
+  page.gap();
+  page.line(0, {{"`sluice rules NAME` explains one.", Ink::Faint}});
+  return page.text();
+}
+
+std::string explain_rule(const Rule& rule, const Terminal& terminal) {
+  Page page({terminal.width > 0 ? std::min<size_t>(terminal.width, 110) : 110, terminal.colour});
+  page.line(0, {{std::string(rule.name), Ink::Strong}, {format("  {}", rule.summary)}});
+  page.gap();
+  page.line(0, {{std::string(rule.explanation)}});
+  page.gap();
+  for (const Parameter& parameter : rule.all_parameters())
+    page.line(2, {{format("{:23}", parameter.name), Ink::Strong}, {help_of(parameter)}}, 25);
+  page.gap();
+  page.line(0, {{"Example", Ink::Strong}});
+  page.line(2, {{format("- {}", rule.example.check)}}, 4);
+  page.line(2, {{"may fail with: ", Ink::Faint}, {std::string(rule.example.message)}}, 4);
+  return page.text();
+}
+
+std::string rules_markdown() {
+  const Rule& plainest = find_rule("well_formed");
+  std::string out =
+      "<!-- Written by `make docs` from the rules' own files. -->\n\n# Rules\n\n| Rule | Asserts that |\n|---|---|\n";
+  for (const Rule& rule : all_rules()) out += format("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.summary);
+  out +=
+      "\n## Keys of any check\n\n`coverage` and `max_failed_rows` are for rules that count rows, and "
+      "`anomaly_message_field` for those that yield Record\n"
+      "Anomalies. `field` and `fields` stand for each other. Where a rule requires just one key, that key's value "
+      "alone is its\nshort form.\n\n" +
+      parameter_table(plainest.all_parameters());
+  for (const Rule& rule : all_rules()) {
+    const Rule::Example& example = rule.example;
+    out += format("## {}\n\n{} {}\n\n{}", rule.name, rule.summary, rule.explanation, parameter_table(rule.parameters));
+    out += format("```yaml\n- {}\n```\n\n```csv\n{}```\n\n", example.check, example.csv);
+    if (!example.other_csv.empty())
+      out += format("With this as the table `other`:\n\n```csv\n{}```\n\n", example.other_csv);
+    out += format("Fails with `{}`.\n\n", example.message);
+  }
+  out.pop_back();
+  return out;
+}
+
+}  // namespace sluice

@@ -1,0 +1,259 @@
+// JSON Lines, or an array of objects, as a source. Its columns are the keys that occur.
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "source/formats.h"
+#include "source/json/object_reader.h"
+#include "source/json/records.h"
+#include "source/names.h"
+
+namespace sluice {
+namespace {
+
+using KeyPath = std::vector<std::string>;
+
+void add_fields(const JsonField& parent, Record& record) {
+  for (const auto& child : parent.children) {
+    record.add(child->path, child->value, child->depth > 1);
+    add_fields(*child, record);
+  }
+}
+
+class JsonParser : public BlockParser {
+ public:
+  JsonParser(bool array, const std::vector<const KeyPath*>& columns) : array_(array), stores_(columns.size()) {
+    for (const KeyPath* keys : columns) {
+      JsonField* field = &root_;
+      for (const std::string& key : *keys) field = &field->add(key);
+      field->wanted = true;
+      fields_.push_back(field);
+    }
+  }
+
+  [[nodiscard]] size_t guess_start(std::string_view text) const override {
+    if (!array_) return after_line_end(text);
+    // An item mostly starts as the last one did: with the same first key.
+    return opening_.empty() ? std::string_view::npos : text.find(opening_, 1);
+  }
+
+  std::optional<Extent> split(std::string_view text, size_t stop, bool at_end) override {
+    text_ = text.data();
+    return (array_ ? split_json_array : split_json_lines)(text, stop, at_end, records_);
+  }
+
+  void accept() override {
+    if (array_ && !records_.empty()) opening_ = records_[0].substr(0, std::min<size_t>(records_[0].find(':'), 64));
+  }
+
+  void fill(Batch& batch) override {
+    arena_.clear();
+    const size_t rows = records_.size();
+    batch.malformed = nullptr;
+    batch.columns.clear();
+    for (Buffer<Value>& store : stores_) batch.columns.push_back({{Kind::Any}, Layout::Values, store.room(rows)});
+    const auto take = [this](size_t row) {
+      for (size_t i = 0; i < fields_.size(); ++i) stores_[i][row] = std::exchange(fields_[i]->value, {});
+    };
+    const auto forget = [this] {
+      for (JsonField* field : fields_) field->value = {};
+    };
+    if (!array_ && reader_.read_lines(records_, root_, arena_, take)) return;
+    forget();
+    uint8_t* malformed = malformed_.room(rows);
+    for (size_t row = 0; row < rows; ++row) {
+      const auto outcome = reader_.read(records_[row], root_, arena_);
+      if (outcome == JsonObjectReader::Outcome::kTooDeep) {
+        throw Broken{static_cast<size_t>(records_[row].data() - text_),
+                     format("nesting is deeper than the limit of {}", kMaxNesting)};
+      }
+      malformed[row] = outcome == JsonObjectReader::Outcome::kRead ? 0 : 1;
+      if (malformed[row] != 0) {
+        batch.malformed = malformed;
+        forget();
+      }
+      take(row);
+    }
+  }
+
+  [[nodiscard]] std::string_view text_of(size_t row) const override { return records_[row]; }
+
+  bool read_whole(size_t row, Record& record) override {
+    JsonField root;
+    reader_.admits = [](const JsonField&, std::string_view) { return true; };
+    if (reader_.read(records_[row], root, *record.arena) != JsonObjectReader::Outcome::kRead) return false;
+    add_fields(root, record);
+    return true;
+  }
+
+ private:
+  bool array_;
+  std::string opening_;
+  JsonField root_;
+  std::vector<JsonField*> fields_;
+  std::vector<Buffer<Value>> stores_;
+  const char* text_ = nullptr;
+  std::vector<std::string_view> records_;
+  Buffer<uint8_t> malformed_;
+  JsonObjectReader reader_;
+  Arena arena_;
+};
+
+/// Learns the columns from records, one at a time.
+class Discovery {
+ public:
+  Discovery(const File& file, std::vector<std::string> fields) : fields_(std::move(fields)) {
+    reader_.admits = [this, &file](const JsonField& parent, std::string_view key) {
+      if (parent.depth == 0 && parent.children.size() == kMaxColumns)
+        fail("{}: there are more keys than the limit of {} columns", file.name, kMaxColumns);
+      // An object may be a map with keys of its own in every row. Only its first keys, and those asked for, are
+      // columns.
+      constexpr size_t kFirstKeys = 256;
+      if (parent.depth == 0 || (parent.children.size() < kFirstKeys && columns.size() < kMaxColumns)) return true;
+      const std::string path = fold(parent.path + "." + std::string(key)) + ".";
+      return std::ranges::any_of(fields_,
+                                 [&](const std::string& field) { return (fold(field) + ".").starts_with(path); });
+    };
+  }
+
+  void see(std::string_view record) {
+    arena_.clear();
+    const bool valid = reader_.read(record, root_, arena_) == JsonObjectReader::Outcome::kRead;
+    any_valid |= valid;
+    harvest(root_, valid);
+  }
+
+  [[nodiscard]] bool has_every_field() const {
+    return std::ranges::all_of(fields_, [&](const std::string& field) {
+      const auto found = matching_columns(columns, field);
+      return !found.empty() && columns[found[0]].seen != Kind::Missing;
+    });
+  }
+
+  std::vector<Column> columns;
+  std::vector<KeyPath> paths;
+  bool any_valid = false;
+
+ private:
+  void harvest(JsonField& parent, bool valid) {
+    for (const auto& child : parent.children) {
+      const Kind kind = std::exchange(child->value, {}).kind;
+      keys_.push_back(child->key);
+      if (valid) note(*child, kind);
+      if (kind == Kind::Nested || kind == Kind::Unreadable || !valid) harvest(*child, valid);
+      keys_.pop_back();
+    }
+  }
+
+  void note(const JsonField& field, Kind kind) {
+    const auto [entry, is_new] = positions_.try_emplace(&field, columns.size());
+    if (is_new) {
+      columns.push_back({field.path, {Kind::Any}, field.depth > 1});
+      paths.emplace_back(keys_.begin(), keys_.end());
+    }
+    columns[entry->second].see(kind);
+  }
+
+  std::vector<std::string> fields_;
+  JsonObjectReader reader_;
+  JsonField root_;
+  Arena arena_;
+  std::vector<std::string_view> keys_;
+  std::unordered_map<const JsonField*, size_t> positions_;
+};
+
+class JsonSource : public TextSource {
+ public:
+  JsonSource(const std::shared_ptr<const File>& file, const Opening& opening)
+      : TextSource(file, opening.options.encoding) {
+    read_preamble();
+    discover(opening);
+  }
+
+  [[nodiscard]] Framing framing(std::span<const std::string_view> /*added*/) const override {
+    return array_ ? Framing{preamble_, ",\n", "]\n"} : Framing{preamble_};
+  }
+
+  void extend(std::string& out, std::string_view raw, bool malformed, std::span<const std::string_view> names,
+              std::span<const Value> values) const override {
+    const std::string_view inside = raw.substr(0, raw.rfind('}'));
+    out += malformed ? "{\"_record\":" + quote(without_line_end(raw)) : std::string(inside);
+    for (size_t i = 0; i < names.size(); ++i) {
+      const bool first = i == 0 && !malformed && trim_unicode(inside) == "{";
+      out += format("{}{}:{}", first ? "" : ",", quote(names[i]), to_json(to_cell(values[i])));
+    }
+    out += array_ ? "}" : "}\n";
+  }
+
+ private:
+  void read_preamble() {
+    const auto bytes = open_text(*file_, encoding_);
+    Window window(*bytes);
+    window.load(0, 4096);
+    const auto first_after = [&](size_t from) {
+      while (window.from(0).find_first_not_of(kJsonSpace, from) == std::string_view::npos) {
+        if (window.end()) fail("{} is {}", file_->name, array_ ? "cut off: its JSON array is never closed" : "empty");
+        if (window.from(0).size() > kMaxRecordBytes) fail_record_too_long(*file_, 1);
+        window.grow();
+      }
+      return window.from(0).find_first_not_of(kJsonSpace, from);
+    };
+    const size_t mark = window.from(0).starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    if (window.from(0).substr(0, 2).find('\0') != std::string_view::npos) fail_not_utf8(*file_, 1);
+    const size_t first = first_after(mark);
+    array_ = window.from(0)[first] == '[';
+    const size_t start = array_ ? first_after(first + 1) : mark;
+    preamble_ = window.from(0).substr(0, start);
+  }
+
+  /// Reads on until each field has been met with a value, which is mostly in the first row.
+  void discover(const Opening& opening) {
+    std::vector<std::string> fields = opening.fields;
+    fields.insert(fields.end(), opening.other_fields.begin(), opening.other_fields.end());
+    Discovery discovery(*file_, fields);
+    ScanRequest request{.raw = true, .resources = opening.resources};
+    // A fixed size, so that the columns found do not depend on the tuning.
+    request.resources.block_bytes = 32 << 10;
+    const auto pass = scan(request);
+    const auto reader = pass->reader();
+    Batch batch;
+    bool only_a_brace = false;
+    while (reader->next(batch)) {
+      if (batch.first_row == 0) only_a_brace = trim_unicode(batch.raw[0]) == "{";
+      for (size_t row = 0; row < batch.size; ++row) discovery.see(batch.raw[row]);
+      if (!opening.every_column && discovery.any_valid && discovery.has_every_field()) break;
+    }
+    if (only_a_brace) {
+      fail("{}, line 1: a JSON object goes on over several lines; write one object a line, or an array of objects",
+           file_->name);
+    }
+    columns_ = std::move(discovery.columns);
+    paths_ = std::move(discovery.paths);
+    if (discovery.any_valid) return;
+    // With no object to say otherwise, each field is there and has no value.
+    for (const std::string& field : fields) {
+      if (!matching_columns(columns_, field).empty()) continue;
+      columns_.push_back({field, {Kind::Any}});
+      paths_.push_back({field});
+    }
+  }
+
+  std::unique_ptr<BlockParser> parser(const ScanRequest& request) override {
+    std::vector<const KeyPath*> wanted;
+    for (const size_t column : request.columns) wanted.push_back(&paths_[column]);
+    return std::make_unique<JsonParser>(array_, wanted);
+  }
+
+  bool array_ = false;
+  std::vector<KeyPath> paths_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_json(const std::shared_ptr<const File>& file, const Opening& opening) {
+  return std::make_unique<JsonSource>(file, opening);
+}
+
+}  // namespace sluice

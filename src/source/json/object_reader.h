@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/buffer.h"
+#include "value/value.h"
+
+namespace sluice {
+
+/// A key of the objects being read, with the keys below it.
+struct JsonField {
+  std::string key;
+  /// The keys from the top, joined by dots.
+  std::string path;
+  int depth = 0;
+  std::vector<std::unique_ptr<JsonField>> children;
+  /// Whether to read its value, which is then left here until the next object that has the key.
+  bool wanted = false;
+  Value value;
+  /// The reader's count of objects when it last met this key.
+  uint64_t met_in = 0;
+
+  JsonField& add(std::string_view child);
+
+ private:
+  friend class JsonObjectReader;
+  [[nodiscard]] JsonField* find(std::string_view child) const;
+
+  std::unordered_map<std::string_view, JsonField*> by_key_;  // Only once there are many.
+  uint64_t key_sizes_ = 0;                                   // A bit for each, which rules out most other keys at once.
+};
+
+/// Reads JSON objects with simdjson, validating the whole of each and keeping numbers exactly as they are written.
+class JsonObjectReader {
+ public:
+  enum class Outcome { kRead, kMalformed, kTooDeep };
+
+  JsonObjectReader();
+  ~JsonObjectReader();
+
+  /// Sets the values of the wanted fields under `root`. `text` may be read 64 bytes past its end.
+  Outcome read(std::string_view text, JsonField& root, Arena& arena);
+
+  /// The same for lines that follow one another, indexed in one pass, calling `take(line)` after each. False, perhaps
+  /// after some calls, unless each line is exactly one valid object.
+  bool read_lines(std::span<const std::string_view> lines, JsonField& root, Arena& arena,
+                  const std::function<void(size_t)>& take);
+
+  /// If set, asked whether to add a key that `parent` does not have yet. Added fields are wanted.
+  std::function<bool(const JsonField& parent, std::string_view key)> admits;
+
+ private:
+  class Walker;
+  std::unique_ptr<Walker> walker_;
+};
+
+}  // namespace sluice

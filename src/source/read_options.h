@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "value/convert.h"
+
+namespace sluice {
+
+enum class FileFormat { Csv, Tsv, Json, Parquet, Arrow, Xlsx };
+
+/// The keys of a table that say how to read it.
+struct ReadOptions {
+  std::optional<FileFormat> format;
+  std::optional<char> delimiter;
+  std::string encoding;
+  size_t skip_rows = 0;
+  /// False if the first record is data. The columns are then `column_names`, or else `column1`, `column2`, ...
+  bool has_header = true;
+  std::vector<std::string> column_names;
+  std::string sheet;
+  std::optional<bool> quoted_empty_is_missing;
+  bool skip_empty_rows = false;
+  /// For a database: what to read, and the ADBC driver if the URL's scheme does not say.
+  std::string table;
+  std::string query;
+  std::string driver;
+
+  // Sources leave the rest to the engine, which applies it to every source alike.
+  std::optional<std::vector<std::string>> null_values;
+  std::map<std::string, std::vector<std::string>> null_values_by_field;
+  bool trim = false;
+  std::map<std::string, Kind> types;
+  Locale locale;
+};
+
+}  // namespace sluice

@@ -1,0 +1,69 @@
+// What differs between the databases that Sluice writes SQL for.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sluice {
+
+/// In each template, `$1`, `$2` and `$3` stand for the arguments. An empty one means that the dialect cannot say it
+/// exactly.
+struct Dialect {
+  enum class Regex { Re2, Posix, Java };
+
+  std::string_view name;
+  char name_quote;
+  Regex regex;
+  /// Whether an exact result that does not fit becomes null, rather than an error.
+  bool overflows_to_null;
+
+  std::string_view is_nan;
+  std::string_view nan_as_null;
+  std::string_view as_text;
+  std::string_view as_double;
+  std::string_view as_single;
+  /// An integer type that holds any sum or product of two 64-bit ones.
+  std::string_view as_wide;
+  /// Text that sorts by code point.
+  std::string_view by_code_point;
+  std::string_view lower;
+  std::string_view upper;
+  std::string_view search;
+  std::string_view instant_literal;
+  std::string_view wall_literal;
+  /// From an instant to the wall-clock time in UTC.
+  std::string_view as_wall;
+  std::string_view date_as_wall;
+  /// From one wall-clock time to another: to the zone `$2`, and from it.
+  std::string_view utc_to_zone;
+  std::string_view zone_to_utc;
+  std::string_view days_between;
+  std::string_view add_days;
+  std::string_view seconds_literal;
+  std::string_view months_literal;
+  /// An order for rows that have none: by all that they hold. `$1` lists the columns.
+  std::string_view by_content;
+
+  [[nodiscard]] std::string quote_name(std::string_view text) const;
+  /// Throws Untranslatable for text that the dialect cannot hold.
+  [[nodiscard]] std::string quote_text(std::string_view text) const;
+  /// For people: quoted only if it has to be.
+  [[nodiscard]] std::string plain_name(std::string_view text) const;
+};
+
+/// Thrown where SQL could not give exactly what the native executor gives.
+struct Untranslatable {
+  std::string what;
+};
+
+/// Throws Untranslatable, naming `what`, if the template is empty.
+std::string fill_in(std::string_view pattern, const std::vector<std::string>& args, std::string_view what = {});
+
+/// `postgres`, `duckdb` or `spark`. Throws Error for any other.
+const Dialect& dialect_named(std::string_view name);
+
+/// An RE2 pattern in the dialect's own syntax, matching the very same texts.
+std::string translate_regex(const std::string& pattern, bool whole, Dialect::Regex syntax);
+
+}  // namespace sluice

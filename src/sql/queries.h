@@ -1,0 +1,63 @@
+// A measure as SQL.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/measure.h"
+#include "sql/printer.h"
+
+namespace sluice {
+
+/// The conditions on a row that make up one measure. An empty condition is always true, unless it says otherwise.
+/// The constructor throws Untranslatable.
+struct MeasureSql {
+  /// `other` is the table that a Lookup looks in. The relations must outlive this.
+  MeasureSql(const Measure& measure, const Relation& relation, const Relation* other);
+
+  std::string selected;
+  /// Among the selected.
+  std::string asserted;
+  /// Each is empty if it is never true. For Uniqueness, `failed` leaves out the clashes.
+  std::string failed;
+  std::string unreadable;
+  std::string tallied;
+
+  /// Aggregate: the value.
+  std::string value;
+  std::vector<std::string> keys;
+
+  /// Each repeated key with its number of `copies`. If `numbered`, its parts are called sluice_key1 and so on.
+  [[nodiscard]] std::string repeated_keys(const std::string& from, bool numbered = true) const;
+  /// True for a row that loses a clash among the rows where `taking_part` holds. It uses window functions.
+  [[nodiscard]] std::string loses_clash(const std::string& taking_part) const;
+
+ private:
+  void read_lookup(SqlPrinter& printer, const Relation& other);
+
+  const Measure& measure_;
+  const Relation& relation_;
+  std::string order_;
+};
+
+/// What every query calls its table, which may be a subquery.
+inline constexpr std::string_view kAlias = "t";
+
+/// ` WHERE condition`, or nothing.
+std::string where(const std::string& condition);
+
+/// The names of the relation's top-level columns.
+std::string column_list(const Relation& relation);
+
+struct NamedMeasure {
+  std::string check;
+  const MeasureSql* sql;
+  bool is_uniqueness;
+};
+
+/// All rows, with a `_failed_checks` that names the checks that each fails, or is empty. With `in_turn`, a clash is
+/// only among the rows that no check before it has failed.
+std::string flagged_rows(const Relation& relation, const std::vector<NamedMeasure>& measures, bool in_turn);
+
+}  // namespace sluice

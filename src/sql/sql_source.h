@@ -1,0 +1,63 @@
+// A table that stays in its database, which takes the measurements.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/execute.h"
+#include "source/arrow/stream.h"
+#include "sql/queries.h"
+
+namespace sluice {
+
+/// One session with a database. Failures throw Error.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+  /// The stream must be read to its end, or dropped, before the next query.
+  virtual ArrowStream query(const std::string& sql, const Resources& resources) = 0;
+};
+
+class SqlSource : public Source, public Remote {
+ public:
+  SqlSource(std::shared_ptr<Connection> connection, Relation relation)
+      : connection_(std::move(connection)), relation_(std::move(relation)) {}
+
+  [[nodiscard]] const std::vector<Column>& columns() const override { return relation_.columns; }
+  [[nodiscard]] uint64_t size_hint() const override { return uint64_t{1} << 30; }
+  Remote* remote() override { return this; }
+  std::vector<size_t> measure(const Plan& plan, size_t table, Measurements& out, const Resources& resources) override;
+
+  // The rows do not leave the database, unless a subclass says how.
+  std::unique_ptr<Scan> scan(const ScanRequest& request) override;
+  std::vector<Record> fetch(std::span<const uint64_t> rows, const Resources& resources) override;
+  [[nodiscard]] bool streams() const override { return false; }
+
+  [[nodiscard]] const Relation& relation() const { return relation_; }
+  /// flagged_rows() for some of a plan's measures of this table.
+  [[nodiscard]] std::string flagged(const Plan& plan, const std::vector<Plan::Named>& checks, bool in_turn) const;
+
+ protected:
+  /// SQL for a value of this type that arrives whole, and then the value that it stands for.
+  [[nodiscard]] virtual std::string for_transfer(const std::string& sql, const Type& /*type*/) const { return sql; }
+  [[nodiscard]] virtual Value after_transfer(const Value& value, const Type& /*type*/) const { return value; }
+  /// Whether queries on this table can give exactly what the native executor does.
+  [[nodiscard]] virtual bool measures_exactly() const { return true; }
+
+  std::shared_ptr<Connection> connection_;
+  Relation relation_;
+
+ private:
+  class Measuring;
+
+  /// The table less the rows that the plan sets aside.
+  [[nodiscard]] Relation remaining(const Plan& plan, size_t table) const;
+  /// The table that a Lookup looks in, if this connection can see it.
+  [[nodiscard]] const SqlSource* other_source(const Plan& plan, const Measure& measure) const;
+};
+
+/// A relation over the columns of an Arrow schema, for an engine whose types are Arrow's.
+Relation relation_of(const Dialect& dialect, std::string from, const ArrowSchema& schema);
+
+}  // namespace sluice

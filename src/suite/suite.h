@@ -1,0 +1,72 @@
+// A suite, once it has been read and joined with the command line.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rules/rule.h"
+#include "sluice/sluice.h"
+#include "source/locate.h"
+
+namespace sluice {
+
+enum class OnFail { Fail, Warn, Quarantine };
+
+struct Check {
+  const Rule* rule = nullptr;
+  Claim claim;
+  std::string name;
+  std::string description;
+  ExprPtr filter;
+  std::string filter_text;
+  OnFail on_fail = OnFail::Fail;
+  bool require_rows = false;
+  /// Set only below 100%.
+  std::optional<Share> coverage;
+  std::optional<uint64_t> max_failed_rows;
+  std::string message_field;
+  /// Added by Sluice, and listed only if it fails.
+  bool added = false;
+  /// `suite.yaml, line 3: `, or nothing.
+  std::string place;
+};
+
+struct TableSpec {
+  std::string name;
+  /// Whether the name is the suite's or the user's, rather than that of whichever file was given.
+  bool named = true;
+  /// False for a table that is read only because another's check refers to it.
+  bool selected = true;
+  Whereabouts where;
+  /// Set instead of locations for rows in memory.
+  std::shared_ptr<Source> source;
+  ReadOptions options;
+  std::vector<std::string> masked;
+  std::string publish;
+  std::string quarantine;
+  /// A count if that is set, else the share.
+  std::optional<uint64_t> max_quarantined_rows;
+  Share max_quarantined_share{Value::of(Kind::Decimal, 1, 1), "10%"};
+  std::vector<Check> checks;
+};
+
+struct LoadedSuite {
+  std::vector<TableSpec> tables;
+  size_t max_record_anomalies = 10;
+  size_t max_source_records = 10;
+};
+
+/// The tables to check and those that they refer to, each with its data and with the checks that Sluice adds.
+/// Throws Error for any fault in the suite or the options. A table may still have no data.
+LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options);
+
+/// `NAME=DATA` names a table, unless it is the path of something, as `day=1/part.csv` may be, and no table has that
+/// name.
+Data split_binding(const std::string& location, const std::function<bool(const std::string&)>& is_table);
+
+/// One entry of `checks`.
+Check load_check(const Node& entry, const Zone& zone);
+
+}  // namespace sluice

@@ -1,0 +1,156 @@
+#include "value/convert.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "value/number.h"
+
+namespace sluice {
+namespace {
+
+/// The size of the thousands separator at the start of `text`, or 0. A space also stands for the no-break spaces.
+size_t thousands_at(std::string_view text, const std::string& separator) {
+  if (separator.empty()) return 0;
+  if (text.starts_with(separator)) return separator.size();
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    if (separator == " " && text.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
+Value read_number(std::string_view text, const Locale& locale) {
+  if (locale.plain_numbers()) return parse_number(text);
+  const Value unreadable = Value::unreadable(Fault::NotANumber);
+  std::string plain;
+  bool in_fraction = false;
+  for (text = trim(text); !text.empty();) {
+    if (const size_t size = thousands_at(text, locale.thousands)) {
+      // The last group has three digits, so that `1,5` is never fifteen. Groups of two before it are Indian.
+      text.remove_prefix(size);
+      const auto group = static_cast<size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+      const bool grouped = group == 3 || (group == 2 && thousands_at(text.substr(2), locale.thousands) > 0);
+      if (in_fraction || plain.empty() || !is_digit(plain.back()) || !grouped) return unreadable;
+    } else if (text.starts_with(locale.decimal)) {
+      in_fraction = true;
+      plain += '.';
+      text.remove_prefix(locale.decimal.size());
+    } else {
+      if (text[0] == '.') return unreadable;
+      plain += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  return parse_number(plain);
+}
+
+Value read_moment(std::string_view text, const Locale& locale) {
+  if (!locale.date_format.empty()) {
+    const Value moment = parse_moment(text, locale.date_format, locale.zone);
+    if (moment.present()) return moment;
+  }
+  return parse_moment(text, locale.zone);
+}
+
+Value read_boolean(std::string_view text) {
+  const std::string word = lower(trim(text).substr(0, 8));
+  if (word == "true" || word == "t" || word == "yes" || word == "y" || word == "1") return Value::boolean(true);
+  if (word == "false" || word == "f" || word == "no" || word == "n" || word == "0") return Value::boolean(false);
+  return Value::unreadable(Fault::NotABoolean);
+}
+
+/// Text as a value that compares with `kind`.
+Value read_text(std::string_view text, Kind kind, const Locale& locale) {
+  if (is_number(kind)) return read_number(text, locale);
+  if (is_moment(kind)) return read_moment(text, locale);
+  if (kind == Kind::Boolean) return read_boolean(text);
+  if (kind == Kind::Time) return parse_time_of_day(text);
+  if (kind == Kind::Duration) return parse_duration(text);
+  return Value::of(kind, text);
+}
+
+Value to_integer(const Value& number) {
+  if (number.kind == Kind::Float) {
+    const bool whole = std::abs(number.real) < 1e38 && number.real == std::trunc(number.real);
+    return whole ? Value::integer(static_cast<Int128>(number.real)) : Value::unreadable(Fault::NotAnInteger);
+  }
+  const Value whole = normalise(number);
+  return whole.kind == Kind::Integer ? whole : Value::unreadable(Fault::NotAnInteger);
+}
+
+Int128 instant(const Value& moment, const Zone& zone) {
+  return moment.kind == Kind::Date ? zone.to_utc(moment.exact) : moment.exact;
+}
+
+int order(Int128 a, Int128 b) { return static_cast<int>(a > b) - static_cast<int>(a < b); }
+
+std::optional<int> compare_typed(const Value& a, const Value& b, const Locale& locale) {
+  if (is_number(a.kind) && is_number(b.kind)) return compare_numbers(a, b);
+  if (a.kind != b.kind) {
+    if (is_moment(a.kind) && is_moment(b.kind)) return order(instant(a, locale.zone), instant(b, locale.zone));
+    return std::nullopt;
+  }
+  if (!a.present() || a.scale != b.scale) return std::nullopt;
+  return has_bytes(a.kind) ? a.text().compare(b.text()) : order(a.exact, b.exact);
+}
+
+}  // namespace
+
+Fault fault_of(Kind kind) {
+  if (kind == Kind::Integer) return Fault::NotAnInteger;
+  if (is_number(kind)) return Fault::NotANumber;
+  if (kind == Kind::Boolean) return Fault::NotABoolean;
+  if (kind == Kind::Date) return Fault::NotADate;
+  return has_bytes(kind) ? Fault::NotText : Fault::NotATime;
+}
+
+Value read_as(const Value& value, Kind kind, const Locale& locale, Arena& arena) {
+  if (!value.present() || value.kind == kind) return value;
+  if (kind == Kind::Any) {
+    const Value moment = is_text(value.kind) ? read_moment(value.text(), locale) : Value{};
+    return moment.present() ? moment : value;
+  }
+  if (kind == Kind::Text) {
+    const bool spelled = has_bytes(value.kind) && (value.kind != Kind::Binary || is_utf8(value.text()));
+    if (spelled) return Value::of(kind, value.text());
+    return value.kind == Kind::Binary ? Value::unreadable(Fault::NotText) : Value::of(kind, arena.keep(to_text(value)));
+  }
+  const Value typed = is_text(value.kind) ? read_text(value.text(), kind, locale) : value;
+  if (typed.kind == kind) return typed;
+  if (is_number(typed.kind)) {
+    if (kind == Kind::Integer) return to_integer(typed);
+    if (kind == Kind::Decimal) return typed;
+    if (kind == Kind::Float) return Value::floating(to_double(typed));
+    if (kind == Kind::Boolean && (to_double(typed) == 0 || to_double(typed) == 1))
+      return Value::boolean(to_double(typed) == 1);
+  }
+  if (typed.kind == Kind::Date && kind == Kind::Timestamp) return Value::of(kind, instant(typed, locale.zone));
+  if (typed.kind == Kind::Timestamp && kind == Kind::Date) {
+    const Int128 wall = locale.zone.to_wall(typed.exact);
+    if (wall % kNanosPerDay == 0) return Value::of(kind, wall);
+  }
+  const bool too_long = typed.kind == Kind::Unreadable && typed.fault() == Fault::Overflow;
+  return too_long ? typed : Value::unreadable(fault_of(kind));
+}
+
+Value settle(const Value& value, const Locale& locale) {
+  if (!is_text(value.kind)) return value;
+  if (const Value number = read_number(value.text(), locale); number.present()) return number;
+  const Value moment = read_moment(value.text(), locale);
+  return moment.present() ? moment : Value::of(Kind::Text, value.text());
+}
+
+std::optional<int> compare(const Value& a, const Value& b, const Locale& locale, bool ordering) {
+  if (a.kind == Kind::Cell && b.kind == Kind::Cell) {
+    const auto settled = compare_typed(settle(a, locale), settle(b, locale), locale);
+    return settled || ordering ? settled : 1;
+  }
+  if (is_text(a.kind) && is_text(b.kind)) return a.text().compare(b.text());
+  // `active = 1`, where the column's kind is known only row by row.
+  if (!ordering && a.kind == Kind::Integer && b.kind == Kind::Boolean) return order(a.exact, b.exact);
+  if (!ordering && a.kind == Kind::Boolean && b.kind == Kind::Integer) return order(a.exact, b.exact);
+  return compare_typed(is_text(a.kind) ? read_text(a.text(), b.kind, locale) : a,
+                       is_text(b.kind) ? read_text(b.text(), a.kind, locale) : b, locale);
+}
+
+}  // namespace sluice

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "expr/row_evaluator.h"
+#include "plan/planner.h"
+
+namespace sluice {
+
+/// Why one fetched row fails one check.
+class FailingRow {
+ public:
+  /// Each of these must outlive it.
+  FailingRow(const PlannedTable& table, const PlannedCheck& check, const Measure& measure, const Record& record);
+
+  /// The columns at fault.
+  [[nodiscard]] std::vector<std::string> highlight();
+  /// `qty is not a number`, if the row fails because something could not be read or computed.
+  [[nodiscard]] std::string unreadable_cause();
+  /// For such a row: which reading option would read it, if any would.
+  [[nodiscard]] std::string reading_note();
+  /// The rule's sentence about this value, if it has one.
+  [[nodiscard]] std::string remark();
+  /// The message of its Record Anomaly.
+  [[nodiscard]] std::string message();
+
+  /// The row for a report, with nothing highlighted.
+  [[nodiscard]] SourceRecord source_record();
+
+ private:
+  [[nodiscard]] std::vector<std::string> unreadable_columns();
+  [[nodiscard]] bool is_missing(const Record::Field& field) const;
+
+  const PlannedTable& table_;
+  const PlannedCheck& check_;
+  const Measure& measure_;
+  const Record& record_;
+  RowEvaluator row_;
+  ExprPtr unreadable_;
+  /// The check's own Column nodes, which may take a null word for a value.
+  std::map<std::string, const Expr*> columns_;
+};
+
+}  // namespace sluice

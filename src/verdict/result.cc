@@ -1,0 +1,34 @@
+#include "sluice/result.h"
+
+#include <algorithm>
+
+namespace sluice {
+
+std::string_view to_string(Status status) {
+  static constexpr std::string_view kNames[] = {"passed", "failed", "warned", "quarantined", "error", "no_rows"};
+  return kNames[static_cast<size_t>(status)];
+}
+
+uint64_t CheckResult::count(std::string_view key) const {
+  const auto found = std::ranges::find(counts, key, [](const auto& entry) { return std::string_view(entry.first); });
+  return found != counts.end() ? found->second : 0;
+}
+
+std::vector<std::string> Result::errors() const {
+  std::vector<std::string> all;
+  const auto add = [&all](const std::string& error) {
+    if (!error.empty() && std::ranges::find(all, error) == all.end()) all.push_back(error);
+  };
+  for (const TableResult& table : tables) {
+    add(table.error);
+    for (const CheckResult& check : table.checks) add(check.error);
+  }
+  return all;
+}
+
+int Result::exit_status() const {
+  if (!errors().empty()) return 2;
+  return success ? 0 : 1;
+}
+
+}  // namespace sluice

@@ -1,0 +1,29 @@
+import os
+import signal
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from servers import start_postgres
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# These need more than `make test` has, so each runs only when it is named.
+collect_ignore = ["conformance", "spark", "browser", "package", "fuzz"]
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+# A shell starts a background job with Ctrl-C ignored, and the tests that send it need it heard.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with start_postgres() as server:
+        yield server

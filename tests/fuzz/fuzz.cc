@@ -1,0 +1,173 @@
+// libFuzzer targets for the parsers that are our own. SLUICE_FUZZ names one; run.py prepares its folder and seeds.
+// Any input may be refused with an Error. Anything else that escapes, and any disagreement, is a finding.
+#include <mz.h>
+#include <mz_strm.h>
+#include <mz_zip.h>
+#include <mz_zip_rw.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <numeric>
+
+#include "base/text.h"
+#include "formats/parquet/snappy.h"
+#include "gate/sql_script.h"
+#include "import/import.h"
+#include "source/table.h"
+#include "suite/suite.h"
+
+namespace sluice {
+namespace {
+
+const std::string kChecksOnABC = R"(checks:
+  - not_null: [a, b]
+  - unique: {fields: [a, c], order_by: b}
+  - unique: c
+  - between: {field: b, min: 0, max: 9}
+  - matches: {field: c, pattern: "[a-z]*"}
+  - aggregate: {field: b, of: sum, max: 5}
+  - not_future: d
+)";
+
+void require_equal(const std::string& one, const std::string& other) {
+  if (one == other) return;
+  std::cerr << one << "\n--- differs from ---\n" << other << '\n';
+  std::abort();
+}
+
+void write_file(const std::string& path, std::string_view bytes) { std::ofstream(path, std::ios::binary) << bytes; }
+
+Options quiet_options() { return {.now = "2027-01-01T00:00:00Z", .no_history = true, .threads = 1}; }
+
+/// Renders every report, and returns the JSON. Which of several faults is met first may vary, so all errors are alike.
+std::string verdict_of(const std::string& suite, const std::string& path, const char* block_bytes) {
+  setenv("SLUICE_BLOCK_BYTES", block_bytes, 1);
+  Result result = check(Suite::from_yaml(suite), {{.locations = {path}}}, quiet_options());
+  result.scan = {};
+  for (const Format format : {Format::Text, Format::Junit, Format::Markdown, Format::Html})
+    render(result, format, {.width = 60, .colour = true});
+  return std::ranges::all_of(result.tables, &std::string::empty, &TableResult::error) ? render(result, Format::Json)
+                                                                                      : "error";
+}
+
+/// The result must not depend on where blocks and batches end.
+void check_both_ways(const std::string& suite, const std::string& path) {
+  require_equal(verdict_of(suite, path, "8000"), verdict_of(suite, path, "19"));
+}
+
+/// Every cell as a scan gives it, and the last row as a report would fetch it.
+std::string cells_of(const std::string& path, size_t block_bytes, bool needs_values) {
+  const Resources resources{.block_bytes = block_bytes, .batch_rows = block_bytes / 8};
+  std::string cells;
+  try {
+    const Table table({{local_file(path, path)}}, {.every_column = true, .resources = resources});
+    ScanRequest request{.columns = std::vector<size_t>(table.columns().size()), .resources = resources};
+    std::iota(request.columns.begin(), request.columns.end(), 0);
+    request.needs_values.assign(request.columns.size(), needs_values);
+    const uint64_t rows = table.scan(request, "", [&](unsigned, size_t, const Batch& batch) {
+      // A few bytes of Parquet can rightly hold billions of rows.
+      if (cells.size() + batch.first_row > 20'000) throw Error("enough");
+      for (size_t row = 0; row < batch.size && needs_values; ++row) {
+        for (const Vector& column : batch.columns) cells += to_json(to_cell(column.at(row))) + ",";
+        cells += batch.malformed != nullptr && batch.malformed[row] != 0 ? "malformed\n" : "\n";
+      }
+    });
+    for (const Record& last : table.fetch(std::vector<RowId>(std::min<uint64_t>(rows, 1), rows - 1), resources)) {
+      cells += std::to_string(last.line.value_or(0));
+      for (const Record::Field& field : last.fields) cells += to_text(field.value);
+    }
+  } catch (const Error&) {
+    return "";
+  }
+  return cells.size() < 10'000 ? cells : "";
+}
+
+/// A whole run takes far longer than reading does, so only some inputs get one.
+void fuzz_file(const std::string& path, size_t input_size) {
+  const std::string cells = cells_of(path, 8000, true);
+  if (path.ends_with("parquet")) cells_of(path, 8000, false);
+  if (!path.ends_with("xlsx")) require_equal(cells, cells_of(path, 19, true));
+  if (!cells.empty() && cells.size() * input_size % 31 == 1) check_both_ways(kChecksOnABC, path);
+}
+
+void fuzz_file(const std::string& path, std::string_view bytes) {
+  write_file(path, bytes);
+  fuzz_file(path, bytes.size());
+}
+
+/// The input is a zip archive, or else the XML parts of one with a zero byte after each name and each part.
+void fuzz_xlsx(std::string_view input) {
+  if (input.starts_with("PK")) return fuzz_file("input.xlsx", input);
+  void* zip = mz_zip_writer_create();
+  mz_zip_writer_open_file(zip, "input.xlsx", 0, 0);
+  std::vector<std::string> pieces = split(input, '\0');
+  for (size_t i = 0; i + 1 < std::min<size_t>(pieces.size(), 20); i += 2) {
+    mz_zip_file entry{.compression_method = MZ_COMPRESS_METHOD_STORE, .filename = pieces[i].c_str()};
+    mz_zip_writer_add_buffer(zip, pieces[i + 1].data(), static_cast<int32_t>(pieces[i + 1].size()), &entry);
+  }
+  mz_zip_writer_close(zip);
+  mz_zip_writer_delete(&zip);
+  fuzz_file("input.xlsx", input.size());
+}
+
+void fuzz_parquet(std::string_view input) {
+  if (input.starts_with("PAR1")) return fuzz_file("input.parquet", input);
+  if (const auto size = snappy_size(input)) {
+    std::vector<char> out(*size + kSnappySlack);
+    snappy_decompress(input, *size / 2, out.data());
+    snappy_decompress(input, SIZE_MAX, out.data());
+  }
+}
+
+void fuzz_expression(std::string_view input) {
+  const std::string suite = "checks: [satisfies: " + quote(input) + "]";
+  for (const char* table : {"table.csv", "table.jsonl", "table.parquet"}) check_both_ways(suite, table);
+  for (const char* dialect : {"postgres", "duckdb", "spark"})
+    sql_script(Suite::from_yaml(suite), {{.locations = {"table.parquet"}}}, quiet_options(), dialect);
+}
+
+void fuzz_suite(std::string_view input) {
+  const Suite suite = Suite::from_yaml(std::string(input));
+  // A suite is run only if it reads nothing but our table, and writes nothing.
+  for (const TableSpec& table : load_suite(suite, {{.locations = {"table.csv"}}}, quiet_options()).tables) {
+    const bool is_ours = table.where.locations == std::vector<std::string>{"table.csv"} && table.options.driver.empty();
+    if (!is_ours || !table.publish.empty() || !table.quarantine.empty()) return;
+  }
+  check_both_ways(suite.yaml, "table.csv");
+}
+
+/// What is imported must be a suite that loads.
+void fuzz_import(std::string_view input) {
+  const Imported imported = import_suite(input, "input.yml");
+  try {
+    load_suite(Suite::from_yaml(imported.yaml), {}, quiet_options());
+  } catch (const Error& error) {
+    require_equal(imported.yaml, error.what());
+  }
+}
+
+const std::map<std::string, void (*)(std::string_view)> kTargets = {
+    {"csv", [](std::string_view input) { fuzz_file("input.csv", input); }},
+    {"json", [](std::string_view input) { fuzz_file("input.json", input); }},
+    {"xlsx", fuzz_xlsx},
+    {"parquet", fuzz_parquet},
+    {"expression", fuzz_expression},
+    {"suite", fuzz_suite},
+    {"import", fuzz_import}};
+
+}  // namespace
+}  // namespace sluice
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const char* const name = std::getenv("SLUICE_FUZZ");
+  static const auto target = sluice::kTargets.at(name != nullptr ? name : "csv");
+  try {
+    target({reinterpret_cast<const char*>(data), size});
+  } catch (const sluice::Error&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,149 @@
+"""Fuzzes each parser for so many seconds, from seeds made of the tests' own inputs. `run.py SECONDS [TARGET]...`"""
+
+import ast
+import json
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from decimal import Decimal
+from io import BytesIO
+from itertools import product
+from pathlib import Path
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from case_files import cases, suite_of, write_table
+from support import ROOT
+from test_import_dbt import CASES as DBT_CASES
+from test_import_dbt import model
+from test_import_odcs import contract
+
+FOLDER = ROOT / "build-asan" / "fuzz"
+TABLE = {
+    "columns": {"a": "integer", "b": "float", "c": "text", "d": "timestamp", "price": "decimal", "ok": "boolean"},
+    "rows": [
+        [1, 2.5, "Ann", "2024-02-29T10:00:00Z", "0.10", True],
+        [1, 0.0, "", None, "-7.25", False],
+        [None, float("nan"), " é%_ ", "1969-12-31T23:59:59Z", None, None],
+        [-(2**63), 1e300, "12", "2262-04-12T00:00:00Z", "99999999999999999999.99", True],
+    ],
+}
+
+
+def texts_in(*patterns):
+    """The string constants of some test modules."""
+    nodes = (node for each in patterns for path in ROOT.glob(each) for node in ast.walk(ast.parse(path.read_text())))
+    return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+
+
+def csv_seeds():
+    texts = [case.values[0]["csv"] for case in cases("files") if "csv" in case.values[0]]
+    return [text.replace("id", "a").replace("total", "b").replace("name", "c") for text in texts] + [
+        Path("table.csv").read_text()
+    ]
+
+
+def json_seeds():
+    lines = Path("table.jsonl").read_text().splitlines() + ['{"a": {"b": [1, "\\u00e9\\n"]}, "b": 1e3, "b": null}']
+    return ["\n".join(lines), "[" + ",\n".join(lines) + "]"]
+
+
+def xlsx_seeds():
+    book = openpyxl.Workbook()
+    for row in [["Title"], list("abcd"), [1, 1.1, "x_x000D_", datetime(2024, 3, 1, 9)], [True, "#N/A", None, 3]]:
+        book.active.append(row)
+    book.save(saved := BytesIO())
+    archive = zipfile.ZipFile(saved)
+    names = [name for name in archive.namelist() if not re.search("theme|docProps|Content_Types", name)]
+    return [saved.getvalue(), b"".join(name.encode() + b"\0" + archive.read(name) + b"\0" for name in names)]
+
+
+def parquet_seeds():
+    table = pa.table(
+        {
+            "a": [1, 1, None, 4] * 5,
+            "b": [1.5, None, 3.0, 11.0] * 5,
+            "c": ["x", "", None, "Y"] * 5,
+            "d": [datetime(2024, 1, 1, tzinfo=UTC), None] * 10,
+            "e": [{"f": [Decimal(1)], "g": True}, None] * 10,
+        }
+    )
+    delta = {"a": "DELTA_BINARY_PACKED", "b": "BYTE_STREAM_SPLIT", "c": "DELTA_BYTE_ARRAY"}
+    encodings = [{}, {"use_dictionary": False}, {"use_dictionary": False, "column_encoding": delta}]
+    yield pa.compress(b"abcabcabcabc, and again abcabc" * 9, "snappy", asbytes=True)
+    for compression, version, encoding in product(["none", "snappy"], ["1.0", "2.0"], encodings):
+        options = {"compression": compression, "data_page_version": version, "write_statistics": False, **encoding}
+        pq.write_table(table, saved := BytesIO(), store_schema=False, max_rows_per_page=8, **options)
+        yield saved.getvalue()
+
+
+def expression_seeds():
+    checks = "".join(case.values[0]["checks"] for case in cases("rules"))
+    return re.findall(r"satisfies: (.*)", checks) + [
+        "d + INTERVAL '1 month' > now() - INTERVAL '2' DAY OR year(d) = month(current_date) + day(DATE '2024-01-31')",
+        "CASE WHEN ok THEN lower(c) || upper(trim(c)) ELSE substring(c, a, 2) END RLIKE '^(a|[^b-d]){2,3}\\d*$'",
+        "round(coalesce(nullif(price, 0), b), a) % 3 BETWEEN abs(-a) AND CAST(length(c) AS double) OR c ILIKE '%a_'",
+    ]
+
+
+def suite_seeds():
+    manual = re.findall(r"```yaml\n(.*?)```", "".join(page.read_text() for page in ROOT.glob("docs/*.md")), re.S)
+    return [suite_of(case.values[0]) for case in cases("rules")] + manual
+
+
+def import_seeds():
+    kinds = sorted(set(re.findall(r'\{"(\w+)",', (ROOT / "src/import/expectations.cc").read_text())))
+    arguments = {"column": "a", "min_value": 1, "value_set": [1], "regex": "x", "mostly": 0.5, "column_list": ["a"]}
+    arguments |= {"row_condition": 'b > 1 and c in ["x"]', "condition_parser": "pandas"}
+    suites = [
+        json.dumps({"name": "t", "expectations": [{"type": f"expect_{kind}", "kwargs": arguments}]}) for kind in kinds
+    ]
+    whole_files = [text for text in texts_in("tests/test_import*.py") if text.count("\n") > 3]
+    properties = [text for text in texts_in("tests/test_import_odcs.py") if text.startswith("name: ")]
+    suites += [contract(f"properties: [{{{text}}}]") for text in properties]
+    return [model(column, test) for column, test, *_ in DBT_CASES] + suites + whole_files
+
+
+SEEDS = {
+    "csv": csv_seeds,
+    "json": json_seeds,
+    "xlsx": xlsx_seeds,
+    "parquet": parquet_seeds,
+    "expression": expression_seeds,
+    "suite": suite_seeds,
+    "import": import_seeds,
+}
+
+
+def prepare(target):
+    (FOLDER / target / "corpus").mkdir(parents=True, exist_ok=True)
+    os.chdir(FOLDER / target)
+    for form in ("csv", "jsonl", "parquet"):
+        write_table("table", TABLE, form)
+    for number, seed in enumerate(SEEDS[target]()):
+        Path(f"corpus/seed-{number}").write_bytes(seed.encode() if isinstance(seed, str) else seed)
+
+
+def fuzz(target, seconds):
+    limit = f"-max_total_time={seconds}" if seconds else "-runs=0"
+    env = {"ASAN_OPTIONS": "malloc_context_size=0:allocator_may_return_null=1", **os.environ, "SLUICE_FUZZ": target}
+    with open(FOLDER / target / "log", "w") as log:
+        command = [ROOT / "build-asan/bin/fuzz", "corpus", limit, "-timeout=20", "-max_len=8192"]
+        done = subprocess.run(command, cwd=FOLDER / target, env=env, stderr=log)
+    last = Path(log.name).read_text(errors="replace").splitlines()[-1]
+    print(f"{target}: {last if done.returncode == 0 else f'a finding; see {log.name}'}", flush=True)
+    return done.returncode == 0
+
+
+if __name__ == "__main__":
+    targets = sys.argv[2:] or list(SEEDS)
+    for each in targets:
+        prepare(each)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        sys.exit(not all(list(pool.map(fuzz, targets, [int(sys.argv[1])] * len(targets)))))

@@ -1,0 +1,64 @@
+"""Each way to install, tried outside the checkout. The pip test installs the last commit."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from support import ROOT, write
+
+CONDA = os.environ.get("CONDA", "micromamba")
+
+
+def run(*command, env=None, status=0):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env)
+    assert done.returncode == status, done.stdout[-4000:] + done.stderr[-4000:]
+    return done.stdout
+
+
+def assert_main_job_runs(prefix):
+    """With nothing activated, on CSV and on Parquet, which is a library of its own."""
+    write("orders.csv", "order_id,order_total\n1,\n1,5\n")
+    bare = {"PATH": "/usr/bin:/bin"}
+    checks = ["--not-null", "order_total", "--unique", "order_id", "--format", "json"]
+    for data, more in (("orders.csv", ["--failed-rows", "rows.parquet"]), ("rows.parquet", [])):
+        result = json.loads(run(prefix / "bin/sluice", "check", data, *checks, *more, env=bare, status=1))
+        assert [check["failed_rows"] for check in result["tables"][0]["checks"]] == [1, 1]
+    code = "import sluice; print(sluice.__file__, sluice.check('rows.parquet', [sluice.unique('order_id')]).checks[0].failed_rows)"
+    path, failed = run(prefix / "bin/python", "-c", code, env=bare).split()
+    assert (Path(path).is_relative_to(prefix), failed) == (True, "1")
+
+
+def test_the_conda_package(tmp_path):
+    run(
+        Path(sys.executable).with_name("rattler-build"),
+        "build",
+        "--recipe",
+        ROOT / "recipe",
+        "--channel",
+        "conda-forge",
+        "--output-dir",
+        tmp_path / "channel",
+    )
+    run(
+        CONDA,
+        "create",
+        "-q",
+        "-y",
+        "-p",
+        tmp_path / "env",
+        "-c",
+        (tmp_path / "channel").as_uri(),
+        "-c",
+        "conda-forge",
+        "sluice",
+    )
+    assert_main_job_runs(tmp_path / "env")
+
+
+def test_pip(tmp_path):
+    prefix = tmp_path / "env"
+    run(CONDA, "env", "create", "-q", "-y", "-p", prefix, "-f", ROOT / "environment.yml")
+    run(CONDA, "run", "-p", prefix, "pip", "install", "--no-build-isolation", "--no-index", f"git+{ROOT.as_uri()}")
+    assert_main_job_runs(prefix)

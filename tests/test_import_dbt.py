@@ -1,0 +1,184 @@
+"""dbt properties files, imported and run."""
+
+import pytest
+
+from import_support import Imported
+
+ORDERS = """id,status,total,user_id,at
+1,paid,10,7,2024-01-01
+1,paid,0,7,2024-01-02
+1,lost,-5,9,2024-01-03
+,lost,20,,2024-01-04
+,,30,8,2024-01-05
+2,"",,8,
+"""
+NOW = ("--now", "2024-01-07T00:00:00Z")
+
+
+def model(column, test):
+    if column is None:
+        return f"models:\n  - name: orders\n    data_tests:\n      - {test}\n"
+    return f"models:\n  - name: orders\n    columns:\n      - name: {column}\n        tests:\n          - {test}\n"
+
+
+def failing(rows):
+    return [("failed", rows)]
+
+
+PASSES, FAILS = [("passed", None)], [("failed", None)]
+UTILS, EXPECT = "dbt_utils.", "dbt_expectations.expect_"
+CASES = [
+    ("id", "not_null", failing(2)),
+    ("id", "unique", failing(2)),
+    (None, "unique: {column_name: user_id}", failing(2)),
+    ("status", "accepted_values: {values: [paid]}", failing(3)),
+    ("status", "accepted_values: {arguments: {values: [paid, lost]}}", failing(1)),
+    ("status", "{test_name: accepted_values, name: known, values: [paid, lost]}", failing(1)),
+    ("total", "accepted_values: {values: [10.0, 20, 30], quote: false}", failing(2)),
+    ("id", "not_null: {config: {where: total > 25}}", failing(1)),
+    ("id", "not_null: {where: total > 25}", failing(1)),
+    ("id", "not_null: {config: {severity: WARN, error_if: '>0'}}", [("warned", 2)]),
+    ("id", "not_null: {config: {severity: warn, warn_if: '>2'}}", [("passed", 2)]),
+    ("id", "not_null: {config: {error_if: '>2'}}", [("passed", 2), ("warned", 2)]),
+    ("id", "not_null: {config: {error_if: '>=2', warn_if: '>5'}}", failing(2)),
+    ("total", UTILS + "accepted_range: {min_value: 0}", failing(1)),
+    ("total", UTILS + "accepted_range: {min_value: 0, max_value: 30, inclusive: false}", failing(3)),
+    ("total", UTILS + "accepted_range: {max_value: user_id + 4}", failing(1)),
+    ("at", UTILS + "accepted_range: {max_value: \"'2024-01-03'\"}", failing(2)),
+    ("total", UTILS + "expression_is_true: {expression: '> 0'}", failing(2)),
+    (None, UTILS + "expression_is_true: {expression: total > user_id}", failing(2)),
+    ("status", UTILS + "not_accepted_values: {values: [lost]}", failing(2)),
+    ("status", UTILS + "not_empty_string", failing(1)),
+    ("id", UTILS + "not_null_proportion: {at_least: 0.6}", [("passed", 2)]),
+    ("id", UTILS + "not_null_proportion: {at_least: 0.7}", failing(2)),
+    (None, UTILS + "unique_combination_of_columns: {combination_of_columns: [id, user_id]}", failing(1)),
+    ("id", UTILS + "at_least_one", PASSES),
+    ("id", UTILS + "at_least_one: {where: total > 15}", FAILS),
+    ("id", UTILS + "not_constant: {where: total < 15}", FAILS),
+    (None, UTILS + "recency: {field: at, datepart: day, interval: 1}", FAILS),
+    (None, UTILS + "recency: {field: at, datepart: week, interval: 1}", PASSES),
+    ("at", EXPECT + "row_values_to_have_recent_data: {datepart: hour, interval: 48}", PASSES),
+    ("status", EXPECT + "column_values_to_be_in_set: {value_set: [paid, lost]}", failing(2)),
+    ("status", EXPECT + "column_distinct_values_to_be_in_set: {value_set: [paid, lost, '']}", failing(1)),
+    ("total", EXPECT + "column_values_to_be_between: {min_value: 0, strictly: true, row_condition: id=1}", failing(2)),
+    ("status", EXPECT + "column_values_to_match_regex: {regex: AI, flags: i}", failing(3)),
+    ("status", EXPECT + "column_values_to_not_match_regex_list: {regex_list: [p, a, o]}", [("passed", 0)]),
+    ("status", EXPECT + "column_values_to_not_match_regex_list: {regex_list: [p, o], match_on: all}", failing(4)),
+    (None, EXPECT + "column_pair_values_A_to_be_greater_than_B: {column_A: total, column_B: id}", failing(2)),
+    (
+        None,
+        EXPECT + "column_pair_values_to_be_in_set: {column_A: id, column_B: user_id, value_pairs_set: [[1, 7]]}",
+        failing(3),
+    ),
+    ("user_id", EXPECT + "column_distinct_count_to_be_greater_than: {value: 3}", FAILS),
+    ("user_id", EXPECT + "column_distinct_count_to_be_less_than: {value: 4}", PASSES),
+    (None, EXPECT + "table_row_count_to_be_between: {min_value: 6, strictly: true}", FAILS),
+    (None, EXPECT + "table_columns_to_contain_set: {column_list: [ID, at], transform: upper}", PASSES),
+    (None, EXPECT + "table_columns_to_match_set: {column_list: [id, at]}", FAILS),
+]
+
+
+@pytest.mark.parametrize(("column", "test", "expected"), CASES)
+def test_verdicts(tmp_path, column, test, expected):
+    imported = Imported(tmp_path, model(column, test))
+    assert imported.omissions == []
+    assert imported.outcomes(ORDERS, *NOW) == expected
+
+
+@pytest.mark.parametrize(
+    ("test", "reason"),
+    [
+        ("my_own_test", "no rule"),
+        ("not_null: {where: \"at > '{{ var('start') }}'\"}", "Jinja"),
+        ("accepted_values: {values: ['{{ x }}']}", "Jinja"),
+        ("not_null: {config: {enabled: '{{ target.name == 1 }}'}}", "Jinja"),
+        ("not_null: {where: 'dateadd(day, 1, at) > now()'}", "unknown function"),
+        ("not_null: {config: {fail_calc: sum(n)}}", "`fail_calc` has no counterpart"),
+        ("not_null: {config: {error_if: '<5'}}", "not an upper limit"),
+        ("relationships: {to: users, field: id}", "must be ref"),
+        (UTILS + "at_least_one: {group_by_columns: [status]}", "`group_by_columns` has no counterpart"),
+        (EXPECT + r"column_values_to_not_match_regex: {regex: '\\d'}", "backslashes"),
+    ],
+)
+def test_omissions(tmp_path, test, reason):
+    imported = Imported(tmp_path, model("id", test))
+    (omission,) = imported.omissions
+    assert "original.yml, line 6: " in omission
+    assert reason in omission
+    assert imported.suite == {"checks": []}
+
+
+def test_a_threshold_on_distinct_values_is_kept_on_the_strict_side(tmp_path):
+    imported = Imported(tmp_path, model("id", "unique: {config: {error_if: '>1', warn_if: '>1'}}"))
+    assert "distinct values" in imported.omissions[0]
+    assert imported.outcomes(ORDERS) == failing(2)
+
+
+def test_an_expression_is_not_taken_for_a_column(tmp_path):
+    assert "is an expression" in Imported(tmp_path, model(None, "unique: {column_name: id || status}")).omissions[0]
+
+
+@pytest.mark.parametrize(
+    ("to", "table"),
+    [("ref('users')", "users"), ("ref('shop', 'users')", "users"), ("source('raw', 'users')", "raw.users")],
+)
+def test_the_other_table_of_a_relationship_joins_the_suite(tmp_path, to, table):
+    imported = Imported(tmp_path, model("user_id", f'relationships: {{to: "{to}", field: id}}'))
+    assert imported.suite["tables"][table] == {}
+    assert imported.outcomes(ORDERS, **{table: "id\n7\n8\n"}) == failing(1)
+
+
+def test_equal_rowcount(tmp_path):
+    imported = Imported(tmp_path, model(None, UTILS + "equal_rowcount: {compare_model: ref('users')}"))
+    assert imported.outcomes(ORDERS, users="id\n7\n8\n") == FAILS
+
+
+def test_what_is_disabled_or_untested_asks_for_no_data(tmp_path):
+    imported = Imported(
+        tmp_path,
+        """
+seeds:
+  - {name: plain, description: '{{ doc("plain") }}'}
+  - {name: old, config: {enabled: false}, columns: [{name: id, tests: [unique]}]}
+snapshots:
+  - name: kept
+    columns: [{name: a-b, quote: true, tests: [not_null, unique: {config: {enabled: false}}]}]
+""",
+    )
+    assert imported.omissions == []
+    assert imported.suite == {"tables": {"kept": {"checks": [{"not_null": "a-b"}]}}}
+    assert "unique on kept.a-b is disabled" in imported.text
+
+
+def test_constraints(tmp_path):
+    imported = Imported(
+        tmp_path,
+        """
+models:
+  - name: orders
+    columns: [{name: id, constraints: [type: primary_key]}]
+    constraints: [{type: check, expression: total >= 0}]
+""",
+    )
+    assert imported.outcomes(ORDERS) == [("failed", 2), ("failed", 2), ("failed", 1)]
+
+
+def test_source_freshness_is_inherited_and_overridden(tmp_path):
+    imported = Imported(
+        tmp_path,
+        """
+sources:
+  - name: raw
+    loaded_at_field: at
+    freshness: {warn_after: {count: 12, period: hour}, error_after: {count: 3, period: day}}
+    tables:
+      - name: inherits
+      - {name: filtered, config: {freshness: {warn_after: null, filter: id = 1}}}
+      - {name: exempt, freshness: null}
+      - {name: by_metadata, loaded_at_field: null}
+""",
+    )
+    assert list(imported.suite["tables"]) == ["raw.inherits", "raw.filtered"]
+    assert ["raw.by_metadata" in omission for omission in imported.omissions] == [True]
+    assert imported.outcomes(ORDERS, "--table", "raw.inherits", *NOW) == [("passed", None), ("warned", None)]
+    assert imported.outcomes(ORDERS, "--table", "raw.filtered", *NOW) == FAILS
