@@ -1,0 +1,135 @@
+"""Keeps the latest timing of each case. `results.py` writes them into docs/performance.md and its chart."""
+
+import json
+import math
+import re
+from dataclasses import asdict, dataclass
+from html import escape
+from pathlib import Path
+from statistics import geometric_mean
+
+from cases import GROUPS
+from workloads import FOLDER
+
+DOCS = Path(__file__).parent.parent / "docs"
+SAVED = FOLDER / "results.json"
+HEADER = (
+    "| Case | Rows | Command, ms | Fastest plain peer, ms | Speed-up | Goal | In process | At 1M | At 1k | Peak MB |\n"
+    "|---|--:|--:|--:|--:|---|--:|--:|--:|--:|"
+)
+PAIR_HEADER = "| Case | Sluice, ms | Peer | Peer, ms | Speed-up | Goal |\n|---|--:|---|--:|--:|---|"
+
+
+def figure(number: float) -> str:
+    """Two significant digits at least."""
+    return f"{number:,.{max(0, 1 - math.floor(math.log10(number)))}f}"
+
+
+def against(ratio: float, goal: float) -> list[str]:
+    return [f"{figure(ratio)}x", f"{goal:g}x" + ", **missed**" * (ratio < goal) if goal else ""]
+
+
+@dataclass
+class Row:
+    name: str
+    rows: str
+    goal: float
+    # By `command`, `library` or a peer's name. For the case's own size, then a million rows, then a thousand.
+    seconds: dict[str, list[float]]
+    megabytes: dict[str, float]
+
+    def fastest(self, size: int = 0) -> tuple[float, str]:
+        return min((times[size], peer) for peer, times in self.seconds.items() if peer in ("DuckDB", "Polars"))
+
+    def ratio(self) -> float:
+        return self.fastest()[0] / self.seconds["command"][0]
+
+    def ratios_in_process(self) -> list[float]:
+        return [self.fastest(size)[0] / own for size, own in enumerate(self.seconds.get("library", []))]
+
+    def cells(self) -> list[str]:
+        seconds, peer = self.fastest()
+        tuned = "".join(f" (tuned {figure(each * 1000)})" for each in self.seconds.get("tuned", []))
+        in_process = [f"{figure(ratio)}x" for ratio in self.ratios_in_process()]
+        return [
+            self.name,
+            self.rows.replace("m", "M"),
+            figure(self.seconds["command"][0] * 1000),
+            f"{peer} {figure(seconds * 1000)}{tuned}",
+            *against(self.ratio(), self.goal),
+            *[*in_process, "", "", ""][:3],
+            " / ".join(f"{self.megabytes[each]:.0f}" for each in ("command", "DuckDB") if each in self.megabytes),
+        ]
+
+
+@dataclass
+class Pair:
+    """Sluice beside one peer."""
+
+    name: str
+    ours: float
+    peer: str
+    theirs: float
+    goal: float
+
+    def cells(self) -> list[str]:
+        times = [figure(self.ours * 1000), self.peer, figure(self.theirs * 1000)]
+        return [self.name, *times, *against(self.theirs / self.ours, self.goal)]
+
+
+def line(result: Row | Pair) -> str:
+    return "| " + " | ".join(result.cells()) + " |"
+
+
+def record(result: Row | Pair) -> None:
+    print(line(result), flush=True)
+    saved = json.loads(SAVED.read_text()) if SAVED.exists() else {}
+    SAVED.write_text(json.dumps(saved | {f"{result.name}{getattr(result, 'peer', '')}": asdict(result)}))
+
+
+def chart(rows: list[Row]) -> str:
+    """Bars on a logarithmic axis, which start from the peer's speed."""
+
+    def x(ratio: float) -> float:
+        return round(560 + 52 * math.log2(min(max(ratio, 1 / 16), 32)), 1)
+
+    height = 16 * len(rows) + 50
+    parts = [f'<rect width="880" height="{height}" fill="#fff"/>']
+    for ratio in (1 / 16, 1 / 4, 1, 2, 4, 8, 16):
+        parts.append(f'<path d="M{x(ratio)} 42V{height - 6}" stroke="#ddd"/>')
+        parts.append(f'<text x="{x(ratio)}" y="36" text-anchor="middle">{"≤ " * (ratio == 1 / 16)}{ratio:.2g}x</text>')
+    parts.append('<text x="560" y="16" text-anchor="middle">The whole command, against the fastest plain query</text>')
+    for i, row in enumerate(sorted(rows, key=Row.ratio, reverse=True)):
+        y, (left, right) = 44 + 16 * i, sorted((x(1), x(row.ratio())))
+        colour = "#2b7a78" if row.ratio() >= 1 else "#d9731a"
+        parts.append(f'<text x="335" y="{y + 10}" text-anchor="end">{escape(row.name.replace("`", ""))}</text>')
+        parts.append(f'<rect x="{left}" y="{y}" width="{right - left:.1f}" height="12" fill="{colour}"/>')
+        parts.append(f'<text x="{right + 4:.1f}" y="{y + 10}">{figure(row.ratio())}x</text>')
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 880 {height}" font-family="sans-serif" font-size="11">'
+    )
+    return "\n".join([opening, *parts, "</svg>\n"])
+
+
+def write_docs() -> None:
+    saved = json.loads(SAVED.read_text())
+    rows = [Row(**saved[case.name]) for cases in GROUPS.values() for case in cases]
+    pairs = [Pair(**each) for each in saved.values() if "peer" in each]
+    in_process = [row.ratios_in_process()[0] for row in rows if "library" in row.seconds]
+    summary = (
+        f"Over these {len(rows)} cases, the geometric mean of the speed-up is "
+        f"**{figure(geometric_mean(map(Row.ratio, rows)))}x** for the whole command, and "
+        f"**{figure(geometric_mean(in_process))}x** in process."
+    )
+    page = (DOCS / "performance.md").read_text()
+    for name, lines in (
+        ("files", [summary, "", HEADER, *map(line, rows)]),
+        ("others", [PAIR_HEADER, *map(line, pairs)]),
+    ):
+        page = re.sub(f"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", "\n".join([*lines, ""]), page, count=1)
+    (DOCS / "performance.md").write_text(page)
+    (DOCS / "images" / "speed.svg").write_text(chart(rows))
+
+
+if __name__ == "__main__":
+    write_docs()

@@ -1,0 +1,15 @@
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def best(work: Callable[[], T], seconds: float = 1) -> tuple[float, T]:
+    """The quickest of the runs that fit in so many seconds: at least three, or one if that is very slow."""
+    times: list[float] = []
+    while not times or (sum(times) < 6 and len(times) < 3) or (sum(times) < seconds and len(times) < 50):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
