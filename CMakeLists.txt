@@ -40,7 +40,7 @@ foreach(asset report.css report.js)
 endforeach()
 set_source_files_properties(src/report/html.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/assets)
 
-# libsluice_formats: loaded only when a run meets Parquet, Arrow IPC, XLSX or S3.
+# libsluice_formats: loaded only when a run meets Arrow IPC, XLSX, S3 or unusual Parquet, or writes Parquet.
 file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/formats/*.cc)
 add_library(sluice_formats SHARED ${formats_sources})
 target_link_libraries(sluice_formats PRIVATE sluice sluice_internal PkgConfig::parquet PkgConfig::minizip PkgConfig::expat PkgConfig::re2)

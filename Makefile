@@ -86,7 +86,7 @@ test-tsan: export TSAN_OPTIONS = atexit_sleep_ms=0 suppressions=$(CURDIR)/tests/
 test-tsan: build
 	$(call compile,tsan,build-tsan,all unit_tests)
 	setarch -R build-tsan/bin/unit_tests --gtest_brief=1
-	SLUICE="$(CURDIR)/build-tsan/bin/sluice" setarch -R python -m pytest -q tests/test_cases.py tests/test_sources.py tests/test_publish.py \
+	SLUICE="$(CURDIR)/build-tsan/bin/sluice" setarch -R python -m pytest -q tests/test_cases.py tests/test_sources.py tests/test_parquet.py tests/test_publish.py \
 	  -k 'not postgres and not s3'
 
 package-test: build tools-env

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from servers import start_minio
-from support import TUNINGS, check, write
+from support import check, write
 
 KEYS = "checks: [not_null: total, unique: id]"
 CSV = b"id,total\n" + b"".join(b"%d,%s\n" % (n % 40_000, b"" if n == 39_000 else b"1") for n in range(40_002))
@@ -136,45 +136,6 @@ def test_every_type(name):
     )
     assert counts(run) == ([1] * len(EVERY_TYPE) + [2]) + ([1] * len(EVERY_TYPE) + [3])
     assert list(first_record(run)["values"].values()) == [shown for *_, shown in EVERY_TYPE] + [None]
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"dictionary_pagesize_limit": 2000},
-        {"data_page_version": "2.0", "compression": "zstd", "write_page_checksum": True},
-        {
-            "use_dictionary": False,
-            "column_encoding": {"n": "DELTA_BINARY_PACKED", "s": "DELTA_BYTE_ARRAY", "x": "BYTE_STREAM_SPLIT"},
-        },
-        {"use_deprecated_int96_timestamps": True, "row_group_size": 700},
-    ],
-    ids=str,
-)
-def test_parquet_pages(options):
-    numbers = [None if n % 97 == 0 or 3000 < n < 3500 else n % 4000 for n in range(5000)]
-    columns = {
-        "n": numbers,
-        "s": [n and f"key-{n}" for n in [None if n is None else n + 1 for n in numbers]],
-        "x": [float("nan") if n is None else n / 3 for n in numbers],
-        "t": pa.array(numbers, pa.timestamp("us")),
-        "u": [None if i % 2 and n is None else {"v": n} for i, n in enumerate(numbers)],
-    }
-    pq.write_table(pa.table(columns), "t.parquet", data_page_size=500, write_batch_size=50, **options)
-    names = ["n", "s", "x", "t", "u.v"]
-    for tuning in TUNINGS:
-        run = check("t.parquet", [{rule: name} for rule in ("not_null", "unique") for name in names], tuning=tuning)
-        assert counts(run) == [numbers.count(None)] * 5 + [5000 - len(set(numbers))] * 5
-        for record in (record for anomaly in run.table["anomalies"] for record in anomaly["source_records"]):
-            assert record["values"]["n"] == numbers[record["row"] - 1]
-
-
-def test_parquet_files_with_conflicting_types():
-    pq.write_table(pa.table({"id": pa.array([1], pa.int32())}), "a.parquet")
-    pq.write_table(pa.table({"id": [1]}), "b.parquet")
-    pq.write_table(pa.table({"id": ["1"]}), "c.parquet")
-    assert counts(check(["a.parquet", "b.parquet"], "checks: [unique: id]")) == [1]
-    assert "integer in a.parquet, but text in c.parquet" in check("*.parquet", "checks: [unique: id]").err
 
 
 def workbook(*sheets):

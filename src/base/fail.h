@@ -26,4 +26,16 @@ template <typename... Args>
 /// Throws Error with `what` followed by the text of errno.
 [[noreturn]] void fail_errno(std::string_view what);
 
+/// Runs `work`, and turns what a library or a decoder throws into an Error that starts with `context`.
+template <typename Work>
+auto guarded(const std::string& context, Work work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& problem) {
+    fail("{}: {}", context, std::string_view(problem.what()).substr(0, std::string_view(problem.what()).find('\n')));
+  }
+}
+
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// Where Arrow's library meets Sluice: its files, and its two kinds of failure.
+// Where Arrow's library meets Sluice: its files, and its statuses.
 #pragma once
 
 #include <arrow/io/interfaces.h>
@@ -22,18 +22,6 @@ template <typename T>
 T unwrap(arrow::Result<T> result) {
   check(result.status());
   return std::move(result).ValueUnsafe();
-}
-
-/// Runs `work`, and turns what Arrow and Parquet throw into an Error that starts with `context`.
-template <typename Work>
-auto guarded(const std::string& context, Work work) -> decltype(work()) {
-  try {
-    return work();
-  } catch (const Error&) {
-    throw;
-  } catch (const std::exception& problem) {
-    fail("{}: {}", context, std::string_view(problem.what()).substr(0, std::string_view(problem.what()).find('\n')));
-  }
 }
 
 std::shared_ptr<arrow::io::RandomAccessFile> arrow_input(const File& file);

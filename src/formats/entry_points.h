@@ -5,7 +5,7 @@
 
 namespace sluice {
 
-OpenSource open_parquet;
+std::unique_ptr<GeneralReader> general_parquet_reader(const File& file);
 OpenSource open_arrow;
 OpenSource open_xlsx;
 std::vector<std::shared_ptr<File>> list_objects(const std::string& url, const std::string& query,

@@ -12,6 +12,7 @@ struct ArrowArrayStream;
 
 namespace sluice {
 
+class GeneralReader;
 class RowWriter;
 struct Split;
 
@@ -20,11 +21,13 @@ using OpenSource = std::unique_ptr<Source>(const std::shared_ptr<const File>& fi
 OpenSource open_csv;
 /// JSON Lines, or an array of objects.
 OpenSource open_json;
+OpenSource open_parquet;
 
 /// What lives in libsluice_formats. Loading Arrow takes longer than checking a small file does, so that library is
 /// loaded only when one of these is needed.
 struct Formats {
-  OpenSource* open_parquet;
+  /// Call it within guarded().
+  std::unique_ptr<GeneralReader> (*general_parquet_reader)(const File& file);
   OpenSource* open_arrow;
   OpenSource* open_xlsx;
   /// The object at an `s3://` URL, or if there is none, every object below it. Sets `path` and `size`. `query` holds

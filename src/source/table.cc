@@ -15,7 +15,7 @@ OpenSource* opener(FileFormat format) {
     case FileFormat::Json:
       return open_json;
     case FileFormat::Parquet:
-      return formats().open_parquet;
+      return open_parquet;
     case FileFormat::Arrow:
       return formats().open_arrow;
     case FileFormat::Xlsx:

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from support import check, sluice, write
+from test_parquet import assert_read_as_arrow_does
 
 CORPORA = Path(os.environ.get("SLUICE_CORPORA", "absent"))
 
@@ -49,6 +50,12 @@ def test_parquet_testing(path):
         assert ([each.get("failed_rows") for each in run.checks[:-1]], run.table["rows"]) == (expected, len(table)), (
             run.err
         )
+
+
+@pytest.mark.parametrize("path", files("parquet-testing/*.parquet"))
+def test_every_value_of_parquet_testing(path):
+    if pq.ParquetFile(path).read().num_rows > 0:
+        assert_read_as_arrow_does(path)
 
 
 def test_weather():

@@ -13,9 +13,9 @@
 #include <numeric>
 
 #include "base/text.h"
-#include "formats/parquet/snappy.h"
 #include "gate/sql_script.h"
 #include "import/import.h"
+#include "source/parquet/snappy.h"
 #include "source/table.h"
 #include "suite/suite.h"
 

@@ -74,6 +74,12 @@ def parquet_seeds():
             "e": [{"f": [Decimal(1)], "g": True}, None] * 10,
         }
     )
+    amounts = pa.array([Decimal(-1), None] * 10, pa.decimal128(30, 2))
+    flat = table.drop(["e"]).append_column("f", amounts).append_column("g", pa.array([True, None, False, True] * 5))
+    for compression, version, old in product(["none", "gzip", "zstd"], ["1.0", "2.0"], [False, True]):
+        options = {"use_dictionary": old, "use_deprecated_int96_timestamps": old, "store_schema": old}
+        pq.write_table(flat, saved := BytesIO(), compression=compression, data_page_version=version, **options)
+        yield saved.getvalue()
     delta = {"a": "DELTA_BINARY_PACKED", "b": "BYTE_STREAM_SPLIT", "c": "DELTA_BYTE_ARRAY"}
     encodings = [{}, {"use_dictionary": False}, {"use_dictionary": False, "column_encoding": delta}]
     yield pa.compress(b"abcabcabcabc, and again abcabc" * 9, "snappy", asbytes=True)

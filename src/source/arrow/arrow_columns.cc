@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/bits.h"
 #include "base/fail.h"
 #include "base/limits.h"
 
@@ -25,11 +26,9 @@ void add_nulls(const ArrowArray& array, int64_t index, size_t count, Buffer<uint
   for (const uint8_t* valid = static_cast<const uint8_t*>(array.buffers[0]) + (first + i) / 8; i + 8 <= count;
        i += 8, ++valid) {
     if (*valid == 0xFF) continue;
-    // Copies the inverted byte eight times, keeps bit k of copy k, and carries each into its byte's lowest bit.
-    const uint64_t spread = (static_cast<uint8_t>(~*valid) * 0x0101010101010101ULL) & 0x8040201008040201ULL;
     uint64_t eight = 0;
     std::memcpy(&eight, states + i, 8);
-    eight |= ((spread + 0x7F7F7F7F7F7F7F7FULL) >> 7) & 0x0101010101010101ULL;
+    eight |= bits_to_bytes(~*valid);
     std::memcpy(states + i, &eight, 8);
   }
   for (; i < count; ++i) states[i] |= arrow_is_null(array, first + i) ? 1 : 0;

@@ -1,6 +1,6 @@
 // A block is its size and then elements, each a tag byte that announces either literal bytes or a copy of earlier
 // output.
-#include "formats/parquet/snappy.h"
+#include "source/parquet/snappy.h"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace sluice {
+
+/// Eight bytes of 0 or 1, the lowest for the lowest bit.
+inline uint64_t bits_to_bytes(uint8_t bits) {
+  // Copies the byte eight times, keeps bit k of copy k, and carries each into its byte's lowest bit.
+  const uint64_t spread = (bits * 0x0101010101010101ULL) & 0x8040201008040201ULL;
+  return ((spread + 0x7F7F7F7F7F7F7F7FULL) >> 7) & 0x0101010101010101ULL;
+}
+
+}  // namespace sluice

@@ -1,0 +1,126 @@
+#include "source/parquet/pages.h"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "source/parquet/snappy.h"
+#include "source/parquet/thrift.h"
+
+namespace sluice {
+namespace {
+
+static_assert(kPageSlack >= kSnappySlack);
+
+/// A header is longer only if its statistics hold long texts.
+constexpr size_t kUsualHeader = 256;
+constexpr size_t kLongestHeader = size_t{16} << 20;
+
+Page read_header(Thrift& in) {
+  Page page;
+  std::optional<PageKind> described;
+  const auto details = [&](PageKind kind, std::initializer_list<int> required) {
+    described = kind;
+    const bool v2 = kind == PageKind::DataV2;
+    in.fields(required, [&](int id) {
+      if (id == 1) page.values = in.count();
+      if (id == (v2 ? 4 : 2)) page.encoding = static_cast<Encoding>(in.count());
+      if (id == 3 && kind == PageKind::Data) page.level_encoding = static_cast<Encoding>(in.count());
+      if (id == 5 && v2) page.definition_bytes = in.count();
+      if (id == 6 && v2) page.repetition_bytes = in.count();
+      if (id == 7 && v2) page.compressed = in.boolean();
+    });
+  };
+  in.fields({1, 2, 3}, [&](int id) {
+    if (id == 1) page.kind = static_cast<PageKind>(in.count());
+    if (id == 2) page.size = in.count();
+    if (id == 3) page.stored_size = in.count();
+    if (id == 4) page.checksum = static_cast<uint32_t>(in.integer());
+    if (id == 5 && page.kind == PageKind::Data) details(page.kind, {1, 2, 3});
+    if (id == 7 && page.kind == PageKind::Dictionary) details(page.kind, {1, 2});
+    if (id == 8 && page.kind == PageKind::DataV2) details(page.kind, {1, 4, 5, 6});
+  });
+  if (described != page.kind) throw Declined();
+  return page;
+}
+
+bool unzstd(std::string_view stored, size_t size, char* out) {
+  thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  return ZSTD_decompressDCtx(context.get(), out, size, stored.data(), stored.size()) == size;
+}
+
+bool gunzip(std::string_view stored, size_t size, char* out) {
+  if (!stored.starts_with("\x1f\x8b")) throw Declined();
+  const auto state = std::make_unique_for_overwrite<inflate_state>();
+  while (!stored.empty()) {
+    isal_inflate_init(state.get());
+    state->crc_flag = ISAL_GZIP;
+    state->next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(stored.data()));
+    state->avail_in = stored.size();
+    state->next_out = reinterpret_cast<uint8_t*>(out);
+    state->avail_out = size;
+    if (isal_inflate(state.get()) != ISAL_DECOMP_OK || state->block_state != ISAL_BLOCK_FINISH) return false;
+    stored.remove_prefix(stored.size() - state->avail_in);
+    out += size - state->avail_out;
+    size = state->avail_out;
+  }
+  return size == 0;
+}
+
+}  // namespace
+
+std::string_view Pages::bytes_at(uint64_t position, size_t least) {
+  if (position > file_size_) fail_damaged("a page's offset is out of range");
+  least = std::min(least, file_size_ - position);
+  if (position < buffered_from_ || position + least > buffered_from_ + buffered_) {
+    // The next header comes with it.
+    const size_t size = least + kUsualHeader;
+    buffered_ = file_.read_at(buffered_from_ = position, buffer_.room(size + kPageSlack), size);
+  }
+  return std::string_view(buffer_.data(), buffered_).substr(position - buffered_from_);
+}
+
+Page Pages::next() {
+  for (size_t guess = kUsualHeader;; guess *= 16) {
+    const std::string_view bytes = bytes_at(next_, guess);
+    try {
+      Thrift in(bytes);
+      Page page = read_header(in);
+      page.start = next_ + bytes.size() - in.rest().size();
+      next_ = page.start + page.stored_size;
+      if (next_ > file_size_) fail_damaged("a page runs past the end of the file");
+      return page;
+    } catch (const CutShort&) {
+      if (bytes.size() < guess || guess >= kLongestHeader) throw;
+    }
+  }
+}
+
+std::string_view Pages::stored(const Page& page) {
+  const std::string_view bytes = bytes_at(page.start, page.stored_size).substr(0, page.stored_size);
+  if (page.checksum &&
+      *page.checksum != crc32_gzip_refl(0, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()))
+    fail_damaged("a page's checksum is wrong");
+  return bytes;
+}
+
+std::string_view Pages::unpack(std::string_view stored, size_t size, Buffer<char>& room, size_t wanted) const {
+  if (codec_ == Codec::None || stored.empty()) return stored;
+  bool whole = false;
+  if (codec_ == Codec::Snappy) {
+    whole = snappy_size(stored) == size && snappy_decompress(stored, wanted, room.room(size + kPageSlack));
+    size = std::min(size, wanted);
+  } else if (codec_ == Codec::Zstd || codec_ == Codec::Gzip) {
+    whole = (codec_ == Codec::Zstd ? unzstd : gunzip)(stored, size, room.room(size + kPageSlack));
+  } else {
+    throw Declined();
+  }
+  if (!whole) fail_damaged("a page cannot be decompressed");
+  return {room.data(), size};
+}
+
+}  // namespace sluice
