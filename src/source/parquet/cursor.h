@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/buffer.h"
 #include "source/parquet/footer.h"
 #include "value/vector.h"
 
@@ -20,10 +21,21 @@ class ColumnCursor {
   virtual Vector read(size_t count) = 0;
 };
 
-/// Decodes the usual pages of a leaf that is in no list into reused memory. It keeps dictionaries, and skips a page
-/// without reading it. Its seek() throws Declined at a page that is not usual.
-std::unique_ptr<ColumnCursor> page_cursor(Bytes& bytes, uint64_t file_size, const Footer& footer, size_t row_group,
-                                          size_t leaf, const Type& type, bool needs_values);
+/// What one page cursor after another decodes into. New memory for each would cost more in page faults than decoding.
+struct PageMemory {
+  Buffer<char> stored;
+  Buffer<char> page;
+  Buffer<char> dictionary;
+  Buffer<char> entries;
+  Buffer<char> items;
+  Buffer<uint8_t> states;
+  Buffer<uint32_t> codes;
+};
+
+/// Decodes the usual pages of a leaf that is in no list. It keeps dictionaries, and skips a page without reading it.
+/// Its seek() throws Declined at a page that is not usual.
+std::unique_ptr<ColumnCursor> page_cursor(Bytes& bytes, const Footer& footer, size_t row_group, size_t leaf,
+                                          const Type& type, bool needs_values, PageMemory& memory);
 
 /// Arrow's reader, which knows every type, encoding and codec, but takes long to load.
 class GeneralReader {

@@ -73,7 +73,7 @@ void require_consistent(const Footer& footer, size_t group) {
 
 }  // namespace
 
-Footer::Footer(const File& file) {
+Footer::Footer(const File& file) : file_size(file.size) {
   const std::string bytes = footer_bytes(file);
   std::optional<std::string_view> arrow_schema;
   Thrift in(bytes);

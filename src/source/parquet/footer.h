@@ -45,6 +45,7 @@ struct Footer {
   /// Throws as fail_damaged() does.
   explicit Footer(const File& file);
 
+  uint64_t file_size;
   std::vector<Leaf> leaves;
   /// Whether the leaves are the table's columns, with the types that they have here.
   bool plain = true;

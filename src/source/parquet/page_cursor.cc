@@ -47,8 +47,10 @@ void spread(T* items, const uint8_t* states, size_t count, size_t dense) {
 template <typename Item>
 class PageCursor : public ColumnCursor {
  public:
-  PageCursor(Pages pages, const Leaf& leaf, bool always_compressed, const Type& type, bool needs_values)
-      : pages_(std::move(pages)),
+  PageCursor(const Pages& pages, const Leaf& leaf, bool always_compressed, const Type& type, bool needs_values,
+             PageMemory& memory)
+      : memory_(memory),
+        pages_(pages),
         leaf_(leaf),
         always_compressed_(always_compressed),
         type_(type),
@@ -64,27 +66,31 @@ class PageCursor : public ColumnCursor {
   Vector read(size_t count) override {
     row_ += static_cast<int64_t>(count);
     const size_t dense = read_levels(count);
-    const uint8_t* states = dense < count ? states_.data() : nullptr;
+    const uint8_t* states = dense < count ? memory_.states.data() : nullptr;
     if (!needs_values_ || (only_presence_ && (dense == 0 || (coded_ && !odd_entries_))))
-      return placeholder(count, states, unused_);
+      return placeholder(count, states, memory_.items);
     if (!coded_ || dense == 0) {
-      Item* items = items_.room(count);
+      Item* items = room(memory_.items, count);
       read_values(items, dense);
-      if (only_presence_ && !any_odd(items, dense)) return placeholder(count, states, unused_);
+      if (only_presence_ && !any_odd(items, dense)) return placeholder(count, states, memory_.items);
       spread(items, states, count, dense);
       return {type_, kLayout, items, states};
     }
-    uint32_t* codes = codes_.room(count);
+    uint32_t* codes = memory_.codes.room(count);
     runs_.read(codes, dense);
     if (largest(codes, dense) >= entry_count_) fail_damaged("a dictionary index is out of range");
     spread(codes, states, count, dense);
-    return {type_, kLayout, entries_.data(), states, codes, entry_count_, dictionary_id_};
+    return {type_, kLayout, entries_, states, codes, entry_count_, dictionary_id_};
   }
 
  private:
   static constexpr Layout kLayout = std::is_same_v<Item, int64_t>  ? Layout::Integers
                                     : std::is_same_v<Item, double> ? Layout::Floats
                                                                    : Layout::Texts;
+
+  static Item* room(Buffer<char>& buffer, size_t count) {
+    return reinterpret_cast<Item*>(buffer.room(count * sizeof(Item)));
+  }
 
   static bool any_odd(const Item* items, size_t count) {
     if constexpr (kLayout == Layout::Floats) return any_nan(items, count);
@@ -94,9 +100,9 @@ class PageCursor : public ColumnCursor {
   void read_values(Item* items, size_t count) {
     if constexpr (kLayout == Layout::Integers) {
       if (leaf_.physical == Physical::Boolean) {
-        runs_.read(codes_.room(count), count);
-        if (largest(codes_.data(), count) > 1) fail_damaged("a boolean is out of range");
-        std::copy_n(codes_.data(), count, items);
+        runs_.read(memory_.codes.room(count), count);
+        if (largest(memory_.codes.data(), count) > 1) fail_damaged("a boolean is out of range");
+        std::copy_n(memory_.codes.data(), count, items);
         return;
       }
     }
@@ -107,7 +113,7 @@ class PageCursor : public ColumnCursor {
   size_t read_levels(size_t count) {
     const auto defined = static_cast<uint8_t>(leaf_.defined);
     if (defined == 0 || levels_.skip_if_all(defined, count)) return count;
-    uint8_t* states = states_.room(count);
+    uint8_t* states = memory_.states.room(count);
     if (levels_.skip_if_all(0, count)) {
       std::memset(states, kMissing, count);
       return 0;
@@ -135,19 +141,20 @@ class PageCursor : public ColumnCursor {
   void read_dictionary() {
     if (!dictionary_) fail_damaged("a page's dictionary is missing");
     const Page& page = *dictionary_;
-    std::string_view bytes = pages_.unpack(pages_.stored(page), page.size, dictionary_bytes_);
+    std::string_view bytes = pages_.unpack(pages_.stored(page), page.size, memory_.dictionary);
     if (page.values > bytes.size()) fail_damaged("a dictionary's size is out of range");
     if (leaf_.physical == Physical::Boolean || !fits_plain(leaf_, bytes) ||
         (page.encoding != Encoding::Plain && page.encoding != Encoding::PlainDictionary))
       throw Declined();
     // Texts point into it, and the buffer of pages is reused.
-    if (bytes.data() != dictionary_bytes_.data()) {
-      bytes.copy(dictionary_bytes_.room(bytes.size() + kPageSlack), bytes.size());
-      bytes = {dictionary_bytes_.data(), bytes.size()};
+    if (bytes.data() != memory_.dictionary.data()) {
+      bytes.copy(memory_.dictionary.room(bytes.size() + kPageSlack), bytes.size());
+      bytes = {memory_.dictionary.data(), bytes.size()};
     }
     entry_count_ = page.values;
-    take_plain(leaf_, bytes, entry_count_, entries_.room(entry_count_));
-    odd_entries_ = only_presence_ && any_odd(entries_.data(), entry_count_);
+    entries_ = room(memory_.entries, entry_count_);
+    take_plain(leaf_, bytes, entry_count_, entries_);
+    odd_entries_ = only_presence_ && any_odd(entries_, entry_count_);
     dictionary_id_ = new_dictionary_id();
   }
 
@@ -161,15 +168,15 @@ class PageCursor : public ColumnCursor {
       if (!needs_values_ || !(page.compressed || always_compressed_)) return bytes;
       const size_t level_bytes = page.repetition_bytes + page.definition_bytes;
       if (level_bytes > page.size) throw CutShort();
-      return pages_.unpack(bytes, page.size - level_bytes, page_bytes_);
+      return pages_.unpack(bytes, page.size - level_bytes, memory_.page);
     }
-    if (width == 0) return needs_values_ ? pages_.unpack(bytes, page.size, page_bytes_) : bytes;
+    if (width == 0) return needs_values_ ? pages_.unpack(bytes, page.size, memory_.page) : bytes;
     if (page.level_encoding != Encoding::Runs) throw Declined();
     // The levels come first, after their size.
     const std::string_view stored = bytes;
-    bytes = pages_.unpack(stored, page.size, page_bytes_, needs_values_ ? SIZE_MAX : 4);
+    bytes = pages_.unpack(stored, page.size, memory_.page, needs_values_ ? SIZE_MAX : 4);
     if (bytes.size() == 4 && !needs_values_)
-      bytes = pages_.unpack(stored, page.size, page_bytes_, size_t{4} + load<uint32_t>(bytes.data()));
+      bytes = pages_.unpack(stored, page.size, memory_.page, size_t{4} + load<uint32_t>(bytes.data()));
     levels_ = Runs(take_sized(bytes), width);
     return bytes;
   }
@@ -193,6 +200,7 @@ class PageCursor : public ColumnCursor {
     }
   }
 
+  PageMemory& memory_;
   Pages pages_;
   const Leaf& leaf_;
   bool always_compressed_;
@@ -203,7 +211,6 @@ class PageCursor : public ColumnCursor {
   int64_t row_ = 0;
   int64_t page_end_ = 0;
 
-  Buffer<char> page_bytes_;
   Runs levels_;
   bool coded_ = false;
   /// The page's dictionary indices or booleans.
@@ -213,27 +220,21 @@ class PageCursor : public ColumnCursor {
 
   /// It is read when a page first needs it.
   std::optional<Page> dictionary_;
-  Buffer<char> dictionary_bytes_;
-  Buffer<Item> entries_;
+  Item* entries_ = nullptr;
   size_t entry_count_ = 0;
   bool odd_entries_ = false;
   uint64_t dictionary_id_ = 0;
-
-  Buffer<uint8_t> states_;
-  Buffer<Item> items_;
-  Buffer<uint32_t> codes_;
-  Buffer<char> unused_;
 };
 
 }  // namespace
 
-std::unique_ptr<ColumnCursor> page_cursor(Bytes& bytes, uint64_t file_size, const Footer& footer, size_t row_group,
-                                          size_t leaf, const Type& type, bool needs_values) {
+std::unique_ptr<ColumnCursor> page_cursor(Bytes& bytes, const Footer& footer, size_t row_group, size_t leaf,
+                                          const Type& type, bool needs_values, PageMemory& memory) {
   const Chunk& chunk = footer.groups[row_group][leaf];
   if (chunk.encrypted) fail_damaged("a column is encrypted");
   const auto make = [&]<typename Item>(Item) -> std::unique_ptr<ColumnCursor> {
-    return std::make_unique<PageCursor<Item>>(Pages(bytes, file_size, chunk), footer.leaves[leaf],
-                                              footer.always_compressed, type, needs_values);
+    return std::make_unique<PageCursor<Item>>(Pages(bytes, footer.file_size, chunk, memory.stored), footer.leaves[leaf],
+                                              footer.always_compressed, type, needs_values, memory);
   };
   if (type.kind == Kind::Float) return make(double{});
   return has_bytes(type.kind) ? make(std::string_view{}) : make(int64_t{});

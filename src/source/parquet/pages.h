@@ -35,8 +35,8 @@ struct Page {
 /// Walks a column chunk. The bytes that it gives are followed by kPageSlack more.
 class Pages {
  public:
-  Pages(Bytes& file, uint64_t file_size, const Chunk& chunk)
-      : file_(file), file_size_(file_size), next_(chunk.start), codec_(chunk.codec) {}
+  Pages(Bytes& file, uint64_t file_size, const Chunk& chunk, Buffer<char>& buffer)
+      : file_(file), file_size_(file_size), next_(chunk.start), codec_(chunk.codec), buffer_(buffer) {}
 
   Page next();
   /// A page as it is in the file, if its checksum is right. It lasts until this or next() is called again.
@@ -53,7 +53,7 @@ class Pages {
   uint64_t file_size_;
   uint64_t next_;
   Codec codec_;
-  Buffer<char> buffer_;
+  Buffer<char>& buffer_;
   uint64_t buffered_from_ = 0;
   size_t buffered_ = 0;
 };

@@ -28,9 +28,11 @@ class ParquetSource : public Source {
 
   std::vector<Record> fetch(std::span<const uint64_t> rows, const Resources& resources) override {
     std::vector<Record> by_column(columns_.size());
-    for_each_index(resources, columns_.size(), [&](unsigned, size_t column) {
+    std::vector<std::optional<Cursors>> workers(resources.threads);
+    for_each_index(resources, columns_.size(), [&](unsigned worker, size_t column) {
       guarded(context_, [&] {
-        Cursors cursors(*this, {.columns = {column}});
+        Cursors& cursors = workers[worker] ? *workers[worker] : workers[worker].emplace(*this);
+        cursors.start({.columns = {column}});
         Batch batch;
         for (const uint64_t row : rows) {
           cursors.read(row, 1, batch);
@@ -51,8 +53,13 @@ class ParquetSource : public Source {
   /// One thread's cursors on the columns of a request.
   class Cursors {
    public:
-    Cursors(const ParquetSource& source, ScanRequest request)
-        : source_(source), request_(std::move(request)), bytes_(source.file_->open()) {}
+    explicit Cursors(const ParquetSource& source) : source_(source), bytes_(source.file_->open()) {}
+
+    void start(ScanRequest request) {
+      request_ = std::move(request);
+      group_.reset();
+      memories_.resize(request_.columns.size());
+    }
 
     /// Reads from a row of the file: at least one row, and at most `most`.
     void read(uint64_t row, size_t most, Batch& batch) {
@@ -77,8 +84,8 @@ class ParquetSource : public Source {
         const size_t column = request_.columns[i];
         const int leaf = source_.leaves_[column];
         cursors_.push_back(leaf < 0 ? general_cursor(i)
-                                    : page_cursor(*bytes_, source_.file_->size, source_.footer_, group, leaf,
-                                                  source_.columns_[column].type, request_.needs_values_of(i)));
+                                    : page_cursor(*bytes_, source_.footer_, group, leaf, source_.columns_[column].type,
+                                                  request_.needs_values_of(i), memories_[i]));
       }
     }
 
@@ -95,6 +102,7 @@ class ParquetSource : public Source {
     ScanRequest request_;
     std::unique_ptr<Bytes> bytes_;
     std::unique_ptr<GeneralReader::Session> session_;
+    std::vector<PageMemory> memories_;
     std::optional<size_t> group_;
     std::vector<std::unique_ptr<ColumnCursor>> cursors_;
   };
@@ -122,7 +130,7 @@ class ParquetSource : public Source {
 
   class ParquetReader : public Reader {
    public:
-    explicit ParquetReader(ParquetScan& scan) : scan_(scan), cursors_(scan.source, scan.request) {}
+    explicit ParquetReader(ParquetScan& scan) : scan_(scan), cursors_(scan.source) { cursors_.start(scan.request); }
 
     bool next(Batch& batch) override {
       if (row_ == end_) {
