@@ -72,6 +72,21 @@ def by_pyarrow(table, chance):
     )
 
 
+def by_other_encodings(table, chance):
+    encodings = {"text": "DELTA_BYTE_ARRAY", "bytes": "DELTA_LENGTH_BYTE_ARRAY", "flag": "RLE"}
+    encodings |= dict.fromkeys(["i8", "u32", "i64", "day", "instant"], "DELTA_BINARY_PACKED")
+    encodings |= dict.fromkeys(["f32", "f64", "u16", "cents"], "BYTE_STREAM_SPLIT")
+    pq.write_table(
+        table,
+        "t.parquet",
+        compression=chance.choice(["none", "lz4", "brotli"]),
+        data_page_version=chance.choice(["1.0", "2.0"]),
+        max_rows_per_page=chance.choice([13, 1000]),
+        use_dictionary=False,
+        column_encoding=encodings,
+    )
+
+
 def by_polars(table, chance):
     pl.from_arrow(table).write_parquet("t.parquet", data_page_size=chance.choice([200, 1 << 20]))
 
@@ -98,7 +113,7 @@ def assert_read_as_arrow_does(path, **more):
     assert everything_in(path, table.column_names, **more) == everything_in("t.arrows", table.column_names)
 
 
-@pytest.mark.parametrize("writer, rounds", [(by_pyarrow, 20), (by_polars, 5), (by_duckdb, 5)])
+@pytest.mark.parametrize("writer, rounds", [(by_pyarrow, 20), (by_other_encodings, 8), (by_polars, 5), (by_duckdb, 5)])
 def test_random_files(writer, rounds):
     for seed in range(rounds):
         chance = random.Random(seed)
@@ -113,6 +128,14 @@ def test_a_rare_type_beside_usual_ones(name):
     for use_dictionary in (True, False):
         pq.write_table(table, "t.parquet", max_rows_per_page=100, use_dictionary=use_dictionary)
         assert_read_as_arrow_does("t.parquet")
+
+
+def test_failed_rows_keep_every_usual_value():
+    table = pa.table({name: pa.array([value(5), None, value(900)], kind) for name, (kind, value) in USUAL.items()})
+    pq.write_table(table, "t.parquet")
+    assert check("t.parquet", "checks: [satisfies: 'false']", "--failed-rows", "rows.parquet").status == 1
+    written = pq.read_table("rows.parquet", columns=table.column_names).to_pydict()
+    assert written == {**table.to_pydict(), "clock": ["05:00:00.000005", None, "12:00:00.000900"]}
 
 
 def test_int96_holds_instants():

@@ -6,6 +6,7 @@
 namespace sluice {
 
 std::unique_ptr<GeneralReader> general_parquet_reader(const File& file);
+std::unique_ptr<RarePages> rare_parquet_pages();
 OpenSource open_arrow;
 OpenSource open_xlsx;
 std::vector<std::shared_ptr<File>> list_objects(const std::string& url, const std::string& query,

@@ -13,6 +13,7 @@ struct ArrowArrayStream;
 namespace sluice {
 
 class GeneralReader;
+class RarePages;
 class RowWriter;
 struct Split;
 
@@ -28,6 +29,7 @@ OpenSource open_parquet;
 struct Formats {
   /// Call it within guarded().
   std::unique_ptr<GeneralReader> (*general_parquet_reader)(const File& file);
+  std::unique_ptr<RarePages> (*rare_parquet_pages)();
   OpenSource* open_arrow;
   OpenSource* open_xlsx;
   /// The object at an `s3://` URL, or if there is none, every object below it. Sets `path` and `size`. `query` holds

@@ -76,7 +76,7 @@ def parquet_seeds():
     )
     amounts = pa.array([Decimal(-1), None] * 10, pa.decimal128(30, 2))
     flat = table.drop(["e"]).append_column("f", amounts).append_column("g", pa.array([True, None, False, True] * 5))
-    for compression, version, old in product(["none", "gzip", "zstd"], ["1.0", "2.0"], [False, True]):
+    for compression, version, old in product(["none", "gzip", "zstd", "lz4"], ["1.0", "2.0"], [False, True]):
         options = {"use_dictionary": old, "use_deprecated_int96_timestamps": old, "store_schema": old}
         pq.write_table(flat, saved := BytesIO(), compression=compression, data_page_version=version, **options)
         yield saved.getvalue()

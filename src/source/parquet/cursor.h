@@ -32,12 +32,12 @@ struct PageMemory {
   Buffer<uint32_t> codes;
 };
 
-/// Decodes the usual pages of a leaf that is in no list. It keeps dictionaries, and skips a page without reading it.
-/// Its seek() throws Declined at a page that is not usual.
+/// Decodes the pages of a leaf that is in no list. It keeps dictionaries, and skips a page without reading it.
+/// Its seek() may throw Declined, as at a decimal of more than 64 bits.
 std::unique_ptr<ColumnCursor> page_cursor(Bytes& bytes, const Footer& footer, size_t row_group, size_t leaf,
                                           const Type& type, bool needs_values, PageMemory& memory);
 
-/// Arrow's reader, which knows every type, encoding and codec, but takes long to load.
+/// Arrow's reader, which knows every column, but takes long to load.
 class GeneralReader {
  public:
   /// One thread's open file. It outlives its cursors.

@@ -15,7 +15,7 @@ class Thrift;
 
 /// These enumerations have the format's own numbers.
 enum class Physical : uint8_t { Boolean, Int32, Int64, Int96, Float, Double, ByteArray, Fixed };
-enum class Codec : uint8_t { None, Snappy, Gzip, Zstd = 6, Unknown = 255 };
+enum class Codec : uint8_t { None, Snappy, Gzip, Lzo, Brotli, HadoopLz4, Zstd, Lz4 };
 
 /// A column as it is stored.
 struct Leaf {

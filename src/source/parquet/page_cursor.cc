@@ -47,10 +47,10 @@ void spread(T* items, const uint8_t* states, size_t count, size_t dense) {
 template <typename Item>
 class PageCursor : public ColumnCursor {
  public:
-  PageCursor(const Pages& pages, const Leaf& leaf, bool always_compressed, const Type& type, bool needs_values,
+  PageCursor(Pages pages, const Leaf& leaf, bool always_compressed, const Type& type, bool needs_values,
              PageMemory& memory)
       : memory_(memory),
-        pages_(pages),
+        pages_(std::move(pages)),
         leaf_(leaf),
         always_compressed_(always_compressed),
         type_(type),
@@ -106,6 +106,7 @@ class PageCursor : public ColumnCursor {
         return;
       }
     }
+    if (rare_ && count > 0) values_ = pages_.rare().plain(count);
     take_plain(leaf_, values_, count, items);
   }
 
@@ -184,15 +185,17 @@ class PageCursor : public ColumnCursor {
   void start_page(const Page& page) {
     coded_ = page.encoding == Encoding::RunsDictionary || page.encoding == Encoding::PlainDictionary;
     const bool boolean = leaf_.physical == Physical::Boolean;
-    if (needs_values_ && !coded_ && page.encoding != Encoding::Plain && !(boolean && page.encoding == Encoding::Runs))
-      throw Declined();
     if (needs_values_ && coded_ && dictionary_id_ == 0) read_dictionary();
     values_ = start_levels(page);
     runs_ = {};
+    rare_ = false;
     // A page of nothing but nulls may have no more bytes.
     if (!needs_values_ || values_.empty()) return;
     if (coded_) {
       runs_ = Runs(values_.substr(1), static_cast<uint8_t>(values_[0]));
+    } else if (page.encoding != Encoding::Plain && !(boolean && page.encoding == Encoding::Runs)) {
+      rare_ = pages_.rare().start(leaf_, static_cast<int>(page.encoding), values_, page.values);
+      if (!rare_) throw Declined();
     } else if (boolean) {
       runs_ = page.encoding == Encoding::Plain ? Runs::of_bits(values_) : Runs(take_sized(values_), 1);
     } else if (!fits_plain(leaf_, values_)) {
@@ -213,6 +216,7 @@ class PageCursor : public ColumnCursor {
 
   Runs levels_;
   bool coded_ = false;
+  bool rare_ = false;
   /// The page's dictionary indices or booleans.
   Runs runs_;
   /// Or its plain values.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "source/formats.h"
 #include "source/parquet/snappy.h"
 #include "source/parquet/thrift.h"
 
@@ -54,7 +55,6 @@ bool unzstd(std::string_view stored, size_t size, char* out) {
 }
 
 bool gunzip(std::string_view stored, size_t size, char* out) {
-  if (!stored.starts_with("\x1f\x8b")) throw Declined();
   const auto state = std::make_unique_for_overwrite<inflate_state>();
   while (!stored.empty()) {
     isal_inflate_init(state.get());
@@ -108,16 +108,21 @@ std::string_view Pages::stored(const Page& page) {
   return bytes;
 }
 
-std::string_view Pages::unpack(std::string_view stored, size_t size, Buffer<char>& room, size_t wanted) const {
+RarePages& Pages::rare() {
+  if (!rare_) rare_ = formats().rare_parquet_pages();
+  return *rare_;
+}
+
+std::string_view Pages::unpack(std::string_view stored, size_t size, Buffer<char>& room, size_t wanted) {
   if (codec_ == Codec::None || stored.empty()) return stored;
   bool whole = false;
   if (codec_ == Codec::Snappy) {
     whole = snappy_size(stored) == size && snappy_decompress(stored, wanted, room.room(size + kPageSlack));
     size = std::min(size, wanted);
-  } else if (codec_ == Codec::Zstd || codec_ == Codec::Gzip) {
+  } else if (codec_ == Codec::Zstd || (codec_ == Codec::Gzip && stored.starts_with("\x1f\x8b"))) {
     whole = (codec_ == Codec::Zstd ? unzstd : gunzip)(stored, size, room.room(size + kPageSlack));
   } else {
-    throw Declined();
+    whole = rare().decompress(codec_, stored, size, room.room(size + kPageSlack));
   }
   if (!whole) fail_damaged("a page cannot be decompressed");
   return {room.data(), size};

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "source/parquet/footer.h"
+#include "source/parquet/rare_pages.h"
 
 namespace sluice {
 
@@ -42,8 +43,10 @@ class Pages {
   /// A page as it is in the file, if its checksum is right. It lasts until this or next() is called again.
   std::string_view stored(const Page& page);
   /// The `size` bytes that were compressed into `stored`, or perhaps only the first `wanted`. They are in `room`,
-  /// unless there is no compression. Throws Declined for one of the rarer codecs.
-  std::string_view unpack(std::string_view stored, size_t size, Buffer<char>& room, size_t wanted = SIZE_MAX) const;
+  /// unless there is no compression.
+  std::string_view unpack(std::string_view stored, size_t size, Buffer<char>& room, size_t wanted = SIZE_MAX);
+  /// Loads Arrow.
+  RarePages& rare();
 
  private:
   /// At least `least` bytes, if the file has them.
@@ -56,6 +59,7 @@ class Pages {
   Buffer<char>& buffer_;
   uint64_t buffered_from_ = 0;
   size_t buffered_ = 0;
+  std::unique_ptr<RarePages> rare_;
 };
 
 }  // namespace sluice
