@@ -75,5 +75,13 @@ TEST(Runs, EndWhereAnUnpaddedGroupDoes) {
   EXPECT_THROW(runs.read(got.data(), 1), CutShort);
 }
 
+TEST(Runs, RefuseARunThatIsEmptyOrLacksWholeGroups) {
+  for (const char header : {'\x00', '\x01', '\x07'}) {
+    const std::string bytes = (header + std::string("\x02\x01")).append(kPageSlack, '\x02');
+    uint8_t level = 0;
+    EXPECT_THROW(Runs({bytes.data(), 3}, 1).read(&level, 1), std::runtime_error) << int{header};
+  }
+}
+
 }  // namespace
 }  // namespace sluice

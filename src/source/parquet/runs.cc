@@ -46,7 +46,7 @@ Runs Runs::of_bits(std::string_view bytes) {
 void Runs::start_run() {
   while (left_ == 0) {
     const uint64_t header = take_varint(rest_);
-    if (header > UINT32_MAX) fail_damaged("a run is too long");
+    if (header < 2 || header > UINT32_MAX) fail_damaged("a run's length is out of range");
     left_ = header / 2;
     state_ = 0;
     packed_ = nullptr;
@@ -57,9 +57,10 @@ void Runs::start_run() {
       left_ *= 8;
     } else {
       // Some writers leave out the padding of the last group.
+      if ((left_ - 1) * width_ >= rest_.size()) throw CutShort();
       const std::string_view bits = take(rest_, std::min(left_ * width_, rest_.size()));
       packed_ = bits.data();
-      left_ = bits.size() == left_ * width_ ? left_ * 8 : bits.size() * 8 / width_;
+      left_ = bits.size() * 8 / width_;
     }
   }
 }
