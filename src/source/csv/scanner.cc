@@ -57,8 +57,9 @@ HWY_INLINE uint32_t* write_positions(uint64_t bits, uint32_t base, uint32_t* out
   }
 #else
   for (uint32_t* at = out; at < out + count; at += 8) {
+    // Without the top bit, GCC would branch on whether any bit is left.
     HWY_UNROLL(8)
-    for (int i = 0; i < 8; ++i, bits &= bits - 1) at[i] = base + std::countr_zero(bits);
+    for (int i = 0; i < 8; ++i, bits &= bits - 1) at[i] = base + std::countr_zero(bits | uint64_t{1} << 63);
   }
 #endif
   return out + count;
