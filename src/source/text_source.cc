@@ -45,13 +45,17 @@ void Window::load(uint64_t offset, size_t size) {
   offset_ = offset;
   size_ = 0;
   end_.reset();
+  // The kernel copies fastest between equal places in a cache line. On some processors, others take three times as
+  // long.
+  constexpr size_t kLine = 64;
+  lead_ = (offset - reinterpret_cast<uintptr_t>(buffer_.room(kLine + size + kPadding + 1))) % kLine;
   read(size);
 }
 
 void Window::grow() { read(size_ + std::min(size_, kMaxRecordBytes / 4)); }
 
 void Window::read(size_t size) {
-  char* text = buffer_.room(size + kPadding + 1, size_);
+  char* text = buffer_.room(lead_ + size + kPadding + 1, lead_ + size_) + lead_;
   size_ += bytes_.read_at(offset_ + size_, text + size_, size - size_);
   if (size_ < size) {
     end_ = offset_ + size_;
@@ -61,7 +65,7 @@ void Window::read(size_t size) {
 }
 
 std::string_view Window::from(uint64_t offset) const {
-  return std::string_view(buffer_.data(), size_).substr(std::min<uint64_t>(offset - offset_, size_));
+  return std::string_view(buffer_.data() + lead_, size_).substr(std::min<uint64_t>(offset - offset_, size_));
 }
 
 size_t after_line_end(std::string_view text, size_t from) {

@@ -33,6 +33,8 @@ class Window {
 
   Bytes& bytes_;
   Buffer<char> buffer_;
+  /// Unused bytes before the text.
+  size_t lead_ = 0;
   uint64_t offset_ = 0;
   size_t size_ = 0;
   std::optional<uint64_t> end_;
