@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <ranges>
 
+#include "base/bits.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "source/arrow/arrow_type.h"
@@ -14,13 +14,6 @@ namespace sluice {
 namespace {
 
 using Storage = ArrowType::Storage;
-
-template <typename T>
-T load(const void* buffer, int64_t position) {
-  T item;
-  std::memcpy(&item, static_cast<const char*>(buffer) + position * static_cast<int64_t>(sizeof item), sizeof item);
-  return item;
-}
 
 int64_t load_signed(const void* buffer, int width, int64_t position) {
   if (width >= 4) return width == 8 ? load<int64_t>(buffer, position) : load<int32_t>(buffer, position);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <stdexcept>
 #include <string_view>
 
+#include "base/bits.h"
 #include "source/parquet/damage.h"
 
 namespace sluice {
@@ -16,13 +16,6 @@ inline constexpr size_t kPageSlack = 64;
 struct CutShort : std::runtime_error {
   CutShort() : std::runtime_error("a page or the footer ends too soon") {}
 };
-
-template <typename T>
-T load(const char* from) {
-  T item;
-  std::memcpy(&item, from, sizeof item);
-  return item;
-}
 
 inline std::string_view take(std::string_view& bytes, uint64_t size) {
   if (size > bytes.size()) [[unlikely]]

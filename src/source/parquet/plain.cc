@@ -10,7 +10,7 @@ namespace {
 
 template <typename Stored, typename Item>
 SLUICE_VECTORISED void widen(const char* __restrict from, size_t count, Item* __restrict out) {
-  for (size_t i = 0; i < count; ++i) out[i] = load<Stored>(from + i * sizeof(Stored));
+  for (size_t i = 0; i < count; ++i) out[i] = load<Stored>(from, i);
 }
 
 template <typename Stored, typename Item>

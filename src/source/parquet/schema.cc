@@ -21,25 +21,42 @@ struct Annotation {
   bool local = false;
 };
 
+Annotation read_decimal(Thrift& in) {
+  Annotation said{Kind::Decimal};
+  in.fields({1, 2}, [&](int id) {
+    if (id == 1) said.scale = in.integer();
+    if (id == 2) said.precision = in.integer();
+  });
+  return said;
+}
+
+Annotation read_time(Thrift& in, Kind kind) {
+  Annotation said{kind};
+  in.fields({1, 2}, [&](int id) {
+    if (id == 1) said.local = !in.boolean() && kind == Kind::Timestamp;
+    if (id == 2) said.scale = 3 * in.member();
+  });
+  return said;
+}
+
+Annotation read_integer(Thrift& in) {
+  Annotation said{Kind::Integer};
+  in.fields({1, 2}, [&](int id) {
+    if (id == 1) said.bits = in.integer();
+    if (id == 2) said.is_unsigned = !in.boolean();
+  });
+  return said;
+}
+
 Annotation read_logical_type(Thrift& in) {
   Annotation said{Kind::Any};
   in.fields({}, [&](int member) {
-    if (member == 1 || member == 12) said.kind = Kind::Text;
-    if (member == 6) said.kind = Kind::Date;
-    if (member != 5 && member != 7 && member != 8 && member != 10) return;
-    said.kind = member == 5 ? Kind::Decimal : member == 7 ? Kind::Time : member == 8 ? Kind::Timestamp : Kind::Integer;
-    in.fields({1, 2}, [&](int id) {
-      if (id != 1 && id != 2) return;
-      if (said.kind == Kind::Decimal) {
-        (id == 1 ? said.scale : said.precision) = in.integer();
-      } else if (said.kind == Kind::Integer) {
-        if (id == 1) said.bits = in.integer();
-        if (id == 2) said.is_unsigned = !in.boolean();
-      } else {
-        if (id == 1) said.local = !in.boolean() && said.kind == Kind::Timestamp;
-        if (id == 2) said.scale = 3 * in.member();
-      }
-    });
+    if (member == 1 || member == 12) said = {Kind::Text};
+    if (member == 5) said = read_decimal(in);
+    if (member == 6) said = {Kind::Date};
+    if (member == 7) said = read_time(in, Kind::Time);
+    if (member == 8) said = read_time(in, Kind::Timestamp);
+    if (member == 10) said = read_integer(in);
   });
   return said;
 }
