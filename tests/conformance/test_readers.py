@@ -50,11 +50,7 @@ def test_parquet_testing(path):
         assert ([each.get("failed_rows") for each in run.checks[:-1]], run.table["rows"]) == (expected, len(table)), (
             run.err
         )
-
-
-@pytest.mark.parametrize("path", files("parquet-testing/*.parquet"))
-def test_every_value_of_parquet_testing(path):
-    if pq.ParquetFile(path).read().num_rows > 0:
+    if len(table) > 0:
         assert_read_as_arrow_does(path)
 
 
