@@ -16,7 +16,7 @@ import polars as pl
 
 import sluice
 from checks import FULL, KEYS
-from peers import counts, scan, table
+from peers import check_counts, counts, scan, table
 from results import Pair, record
 from timing import best
 from workloads import MILLION, NOW, ROOT, SLUICE, data, orders
@@ -48,8 +48,7 @@ def self_timed(*command: str | Path) -> Timed:
 
 
 def failed_rows(source: object, suite: str = KEYS_SUITE) -> list[int]:
-    result = sluice.check(source, suite, table="orders", now=NOW).to_dict()
-    return [check.get("failed_rows", int(not check["success"])) for check in result["tables"][0]["checks"]]
+    return check_counts(sluice.check(source, suite, table="orders", now=NOW).to_dict())
 
 
 def polars_keys(frame: pl.LazyFrame) -> list[int]:

@@ -142,12 +142,14 @@ def polars_tuned(case: Case) -> Counts:
     return result
 
 
+def check_counts(result: dict[str, Any]) -> Counts:
+    """For each check of the first table, its failed rows, or 1 if it is about the table and failed."""
+    return [check.get("failed_rows", int(not check["success"])) for check in result["tables"][0]["checks"]]
+
+
 def counts_of(case: Case, result: dict[str, Any]) -> Counts:
     """The same counts, from Sluice's result."""
-    orders = result["tables"][0]
-    if case.job == "split":
-        return [orders["quarantined_rows"]]
-    return [check.get("failed_rows", int(not check["success"])) for check in orders["checks"]]
+    return [result["tables"][0]["quarantined_rows"]] if case.job == "split" else check_counts(result)
 
 
 def library(case: Case) -> Counts:
