@@ -7,9 +7,9 @@ option(SLUICE_TESTS "Build the C++ tests" OFF)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
-# libsluice: everything that does not need Arrow's C++ library.
+# libsluice: everything outside the folders named `plugin`.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cc)
-list(FILTER core_sources EXCLUDE REGEX "/src/(cli|formats)/[^.]*\\.cc$")
+list(FILTER core_sources EXCLUDE REGEX "/src/.*plugin/[^/]*\\.cc$")
 add_library(sluice SHARED ${core_sources})
 target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_include_directories(sluice SYSTEM PRIVATE ${boost_include})
@@ -43,14 +43,16 @@ endforeach()
 set_source_files_properties(src/report/html.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/assets)
 
 # libsluice_formats: loaded only when a run meets Arrow IPC, XLSX, S3 or unusual Parquet, or writes Parquet.
-file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/formats/*.cc)
+file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/*.cc)
+list(FILTER formats_sources INCLUDE REGEX "/src/.*plugin/[^/]*\\.cc$")
 add_library(sluice_formats SHARED ${formats_sources})
 target_link_libraries(sluice_formats PRIVATE sluice sluice_internal PkgConfig::parquet PkgConfig::minizip PkgConfig::expat PkgConfig::re2)
 target_link_libraries(sluice_formats PRIVATE ${aws_s3_library} ${aws_core_library} ${aws_crt_library})
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
+file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cc)
 add_executable(sluice_cli ${cli_sources})
 set_target_properties(sluice_cli PROPERTIES OUTPUT_NAME sluice)
+target_include_directories(sluice_cli PRIVATE apps)
 target_link_libraries(sluice_cli PRIVATE sluice sluice_internal CLI11::CLI11)
 add_dependencies(sluice_cli sluice_formats)
 

@@ -1,4 +1,4 @@
-#include "formats/xlsx/workbook.h"
+#include "formats/xlsx/plugin/workbook.h"
 
 #include <re2/re2.h>
 

@@ -7,11 +7,11 @@
 #include <algorithm>
 
 #include "base/memory.h"
-#include "formats/arrow_io.h"
-#include "formats/arrow_pool.h"
-#include "formats/entry_points.h"
-#include "formats/parquet/leaf_copier.h"
-#include "formats/parquet/split_output.h"
+#include "formats/arrow/plugin/arrow_io.h"
+#include "formats/arrow/plugin/arrow_pool.h"
+#include "formats/parquet/plugin/leaf_copier.h"
+#include "formats/parquet/plugin/split_output.h"
+#include "formats/plugin/entry_points.h"
 #include "source/parquet/pages.h"
 #include "source/parquet/verify.h"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/xlsx/package.h"
+#include "formats/xlsx/plugin/package.h"
 
 namespace sluice {
 

@@ -5,9 +5,9 @@
 #include <parquet/exception.h>
 #include <parquet/file_reader.h>
 
-#include "formats/arrow_io.h"
-#include "formats/arrow_pool.h"
-#include "formats/entry_points.h"
+#include "formats/arrow/plugin/arrow_io.h"
+#include "formats/arrow/plugin/arrow_pool.h"
+#include "formats/plugin/entry_points.h"
 #include "source/arrow/arrow_columns.h"
 #include "source/parquet/cursor.h"
 

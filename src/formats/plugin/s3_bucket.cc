@@ -1,4 +1,4 @@
-#include "formats/s3_bucket.h"
+#include "formats/plugin/s3_bucket.h"
 
 #include <arrow/filesystem/s3fs.h>
 #include <aws/core/client/DefaultRetryStrategy.h>
@@ -10,7 +10,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
-#include "formats/arrow_io.h"
+#include "formats/arrow/plugin/arrow_io.h"
 
 namespace sluice {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/parquet/leaf_copier.h"
+#include "formats/parquet/plugin/leaf_copier.h"
 
 #include <arrow/array/array_dict.h>
 #include <arrow/array/builder_binary.h>
@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "base/buffer.h"
-#include "formats/arrow_io.h"
+#include "formats/arrow/plugin/arrow_io.h"
 #include "source/parquet/bytes.h"
 
 namespace sluice {

@@ -1,10 +1,10 @@
-#include "formats/arrow_pool.h"
+#include "formats/arrow/plugin/arrow_pool.h"
 
 #include <algorithm>
 #include <cstring>
 #include <new>
 
-#include "formats/arrow_io.h"
+#include "formats/arrow/plugin/arrow_io.h"
 
 namespace sluice {
 

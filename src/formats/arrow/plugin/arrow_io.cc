@@ -1,4 +1,4 @@
-#include "formats/arrow_io.h"
+#include "formats/arrow/plugin/arrow_io.h"
 
 #include <arrow/buffer.h>
 #include <arrow/c/bridge.h>

@@ -7,10 +7,10 @@
 #include <algorithm>
 
 #include "base/memory.h"
-#include "formats/arrow_io.h"
-#include "formats/entry_points.h"
-#include "formats/ipc_file.h"
-#include "formats/pandas_index.h"
+#include "formats/arrow/plugin/arrow_io.h"
+#include "formats/arrow/plugin/ipc_file.h"
+#include "formats/arrow/plugin/pandas_index.h"
+#include "formats/plugin/entry_points.h"
 #include "publish/split.h"
 
 namespace sluice {

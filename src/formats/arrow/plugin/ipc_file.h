@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "formats/arrow_pool.h"
+#include "formats/arrow/plugin/arrow_pool.h"
 #include "source/file.h"
 
 namespace sluice {

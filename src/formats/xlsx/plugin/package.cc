@@ -1,4 +1,4 @@
-#include "formats/xlsx/package.h"
+#include "formats/xlsx/plugin/package.h"
 
 #include <expat.h>
 #include <mz.h>

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/memory.h"
-#include "formats/arrow_io.h"
-#include "formats/entry_points.h"
-#include "formats/ipc_file.h"
+#include "formats/arrow/plugin/arrow_io.h"
+#include "formats/arrow/plugin/ipc_file.h"
+#include "formats/plugin/entry_points.h"
 #include "source/arrow/arrow_columns.h"
 #include "source/arrow/stream.h"
 #include "source/block_chain.h"

@@ -7,8 +7,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/entry_points.h"
-#include "formats/s3_bucket.h"
+#include "formats/plugin/entry_points.h"
+#include "formats/plugin/s3_bucket.h"
 #include "source/foreign_files.h"
 #include "source/path_pattern.h"
 

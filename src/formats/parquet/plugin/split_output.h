@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "formats/pandas_index.h"
+#include "formats/arrow/plugin/pandas_index.h"
 #include "publish/split.h"
 
 namespace sluice {

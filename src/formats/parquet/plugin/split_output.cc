@@ -1,4 +1,4 @@
-#include "formats/parquet/split_output.h"
+#include "formats/parquet/plugin/split_output.h"
 
 #include <arrow/buffer.h>
 #include <arrow/ipc/writer.h>
@@ -7,7 +7,7 @@
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/column_writer.h>
 
-#include "formats/arrow_io.h"
+#include "formats/arrow/plugin/arrow_io.h"
 
 namespace sluice {
 namespace {

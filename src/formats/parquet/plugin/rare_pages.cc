@@ -4,9 +4,9 @@
 #include <parquet/encoding.h>
 
 #include "base/short_copy.h"
-#include "formats/arrow_io.h"
-#include "formats/arrow_pool.h"
-#include "formats/entry_points.h"
+#include "formats/arrow/plugin/arrow_io.h"
+#include "formats/arrow/plugin/arrow_pool.h"
+#include "formats/plugin/entry_points.h"
 #include "source/parquet/bytes.h"
 
 namespace sluice {

@@ -13,8 +13,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/arrow_io.h"
-#include "formats/entry_points.h"
+#include "formats/arrow/plugin/arrow_io.h"
+#include "formats/plugin/entry_points.h"
 #include "publish/row_writer.h"
 
 namespace sluice {

@@ -1,4 +1,4 @@
-#include "formats/entry_points.h"
+#include "formats/plugin/entry_points.h"
 
 extern "C" const sluice::Formats sluice_formats = {sluice::general_parquet_reader,
                                                    sluice::rare_parquet_pages,

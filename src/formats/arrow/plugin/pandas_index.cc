@@ -1,4 +1,4 @@
-#include "formats/pandas_index.h"
+#include "formats/arrow/plugin/pandas_index.h"
 
 #include <arrow/type.h>
 #include <arrow/util/key_value_metadata.h>
@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/limits.h"
-#include "formats/arrow_io.h"
+#include "formats/arrow/plugin/arrow_io.h"
 #include "value/value.h"
 
 namespace sluice {

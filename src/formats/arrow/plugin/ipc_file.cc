@@ -1,9 +1,9 @@
-#include "formats/ipc_file.h"
+#include "formats/arrow/plugin/ipc_file.h"
 
 #include <arrow/buffer.h>
 #include <arrow/util/byte_size.h>
 
-#include "formats/arrow_io.h"
+#include "formats/arrow/plugin/arrow_io.h"
 
 namespace sluice {
 
