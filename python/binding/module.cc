@@ -9,11 +9,11 @@
 #include <nanobind/stl/vector.h>
 
 #include "base/added_columns.h"
+#include "formats/arrow/lazy_frame.h"
+#include "formats/arrow/stream_error.h"
 #include "gate/failure.h"
 #include "gate/frames.h"
 #include "publish/publish.h"
-#include "source/arrow/lazy_frame.h"
-#include "source/arrow/stream_error.h"
 #include "sql/sql_source.h"
 
 namespace nb = nanobind;

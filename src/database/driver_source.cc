@@ -8,8 +8,8 @@
 #include "database/adbc.h"
 #include "database/drivers.h"
 #include "database/streaming_source.h"
-#include "source/arrow/arrow_columns.h"
-#include "source/formats.h"
+#include "formats/arrow/arrow_columns.h"
+#include "formats/formats.h"
 #include "source/names.h"
 
 namespace sluice {

@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "source/arrow/arrow_columns.h"
+#include "formats/arrow/arrow_columns.h"
 #include "source/names.h"
 #include "value/number.h"
 

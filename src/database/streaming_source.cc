@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "source/formats.h"
+#include "formats/formats.h"
 #include "source/names.h"
 
 namespace sluice {

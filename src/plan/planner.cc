@@ -5,8 +5,8 @@
 
 #include "database/open.h"
 #include "database/passwords.h"
+#include "formats/arrow/lazy_frame.h"
 #include "plan/masked_literals.h"
-#include "source/arrow/lazy_frame.h"
 #include "source/names.h"
 
 namespace sluice {

@@ -5,10 +5,10 @@
 
 #include "base/added_columns.h"
 #include "base/memory.h"
+#include "formats/row_writer.h"
+#include "formats/text/text_source.h"
 #include "publish/in_order.h"
 #include "publish/publish.h"
-#include "publish/row_writer.h"
-#include "source/text_source.h"
 
 namespace sluice {
 namespace {

@@ -4,15 +4,15 @@
 #include <set>
 
 #include "base/added_columns.h"
+#include "formats/parquet/verify.h"
+#include "formats/split.h"
+#include "formats/text/record_sink.h"
+#include "formats/text/text_source.h"
 #include "publish/encoding.h"
 #include "publish/read_back.h"
-#include "publish/record_sink.h"
 #include "publish/remainder.h"
-#include "publish/split.h"
 #include "publish/stored_index.h"
 #include "publish/text_sink.h"
-#include "source/parquet/verify.h"
-#include "source/text_source.h"
 
 namespace sluice {
 namespace {

@@ -8,13 +8,13 @@
 #include "base/digest.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "formats/csv/header.h"
+#include "formats/formats.h"
+#include "formats/text/record_sink.h"
 #include "publish/encoding.h"
-#include "publish/record_sink.h"
 #include "publish/stored_index.h"
 #include "rules/rule.h"
-#include "source/csv/header.h"
 #include "source/foreign_files.h"
-#include "source/formats.h"
 #include "source/names.h"
 
 namespace sluice {

@@ -5,8 +5,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "formats/text/text_source.h"
 #include "source/names.h"
-#include "source/text_source.h"
 
 namespace sluice {
 namespace {

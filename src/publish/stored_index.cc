@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "source/formats.h"
+#include "formats/formats.h"
 
 namespace sluice {
 namespace {

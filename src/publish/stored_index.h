@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "publish/split.h"
+#include "formats/split.h"
 #include "source/table.h"
 
 namespace sluice {

@@ -7,9 +7,9 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "formats/formats.h"
 #include "source/folder_walk.h"
 #include "source/foreign_files.h"
-#include "source/formats.h"
 #include "source/url.h"
 
 namespace sluice {

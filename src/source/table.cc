@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "source/formats.h"
+#include "formats/formats.h"
 #include "source/headerless.h"
 #include "source/names.h"
 

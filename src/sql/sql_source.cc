@@ -4,7 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "source/arrow/arrow_columns.h"
+#include "formats/arrow/arrow_columns.h"
 
 namespace sluice {
 namespace {

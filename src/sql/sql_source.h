@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "engine/execute.h"
+#include "formats/arrow/stream.h"
 #include "sluice/error.h"
-#include "source/arrow/stream.h"
 #include "sql/queries.h"
 
 namespace sluice {

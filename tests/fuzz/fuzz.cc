@@ -14,9 +14,9 @@
 
 #include "base/text.h"
 #include "expr/lexer.h"
+#include "formats/parquet/snappy.h"
 #include "gate/sql_script.h"
 #include "import/import.h"
-#include "source/parquet/snappy.h"
 #include "source/table.h"
 #include "suite/suite.h"
 #include "suite/variables.h"

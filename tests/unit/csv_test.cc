@@ -14,8 +14,8 @@
 #include <thread>
 
 #include "base/descriptor.h"
+#include "formats/csv/scanner.h"
 #include "sluice/error.h"
-#include "source/csv/scanner.h"
 #include "source/table.h"
 
 namespace sluice {

@@ -1,12 +1,12 @@
 // The decoder of Parquet's runs, against numbers that were packed bit by bit.
-#include "source/parquet/runs.h"
+#include "formats/parquet/runs.h"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
 #include <random>
 
-#include "source/parquet/bytes.h"
+#include "formats/parquet/bytes.h"
 
 namespace sluice {
 namespace {

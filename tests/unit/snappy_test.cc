@@ -1,5 +1,5 @@
 // Our Snappy decoder against Arrow's codec.
-#include "source/parquet/snappy.h"
+#include "formats/parquet/snappy.h"
 
 #include <arrow/util/compression.h>
 #include <gtest/gtest.h>

@@ -1,7 +1,7 @@
 // The functions behind Formats, which describes them.
 #pragma once
 
-#include "source/formats.h"
+#include "formats/formats.h"
 
 namespace sluice {
 

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "publish/split.h"
+#include "formats/split.h"
 
 namespace sluice {
 namespace {

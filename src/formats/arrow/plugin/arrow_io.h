@@ -12,7 +12,7 @@
 
 #include "base/descriptor.h"
 #include "base/fail.h"
-#include "source/arrow/arrow_type.h"
+#include "formats/arrow/arrow_type.h"
 #include "source/file.h"
 
 namespace sluice {

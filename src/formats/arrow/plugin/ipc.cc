@@ -6,12 +6,12 @@
 #include <set>
 
 #include "base/memory.h"
+#include "formats/arrow/arrow_columns.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/arrow/plugin/ipc_file.h"
+#include "formats/arrow/stream.h"
 #include "formats/plugin/entry_points.h"
-#include "source/arrow/arrow_columns.h"
-#include "source/arrow/stream.h"
-#include "source/block_chain.h"
+#include "formats/text/block_chain.h"
 
 namespace sluice {
 namespace {

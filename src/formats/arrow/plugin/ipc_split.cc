@@ -11,7 +11,7 @@
 #include "formats/arrow/plugin/ipc_file.h"
 #include "formats/arrow/plugin/pandas_index.h"
 #include "formats/plugin/entry_points.h"
-#include "publish/split.h"
+#include "formats/split.h"
 
 namespace sluice {
 namespace {

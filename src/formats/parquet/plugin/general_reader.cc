@@ -5,11 +5,11 @@
 #include <parquet/exception.h>
 #include <parquet/file_reader.h>
 
+#include "formats/arrow/arrow_columns.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/arrow/plugin/arrow_pool.h"
+#include "formats/parquet/cursor.h"
 #include "formats/plugin/entry_points.h"
-#include "source/arrow/arrow_columns.h"
-#include "source/parquet/cursor.h"
 
 namespace sluice {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "base/buffer.h"
 #include "formats/arrow/plugin/arrow_io.h"
-#include "source/parquet/bytes.h"
+#include "formats/parquet/bytes.h"
 
 namespace sluice {
 namespace {

@@ -1,4 +1,4 @@
-#include "source/parquet/rare_pages.h"
+#include "formats/parquet/rare_pages.h"
 
 #include <arrow/util/compression.h>
 #include <parquet/encoding.h>
@@ -6,8 +6,8 @@
 #include "base/short_copy.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/arrow/plugin/arrow_pool.h"
+#include "formats/parquet/bytes.h"
 #include "formats/plugin/entry_points.h"
-#include "source/parquet/bytes.h"
 
 namespace sluice {
 namespace {

@@ -9,11 +9,11 @@
 #include "base/memory.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/arrow/plugin/arrow_pool.h"
+#include "formats/parquet/pages.h"
 #include "formats/parquet/plugin/leaf_copier.h"
 #include "formats/parquet/plugin/split_output.h"
+#include "formats/parquet/verify.h"
 #include "formats/plugin/entry_points.h"
-#include "source/parquet/pages.h"
-#include "source/parquet/verify.h"
 
 namespace sluice {
 namespace {

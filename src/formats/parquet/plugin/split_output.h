@@ -7,7 +7,7 @@
 #include <span>
 
 #include "formats/arrow/plugin/pandas_index.h"
-#include "publish/split.h"
+#include "formats/split.h"
 
 namespace sluice {
 

@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/plugin/entry_points.h"
-#include "publish/row_writer.h"
+#include "formats/row_writer.h"
 
 namespace sluice {
 namespace {

@@ -4,12 +4,12 @@
 #include "base/descriptor.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "formats/csv/header.h"
+#include "formats/csv/write.h"
 #include "formats/plugin/entry_points.h"
+#include "formats/text/text_source.h"
 #include "formats/xlsx/plugin/workbook.h"
-#include "source/csv/header.h"
-#include "source/csv/write.h"
 #include "source/malformed.h"
-#include "source/text_source.h"
 
 namespace sluice {
 namespace {
