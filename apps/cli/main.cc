@@ -1,7 +1,7 @@
 #include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/limits.h"
+#include "base/os/descriptor.h"
 #include "cli/check_command.h"
 #include "cli/console.h"
 #include "cli/history_command.h"
@@ -9,9 +9,9 @@
 #include "gate/sql_script.h"
 #include "import/import.h"
 #include "profile/init.h"
-#include "publish/staged.h"
 #include "report/escape.h"
 #include "report/manual.h"
+#include "store/staged.h"
 
 namespace sluice {
 namespace {

@@ -10,9 +10,9 @@
 #include <new>
 #include <system_error>
 
-#include "base/descriptor.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/os/descriptor.h"
 
 namespace sluice {
 namespace {

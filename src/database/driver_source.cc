@@ -10,7 +10,7 @@
 #include "database/streaming_source.h"
 #include "formats/arrow/arrow_columns.h"
 #include "formats/formats.h"
-#include "source/names.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "source/locate.h"
-#include "source/source.h"
+#include "store/locate.h"
+#include "table/source.h"
 
 namespace sluice {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "source/locate.h"
+#include "store/locate.h"
 
 namespace sluice {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/arrow/arrow_columns.h"
-#include "source/names.h"
+#include "table/names.h"
 #include "value/number.h"
 
 namespace sluice {

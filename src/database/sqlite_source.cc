@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "database/driver_errors.h"
 #include "database/drivers.h"
-#include "source/names.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

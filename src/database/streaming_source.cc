@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/formats.h"
-#include "source/names.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

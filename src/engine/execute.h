@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/measure.h"
-#include "source/table.h"
+#include "table/table.h"
 
 namespace sluice {
 

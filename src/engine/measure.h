@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "engine/row_set.h"
 #include "expr/expr.h"
-#include "source/source.h"
+#include "table/row_set.h"
+#include "table/source.h"
 
 namespace sluice {
 

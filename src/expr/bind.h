@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "expr/expr.h"
-#include "source/names.h"
-#include "source/source.h"
+#include "table/names.h"
+#include "table/source.h"
 
 namespace sluice {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "expr/expr.h"
-#include "source/source.h"
+#include "table/source.h"
 
 namespace sluice {
 

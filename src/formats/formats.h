@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "source/file.h"
-#include "source/source.h"
+#include "store/file.h"
+#include "table/source.h"
 
 struct ArrowArrayStream;
 

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "formats/csv/write.h"
 #include "formats/formats.h"
-#include "publish/text_sink.h"
-#include "source/locate.h"
+#include "store/locate.h"
+#include "store/text_sink.h"
 
 namespace sluice {
 namespace {

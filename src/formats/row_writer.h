@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/descriptor.h"
-#include "source/source.h"
+#include "base/os/descriptor.h"
+#include "table/source.h"
 
 namespace sluice {
 

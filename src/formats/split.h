@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/descriptor.h"
+#include "base/os/descriptor.h"
 #include "base/resources.h"
 
 namespace sluice {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sluice/sluice.h"
-#include "source/locate.h"
+#include "store/locate.h"
 
 namespace sluice {
 

@@ -7,7 +7,7 @@
 #include "publish/existing.h"
 #include "publish/safety.h"
 #include "report/format.h"
-#include "source/folder_walk.h"
+#include "store/folder_walk.h"
 
 namespace sluice {
 namespace {

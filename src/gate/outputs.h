@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "gate/named_paths.h"
-#include "publish/commit_lock.h"
 #include "publish/held.h"
 #include "publish/publish.h"
+#include "store/commit_lock.h"
 
 namespace sluice {
 

@@ -6,8 +6,8 @@
 #include "database/open.h"
 #include "gate/gate.h"
 #include "report/escape.h"
-#include "source/names.h"
 #include "sql/sql_source.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "history/schema.h"
-#include "source/locate.h"
+#include "store/locate.h"
 
 namespace sluice {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "plan/masks.h"
-#include "source/names.h"
 #include "suite/suite.h"
+#include "table/names.h"
 
 namespace sluice {
 

@@ -7,7 +7,7 @@
 #include "database/passwords.h"
 #include "formats/arrow/lazy_frame.h"
 #include "plan/masked_literals.h"
-#include "source/names.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

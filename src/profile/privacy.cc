@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "source/names.h"
+#include "table/names.h"
 #include "value/number.h"
 #include "value/time.h"
 

@@ -6,7 +6,7 @@
 #include "base/added_columns.h"
 #include "base/fail.h"
 #include "report/format.h"
-#include "source/names.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "plan/planner.h"
-#include "publish/place.h"
 #include "sluice/sluice.h"
+#include "store/place.h"
 
 namespace sluice {
 

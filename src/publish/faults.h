@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/row_set.h"
+#include "table/row_set.h"
 
 namespace sluice {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "plan/planner.h"
-#include "publish/staged.h"
 #include "sluice/result.h"
+#include "store/staged.h"
 
 namespace sluice {
 

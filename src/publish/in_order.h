@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/descriptor.h"
-#include "source/row_id.h"
+#include "base/os/descriptor.h"
+#include "table/row_id.h"
 
 namespace sluice {
 

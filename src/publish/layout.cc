@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "source/names.h"
-#include "source/url.h"
+#include "store/url.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

@@ -8,11 +8,11 @@
 #include "formats/split.h"
 #include "formats/text/record_sink.h"
 #include "formats/text/text_source.h"
-#include "publish/encoding.h"
 #include "publish/read_back.h"
 #include "publish/remainder.h"
 #include "publish/stored_index.h"
-#include "publish/text_sink.h"
+#include "store/encoding.h"
+#include "store/text_sink.h"
 
 namespace sluice {
 namespace {

@@ -8,7 +8,7 @@
 #include "plan/planner.h"
 #include "publish/faults.h"
 #include "publish/layout.h"
-#include "publish/staged.h"
+#include "store/staged.h"
 
 namespace sluice {
 

@@ -11,11 +11,11 @@
 #include "formats/csv/header.h"
 #include "formats/formats.h"
 #include "formats/text/record_sink.h"
-#include "publish/encoding.h"
 #include "publish/stored_index.h"
 #include "rules/rule.h"
-#include "source/foreign_files.h"
-#include "source/names.h"
+#include "store/encoding.h"
+#include "store/foreign_files.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/text/text_source.h"
-#include "source/names.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {

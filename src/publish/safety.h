@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "plan/planner.h"
-#include "publish/place.h"
+#include "store/place.h"
 
 namespace sluice {
 

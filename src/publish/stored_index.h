@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/split.h"
-#include "source/table.h"
+#include "table/table.h"
 
 namespace sluice {
 

@@ -3,8 +3,8 @@
 #include <unordered_set>
 
 #include "rules/rule.h"
-#include "source/names.h"
-#include "source/table.h"
+#include "table/names.h"
+#include "table/table.h"
 
 namespace sluice {
 namespace {

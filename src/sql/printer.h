@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "expr/expr.h"
-#include "source/source.h"
 #include "sql/dialect.h"
 #include "sql/numbers.h"
+#include "table/source.h"
 
 namespace sluice {
 

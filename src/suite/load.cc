@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "base/descriptor.h"
 #include "base/limits.h"
+#include "base/os/descriptor.h"
 #include "suite/check_id.h"
 #include "suite/settings.h"
 #include "suite/suite.h"

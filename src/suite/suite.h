@@ -8,7 +8,7 @@
 
 #include "rules/rule.h"
 #include "sluice/sluice.h"
-#include "source/locate.h"
+#include "store/locate.h"
 
 namespace sluice {
 

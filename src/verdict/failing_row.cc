@@ -5,8 +5,8 @@
 
 #include "expr/apply.h"
 #include "expr/cell_rules.h"
-#include "source/malformed.h"
-#include "source/names.h"
+#include "table/malformed.h"
+#include "table/names.h"
 #include "value/spelling.h"
 #include "verdict/judge.h"
 #include "verdict/null_words.h"

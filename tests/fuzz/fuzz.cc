@@ -17,9 +17,9 @@
 #include "formats/parquet/snappy.h"
 #include "gate/sql_script.h"
 #include "import/import.h"
-#include "source/table.h"
 #include "suite/suite.h"
 #include "suite/variables.h"
+#include "table/table.h"
 
 namespace sluice {
 namespace {

@@ -13,10 +13,10 @@
 #include <random>
 #include <thread>
 
-#include "base/descriptor.h"
+#include "base/os/descriptor.h"
 #include "formats/csv/scanner.h"
 #include "sluice/error.h"
-#include "source/table.h"
+#include "table/table.h"
 
 namespace sluice {
 namespace {

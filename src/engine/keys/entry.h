@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/short_copy.h"
-#include "source/row_id.h"
+#include "table/row_id.h"
 
 namespace sluice {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/buffer.h"
-#include "base/descriptor.h"
+#include "base/os/descriptor.h"
 #include "engine/keys/entry.h"
 
 namespace sluice {

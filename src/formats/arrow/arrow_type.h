@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "source/source.h"
+#include "table/source.h"
 
 namespace sluice {
 

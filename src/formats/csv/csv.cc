@@ -9,7 +9,7 @@
 #include "formats/formats.h"
 #include "formats/text/header_line.h"
 #include "formats/text/text_source.h"
-#include "source/malformed.h"
+#include "table/malformed.h"
 
 namespace sluice {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "formats/csv/misreadings.h"
 #include "formats/csv/scanner.h"
-#include "source/file.h"
-#include "source/source.h"
+#include "store/file.h"
+#include "table/source.h"
 
 namespace sluice {
 

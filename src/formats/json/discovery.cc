@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "source/names.h"
+#include "table/names.h"
 #include "value/inside_list.h"
 
 namespace sluice {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "formats/json/object_reader.h"
-#include "source/file.h"
-#include "source/source.h"
+#include "store/file.h"
+#include "table/source.h"
 
 namespace sluice {
 

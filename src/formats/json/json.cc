@@ -12,7 +12,7 @@
 #include "formats/json/discovery.h"
 #include "formats/json/object_reader.h"
 #include "formats/json/records.h"
-#include "source/malformed.h"
+#include "table/malformed.h"
 
 namespace sluice {
 namespace {

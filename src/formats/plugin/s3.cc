@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "formats/plugin/entry_points.h"
 #include "formats/plugin/s3_bucket.h"
-#include "source/foreign_files.h"
-#include "source/path_pattern.h"
+#include "store/foreign_files.h"
+#include "store/path_pattern.h"
 
 namespace sluice {
 namespace {

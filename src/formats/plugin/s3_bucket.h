@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "source/url.h"
+#include "store/url.h"
 
 namespace Aws::S3 {
 class S3Client;

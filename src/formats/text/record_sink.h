@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "formats/text/text_source.h"
-#include "publish/text_sink.h"
+#include "store/text_sink.h"
 
 namespace sluice {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "formats/text/block_chain.h"
-#include "source/file.h"
-#include "source/source.h"
+#include "store/file.h"
+#include "table/source.h"
 
 namespace sluice {
 

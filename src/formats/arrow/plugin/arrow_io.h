@@ -10,10 +10,10 @@
 #include <string>
 #include <utility>
 
-#include "base/descriptor.h"
 #include "base/fail.h"
+#include "base/os/descriptor.h"
 #include "formats/arrow/arrow_type.h"
-#include "source/file.h"
+#include "store/file.h"
 
 namespace sluice {
 

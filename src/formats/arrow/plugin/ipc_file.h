@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/arrow/plugin/arrow_pool.h"
-#include "source/file.h"
+#include "store/file.h"
 
 namespace sluice {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "source/file.h"
+#include "store/file.h"
 
 namespace sluice {
 

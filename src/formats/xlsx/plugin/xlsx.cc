@@ -1,15 +1,15 @@
 // A sheet as a source. It is rewritten as CSV in a temporary file, so that both formats follow the very same rules.
 #include <algorithm>
 
-#include "base/descriptor.h"
 #include "base/fail.h"
+#include "base/os/descriptor.h"
 #include "base/text.h"
 #include "formats/csv/header.h"
 #include "formats/csv/write.h"
 #include "formats/plugin/entry_points.h"
 #include "formats/text/text_source.h"
 #include "formats/xlsx/plugin/workbook.h"
-#include "source/malformed.h"
+#include "table/malformed.h"
 
 namespace sluice {
 namespace {

@@ -1,0 +1,329 @@
+#include "store/locate.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "formats/formats.h"
+#include "store/folder_walk.h"
+#include "store/foreign_files.h"
+#include "store/url.h"
+
+namespace sluice {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kNone = std::string_view::npos;
+
+constexpr std::pair<std::string_view, FileFormat> kExtensions[] = {
+    {".csv", FileFormat::Csv},    {".tsv", FileFormat::Csv},       {".json", FileFormat::Json},
+    {".jsonl", FileFormat::Json}, {".ndjson", FileFormat::Json},   {".parquet", FileFormat::Parquet},
+    {".pq", FileFormat::Parquet}, {".arrow", FileFormat::Arrow},   {".arrows", FileFormat::Arrow},
+    {".ipc", FileFormat::Arrow},  {".feather", FileFormat::Arrow}, {".xlsx", FileFormat::Xlsx},
+    {".xlsm", FileFormat::Xlsx}};
+
+std::string_view without_compression(std::string_view path) {
+  return compression_by_name(path) == Compression::None ? path : path.substr(0, path.rfind('.'));
+}
+
+Partition partition_of(std::string_view path) {
+  Partition partition;
+  std::vector<std::string> folders = split(path, '/');
+  folders.pop_back();
+  for (const std::string& folder : folders) {
+    const size_t equals = folder.find('=');
+    if (equals == kNone || equals == 0) continue;
+    std::string key = percent_decode(folder.substr(0, equals));
+    const std::string value = folder.substr(equals + 1);
+    const bool missing = value.empty() || value == "__HIVE_DEFAULT_PARTITION__" || value == "NULL";
+    std::erase_if(partition, [&](const auto& outer) { return outer.first == key; });
+    partition.emplace_back(std::move(key), missing ? std::nullopt : std::optional(percent_decode(value)));
+  }
+  return partition;
+}
+
+/// What stands before a location to make it a path from the working folder.
+std::string prefix_of(const std::string& location, const std::string& base) {
+  return location.starts_with('/') ? "" : base;
+}
+
+PathPattern local_pattern(const std::string& location, const std::string& prefix) {
+  return {location, [&](const std::string& start) {
+            std::error_code ignored;
+            return fs::exists(prefix + start, ignored);
+          }};
+}
+
+/// Gathers the files of a table's locations, each of them once.
+class Finder {
+ public:
+  Finder(const Whereabouts& where, const std::vector<std::string>& masked) : where_(where), masked_(masked) {}
+
+  struct Found {
+    /// The path by which the user knows the file.
+    std::string typed;
+    std::shared_ptr<File> file;
+    bool through_link = false;
+  };
+
+  void add(const std::string& location) {
+    if (is_url(location)) {
+      add_objects(location);
+      return;
+    }
+    if (location == "-") {
+      add_file(location, location, "stdin");
+      return;
+    }
+    const std::string prefix = prefix_of(location, where_.base);
+    const PathPattern pattern = local_pattern(location, prefix);
+    std::error_code ignored;
+    const fs::file_status status = fs::status(prefix + location, ignored);
+    if (pattern.is_glob() || fs::is_directory(status)) {
+      add_folder(pattern, prefix, shown(location));
+      return;
+    }
+    if (!prefix.empty() && !fs::exists(status))
+      fail("cannot open {}: there is no such file in {}", shown(location), prefix);
+    add_file(location, prefix + location, shown(location));
+  }
+
+  std::vector<Found> found;
+  std::vector<std::string> passed_over;
+
+ private:
+  [[nodiscard]] std::string shown(const std::string& location) const { return shown_location(location, masked_); }
+
+  void drop_foreign(std::vector<std::shared_ptr<File>>& files) {
+    std::ranges::copy(drop_foreign_files(files), std::back_inserter(passed_over));
+  }
+
+  /// Notes a copy whose finished name the pattern would have matched, since the batch may not be whole without it.
+  void note_if_unfinished(const PathPattern& pattern, std::vector<std::string> names) {
+    if (!is_unfinished_or_spare(names.back())) return;
+    const std::string name = shown(pattern.root + join(names, "/"));
+    names.back().resize(std::min(names.back().rfind('.'), names.back().size()));
+    if (pattern.matches(names)) passed_over.push_back(name);
+  }
+
+  /// Of two ways to one file, the one with no link in it gives the name and the partition.
+  void keep(const std::string& place, Found file) {
+    const auto [known, is_new] = positions_.try_emplace(place, found.size());
+    if (is_new) {
+      found.push_back(std::move(file));
+    } else if (found[known->second].through_link && !file.through_link) {
+      found[known->second] = std::move(file);
+    }
+  }
+
+  void add_file(const std::string& location, const std::string& path, const std::string& name) {
+    const bool may_come_twice = where_.locations.size() > 1 && path != "-";
+    const std::string place = may_come_twice ? real_place(path).string() : path;
+    // A pipe cannot be opened a second time.
+    std::error_code ignored;
+    if (positions_.contains(place) && !fs::is_regular_file(path, ignored)) return;
+    keep(place, {location, local_file(path, name), may_come_twice && goes_through_link(path)});
+  }
+
+  void add_objects(const std::string& location) {
+    if (!location.starts_with(S3Url::kScheme)) {
+      fail("cannot read {}: the URLs that Sluice reads are s3://, postgresql:// and sqlite://, or any with a `driver`",
+           shown(location));
+    }
+    const S3Url url(location);
+    const std::string name = shown(location);
+    auto files = formats().list_objects(location, url.query, name.substr(0, name.size() - query_of(name).size()));
+    for (const auto& file : files) {
+      file->name = shown(file->path);
+      if (!url.access_key.empty()) file->name.insert(S3Url::kScheme.size(), url.access_key + ":***@");
+    }
+    drop_foreign(files);
+    for (const auto& file : files) keep(file->path + url.query, {file->path, file});
+  }
+
+  void add_folder(const PathPattern& pattern, const std::string& prefix, const std::string& name) {
+    std::vector<std::shared_ptr<File>> files;
+    std::unordered_map<const File*, WalkedEntry> entries;
+    for (WalkedEntry& entry : list_folder(pattern, prefix)) {
+      const std::string relative = join(entry.names, "/");
+      const std::string file_name = shown(pattern.root + relative);
+      if (fs::is_other(fs::file_status(entry.type)))
+        fail("{} is a pipe, a socket or a device, not a file; move it, or leave it out with a glob", file_name);
+      require_no_log_above(entry.real, name);
+      const auto file = local_file(prefix + pattern.root + relative, file_name);
+      file->relative = relative;
+      files.push_back(file);
+      entries[file.get()] = std::move(entry);
+    }
+    if (files.empty()) pattern.fail_unmatched(name);
+    drop_foreign(files);
+    for (const auto& file : files) {
+      const WalkedEntry& entry = entries[file.get()];
+      keep(entry.real, {pattern.root + file->relative, file, entry.through_link});
+    }
+  }
+
+  /// In the order of their names, so that nothing depends on the file system's.
+  [[nodiscard]] std::vector<WalkedEntry> list_folder(const PathPattern& pattern, const std::string& prefix) {
+    std::vector<WalkedEntry> entries;
+    try {
+      walk_folder(prefix + pattern.root, pattern, [&](const WalkedEntry& entry) {
+        if (entry.type == fs::file_type::directory) return;
+        if (pattern.matches(entry.names)) {
+          entries.push_back(entry);
+        } else {
+          note_if_unfinished(pattern, entry.names);
+        }
+      });
+    } catch (const fs::filesystem_error& error) {
+      fail("cannot list {}: {}", shown(error.path1().string()), error.code().message());
+    }
+    std::ranges::sort(entries, {}, &WalkedEntry::names);
+    return entries;
+  }
+
+  void require_no_log_above(const fs::path& file, const std::string& name) {
+    // The root is its own parent, which ends this.
+    for (fs::path folder = file.parent_path(); !plain_folders_.contains(folder); folder = folder.parent_path()) {
+      require_no_log(folder, name);
+      plain_folders_.insert(folder);
+    }
+  }
+
+  const Whereabouts& where_;
+  const std::vector<std::string>& masked_;
+  /// In `found`, by each file's real place.
+  std::unordered_map<std::string, size_t> positions_;
+  std::unordered_set<std::string> plain_folders_;
+};
+
+bool location_would_read(const std::string& location, const std::string& prefix, const fs::path& target) {
+  if (real_place(prefix + location) == target) return true;
+  const PathPattern pattern = local_pattern(location, prefix);
+  bool matched = false;
+  const auto visit = [&](const WalkedEntry& entry) {
+    if (!lies_within(target, entry.real)) return;
+    std::vector<std::string> names = entry.names;
+    names.insert(names.end(), std::ranges::mismatch(entry.real, target).in2, target.end());
+    matched |= pattern.matches(names);
+  };
+  try {
+    walk_folder(prefix + pattern.root, pattern, visit);
+  } catch (const fs::filesystem_error&) {
+    // Then locate() fails too, and says why.
+    return matched;
+  }
+  return matched;
+}
+
+/// Runs of digits compare as numbers.
+bool naturally_before(std::string_view a, std::string_view b) {
+  const bool tie_break = a < b;
+  const auto take_number = [](std::string_view& text) {
+    text.remove_prefix(std::min(text.find_first_not_of('0'), text.size()));
+    const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
+    text.remove_prefix(digits.size());
+    return std::pair(digits.size(), digits);
+  };
+  while (!a.empty() && !b.empty()) {
+    if (is_digit(a[0]) && is_digit(b[0])) {
+      if (const auto order = take_number(a) <=> take_number(b); order != 0) return order < 0;
+    } else if (a[0] != b[0]) {
+      return static_cast<unsigned char>(a[0]) < static_cast<unsigned char>(b[0]);
+    } else {
+      a.remove_prefix(1);
+      b.remove_prefix(1);
+    }
+  }
+  return a.empty() && b.empty() ? tie_break : a.empty();
+}
+
+}  // namespace
+
+bool is_hidden_path(std::string_view relative) {
+  return std::ranges::any_of(split(relative, '/'),
+                             [](const std::string& name) { return name != "." && is_sidecar(name); });
+}
+
+bool is_url(std::string_view location) {
+  const size_t end = location.find("://");
+  return end != kNone && end > 0 && location.find_first_of("/=") > end;
+}
+
+std::string shown_location(std::string_view location, const std::vector<std::string>& masked) {
+  // A password is taken to run to the last `@`, which may lie in a masked value. So masks come first, but spare the
+  // first `@`, without which the password would not be found.
+  const bool has_password = hide_passwords(location) != location;
+  const size_t spared = has_password ? location.find('@') + 1 : 0;
+  std::vector<std::string> names = split(location.substr(spared), '/');
+  for (std::string& name : names) {
+    const size_t equals = name.find('=');
+    const auto is_its_key = [&](const std::string& field) {
+      return fold(field) == fold(percent_decode(name.substr(0, equals)));
+    };
+    if (equals != kNone && std::ranges::any_of(masked, is_its_key)) name = name.substr(0, equals) + "=<masked>";
+  }
+  return escape_bad_bytes(hide_passwords(std::string(location.substr(0, spared)) + join(names, "/")));
+}
+
+std::vector<FoundFile> locate(const Whereabouts& where, const std::vector<std::string>& masked) {
+  Finder finder(where, masked);
+  for (const std::string& location : where.locations) finder.add(location);
+  std::ranges::stable_sort(finder.found, naturally_before, &Finder::Found::typed);
+  std::vector<FoundFile> files;
+  files.reserve(finder.found.size());
+  for (const Finder::Found& found : finder.found) files.push_back({found.file, partition_of(found.typed)});
+  std::ranges::sort(finder.passed_over);
+  if (!files.empty()) files[0].passed_over = std::move(finder.passed_over);
+  return files;
+}
+
+bool would_read(const Whereabouts& where, const std::string& path) {
+  const fs::path target = real_place(path);
+  return std::ranges::any_of(where.locations, [&](const std::string& location) {
+    const bool is_local = location != "-" && !is_url(location);
+    return is_local && location_would_read(location, prefix_of(location, where.base), target);
+  });
+}
+
+std::string stem_of(std::string_view location) {
+  if (location == "-") return "stdin";
+  std::string path = hide_passwords(location);
+  if (is_url(path)) path.resize(path.size() - query_of(path).size());
+  std::vector<std::string> names = split(path, '/');
+  // The last name that is neither a wildcard nor a partition.
+  while (!names.empty() && (names.back().empty() || names.back() == "." || names.back().find_first_of("*?=") != kNone))
+    names.pop_back();
+  if (names.empty()) return "data";
+  const std::string_view name = without_compression(names.back());
+  return escape_bad_bytes(name.substr(0, name.rfind('.') > 0 ? name.rfind('.') : kNone));
+}
+
+std::optional<FileFormat> format_by_name(std::string_view path) {
+  const std::string name = lower(without_compression(path));
+  for (const auto& [ending, format] : kExtensions) {
+    if (name.ends_with(ending)) return format;
+  }
+  return std::nullopt;
+}
+
+FileFormat format_of(const File& file) {
+  if (const auto named = format_by_name(file.path)) return *named;
+  char bytes[256];
+  std::string_view start(bytes, open_text(file, "")->read_at(0, bytes, sizeof bytes));
+  if (start.starts_with("PAR1") && start.find('\0') != kNone) return FileFormat::Parquet;
+  if (start.starts_with("PAR1\x15")) return FileFormat::Parquet;
+  if (start.starts_with({"ARROW1\0\0", 8}) || start.starts_with("\xFF\xFF\xFF\xFF")) return FileFormat::Arrow;
+  if (start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0")) return FileFormat::Xlsx;
+  if (start.starts_with({"SQLite format 3\0", 16}))
+    fail("{} is a SQLite database: write sqlite:///{} and name the `table`", file.name, file.name);
+  start = trim_unicode(start.substr(start.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  if (start.starts_with('[')) start = trim_unicode(start.substr(1));
+  return start.starts_with('{') || start == "]" ? FileFormat::Json : FileFormat::Csv;
+}
+
+}  // namespace sluice

@@ -1,0 +1,116 @@
+#include "table/headerless.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "value/number.h"
+
+namespace sluice {
+namespace {
+
+using Names = std::unordered_set<std::string>;
+
+bool has_header_line(const Table::Part& part) {
+  return part.format == FileFormat::Csv || part.format == FileFormat::Tsv || part.format == FileFormat::Xlsx;
+}
+
+/// Folded, and without those that the table's folders supply.
+Names stored_among(const std::vector<std::string>& fields, const Table::Part& part) {
+  Names names;
+  for (const std::string& field : fields) names.insert(fold(field));
+  for (const auto& [key, value] : part.partition) names.erase(fold(key));
+  return names;
+}
+
+bool holds_any(const Table::Part& part, const Names& names) {
+  return std::ranges::any_of(part.source->columns(),
+                             [&](const Column& column) { return names.contains(fold(column.name)); });
+}
+
+/// A cell of a record may happen to be a column's name, as `email` is in a column of channels. So one name proves
+/// little if others are lacking and the line starts with a number or holds an address.
+bool looks_like_a_record(const Table::Part& part, const Names& expected) {
+  const std::vector<Column>& columns = part.source->columns();
+  const auto is_expected = [&](const Column& column) { return expected.contains(fold(column.name)); };
+  const auto is_address = [&](const Column& column) {
+    const size_t at = column.name.find('@');
+    return at != std::string::npos && at > 0 && column.name.find('.', at) != std::string::npos && !is_expected(column);
+  };
+  if (columns.empty() || std::ranges::count_if(columns, is_expected) >= std::ssize(expected)) return false;
+  return (parse_number(columns[0].name).present() && !is_expected(columns[0])) ||
+         std::ranges::any_of(columns, is_address);
+}
+
+/// Any two files with a blank first cell have a `column1`, which proves nothing.
+void add_written_names(const Table::Part& part, Names& names) {
+  const std::vector<Column>& columns = part.source->columns();
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i].name != format("column{}", i + 1)) names.insert(fold(columns[i].name));
+  }
+}
+
+/// Such as `metadata.json` beside CSV files, whose one object would count as a row.
+void require_no_side_file(const std::vector<Table::Part>& parts) {
+  const auto other =
+      std::ranges::find_if(parts, [&](const Table::Part& part) { return part.format != parts[0].format; });
+  if (other == parts.end()) return;
+  Names of_first_format;
+  for (const Table::Part& part : parts) {
+    if (part.format == parts[0].format) add_written_names(part, of_first_format);
+  }
+  for (const Table::Part& part : parts) {
+    const bool is_comparable =
+        part.format != parts[0].format && !part.source->columns().empty() && !of_first_format.empty();
+    if (is_comparable && !holds_any(part, of_first_format))
+      fail(
+          "{} and {} differ in format and share no column, so they are not one table; name its files with a glob such "
+          "as *.csv",
+          parts[0].file->name, part.file->name);
+  }
+}
+
+}  // namespace
+
+void require_headers(const std::vector<Table::Part>& parts, const Opening& opening) {
+  require_no_side_file(parts);
+  const bool nothing_at_stake = parts.size() == 1 && opening.masked.empty();
+  if (parts.empty() || nothing_at_stake || !opening.options.has_header) return;
+  Names expected = stored_among(opening.fields, parts[0]);
+  const bool checks_name_columns = !expected.empty();
+  const Names masked = stored_among(opening.masked, parts[0]);
+  expected.insert(masked.begin(), masked.end());
+
+  std::vector<const Table::Part*> sound;
+  std::vector<const Table::Part*> doubtful;
+  for (const Table::Part& part : parts) {
+    if (!masked.empty() && has_header_line(part) && holds_any(part, expected) && looks_like_a_record(part, expected))
+      fail("the first line of {} looks like a record; if it has no header, name its columns with `header`",
+           part.file->name);
+    if (holds_any(part, expected)) {
+      sound.push_back(&part);
+    } else if (has_header_line(part)) {
+      doubtful.push_back(&part);
+    }
+  }
+  if (doubtful.empty()) return;
+  if (sound.empty()) {
+    // With no mask, each check says which column it lacks.
+    if (masked.empty() || !checks_name_columns) return;
+    fail(
+        "{} has none of the columns that the checks and masks name; if it has no header, name its columns with "
+        "`header`",
+        doubtful[0]->file->name);
+  }
+  for (const Table::Part* part : sound) add_written_names(*part, expected);
+  for (const Table::Part* part : doubtful) {
+    if (!holds_any(*part, expected))
+      fail(
+          "{} has none of the columns of {}, so its first line is not this table's header; give it one, or leave it "
+          "out with a glob such as *.csv",
+          part->file->name, sound[0]->file->name);
+  }
+}
+
+}  // namespace sluice
