@@ -9,12 +9,12 @@
 #include <nanobind/stl/vector.h>
 
 #include "base/added_columns.h"
+#include "exec/sql/sql_source.h"
 #include "formats/arrow/lazy_frame.h"
 #include "formats/arrow/stream_error.h"
 #include "gate/failure.h"
 #include "gate/frames.h"
 #include "publish/publish.h"
-#include "sql/sql_source.h"
 
 namespace nb = nanobind;
 

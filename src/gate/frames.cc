@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sql/sql_source.h"
+#include "exec/sql/sql_source.h"
 #include "yaml/node.h"
 
 namespace sluice {

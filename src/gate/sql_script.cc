@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "database/open.h"
+#include "connect/open.h"
+#include "exec/sql/sql_source.h"
 #include "gate/gate.h"
 #include "report/escape.h"
-#include "sql/sql_source.h"
 #include "table/names.h"
 
 namespace sluice {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "database/open.h"
-#include "database/passwords.h"
+#include "connect/open.h"
+#include "connect/passwords.h"
 #include "formats/arrow/lazy_frame.h"
 #include "plan/masked_literals.h"
 #include "table/names.h"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/execute.h"
 #include "expr/bind.h"
+#include "measure/execute.h"
 #include "plan/masks.h"
 #include "suite/suite.h"
 

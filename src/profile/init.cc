@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <set>
 
-#include "database/open.h"
+#include "connect/open.h"
 #include "gate/gate.h"
 #include "profile/null_words.h"
 #include "profile/privacy.h"

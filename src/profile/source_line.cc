@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "database/open.h"
+#include "connect/open.h"
 #include "profile/privacy.h"
 #include "suite/variables.h"
 

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/fail.h"
-#include "database/open.h"
+#include "connect/open.h"
 
 namespace sluice {
 namespace {

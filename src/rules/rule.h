@@ -9,7 +9,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "engine/measure.h"
+#include "measure/measure.h"
 #include "rules/arguments.h"
 #include "rules/parameter.h"
 #include "value/convert.h"

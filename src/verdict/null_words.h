@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/measure.h"
+#include "measure/measure.h"
 #include "plan/masks.h"
 
 namespace sluice {

@@ -1,5 +1,5 @@
 // The key store against a plain map, with any number of threads and any amount of spilling.
-#include "engine/keys/key_store.h"
+#include "exec/native/keys/key_store.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,126 @@
+// A PostgreSQL table as a source, and the values that Sluice has no exact form for.
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "connect/drivers.h"
+#include "connect/postgres_columns.h"
+#include "connect/postgres_json.h"
+#include "connect/streaming_source.h"
+#include "value/number.h"
+
+namespace sluice {
+namespace {
+
+/// The driver has no value for an infinite time, so these stand in: about the first and the last that it can send.
+constexpr std::string_view kEarliest = "'4713-01-01 00:00:00+00 BC'";
+constexpr std::string_view kLatest = "'294000-01-01 00:00:00+00'";
+
+/// `schema.name` as SQL. A name that is not in double quotes is taken as written if there is such a table, else folded.
+std::string table_sql(PostgresSession& session, const std::string& name, const Resources& resources) {
+  const Dialect& dialect = session.dialect();
+  std::string as_written = quoted_table(dialect, name);
+  std::string folded = name.find('"') == std::string::npos ? quoted_table(dialect, lower(name)) : as_written;
+  if (folded == as_written) return folded;
+  const std::string exists = format("SELECT 1 WHERE to_regclass({}) IS NOT NULL", dialect.quote_text(as_written));
+  return session.rows(exists, 1, resources).empty() ? folded : as_written;
+}
+
+/// True for a number that is infinite, or may have more digits than Sluice keeps. The quick tests come first.
+std::string is_outsize(const std::string& number) {
+  return format(
+      "((abs({0}) >= 1e16 OR scale({0}) > 22) AND (length(CAST({0} AS text)) > {1} OR CAST({0} AS text) LIKE '%y'))",
+      format("CAST({} AS numeric)", number), kMaxDigits);
+}
+
+std::string_view without_final_zeros(std::string_view number) {
+  if (number.find('.') == std::string_view::npos) return number;
+  number = number.substr(0, number.find_last_not_of('0') + 1);
+  return number.substr(0, number.find_last_not_of('.') + 1);
+}
+
+bool may_be_outsize(const Expr& node) {
+  if (!is_exact(node.type.kind)) return false;
+  if (node.op == Op::Column) return node.type.kind == Kind::Decimal;
+  if (node.op != Op::Add && node.op != Op::Subtract && node.op != Op::Multiply) return false;
+  // The product of two 64-bit integers always fits.
+  return node.type.kind == Kind::Decimal || std::ranges::any_of(node.args, [](const ExprPtr& arg) {
+           return arg->op != Op::Column && arg->op != Op::Literal;
+         });
+}
+
+class PostgresSource : public StreamingSource {
+ public:
+  PostgresSource(const std::shared_ptr<PostgresSession>& session, Relation relation, const Opening& opening)
+      : StreamingSource(session, std::move(relation), opening),
+        session_(*session),
+        timeout_(opening.options.timeout_seconds),
+        has_row_security_(session->has_row_security(relation_.from, opening.resources)) {}
+
+  [[nodiscard]] std::vector<std::string> notes() const override {
+    if (!has_row_security_) return {};
+    return {"row-level security applies, so only the rows that this role may see were checked"};
+  }
+
+ private:
+  [[nodiscard]] bool measures_exactly() const override { return session_.is_utf8(); }
+
+  [[nodiscard]] ArrowStream select(const std::vector<std::string>& items, const std::string& rest,
+                                   const Resources& resources) const override {
+    session_.set_timeout(timeout_);
+    return session_.select(format("SELECT {} FROM {}", join(items, ", "), rest), items.size(), resources);
+  }
+
+  [[nodiscard]] std::vector<std::string> doubts(const Measure& measure) const override {
+    SqlPrinter printer(relation_);
+    std::vector<std::string> doubts;
+    for_each_operand(measure, [&](const ExprPtr& value, const Expr* user) {
+      if (may_be_outsize(*value)) doubts.push_back(is_outsize(printer.print(value).value));
+      // What stands in for an infinite time has its order, but not its arithmetic or its text.
+      const bool only_compared = user == nullptr || is_comparison(user->op) || user->op == Op::In;
+      if (value->op == Op::Column && is_moment(value->type.kind) && !only_compared)
+        doubts.push_back(format("(NOT isfinite({}))", printer.print(value).value));
+    });
+    return doubts;
+  }
+
+  [[nodiscard]] std::string for_transfer(const std::string& sql, const Type& type) const override {
+    if (type.kind == Kind::Any) return tagged_json(sql);
+    // The driver has no type for NUMERIC.
+    if (type.kind == Kind::Decimal) return format("CAST({} AS text)", sql);
+    // It sends an interval's hours as nanoseconds, which hold only 292 years.
+    if (type.kind == Kind::Duration) return format("justify_hours({})", sql);
+    if (!is_moment(type.kind)) return sql;
+    return format("CASE WHEN {0} > {1} THEN {1} WHEN {0} < {2} THEN {2} ELSE {0} END", sql, kLatest, kEarliest);
+  }
+
+  [[nodiscard]] Value after_transfer(const Value& value, const Type& type) const override {
+    if (value.kind != Kind::Text || type.kind == Kind::Text) return value;
+    if (type.kind == Kind::Any) return from_tagged_json(value.text());
+    if (!is_number(type.kind)) return Value::of(type.kind, value.text());
+    if (value.text().ends_with("Infinity")) return Value::floating(value.text()[0] == '-' ? -INFINITY : INFINITY);
+    if (value.text() == "NaN") return {};
+    const Value number = parse_number(value.text());
+    return number.present() ? number : Value::of(Kind::Text, without_final_zeros(value.text()));
+  }
+
+  PostgresSession& session_;
+  std::optional<int64_t> timeout_;
+  bool has_row_security_;
+};
+
+}  // namespace
+
+std::shared_ptr<Source> open_postgres(const std::string& uri, const std::string& table, const Opening& opening) {
+  std::shared_ptr<Connection>& shared = (*opening.connections)[uri];
+  if (!shared) shared = std::make_shared<PostgresSession>(uri, opening);
+  const auto session = std::static_pointer_cast<PostgresSession>(shared);
+  session->set_timeout(opening.options.timeout_seconds);
+  const std::string& query = opening.options.query;
+  const std::string from = query.empty() ? table_sql(*session, table, opening.resources) : subquery(query);
+  session->hold(from, opening.resources);
+  return std::make_shared<PostgresSource>(session, describe(*session, from, opening), opening);
+}
+
+}  // namespace sluice

@@ -1,0 +1,74 @@
+// The native executor's work on one measure.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "expr/evaluator.h"
+#include "measure/measure.h"
+
+namespace sluice {
+
+/// Beside a Truth: a row that the filter leaves out, or that is not there to be checked.
+inline constexpr uint8_t kSkipped = 4;
+
+/// One batch, as one thread's jobs see it.
+struct Rows {
+  Evaluator evaluator;
+  unsigned worker = 0;
+  RowId first = 0;
+  size_t size = 0;
+  /// As the source gave them, by Expr::column.
+  const Vector* columns = nullptr;
+  /// 1 for each such row, or null if there are none.
+  const uint8_t* malformed = nullptr;
+  const uint8_t* excluded = nullptr;
+
+  /// `truths` (all true if null) with kSkipped for the rows that are not selected, and kUndecidable where the filter
+  /// is. It lasts until the next call.
+  const uint8_t* select(const uint8_t* truths, const ExprPtr& filter);
+
+  Buffer<uint8_t> scratch;
+
+ private:
+  Buffer<uint8_t> selected_;
+};
+
+/// One thread's counts. It has a cache line to itself.
+struct alignas(64) Tally {
+  explicit Tally(size_t rows_kept) { counts.failed_rows = RowSet(rows_kept); }
+
+  /// Counts the outcomes that Rows::select() gave.
+  void count(const uint8_t* outcomes, const Rows& rows);
+  void add_to(Measured& total) const;
+
+  Measured counts;
+};
+
+class Job {
+ public:
+  virtual ~Job() = default;
+  /// Called by many threads, each with its own Rows::worker.
+  virtual void take(Rows& rows) = 0;
+  /// For a Lookup: the same, with the rows of the table that it looks in.
+  virtual void take_other(Rows& /*rows*/) {}
+  /// For a Lookup whose own table has yet to be scanned: the other has been.
+  virtual void other_is_complete() {}
+  virtual void finish(Measured& out) = 0;
+};
+
+struct JobSetting {
+  const Resources& resources;
+  /// The most threads that any scan uses.
+  unsigned workers;
+  size_t rows_kept;
+  /// The memory that one thread may fill with one set of keys.
+  uint64_t key_quota;
+};
+
+std::unique_ptr<Job> predicate_job(const Measure& measure, const JobSetting& setting);
+std::unique_ptr<Job> aggregate_job(const Measure& measure, const JobSetting& setting);
+/// For Uniqueness and Lookup.
+std::unique_ptr<Job> key_job(const Measure& measure, const JobSetting& setting);
+
+}  // namespace sluice

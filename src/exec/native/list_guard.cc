@@ -1,0 +1,103 @@
+#include "exec/native/list_guard.h"
+
+#include <atomic>
+#include <deque>
+#include <utility>
+
+#include "expr/single_values.h"
+#include "value/inside_list.h"
+
+namespace sluice {
+namespace {
+
+/// The values of one table that must be single, and whose kind is known only row by row.
+class Watch {
+ public:
+  /// It matters only in the rows that `filter` selects.
+  void add(const ExprPtr& value, const ExprPtr& filter) {
+    const bool is_stored_value = value->op == Op::Column || value->op == Op::Coalesce || value->op == Op::Case;
+    if (is_stored_value && value->type.kind == Kind::Any) watched_.emplace_back(value, filter);
+  }
+
+  void add_operands(const ExprPtr& root, const ExprPtr& filter) {
+    walk(root, [&](const Expr& node) {
+      if (!needs_single_values(node)) return;
+      for (const ExprPtr& arg : node.args) add(arg, filter);
+    });
+  }
+
+  [[nodiscard]] bool empty() const { return watched_.empty(); }
+
+  void look(Rows& rows) {
+    for (Watched& each : watched_) {
+      const Vector& vector = rows.evaluator.values(*each.value);
+      if (vector.layout != Layout::Values) continue;
+      const uint8_t* selected = rows.select(nullptr, each.filter);
+      for (size_t i = 0; i < rows.size; ++i) {
+        if (is_many(vector.values()[i]) && selected[i] == kTrue) each.met_list = true;
+      }
+    }
+  }
+
+  void fail_if_met() const {
+    for (const Watched& each : watched_) {
+      if (each.met_list) fail_not_single(each.value);
+    }
+  }
+
+ private:
+  struct Watched {
+    ExprPtr value;
+    ExprPtr filter;
+    std::atomic<bool> met_list = false;
+  };
+
+  std::deque<Watched> watched_;
+};
+
+class GuardedJob : public Job {
+ public:
+  GuardedJob(std::unique_ptr<Job> job, Watch own, Watch other)
+      : job_(std::move(job)), own_(std::move(own)), other_(std::move(other)) {}
+
+  void take(Rows& rows) override {
+    job_->take(rows);
+    own_.look(rows);
+  }
+
+  void take_other(Rows& rows) override {
+    job_->take_other(rows);
+    other_.look(rows);
+  }
+
+  void other_is_complete() override { job_->other_is_complete(); }
+
+  void finish(Measured& out) override {
+    own_.fail_if_met();
+    other_.fail_if_met();
+    job_->finish(out);
+  }
+
+ private:
+  std::unique_ptr<Job> job_;
+  Watch own_;
+  Watch other_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> guard_against_lists(std::unique_ptr<Job> job, const Measure& measure) {
+  Watch own;
+  Watch other;
+  for (const ExprPtr& root : measure.expressions())
+    own.add_operands(root, root == measure.filter ? nullptr : measure.filter);
+  for (size_t i = 0; i < measure.other_keys.size(); ++i) {
+    own.add(measure.keys[i], measure.filter);
+    other.add(measure.other_keys[i], nullptr);
+    other.add_operands(measure.other_keys[i], nullptr);
+  }
+  if (own.empty() && other.empty()) return job;
+  return std::make_unique<GuardedJob>(std::move(job), std::move(own), std::move(other));
+}
+
+}  // namespace sluice

@@ -1,0 +1,164 @@
+#include "exec/sql/dialect.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/text.h"
+
+namespace sluice {
+namespace {
+
+// In upper case, Sluice maps each code point to one, so ß is first made its capital.
+constexpr Dialect kDialects[] = {
+    {.name = "postgres",
+     .name_quote = '"',
+     .regex = Dialect::Regex::Posix,
+     .overflows_to_null = false,
+     .rounds_decimals = false,
+     .is_nan = "$1 = 'NaN'",
+     .nan_as_null = "nullif($1, 'NaN')",
+     .as_text = "CAST($1 AS text)",
+     .date_as_text = "(to_json($1) #>> '{}')",
+     .as_double = "CAST($1 AS double precision)",
+     .as_single = "CAST($1 AS real)",
+     .as_wide = "CAST($1 AS numeric)",
+     .has_no_fraction = "scale(CAST($1 AS numeric)) = 0",
+     .by_code_point = "($1 COLLATE \"C\")",
+     .lower = "(lower($1 COLLATE pg_c_utf8) COLLATE \"C\")",
+     .upper = "(upper(replace($1, 'ß', 'ẞ') COLLATE pg_c_utf8) COLLATE \"C\")",
+     .search = "($1 ~ $2)",
+     .instant_literal = "TIMESTAMPTZ '$1Z'",
+     .wall_literal = "TIMESTAMP '$1'",
+     .as_wall = "($1 AT TIME ZONE 'UTC')",
+     .date_as_wall = "CAST($1 AS timestamp)",
+     .utc_to_zone = "($1 AT TIME ZONE 'UTC' AT TIME ZONE $2)",
+     .zone_to_utc = "",  // It reads an hour that occurs twice as the later one.
+     .days_between = "($1 - $2)",
+     .add_days = "($1 + CAST($2 AS integer))",
+     .seconds_literal = "INTERVAL '$1 seconds'",
+     .months_literal = "INTERVAL '$1 months'",
+     .by_content = "CAST(ROW($1) AS text)"},
+    {.name = "duckdb",
+     .name_quote = '"',
+     .regex = Dialect::Regex::Re2,
+     .overflows_to_null = false,
+     .rounds_decimals = false,
+     .is_nan = "isnan($1)",
+     .nan_as_null = "CASE WHEN NOT isnan($1) THEN $1 END",
+     .as_text = "CAST($1 AS VARCHAR)",
+     .date_as_text = "CAST($1 AS VARCHAR)",
+     .as_double = "CAST($1 AS DOUBLE)",
+     .as_single = "CAST($1 AS FLOAT)",
+     .as_wide = "CAST($1 AS DECIMAL(38, 0))",
+     .has_no_fraction = "",
+     .by_code_point = "$1",
+     .lower = "lower($1)",
+     .upper = "upper($1)",
+     .search = "regexp_matches($1, $2)",
+     .instant_literal = "TIMESTAMPTZ '$1Z'",
+     .wall_literal = "TIMESTAMP '$1'",
+     .as_wall = "make_timestamp(epoch_us($1))",
+     .date_as_wall = "CAST($1 AS TIMESTAMP)",
+     .utc_to_zone = "($1 AT TIME ZONE 'UTC' AT TIME ZONE $2)",
+     .zone_to_utc = "",
+     .days_between = "($1 - $2)",
+     .add_days = "($1 + CAST($2 AS INTEGER))",
+     .seconds_literal = "INTERVAL '$1 seconds'",
+     .months_literal = "INTERVAL '$1 months'",
+     .by_content = "CAST(ROW($1) AS VARCHAR)"},
+    {.name = "spark",
+     .name_quote = '`',
+     .regex = Dialect::Regex::Java,
+     .overflows_to_null = true,
+     .rounds_decimals = true,
+     .is_nan = "isnan($1)",
+     .nan_as_null = "CASE WHEN NOT isnan($1) THEN $1 END",
+     .as_text = "CAST($1 AS STRING)",
+     .date_as_text = "CAST($1 AS STRING)",
+     .as_double = "CAST($1 AS DOUBLE)",
+     .as_single = "CAST($1 AS FLOAT)",
+     .as_wide = "CAST($1 AS DECIMAL(20, 0))",
+     .has_no_fraction = "",
+     .by_code_point = "$1",
+     .lower = "lower(translate($1, 'İΣ', 'iσ'))",
+     .upper = "upper(replace($1, 'ß', 'ẞ'))",
+     .search = "($1 RLIKE $2)",
+     .instant_literal = "TIMESTAMP '$1Z'",
+     .wall_literal = "TIMESTAMP_NTZ '$1'",
+     .as_wall = "(TIMESTAMP_NTZ '1970-01-01 00:00:00' + unix_micros($1) * INTERVAL '0.000001' SECOND)",
+     .date_as_wall = "CAST($1 AS TIMESTAMP_NTZ)",
+     .utc_to_zone = "convert_timezone('UTC', $2, $1)",
+     .zone_to_utc = "convert_timezone($2, 'UTC', $1)",
+     .days_between = "datediff($1, $2)",
+     .add_days = "date_add($1, CAST($2 AS INT))",
+     .seconds_literal = "INTERVAL '$1' SECOND",
+     .months_literal = "INTERVAL '$1' MONTH",
+     .by_content = "to_json(struct($1), map('timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', "
+                   "'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timeZone', 'UTC'))"}};
+
+/// Those that any of the dialects will not take as a bare name.
+constexpr std::string_view kReservedWords =
+    " all analyse analyze and anti any array as asc asof asymmetric at authorization between binary both by case cast "
+    "check"
+    " collate collation column concurrently constraint create cross current_catalog current_date current_role"
+    " current_schema current_time current_timestamp current_user default deferrable desc describe distinct do else end"
+    " escape except execute false fetch filter for foreign freeze from full glob grant group having ilike in initially "
+    "inner"
+    " intersect interval into is isnull join lambda lateral leading left like limit localtime localtimestamp minus "
+    "natural not"
+    " notnull null offset on only or order outer overlaps pivot placing positional primary qualify recursive references"
+    " returning right select semi session_user show similar some summarize symmetric system_user table tablesample then"
+    " time to trailing true union unique unknown unpack unpivot user using variadic verbose when where window with ";
+
+}  // namespace
+
+std::string Dialect::quote_name(std::string_view text) const {
+  std::string out(1, name_quote);
+  for (const char c : text) out.append(c == name_quote ? 2 : 1, c);
+  // Spark replaces `${name}` anywhere in a query, and a name has no escapes.
+  if (text.find('\0') != std::string_view::npos ||
+      (regex == Regex::Java && text.find("${") != std::string_view::npos)) {
+    fail("{} cannot be given the name {}", name, quote(text));
+  }
+  return out + name_quote;
+}
+
+std::string Dialect::quote_text(std::string_view text) const {
+  if (text.find('\0') != std::string_view::npos) throw Untranslatable{"text with a zero byte"};
+  // PostgreSQL's E'' means the same whatever `standard_conforming_strings` is.
+  const bool escapes = regex == Regex::Java || (regex == Regex::Posix && text.find('\\') != std::string_view::npos);
+  std::string out = escapes && regex == Regex::Posix ? "E'" : "'";
+  for (const char c : text) {
+    if (c == '{' && out.back() == '$' && regex == Regex::Java) {
+      out += "\\u007B";
+      continue;
+    }
+    if (c == '\'' || (c == '\\' && escapes)) out += escapes ? '\\' : '\'';
+    out += c;
+  }
+  return out + "'";
+}
+
+std::string Dialect::plain_name(std::string_view text) const {
+  const bool simple = !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, [](char c) {
+    return (c >= 'a' && c <= 'z') || is_digit(c) || c == '_';
+  });
+  return simple && kReservedWords.find(format(" {} ", text)) == std::string_view::npos ? std::string(text)
+                                                                                       : quote_name(text);
+}
+
+std::string fill_in(std::string_view pattern, const std::vector<std::string>& args, std::string_view what) {
+  if (pattern.empty()) throw Untranslatable{std::string(what)};
+  std::string out;
+  for (size_t at = 0; at < pattern.size(); ++at)
+    out += pattern[at] == '$' ? std::string_view(args.at(pattern[++at] - '1')) : pattern.substr(at, 1);
+  return out;
+}
+
+const Dialect& dialect_named(std::string_view name) {
+  const auto* found = std::ranges::find(kDialects, name == "postgresql" ? "postgres" : name, &Dialect::name);
+  if (found == std::end(kDialects)) fail("the dialect must be postgres, duckdb or spark, not {}", quote(name));
+  return *found;
+}
+
+}  // namespace sluice

@@ -1,0 +1,112 @@
+// Prints bound expressions as SQL that gives what the native executor gives.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "exec/sql/dialect.h"
+#include "exec/sql/numbers.h"
+#include "expr/expr.h"
+#include "table/source.h"
+
+namespace sluice {
+
+/// A table as SQL sees it.
+struct Relation {
+  const Dialect* dialect = nullptr;
+  /// What follows FROM: a name, or a query in brackets.
+  std::string from;
+  /// A column of Kind::Any is one whose type is not known, as when SQL is only being printed.
+  std::vector<Column> columns;
+
+  struct Access {
+    /// The column's value.
+    std::string sql;
+    /// Whether it may hold NaN, which SQL does not take for null.
+    bool has_nan = false;
+    /// For a decimal, if its type says.
+    std::optional<Digits> digits;
+    /// Whether it is a JSON value, whose kind may differ from row to row. SQL only tells if it is missing or empty.
+    bool is_json = false;
+    /// For a field inside JSON: a parent of it that is a list in some row, if there is one.
+    std::string list_above;
+  };
+  /// For each column.
+  std::vector<Access> access;
+  /// Whether the native executor can take over what is Untranslatable.
+  bool streams = false;
+};
+
+struct Sql {
+  /// It binds as tightly as a name does, and is null where the value is missing or unreadable.
+  std::string value;
+  /// True where the value is unreadable. Empty if it never is.
+  std::string unreadable;
+  /// For a Timestamp: whether it is of the type with a time zone, and not the wall-clock time in UTC.
+  bool instant = false;
+};
+
+/// Throws Untranslatable.
+class SqlPrinter {
+ public:
+  /// `relation` must outlive it.
+  explicit SqlPrinter(const Relation& relation) : relation_(relation), dialect_(*relation.dialect) {}
+
+  const Sql& print(const ExprPtr& expr);
+  /// The value of something that must never be unreadable.
+  std::string key(const ExprPtr& expr);
+  /// The same, in a form that compares with another table's whichever type of timestamp each has.
+  std::string foreign_key(const ExprPtr& expr);
+  /// `NOT expr`, as a person would write it.
+  std::string negated(const ExprPtr& expr);
+  /// The value, with what is known of its type if it is a number. In printer_numbers.cc.
+  SqlNumber number(const ExprPtr& expr);
+
+ private:
+  Sql print_node(const Expr& expr);
+  Sql print_column(const Expr& expr) const;
+  [[nodiscard]] std::string print_literal(const Value& value, bool instant) const;
+  std::string print_missing(const ExprPtr& arg);
+  Sql print_connective(const Expr& expr);
+  Sql print_choice(const Expr& expr);
+  /// An argument, in the form that compares with `other`.
+  std::string comparand(const ExprPtr& arg, const ExprPtr& other);
+  std::string print_comparison(const ExprPtr& a, Op op, const ExprPtr& b);
+  std::string print_in(const Expr& expr);
+  std::string print_pattern(const Expr& expr);
+  Sql print_arithmetic(const Expr& expr);
+  Sql print_time_arithmetic(const Expr& expr);
+  std::string print_sign_change(const Expr& expr);
+  /// An exact number, in a type that arithmetic does not overflow.
+  std::string widened(const ExprPtr& number);
+  std::string print_function(const Expr& expr);
+  Sql print_read(const Expr& expr);
+  /// A Date or Timestamp as the wall-clock time in UTC, or in the table's zone.
+  std::string in_utc(const ExprPtr& moment);
+  std::string in_zone(const ExprPtr& moment);
+  [[nodiscard]] std::string shifted(const std::string& wall, const Zone& zone, bool to_utc) const;
+  /// Nothing unless it is exact, and the dialect rounds decimals.
+  [[nodiscard]] std::optional<Digits> digits_of(const Expr& expr) const;
+  /// What all the results of a CASE or COALESCE need together, which may not fit.
+  [[nodiscard]] std::optional<Digits> digits_of_choice(const Expr& choice) const;
+
+  const Relation& relation_;
+  const Dialect& dialect_;
+  std::map<const Expr*, Sql> printed_;
+};
+
+/// The values that a CASE or COALESCE may give, other than NULL.
+std::vector<ExprPtr> results_of(const Expr& choice);
+/// As Type::single, for any expression.
+bool is_single(const Expr& expr);
+
+// Of the conditions that are not empty. Empty if there are none.
+std::string sql_and(std::vector<std::string> conditions);
+std::string sql_or(std::vector<std::string> conditions);
+
+/// Without the brackets around the whole of it.
+std::string unbracketed(const std::string& sql);
+
+}  // namespace sluice

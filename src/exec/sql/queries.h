@@ -1,0 +1,58 @@
+// A measure as SQL.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "exec/sql/printer.h"
+#include "measure/measure.h"
+
+namespace sluice {
+
+/// The conditions on a row that make up one measure. An empty condition is always true, unless it says otherwise.
+/// The constructor throws Untranslatable.
+struct MeasureSql {
+  /// `other` is the table that a Lookup looks in. The relations must outlive this.
+  MeasureSql(const Measure& measure, const Relation& relation, const Relation* other);
+
+  std::string selected;
+  /// Among the selected.
+  std::string asserted;
+  /// Each is empty if it is never true. For Uniqueness, `failed` leaves out the clashes.
+  std::string failed;
+  std::string unreadable;
+  std::string tallied;
+
+  /// Aggregate: the value.
+  std::string value;
+  std::vector<std::string> keys;
+
+  /// Each repeated key with its number of `copies`. If `numbered`, its parts are called by key_name().
+  [[nodiscard]] std::string repeated_keys(const std::string& from, bool numbered = true) const;
+  [[nodiscard]] std::string key_name(size_t part) const;
+  /// True for a row that loses a clash among the rows where `taking_part` holds. It uses window functions.
+  [[nodiscard]] std::string loses_clash(const std::string& taking_part) const;
+
+ private:
+  void read_lookup(SqlPrinter& printer, const Relation& other);
+
+  const Measure& measure_;
+  const Relation& relation_;
+  std::string prefix_;
+  std::string order_;
+};
+
+/// What every query calls its table, which may be a subquery.
+inline constexpr std::string_view kAlias = "t";
+
+/// ` WHERE condition`, or nothing.
+std::string where(const std::string& condition);
+
+/// How to start a name of our own, so that it is never taken for one of the relation's columns, nor they for it.
+std::string own_prefix(const Relation& relation);
+
+/// The names of the relation's top-level columns.
+std::string column_list(const Relation& relation);
+
+}  // namespace sluice

@@ -1,0 +1,71 @@
+#include "exec/sql/sql_source.h"
+
+#include <charconv>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "formats/arrow/arrow_columns.h"
+
+namespace sluice {
+namespace {
+
+/// A decimal's format is `d:precision,scale`.
+std::optional<Digits> digits_of(const ArrowSchema& field, int scale) {
+  const std::string_view type = field.format;
+  if (!type.starts_with("d:")) return std::nullopt;
+  int precision = 0;
+  std::from_chars(type.data() + 2, type.data() + type.size(), precision);
+  return Digits{precision - scale, scale};
+}
+
+/// A field of the struct `parent`, or a column if that is empty.
+std::string step_into(const Dialect& dialect, const std::string& parent, std::string_view name) {
+  if (parent.empty()) return dialect.quote_name(name);
+  // After the table's own alias, a dot would name a column.
+  if (lower(parent) == dialect.quote_name(kAlias)) return format("{}[{}]", parent, dialect.quote_text(name));
+  return format("{}.{}", parent, dialect.quote_name(name));
+}
+
+}  // namespace
+
+ArrowStream SqlSource::select(const std::vector<std::string>& items, const std::string& rest,
+                              const Resources& resources) const {
+  const std::string prefix = own_prefix(relation_);
+  std::vector<std::string> named;
+  for (const std::string& item : items) named.push_back(format("{} AS {}{}", item, prefix, named.size() + 1));
+  return connection_->query(format("SELECT {} FROM {}", join(named, ", "), rest), resources);
+}
+
+std::unique_ptr<Scan> SqlSource::scan(const ScanRequest& /*request*/) {
+  fail("this needs the rows of a {} table to be collected, which Sluice never does; give it every table as a {} table",
+       relation_.dialect->name, relation_.dialect->name);
+}
+
+std::vector<Record> SqlSource::fetch(std::span<const uint64_t> /*rows*/, const Resources& /*resources*/) { return {}; }
+
+const SqlSource* SqlSource::other_source(const Plan& plan, const Measure& measure) const {
+  if (measure.type != Measure::Type::Lookup) return nullptr;
+  const auto* other = dynamic_cast<const SqlSource*>(plan.tables[measure.lookup_table].table->parts()[0].source.get());
+  if (other == nullptr || other->connection_ != connection_) throw Untranslatable{"a key in a table of another source"};
+  return other;
+}
+
+Relation relation_of(const Dialect& dialect, std::string from, const ArrowSchema& schema) {
+  const ArrowColumns all(schema);
+  Relation relation{&dialect, std::move(from), all.columns()};
+  for (size_t column = 0; column < relation.columns.size(); ++column) {
+    const ArrowSchema* field = &schema;
+    std::string sql;
+    for (const int step : all.path(column)) {
+      field = field->children[step];
+      sql = step_into(dialect, sql, field->name != nullptr ? field->name : "");
+    }
+    const std::string_view cast = arrow_metadata(*field, "sluice.cast");
+    if (!cast.empty()) sql = format("CAST({} AS {})", sql, cast);
+    const Type& type = relation.columns[column].type;
+    relation.access.push_back({sql, type.kind == Kind::Float, digits_of(*field, type.scale)});
+  }
+  return relation;
+}
+
+}  // namespace sluice

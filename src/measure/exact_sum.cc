@@ -1,0 +1,190 @@
+#include "measure/exact_sum.h"
+
+#include <bit>
+#include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
+#include <map>
+#include <vector>
+
+#include "base/text.h"
+
+namespace sluice {
+namespace {
+
+namespace mp = boost::multiprecision;
+using Big = mp::number<mp::cpp_int_backend<>, mp::et_off>;
+using Fraction = mp::number<mp::cpp_rational_backend, mp::et_off>;
+
+/// A total that stays in 128 bits until it would overflow them.
+struct Total {
+  Int128 small = 0;
+  Big big;
+
+  void add(Int128 amount) {
+    if (Int128 sum = 0; !__builtin_add_overflow(small, amount, &sum)) [[likely]] {
+      small = sum;
+    } else {
+      big += amount;
+    }
+  }
+  void merge(const Total& other) { big += other.whole(); }
+  [[nodiscard]] Big whole() const { return big + small; }
+};
+
+/// The numbers that share one power of ten, or of two.
+struct Bin {
+  Total sum;
+  Total squares;
+
+  void add(int64_t digits, bool with_squares) {
+    sum.add(digits);
+    if (with_squares) squares.add(Int128{digits} * digits);
+  }
+  void merge(const Bin& other) {
+    sum.merge(other.sum);
+    squares.merge(other.squares);
+  }
+};
+
+Fraction power(int base, int exponent) {
+  const Big magnitude = mp::pow(Big(base), std::abs(exponent));
+  return exponent < 0 ? Fraction(1, magnitude) : Fraction(magnitude);
+}
+
+/// Exactly, with no zeros at the end of its fraction, if that takes at most 38 digits. Else the nearest float.
+Value to_value(const Fraction& number) {
+  static const Big limit = mp::pow(Big(10), kMaxDigits);
+  int scale = 0;
+  for (Fraction shifted = number; mp::abs(mp::numerator(shifted)) < limit && scale < 2 * kMaxDigits;
+       shifted *= 10, ++scale) {
+    if (mp::denominator(shifted) == 1)
+      return Value::of(scale == 0 ? Kind::Integer : Kind::Decimal, static_cast<Int128>(mp::numerator(shifted)), scale);
+  }
+  return Value::floating(static_cast<double>(number));
+}
+
+}  // namespace
+
+struct ExactSum::State {
+  static constexpr int kExponents = 2048;
+
+  bool with_squares;
+  uint64_t count = 0;
+  std::map<int, Bin> by_scale;
+  /// Empty until a float is met.
+  std::vector<Bin> by_exponent;
+  /// 0, an infinity, or NaN once both have been met.
+  double infinite = 0;
+  /// By degree, less one.
+  std::array<Fraction, 2> summed_elsewhere;
+
+  void add_float(double number) {
+    const auto bits = std::bit_cast<uint64_t>(number);
+    const size_t exponent = bits >> 52 & (kExponents - 1);
+    const auto digits =
+        static_cast<int64_t>((bits & ((uint64_t{1} << 52) - 1)) | uint64_t{exponent != 0 ? 1U : 0U} << 52);
+    if (exponent == kExponents - 1) infinite += number;
+    by_exponent[std::max<size_t>(exponent, 1)].add(number < 0 ? -digits : digits, with_squares);
+  }
+
+  void add_value(const Value& number) {
+    if (number.kind == Kind::Float) {
+      by_exponent.resize(kExponents);
+      return add_float(number.real);
+    }
+    Bin& bin = by_scale[number.scale];
+    const Int128 digits = number.exact;
+    if (digits == static_cast<int64_t>(digits)) return bin.add(static_cast<int64_t>(digits), with_squares);
+    bin.sum.add(digits);
+    if (with_squares) bin.squares.big += Big(digits) * digits;
+  }
+
+  /// The sum of the numbers raised to `degree`, which is 1 or 2.
+  [[nodiscard]] Fraction total(int degree) const {
+    Fraction sum = summed_elsewhere[degree - 1];
+    const auto add = [&](const Bin& bin, int base, int exponent) {
+      if (const Big whole = (degree == 1 ? bin.sum : bin.squares).whole(); whole != 0)
+        sum += whole * power(base, exponent * degree);
+    };
+    for (const auto& [scale, bin] : by_scale) add(bin, 10, -scale);
+    for (size_t exponent = 0; exponent < by_exponent.size(); ++exponent)
+      add(by_exponent[exponent], 2, static_cast<int>(exponent) - 1075);
+    return sum;
+  }
+
+  [[nodiscard]] Value divided_by(uint64_t divisor) const {
+    if (count == 0) return {};
+    if (infinite != 0) return Value::floating(infinite);
+    const Fraction quotient = total(1) / divisor;
+    return by_exponent.empty() ? to_value(quotient) : Value::floating(static_cast<double>(quotient));
+  }
+};
+
+ExactSum::ExactSum(bool with_squares) : state_(std::make_unique<State>(with_squares)) {}
+ExactSum::ExactSum(ExactSum&&) noexcept = default;
+ExactSum::~ExactSum() = default;
+
+void ExactSum::add(const Vector& numbers, const uint8_t* take, size_t count) {
+  State& state = *state_;
+  const size_t taken = count_bytes(take, count, 1);
+  if (taken == 0) return;
+  state.count += taken;
+  const auto each = [&](auto add) {
+    for (size_t i = 0; i < count; ++i) {
+      if (take[i] == 1) add(i);
+    }
+  };
+  if (numbers.layout == Layout::Integers) {
+    Bin& bin = state.by_scale[numbers.type.scale];
+    const int64_t* items = numbers.integers();
+    Int128 sum = 0;
+    each([&](size_t i) { sum += items[i]; });
+    bin.sum.add(sum);
+    if (state.with_squares) each([&](size_t i) { bin.squares.add(Int128{items[i]} * items[i]); });
+  } else if (numbers.layout == Layout::Floats) {
+    state.by_exponent.resize(State::kExponents);
+    each([&](size_t i) { state.add_float(numbers.floats()[i]); });
+  } else {
+    each([&](size_t i) { state.add_value(numbers.values()[i]); });
+  }
+}
+
+void ExactSum::merge(const ExactSum& other) {
+  const State& from = *other.state_;
+  state_->count += from.count;
+  state_->infinite += from.infinite;
+  for (const auto& [scale, bin] : from.by_scale) state_->by_scale[scale].merge(bin);
+  if (!from.by_exponent.empty()) state_->by_exponent.resize(State::kExponents);
+  for (size_t i = 0; i < from.by_exponent.size(); ++i) state_->by_exponent[i].merge(from.by_exponent[i]);
+}
+
+void ExactSum::add_count(uint64_t count, bool of_floats) {
+  state_->count += count;
+  if (of_floats) state_->by_exponent.resize(State::kExponents);
+}
+
+void ExactSum::add_total(int degree, std::string_view decimal, int binary_exponent) {
+  const size_t mark = std::min(decimal.find_first_of("eE"), decimal.size());
+  int exponent = mark < decimal.size() ? std::stoi(std::string(decimal.substr(mark + 1))) : 0;
+  if (decimal.ends_with("Infinity")) add_infinity(decimal[0] == '-' ? -1 : 1);
+  Big digits;
+  for (size_t at = 0; at < mark; ++at) {
+    if (decimal[at] == '.') exponent -= static_cast<int>(mark - at - 1);
+    if (is_digit(decimal[at])) digits = digits * 10 + (decimal[at] - '0');
+  }
+  state_->summed_elsewhere[degree - 1] +=
+      (decimal.starts_with('-') ? -digits : digits) * power(10, exponent) * power(2, binary_exponent);
+}
+
+void ExactSum::add_infinity(int sign) { state_->infinite += sign * std::numeric_limits<double>::infinity(); }
+
+Value ExactSum::figure(Statistic statistic) const {
+  if (statistic != Statistic::Stddev) return state_->divided_by(statistic == Statistic::Sum ? 1 : state_->count);
+  const uint64_t count = state_->count;
+  if (count < 2 || state_->infinite != 0) return {};
+  const Fraction sum = state_->total(1);
+  const Fraction variance = (state_->total(2) - sum * sum / count) / (count - 1);
+  return Value::floating(static_cast<double>(std::sqrt(static_cast<long double>(variance))));
+}
+
+}  // namespace sluice
