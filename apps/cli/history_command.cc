@@ -12,7 +12,7 @@
 #include "report/escape.h"
 #include "report/format.h"
 #include "report/page.h"
-#include "rules/arguments.h"
+#include "suite/rules/arguments.h"
 
 namespace sluice {
 namespace {

@@ -8,7 +8,7 @@
 #include "gate/failure.h"
 #include "gate/sql_script.h"
 #include "import/import.h"
-#include "profile/init.h"
+#include "init/init.h"
 #include "report/escape.h"
 #include "report/manual.h"
 #include "store/staged.h"

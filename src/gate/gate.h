@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "gate/past.h"
+#include "judge/judge.h"
 #include "publish/faults.h"
-#include "verdict/judge.h"
 
 namespace sluice {
 

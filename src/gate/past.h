@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "history/history.h"
+#include "judge/judge.h"
 #include "plan/planner.h"
-#include "verdict/judge.h"
 
 namespace sluice {
 

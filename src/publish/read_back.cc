@@ -12,9 +12,9 @@
 #include "formats/formats.h"
 #include "formats/text/record_sink.h"
 #include "publish/stored_index.h"
-#include "rules/rule.h"
 #include "store/encoding.h"
 #include "store/foreign_files.h"
+#include "suite/rules/rule.h"
 #include "table/names.h"
 
 namespace sluice {

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/manual.h"
-#include "rules/rule.h"
+#include "suite/rules/rule.h"
 #include "suite/settings.h"
 
 namespace sluice {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "report/page.h"
-#include "rules/rule.h"
+#include "suite/rules/rule.h"
 
 namespace sluice {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/parameter.h"
+#include "suite/rules/parameter.h"
 #include "yaml/node.h"
 
 namespace sluice {

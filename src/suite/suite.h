@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "rules/rule.h"
 #include "sluice/sluice.h"
 #include "store/locate.h"
+#include "suite/rules/rule.h"
 
 namespace sluice {
 

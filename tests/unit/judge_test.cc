@@ -1,4 +1,4 @@
-#include "verdict/judge.h"
+#include "judge/judge.h"
 
 #include <gtest/gtest.h>
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "expr/ascii_dfa.h"
-#include "rules/text_forms.h"
+#include "suite/rules/text_forms.h"
 
 namespace sluice {
 namespace {

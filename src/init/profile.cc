@@ -1,0 +1,176 @@
+#include "init/profile.h"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "init/null_words.h"
+#include "init/privacy.h"
+#include "init/sample.h"
+
+namespace sluice {
+namespace {
+
+/// Where one column's measures are in the plan.
+struct Asked {
+  struct Reading {
+    Kind kind;
+    size_t least;
+    size_t greatest;
+  };
+
+  size_t missing;
+  size_t distinct;
+  size_t commonest;
+  std::optional<size_t> without_email;
+  /// The kinds that it may have, narrowest first.
+  std::vector<Reading> readings;
+};
+
+std::vector<Kind> kinds_to_try(Kind guessed, bool untyped) {
+  if (has_bytes(guessed) || (!untyped && guessed == Kind::Missing)) return {};
+  if (!untyped || guessed == Kind::Decimal || guessed == Kind::Timestamp || guessed == Kind::Boolean) return {guessed};
+  if (guessed == Kind::Missing) return {Kind::Decimal, Kind::Timestamp};
+  return {guessed, guessed == Kind::Integer ? Kind::Decimal : Kind::Timestamp};
+}
+
+Asked ask(const TableProfile& table, const ColumnProfile& profile, Plan& plan) {
+  const ExprPtr value = column(profile.name);
+  const ExprPtr single = profile.may_be_nested ? convert(Op::Cast, value, Kind::Text) : value;
+  Asked asked{table.plan_measure(plan, {.value = negation(is_missing(value)), .tally = call(Op::IsEmpty, {value})}),
+              table.plan_measure(plan, {.type = Measure::Type::Uniqueness, .keys = {value}, .nulls = Nulls::SkipAny}),
+              table.plan_measure(plan, aggregate_of(Statistic::Commonest, value))};
+  if (!profile.personal && (profile.kind == Kind::Text || profile.kind == Kind::Nested ||
+                            (profile.untyped && profile.kind == Kind::Missing))) {
+    asked.without_email = table.plan_measure(plan, {.value = negation(match(Op::Search, single, kEmailPattern))});
+  }
+  for (const Kind kind : kinds_to_try(profile.kind, profile.untyped)) {
+    const ExprPtr read = profile.untyped ? convert(Op::Read, single, kind) : value;
+    asked.readings.push_back({kind, table.plan_measure(plan, aggregate_of(Statistic::Min, read)),
+                              table.plan_measure(plan, aggregate_of(Statistic::Max, read))});
+  }
+  return asked;
+}
+
+void read_answers(const Asked& asked, const std::vector<Measured>& measured, ColumnProfile& profile) {
+  profile.missing = measured[asked.missing].failed;
+  profile.empty_strings = measured[asked.missing].tally;
+  profile.distinct = measured[asked.distinct].distinct();
+  profile.repeats = measured[asked.distinct].duplicate_count;
+  profile.commonest = measured[asked.commonest].commonest;
+  profile.personal |= asked.without_email && measured[*asked.without_email].failed > 0;
+  if (profile.untyped && profile.kind != Kind::Nested)
+    profile.kind = profile.distinct == 0 ? Kind::Missing : Kind::Text;
+  for (const auto& [kind, least, greatest] : asked.readings) {
+    if (measured[least].unreadable > 0 || profile.distinct == 0) continue;
+    profile.kind = kind == Kind::Float ? Kind::Decimal : kind;
+    profile.least = measured[least].figure;
+    profile.greatest = measured[greatest].figure;
+    return;
+  }
+}
+
+void take_first_impression(const TableProfile& table, const std::vector<std::string>& texts, ColumnProfile& profile) {
+  const Column& column = table.data->columns()[profile.position];
+  const Kind stored = column.type.kind == Kind::Any && column.seen != Kind::Any ? column.seen : column.type.kind;
+  profile.kind = stored;
+  profile.untyped = column.type.kind == Kind::Cell || column.type.kind == Kind::Any;
+  profile.may_be_nested = stored == Kind::Nested || stored == Kind::Any;
+  if (profile.untyped && stored != Kind::Nested) profile.kind = guess_kind(texts, table.spec.options.locale);
+  if (stored == Kind::Text && !is_moment(profile.kind)) profile.kind = Kind::Text;
+  profile.code_like = std::ranges::all_of(
+      texts, [](const std::string& text) { return text.size() <= 64 && text.find(' ') == std::string::npos; });
+  for (size_t i = 1; i < texts.size(); ++i)
+    profile.churn += texts[i] != texts[i - 1] ? 1.0 / static_cast<double>(texts.size()) : 0;
+}
+
+void find_columns_of_every_file(TableProfile& table) {
+  std::unordered_map<std::string, size_t> files_with;
+  for (const Table::Part& part : table.data->parts()) {
+    std::unordered_set<std::string> names;
+    for (const Column& column : part.source->columns()) names.insert(fold(column.name));
+    for (const auto& [key, value] : part.partition) names.insert(fold(key));
+    for (const std::string& name : names) ++files_with[name];
+  }
+  for (ColumnProfile& column : table.columns)
+    column.in_every_file = files_with[fold(column.name)] == table.data->parts().size();
+}
+
+void measure_columns(TableProfile& table, const Sample& sample, const Resources& resources) {
+  Plan plan{{{table.spec.name, table.data.get()}}};
+  const size_t well_formed = plan.add({Measure::Type::WellFormed});
+  std::vector<Asked> asked;
+  for (ColumnProfile& column : table.columns) {
+    take_first_impression(table, sample.texts[column.position], column);
+    asked.push_back(ask(table, column, plan));
+  }
+  const Measurements measurements = measure_all(plan, resources);
+  table.malformed = measurements.measures[well_formed].failed;
+  table.rows = measurements.tables[0].rows - table.malformed;
+  for (size_t i = 0; i < asked.size(); ++i) read_answers(asked[i], measurements.measures, table.columns[i]);
+}
+
+}  // namespace
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words(1);
+  for (size_t at = 0; at < name.size(); ++at) {
+    const auto c = static_cast<unsigned char>(name[at]);
+    const bool separates = c < 0x80 && std::isalnum(c) == 0;
+    if (separates || (at > 0 && std::isupper(c) != 0 && std::islower(static_cast<unsigned char>(name[at - 1])) != 0))
+      words.emplace_back();
+    if (!separates) words.back() += static_cast<char>(std::tolower(c));
+  }
+  std::erase(words, "");
+  return words;
+}
+
+bool has_word(std::string_view name, std::string_view wanted) {
+  return std::ranges::any_of(words_of(name), [all = format(" {} ", wanted)](const std::string& word) {
+    return all.find(" " + word + " ") != std::string::npos;
+  });
+}
+
+void TableProfile::make_binder(const Value& now) {
+  binder = std::make_unique<Binder>(data->columns(), spec.options, now);
+}
+
+size_t TableProfile::plan_measure(Plan& plan, Measure measure) const {
+  bind_expressions(measure, *binder);
+  // No two are alike, so there is no need to look for one to share.
+  plan.measures.push_back(std::move(measure));
+  return plan.measures.size() - 1;
+}
+
+Measurements measure_all(const Plan& plan, const Resources& resources) {
+  Measurements measurements = execute(plan, resources);
+  for (const Measured& measured : measurements.measures) {
+    if (!measured.error.empty()) throw Error(measured.error);
+  }
+  return measurements;
+}
+
+TableProfile profile_table(TableSpec spec, bool header_is_stated, const Planning& planning) {
+  TableProfile table{std::move(spec), header_is_stated};
+  const Sample sample = open_with_needed_options(table, planning);
+  require_related_headers(table);
+  table.columns = columns_to_profile(table);
+  declare_null_words(table, sample, planning.resources);
+  table.make_binder(planning.now);
+  measure_columns(table, sample, planning.resources);
+  find_columns_of_every_file(table);
+  spread_privacy(table);
+  const auto names_empty_rows = [](const std::string& note) {
+    return note.find("skip_empty_rows") != std::string::npos;
+  };
+  if (table.columns.size() < 2 || std::ranges::none_of(table.data->notes(), names_empty_rows)) return table;
+  table.spec.options.skip_empty_rows = true;
+  TableProfile again = profile_table(table.spec, header_is_stated, planning);
+  std::erase_if(table.setting_lines, [](const std::string& line) { return line.starts_with('#'); });
+  again.setting_lines.insert(again.setting_lines.begin(), table.setting_lines.begin(), table.setting_lines.end());
+  again.setting_lines.emplace_back("skip_empty_rows: true");
+  return again;
+}
+
+}  // namespace sluice

@@ -1,0 +1,44 @@
+#include "expr/word_reading.h"
+#include "suite/rules/rule.h"
+
+namespace sluice {
+namespace {
+
+Measure distinct_keys(const std::vector<std::string>& fields, WordReading reading) {
+  Measure measure{.type = Measure::Type::Uniqueness, .keys = columns_of(fields), .nulls = Nulls::SkipAny};
+  for (ExprPtr& key : measure.keys) key = with_words(key, reading);
+  return measure;
+}
+
+Claim build(const Arguments& arguments) {
+  Claim claim{arguments.fields()};
+  const Range range = arguments.range();
+  // A word such as `NA` does not help to reach `min`, but counts against `max`.
+  if (arguments.find("min") != nullptr) claim.measures.push_back(distinct_keys(claim.fields, WordReading::Absent));
+  if (arguments.find("max") != nullptr) claim.measures.push_back(distinct_keys(claim.fields, WordReading::Text));
+  claim.judge = [range, key = key_name(claim.fields)](const Facts& facts) {
+    uint64_t count = facts.measured.front()->distinct();
+    if (range.holds(Value::integer(count))) count = facts.measured.back()->distinct();
+    const std::string failure = format("{} has {}, not {}", key, counted(count, "distinct value"), range.describe());
+    return Judgement{range.holds(Value::integer(count)) ? "" : failure, Value::integer(count), true};
+  };
+  return claim;
+}
+
+}  // namespace
+
+Rule distinct_count_rule() {
+  using enum Parameter::Type;
+  return {"distinct_count",
+          Rule::Scope::Table,
+          "The number of distinct keys is in range.",
+          "The count is exact. A key with a missing part is not counted.",
+          {kFields,
+           {"min", Count, Parameter::Optional, "The fewest distinct keys."},
+           {"max", Count, Parameter::Optional, "The most distinct keys."}},
+          {"distinct_count: {field: store, min: 3}", "id,store\n1,A\n2,B\n3,A\n",
+           "store has 2 distinct values, not at least 3"},
+          build};
+}
+
+}  // namespace sluice

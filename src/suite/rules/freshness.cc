@@ -1,0 +1,72 @@
+#include "suite/rules/rule.h"
+
+namespace sluice {
+namespace {
+
+/// A clock or a time zone can be out by hours. A time further ahead than this is a placeholder or a mistake.
+constexpr Int128 kFurthestAhead = kNanosPerDay;
+
+// Positions in Facts::measured.
+constexpr size_t kNewestOfAll = 0;
+constexpr size_t kNewestPlausible = 1;
+constexpr size_t kPlausibleTimes = 2;
+
+bool newest_is_too_far_ahead(const Facts& facts) {
+  const Value newest = facts.figure(kNewestOfAll);
+  return newest.present() && newest.exact > facts.now.exact + kFurthestAhead;
+}
+
+Judgement judge(const std::string& field, const Value& max_age, const std::string& typed, const Facts& facts) {
+  Judgement judgement{.observed = facts.figure(kNewestOfAll)};
+  if (facts.measured.size() > kNewestPlausible) {
+    const uint64_t left_out = facts.measured[kNewestOfAll]->asserted - facts.measured[kPlausibleTimes]->asserted;
+    judgement.observed = facts.figure(kNewestPlausible);
+    judgement.note = format("left out {} of {} more than a day ahead; `not_future` shows such rows",
+                            counted(left_out, "value"), field);
+  }
+  if (!judgement.observed.present()) {
+    judgement.failure = format("{} has no time to judge freshness by", field);
+    return judgement;
+  }
+  const Int128 age = facts.now.exact - judgement.observed.exact;
+  if (age > max_age.exact) {
+    judgement.failure = format("the newest {} is {} old, more than {}", field,
+                               facts.show(Value::of(Kind::Duration, age - age % kNanosPerSecond)), typed);
+  }
+  return judgement;
+}
+
+Claim build(const Arguments& arguments) {
+  const std::string& field = arguments.field();
+  const Node& limit = arguments.get("max_age");
+  const Value max_age = parse_duration(limit.as_text());
+  if (!max_age.present() || max_age.scale != 0 || max_age.exact < 0)
+    limit.fail(format("`max_age` must be a time such as 90m, 2h or 3d, not {}", quote(limit.text)));
+  const ExprPtr time = convert(Op::Read, column(field), Kind::Timestamp);
+  const ExprPtr horizon = call(Op::Add, {call(Op::Now, {}), literal(Value::of(Kind::Duration, kFurthestAhead))});
+  const ExprPtr plausible = call(Op::Case, {call(Op::LessEqual, {time, horizon}), time, literal({})});
+  Claim claim{{field}, {aggregate_of(Statistic::Max, time)}};
+  claim.further_measures = {aggregate_of(Statistic::Max, plausible), aggregate_of(Statistic::Count, plausible)};
+  claim.needs_further_measures = newest_is_too_far_ahead;
+  claim.judge = std::bind_front(judge, field, max_age, limit.text);
+  return claim;
+}
+
+}  // namespace
+
+Rule freshness_rule() {
+  return {"freshness",
+          Rule::Scope::Table,
+          "The newest time is recent.",
+          "Age runs to when the run starts, or to `--now`. A table with no times fails. Times more than a day ahead, "
+          "such as "
+          "9999-12-31, are left out, with a note; `not_future` fails their rows.",
+          {kField,
+           {"max_age", Parameter::Type::Text, Parameter::Required,
+            "The greatest age that passes, as `90m`, `2h` or `3d`."}},
+          {"freshness: {field: loaded_at, max_age: 2h}", "id,loaded_at\n1,2026-12-31T19:30:00Z\n",
+           "the newest loaded_at is 4h 30m old, more than 2h"},
+          build};
+}
+
+}  // namespace sluice

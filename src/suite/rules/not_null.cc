@@ -1,0 +1,44 @@
+#include "suite/rules/rule.h"
+
+namespace sluice {
+namespace {
+
+Claim build(const Arguments& arguments) {
+  const std::vector<std::string> fields = arguments.fields();
+  std::vector<ExprPtr> missing;
+  std::vector<ExprPtr> empty;
+  for (const ExprPtr& field : columns_of(fields)) {
+    missing.push_back(is_missing(field));
+    empty.push_back(call(Op::IsEmpty, {field}));
+  }
+  const std::string subject = fields.size() < 4 ? join_words(fields) : counted(fields.size(), "field");
+  Claim claim =
+      each_row(fields, negation(any_of(missing)), subject + (fields.size() == 1 ? " has" : " have") + " no value");
+  if (fields.size() >= 4) claim.message_end = ": " + list_of(fields, 25);
+  claim.faults = missing;
+  claim.measures[0].tally = any_of(empty);
+  claim.report = [](const Measured& measured, Kind kind, CheckResult& result) {
+    result.counts.emplace_back("empty_strings", measured.tally);
+    if (measured.tally == 0) return;
+    result.notes.push_back(format("met an empty string in {}; that is a value, which `not_empty` rejects{}",
+                                  counted(measured.tally, "row"),
+                                  kind == Kind::Cell ? " and `quoted_empty: missing` reads as missing" : ""));
+  };
+  return claim;
+}
+
+}  // namespace
+
+Rule not_null_rule() {
+  return {
+      "not_null",
+      Rule::Scope::Row,
+      "Each of the fields has a value.",
+      "A value is missing when it is null or NaN. A row that lacks several counts once. The empty string is a value: "
+      "it passes, and is counted as `empty_strings`.",
+      {kFields},
+      {"not_null: total", "id,total\n1,9.50\n2,\n", "total has no value in 1 of 2 asserted records"},
+      build};
+}
+
+}  // namespace sluice

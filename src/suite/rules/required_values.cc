@@ -1,0 +1,38 @@
+#include "suite/rules/rule.h"
+
+namespace sluice {
+namespace {
+
+Claim build(const Arguments& arguments) {
+  const std::string& field = arguments.field();
+  const std::vector<std::string> values = arguments.values();
+  Claim claim{{field}};
+  // The rows that "fail" each of these are those that hold the value.
+  for (const std::string& value : values) claim.measures.push_back({.value = negation(is_in(column(field), {value}))});
+  claim.judge = [field, values](const Facts& facts) {
+    std::vector<std::string> absent;
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (facts.measured[i]->failed == facts.measured[i]->unreadable) absent.push_back(values[i]);
+    }
+    const std::string failure =
+        format("{} lacks {} of {}{}", field, absent.size(), counted(values.size(), "required value"),
+               facts.masked ? "" : ": " + list_of(absent, 25));
+    return Judgement{absent.empty() ? "" : failure, Value::integer(values.size() - absent.size()), true};
+  };
+  return claim;
+}
+
+}  // namespace
+
+Rule required_values_rule() {
+  return {"required_values",
+          Rule::Scope::Table,
+          "Each listed value occurs at least once.",
+          "It catches a batch that lacks a whole region or partner. `observed` is how many of the values occur.",
+          {kField, {"values", Parameter::Type::Values, Parameter::Required, "The values that must occur."}},
+          {"required_values: {field: region, values: [EU, US]}", "id,region\n1,EU\n2,EU\n",
+           "region lacks 1 of 2 required values: US"},
+          build};
+}
+
+}  // namespace sluice

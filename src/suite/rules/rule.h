@@ -1,0 +1,134 @@
+// What a rule is. Each has one file in this folder and one line in catalogue.def.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "measure/measure.h"
+#include "suite/rules/arguments.h"
+#include "suite/rules/parameter.h"
+#include "value/convert.h"
+
+namespace sluice {
+
+class Table;
+
+/// What a rule about the whole table is given to judge.
+struct Facts {
+  /// For each of Claim::measures, and then for each of Claim::further_measures if those were taken.
+  std::vector<const Measured*> measured;
+  const Table& table;
+  const ReadOptions& options;
+  Value now;
+  /// With Claim::needs_history: the first figure in recent passing scans.
+  std::vector<uint64_t> baseline;
+  /// Whether the figures come from a masked field.
+  bool masked = false;
+
+  [[nodiscard]] Value figure(size_t measure = 0) const { return measured[measure]->value(); }
+  /// A figure for a message.
+  [[nodiscard]] std::string show(const Value& figure) const { return masked ? "<masked>" : to_cell(figure).text; }
+};
+
+struct Judgement {
+  /// Why the assertion does not hold, or empty if it does.
+  std::string failure;
+  Value observed;
+  /// Whether `observed` counts rows or values, so that no mask covers it and the history may keep it.
+  bool is_count = false;
+  /// Why part of it could not be judged yet. The check is then `warned`.
+  std::string caveat;
+  /// What else the user should know.
+  std::string note;
+  /// The fields that it found not to be there, which is why other checks on them cannot run.
+  std::vector<std::string> absent_fields;
+};
+
+/// What one check asserts.
+struct Claim {
+  /// In the suite's order and spelling.
+  std::vector<std::string> fields;
+  /// A rule that counts rows has exactly one.
+  std::vector<Measure> measures;
+
+  // For a rule that counts rows:
+  /// `a has no value`. A Shape Anomaly adds the counts, and then `message_end`.
+  std::string message;
+  std::string message_end;
+  /// The stretches of `message` that repeat the check's own values, in order. A mask on the field hides them.
+  struct Quoted {
+    std::string text;
+    bool is_expression = false;
+  };
+  std::vector<Quoted> quoted;
+  /// For each field, true where it is one of those at fault. If empty, all are.
+  std::vector<ExprPtr> faults;
+  /// A sentence about a failing row's value of the first field, or nothing. It must not repeat the value.
+  std::function<std::string(const Value&)> remark;
+  /// Adds the rule's own counts and notes, in place of `missing_rows`.
+  std::function<void(const Measured&, Kind first_field, CheckResult&)> report;
+
+  // For a rule about the whole table:
+  std::function<Judgement(const Facts&)> judge;
+  bool needs_history = false;
+  /// What costs a second scan, and is measured only if the first figures call for it.
+  std::vector<Measure> further_measures;
+  std::function<bool(const Facts&)> needs_further_measures;
+  /// For a rule about the columns themselves, whose fields may be absent: gives `measures` once all columns are known.
+  std::function<std::vector<Measure>(const std::vector<Column>&)> measures_for;
+};
+
+struct Rule {
+  enum class Scope {
+    Row,  ///< Counts rows, and yields Record Anomalies.
+    Key,  ///< Counts rows, and yields only Shape Anomalies.
+    Table,
+  };
+
+  /// A check that fails on the given CSV with the given Shape message. A test runs each.
+  struct Example {
+    std::string_view check;
+    std::string_view csv;
+    std::string_view message;
+    /// The table `other`, if the check needs one.
+    std::string_view other_csv = {};
+  };
+
+  std::string_view name;
+  Scope scope;
+  std::string_view summary;
+  std::string_view explanation;
+  /// If the first is required and no other is, it is the short form.
+  std::vector<Parameter> parameters;
+  Example example;
+  Claim (*build)(const Arguments&);
+
+  [[nodiscard]] bool has_short_form() const;
+  /// Its own parameters, and then the keys that any check of its scope takes.
+  [[nodiscard]] std::vector<Parameter> all_parameters() const;
+};
+
+/// In the order of the manual.
+const std::vector<Rule>& all_rules();
+/// Throws Error, with the nearest name, if there is none.
+const Rule& find_rule(std::string_view name);
+
+inline const Parameter kField = {"field", Parameter::Type::Field, Parameter::Required, "The column to check."};
+inline const Parameter kFields = {"fields", Parameter::Type::Fields, Parameter::Required,
+                                  "One column, or a list of columns."};
+
+/// The claim that `passes` is true in each row where it is not null.
+inline Claim each_row(std::vector<std::string> fields, ExprPtr passes, std::string message) {
+  return {std::move(fields), {{.value = std::move(passes)}}, std::move(message)};
+}
+
+inline Measure aggregate_of(Statistic statistic, ExprPtr value = nullptr) {
+  return {.type = Measure::Type::Aggregate, .value = std::move(value), .statistic = statistic};
+}
+
+}  // namespace sluice
