@@ -280,16 +280,16 @@ class AdbcSession::Cursor : public std::enable_shared_from_this<Cursor> {
   bool blank_row_is_due_ = false;
 };
 
-AdbcSession::AdbcSession(const std::string& driver, const std::string& uri, const Opening& opening)
-    : link_(std::make_shared<Link>(load_driver(driver), uri, DriverErrors(uri, opening.any_mask))) {
-  set_timeout(opening.options.timeout_seconds);
+AdbcSession::AdbcSession(const std::string& driver, const std::string& uri, const OpenRequest& open_request)
+    : link_(std::make_shared<Link>(load_driver(driver), uri, DriverErrors(uri, open_request.any_mask))) {
+  set_timeout(open_request.options.timeout_seconds);
   const seconds limit = link_->timeout.value_or(kConnectTimeout);
   // A connection attempt cannot be cancelled, so one that is given up on is left to end by itself.
   const auto connected = in_background([link = link_] {
     link->connect();
     link->ask_driver_name();
   });
-  if (!await(connected, opening.resources, [&](seconds waited) { return is_past(waited, limit); }))
+  if (!await(connected, open_request.resources, [&](seconds waited) { return is_past(waited, limit); }))
     throw Error(link_->no_answer(limit));
   connected.get();
 }

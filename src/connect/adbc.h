@@ -13,7 +13,7 @@ namespace sluice {
 /// query if that throws or the time runs out. Its errors never hold the password.
 class AdbcSession : public Connection {
  public:
-  AdbcSession(const std::string& driver, const std::string& uri, const Opening& opening);
+  AdbcSession(const std::string& driver, const std::string& uri, const OpenRequest& open_request);
   ~AdbcSession() override;
 
   ArrowStream query(const std::string& sql, const Resources& resources) override;

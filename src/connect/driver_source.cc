@@ -95,22 +95,23 @@ void refuse_disguised_fields(const ArrowSchema& schema, const std::vector<std::s
 
 }  // namespace
 
-std::shared_ptr<Source> open_with_driver(const std::string& uri, const std::string& table, const Opening& opening) {
+std::shared_ptr<Source> open_with_driver(const std::string& uri, const std::string& table,
+                                         const OpenRequest& open_request) {
   const Dialect& standard = dialect_named("duckdb");
-  auto session = std::make_shared<AdbcSession>(opening.options.driver, uri, opening);
+  auto session = std::make_shared<AdbcSession>(open_request.options.driver, uri, open_request);
   if (session->driver_name() == "ADBC PostgreSQL Driver") {
     session.reset();
-    return open_postgres(uri, table, opening);
+    return open_postgres(uri, table, open_request);
   }
   const std::string from =
-      opening.options.query.empty() ? quoted_table(standard, table) : subquery(opening.options.query);
+      open_request.options.query.empty() ? quoted_table(standard, table) : subquery(open_request.options.query);
   // Some drivers learn the types from the first rows, so this cannot ask for none.
   const Owned<ArrowSchema> schema =
-      session->query(format("SELECT * FROM {} {} LIMIT 1024", from, kAlias), opening.resources).schema();
-  refuse_disguised_fields(*schema, opening.fields);
+      session->query(format("SELECT * FROM {} {} LIMIT 1024", from, kAlias), open_request.resources).schema();
+  refuse_disguised_fields(*schema, open_request.fields);
   Relation relation = relation_of(standard, from, *schema);
   for (Relation::Access& access : relation.access) access.sql = format("{}.{}", kAlias, access.sql);
-  return std::make_shared<DriverSource>(session, std::move(relation), opening);
+  return std::make_shared<DriverSource>(session, std::move(relation), open_request);
 }
 
 }  // namespace sluice

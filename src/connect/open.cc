@@ -24,7 +24,7 @@ bool is_mistyped_postgres(const std::string& location) {
 
 }  // namespace
 
-bool is_database(const Whereabouts& where, const ReadOptions& options) {
+bool is_database(const TableLocation& where, const ReadOptions& options) {
   const std::string& location = where.locations[0];
   return !options.driver.empty() || is_postgres(location) || is_mistyped_postgres(location) ||
          sqlite_path(location, where.base);
@@ -59,9 +59,10 @@ std::string quoted_table(const Dialect& dialect, std::string_view name) {
   return join(parts, ".");
 }
 
-std::shared_ptr<Source> open_database(const Whereabouts& where, const std::string& name, const Opening& opening) {
+std::shared_ptr<Source> open_database(const TableLocation& where, const std::string& name,
+                                      const OpenRequest& open_request) {
   const std::string& uri = where.locations[0];
-  const ReadOptions& options = opening.options;
+  const ReadOptions& options = open_request.options;
   const std::string& table = options.table.empty() ? name : options.table;
   const std::string shown = without_passwords(uri);
   const bool is_for_postgres = options.driver.empty() || options.driver == "postgresql";
@@ -70,10 +71,10 @@ std::shared_ptr<Source> open_database(const Whereabouts& where, const std::strin
   if (!options.table.empty() && !options.query.empty()) fail("{}: give `table` or `query`, not both", shown);
   if (table.empty() && options.query.empty()) fail("{}: say what to check, with --table NAME or --query SQL", shown);
   if (options.driver == "postgresql" || (options.driver.empty() && is_postgres(uri)))
-    return open_postgres(uri, table, opening);
-  if (!options.driver.empty()) return open_with_driver(uri, table, opening);
+    return open_postgres(uri, table, open_request);
+  if (!options.driver.empty()) return open_with_driver(uri, table, open_request);
   if (hide_passwords(uri) != uri) fail("{}: a SQLite URL is only a path, as in sqlite:///shop.db", shown);
-  return open_sqlite(*sqlite_path(uri, where.base), table, opening);
+  return open_sqlite(*sqlite_path(uri, where.base), table, open_request);
 }
 
 }  // namespace sluice

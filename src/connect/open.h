@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-bool is_database(const Whereabouts& where, const ReadOptions& options);
+bool is_database(const TableLocation& where, const ReadOptions& options);
 
 /// The file of a `sqlite:` URL. A relative path starts from `base`.
 std::optional<std::string> sqlite_path(const std::string& location, const std::string& base);
@@ -19,6 +19,7 @@ std::optional<std::string> sqlite_path(const std::string& location, const std::s
 std::string subquery(const std::string& query);
 
 /// The options' `query` or `table`, or else the table called `name`.
-std::shared_ptr<Source> open_database(const Whereabouts& where, const std::string& name, const Opening& opening);
+std::shared_ptr<Source> open_database(const TableLocation& where, const std::string& name,
+                                      const OpenRequest& open_request);
 
 }  // namespace sluice

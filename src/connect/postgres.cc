@@ -52,11 +52,11 @@ bool may_be_outsize(const Expr& node) {
 
 class PostgresSource : public StreamingSource {
  public:
-  PostgresSource(const std::shared_ptr<PostgresSession>& session, Relation relation, const Opening& opening)
-      : StreamingSource(session, std::move(relation), opening),
+  PostgresSource(const std::shared_ptr<PostgresSession>& session, Relation relation, const OpenRequest& open_request)
+      : StreamingSource(session, std::move(relation), open_request),
         session_(*session),
-        timeout_(opening.options.timeout_seconds),
-        has_row_security_(session->has_row_security(relation_.from, opening.resources)) {}
+        timeout_(open_request.options.timeout_seconds),
+        has_row_security_(session->has_row_security(relation_.from, open_request.resources)) {}
 
   [[nodiscard]] std::vector<std::string> notes() const override {
     if (!has_row_security_) return {};
@@ -112,15 +112,16 @@ class PostgresSource : public StreamingSource {
 
 }  // namespace
 
-std::shared_ptr<Source> open_postgres(const std::string& uri, const std::string& table, const Opening& opening) {
-  std::shared_ptr<Connection>& shared = (*opening.connections)[uri];
-  if (!shared) shared = std::make_shared<PostgresSession>(uri, opening);
+std::shared_ptr<Source> open_postgres(const std::string& uri, const std::string& table,
+                                      const OpenRequest& open_request) {
+  std::shared_ptr<Connection>& shared = (*open_request.connections)[uri];
+  if (!shared) shared = std::make_shared<PostgresSession>(uri, open_request);
   const auto session = std::static_pointer_cast<PostgresSession>(shared);
-  session->set_timeout(opening.options.timeout_seconds);
-  const std::string& query = opening.options.query;
-  const std::string from = query.empty() ? table_sql(*session, table, opening.resources) : subquery(query);
-  session->hold(from, opening.resources);
-  return std::make_shared<PostgresSource>(session, describe(*session, from, opening), opening);
+  session->set_timeout(open_request.options.timeout_seconds);
+  const std::string& query = open_request.options.query;
+  const std::string from = query.empty() ? table_sql(*session, table, open_request.resources) : subquery(query);
+  session->hold(from, open_request.resources);
+  return std::make_shared<PostgresSource>(session, describe(*session, from, open_request), open_request);
 }
 
 }  // namespace sluice

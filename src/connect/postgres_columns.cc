@@ -63,14 +63,14 @@ void add_column(Relation& relation, const std::string& name, std::string_view ty
 
 }  // namespace
 
-Relation describe(PostgresSession& session, std::string from, const Opening& opening) {
+Relation describe(PostgresSession& session, std::string from, const OpenRequest& open_request) {
   Relation relation{&session.dialect(), std::move(from)};
   // One row of nulls. The server describes it, since the driver refuses types that it does not know.
   const std::string blank =
       format("(SELECT {1}.* FROM (SELECT) AS one LEFT JOIN (SELECT * FROM {0} AS {1} LIMIT 0) AS {1} ON TRUE)",
              relation.from, kAlias);
   const std::vector<Record> names = session.rows(
-      format("SELECT json_object_keys(to_json({1}.*)) FROM {0} AS {1}", blank, kAlias), 1, opening.resources);
+      format("SELECT json_object_keys(to_json({1}.*)) FROM {0} AS {1}", blank, kAlias), 1, open_request.resources);
   if (names.empty()) return relation;
   std::vector<std::string> aliases;
   std::vector<std::string> probes;
@@ -83,12 +83,12 @@ Relation describe(PostgresSession& session, std::string from, const Opening& ope
     SELECT type, collated NOT IN ('"default"', '"C"')
     FROM {} AS {} ({}), LATERAL (VALUES {}) AS v (n, type, collated) ORDER BY n)",
                                  blank, kAlias, join(aliases, ", "), join(probes, ", "));
-  const std::vector<Record> types = session.rows(sql, 2, opening.resources);
+  const std::vector<Record> types = session.rows(sql, 2, open_request.resources);
   for (size_t i = 0; i < names.size(); ++i) {
     add_column(relation, std::string(names[i].fields[0].value.text()), types.at(i).fields[0].value.text(),
                types[i].fields[1].value.exact != 0, session.major_version());
   }
-  add_json_fields(session, relation, opening);
+  add_json_fields(session, relation, open_request);
   return relation;
 }
 

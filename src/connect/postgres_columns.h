@@ -6,6 +6,6 @@
 namespace sluice {
 
 /// `from` is a table's quoted name, or a query in brackets.
-Relation describe(PostgresSession& session, std::string from, const Opening& opening);
+Relation describe(PostgresSession& session, std::string from, const OpenRequest& open_request);
 
 }  // namespace sluice

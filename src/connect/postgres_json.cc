@@ -23,10 +23,10 @@ Kind kind_of(std::string_view type, bool has_point) {
 
 class FieldFinder {
  public:
-  FieldFinder(PostgresSession& session, Relation& relation, const Opening& opening)
-      : session_(session), relation_(relation), resources_(opening.resources) {
+  FieldFinder(PostgresSession& session, Relation& relation, const OpenRequest& open_request)
+      : session_(session), relation_(relation), resources_(open_request.resources) {
     const ColumnIndex index(relation.columns);
-    for (const auto* fields : {&opening.fields, &opening.other_fields}) {
+    for (const auto* fields : {&open_request.fields, &open_request.other_fields}) {
       for (const std::string& field : *fields) {
         if (index.matching(field).empty()) wanted_.emplace(folded_path(field), field);
       }
@@ -122,8 +122,8 @@ class FieldFinder {
 
 }  // namespace
 
-void add_json_fields(PostgresSession& session, Relation& relation, const Opening& opening) {
-  FieldFinder finder(session, relation, opening);
+void add_json_fields(PostgresSession& session, Relation& relation, const OpenRequest& open_request) {
+  FieldFinder finder(session, relation, open_request);
   const std::vector<Column> columns = relation.columns;
   for (const Column& column : columns) {
     if (column.type.kind == Kind::Nested) finder.add_fields_of(column.name);

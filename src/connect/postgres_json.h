@@ -6,7 +6,7 @@
 namespace sluice {
 
 /// Adds a column of Kind::Any for each key that a dotted name of the suite may mean, if some row has that key.
-void add_json_fields(PostgresSession& session, Relation& relation, const Opening& opening);
+void add_json_fields(PostgresSession& session, Relation& relation, const OpenRequest& open_request);
 
 /// SQL for a `jsonb` value as text that tells its kind, and the value that such a text stands for.
 std::string tagged_json(const std::string& sql);

@@ -16,12 +16,12 @@ constexpr int kMostSnapshots = 5;
 
 }  // namespace
 
-PostgresSession::PostgresSession(const std::string& uri, const Opening& opening)
-    : AdbcSession(opening.options.driver.empty() ? "postgresql" : opening.options.driver, uri, opening) {
+PostgresSession::PostgresSession(const std::string& uri, const OpenRequest& open_request)
+    : AdbcSession(open_request.options.driver.empty() ? "postgresql" : open_request.options.driver, uri, open_request) {
   watch_for_freezing();
-  begin(opening.resources);
+  begin(open_request.resources);
   const Record facts = rows("SELECT current_setting('server_encoding'), current_setting('server_version_num')::int", 2,
-                            opening.resources)
+                            open_request.resources)
                            .at(0);
   is_utf8_ = facts.fields[0].value.text() == "UTF8";
   major_version_ = static_cast<int>(facts.fields[1].value.exact / 10'000);

@@ -11,7 +11,7 @@ namespace sluice {
 /// its time zone, are left as they are, since a view may depend on them.
 class PostgresSession : public AdbcSession {
  public:
-  PostgresSession(const std::string& uri, const Opening& opening);
+  PostgresSession(const std::string& uri, const OpenRequest& open_request);
 
   ArrowStream query(const std::string& sql, const Resources& resources) override;
   /// The rows of a query that has `columns` columns. If it fails, the error is the server's.

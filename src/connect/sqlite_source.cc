@@ -76,13 +76,13 @@ class Timeout {
 
 class SqliteSource : public Source {
  public:
-  SqliteSource(const std::string& path, const std::string& table, const Opening& opening)
+  SqliteSource(const std::string& path, const std::string& table, const OpenRequest& open_request)
       : database_(path, Sqlite::Mode::Read, path),
-        timeout_(database_.get(), opening.options.timeout_seconds),
+        timeout_(database_.get(), open_request.options.timeout_seconds),
         path_(path),
-        any_mask_(opening.any_mask),
-        locale_(opening.options.locale) {
-    const std::string& query = opening.options.query;
+        any_mask_(open_request.any_mask),
+        locale_(open_request.options.locale) {
+    const std::string& query = open_request.options.query;
     // Every pass runs this same statement in one transaction, so the rows come in the same order.
     sql_ = "SELECT * FROM " + (query.empty() ? quoted_table(dialect_named("postgres"), table) : subquery(query));
     database_.run("BEGIN");
@@ -93,7 +93,7 @@ class SqliteSource : public Source {
       columns_.push_back({escape_bad_bytes(sqlite3_column_name(rows.get(), i)), {Kind::Any}});
       declared_.push_back(kind_declared(declared != nullptr ? lower(declared) : ""));
     }
-    look_at_values(rows, opening);
+    look_at_values(rows, open_request);
   }
 
   [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
@@ -215,12 +215,12 @@ class SqliteSource : public Source {
   }
 
   /// Sets Column::seen, reading on until each field has been met with a value.
-  void look_at_values(Statement& rows, const Opening& opening) {
+  void look_at_values(Statement& rows, const OpenRequest& open_request) {
     std::vector<size_t> unseen;
     const ColumnIndex index(columns_);
-    for (const std::string& field : opening.fields)
+    for (const std::string& field : open_request.fields)
       std::ranges::copy(index.matching(field), std::back_inserter(unseen));
-    for (uint64_t row = 0; (opening.every_column || !unseen.empty() || row < 1000) && step(rows); ++row) {
+    for (uint64_t row = 0; (open_request.every_column || !unseen.empty() || row < 1000) && step(rows); ++row) {
       for (size_t i = 0; i < columns_.size(); ++i) columns_[i].see(value_at(rows, i).kind);
       std::erase_if(unseen, [this](size_t column) { return columns_[column].seen != Kind::Missing; });
     }
@@ -238,8 +238,9 @@ class SqliteSource : public Source {
 
 }  // namespace
 
-std::shared_ptr<Source> open_sqlite(const std::string& path, const std::string& table, const Opening& opening) {
-  return std::make_shared<SqliteSource>(path, table, opening);
+std::shared_ptr<Source> open_sqlite(const std::string& path, const std::string& table,
+                                    const OpenRequest& open_request) {
+  return std::make_shared<SqliteSource>(path, table, open_request);
 }
 
 }  // namespace sluice

@@ -73,17 +73,18 @@ class StreamingSource::ConvertingScan : public Scan {
   std::unique_ptr<Scan> spooled_;
 };
 
-StreamingSource::StreamingSource(std::shared_ptr<Connection> connection, Relation relation, const Opening& opening)
+StreamingSource::StreamingSource(std::shared_ptr<Connection> connection, Relation relation,
+                                 const OpenRequest& open_request)
     : SqlSource(std::move(connection), std::move(relation)), computed_with_(columns().size()) {
   relation_.streams = true;
-  fetched_.resize(opening.every_column ? columns().size() : 0);
+  fetched_.resize(open_request.every_column ? columns().size() : 0);
   std::iota(fetched_.begin(), fetched_.end(), 0);
   const ColumnIndex index(columns());
-  for (const std::string& field : opening.other_fields)
+  for (const std::string& field : open_request.other_fields)
     std::ranges::copy(index.matching(field), std::back_inserter(fetched_));
 }
 
-std::vector<size_t> StreamingSource::measure(const Plan& plan, size_t table, Measurements& out,
+std::vector<size_t> StreamingSource::measure(const Plan& plan, size_t table, ScanMetrics& out,
                                              const Resources& resources) {
   for (const Measure& measure : plan.measures) {
     if (measure.table == table)

@@ -10,9 +10,9 @@ namespace sluice {
 /// time, so the columns that are needed are fetched once, into a temporary file.
 class StreamingSource : public SqlSource {
  public:
-  StreamingSource(std::shared_ptr<Connection> connection, Relation relation, const Opening& opening);
+  StreamingSource(std::shared_ptr<Connection> connection, Relation relation, const OpenRequest& open_request);
 
-  std::vector<size_t> measure(const Plan& plan, size_t table, Measurements& out, const Resources& resources) override;
+  std::vector<size_t> measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) override;
   std::unique_ptr<Scan> scan(const ScanRequest& request) override;
   std::vector<Record> fetch(std::span<const uint64_t> rows, const Resources& resources) override;
   [[nodiscard]] bool streams() const override { return true; }

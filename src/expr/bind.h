@@ -16,7 +16,7 @@ namespace sluice {
 enum class WordReading : uint8_t;
 
 /// Resolves the names and types of one table's expressions, before any data is read. It makes each conversion
-/// explicit, folds constants, and gives equal expressions the same node. Faults throw Error.
+/// explicit, folds constants, and gives equal expressions the same node. Failures throw Error.
 class Binder {
  public:
   /// `columns` must outlive it.

@@ -17,7 +17,7 @@ class RarePages;
 class RowWriter;
 struct Split;
 
-using OpenSource = std::unique_ptr<Source>(const std::shared_ptr<const File>& file, const Opening& opening);
+using OpenSource = std::unique_ptr<Source>(const std::shared_ptr<const File>& file, const OpenRequest& open_request);
 
 OpenSource open_csv;
 /// JSON Lines, or an array of objects.

@@ -26,7 +26,7 @@ bool has_masked_key(const Node& node) {
 FrameRows frame_rows(const Gate& gate, const Source& source, bool set_aside) {
   const auto table = table_of(gate, source);
   if (!table) return {};
-  const Faults faults = set_aside ? gate.set_aside()[*table] : gate.failing_rows()[*table];
+  const FailedRows faults = set_aside ? gate.set_aside()[*table] : gate.failing_rows()[*table];
   FrameRows rows;
   std::map<std::string, int32_t> numbers;
   const std::vector<RowId> ids = faults.rows().first();

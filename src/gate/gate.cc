@@ -80,8 +80,8 @@ std::vector<Plan::Named> Gate::failed_checks(size_t table) const {
   return named;
 }
 
-std::vector<Faults> Gate::failing_rows() const {
-  std::vector<Faults> all(suite_.tables.size());
+std::vector<FailedRows> Gate::failing_rows() const {
+  std::vector<FailedRows> all(suite_.tables.size());
   for (size_t table = 0; table < all.size(); ++table) {
     for (const auto& [check, measure] : failed_checks(table))
       all[table].add(check, measurements_[0].measures[measure].failed_rows);
@@ -98,8 +98,9 @@ void Gate::require_readable_remainders() {
     const PlannedTable& table = suite_.tables[i];
     reason = why_unreadable(table, set_aside_[i], measurements_.back().tables[i].rows, paths.fields, resources_);
     if (!reason.empty()) break;
-    const Opening opening = opening_for(table, suite_.tables, {.resources = resources_, .masks = options_.mask});
-    reason = why_read_back_differs(table, *paths.publish, set_aside_[i], opening);
+    const OpenRequest open_request =
+        open_request_for(table, suite_.tables, {.resources = resources_, .masks = options_.mask});
+    reason = why_read_back_differs(table, *paths.publish, set_aside_[i], open_request);
     const bool no_check_to_blame = set_aside_[i].empty();
     if (!reason.empty() && no_check_to_blame) fail("cannot publish {}: {}", table.spec.name, reason);
   }
@@ -113,7 +114,7 @@ Result Gate::collect() {
   Result result{.scan = result_.scan, .dry_run = options_.dry_run, .warnings = warnings_};
   for (size_t i = 0; i < suite_.tables.size(); ++i) {
     const PlannedTable& table = suite_.tables[i];
-    const Measurements::Scanned& scanned = measurements_[0].tables[i];
+    const ScanMetrics::Scanned& scanned = measurements_[0].tables[i];
     TableResult& out = result.tables.emplace_back(table.spec.name, table.source, scanned.rows,
                                                   table.data ? scanned.error : table.error);
     try {
@@ -131,7 +132,7 @@ Result Gate::collect() {
 Result Gate::run() {
   reporting_failure([&] {
     past_->read_baselines(suite_, warnings_);
-    const Measurements& measurements = measurements_.emplace_back(execute(suite_.plan, resources_));
+    const ScanMetrics& measurements = measurements_.emplace_back(execute(suite_.plan, resources_));
     verdicts_ = judge(suite_, suite_.plan, measurements, resources_);
     quarantine();
     require_readable_remainders();

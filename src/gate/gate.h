@@ -9,7 +9,7 @@
 
 #include "gate/past.h"
 #include "judge/judge.h"
-#include "publish/faults.h"
+#include "table/failed_rows.h"
 
 namespace sluice {
 
@@ -39,8 +39,8 @@ class Gate {
 
   [[nodiscard]] const PlannedSuite& suite() const { return suite_; }
   // For each table of suite():
-  [[nodiscard]] std::vector<Faults> failing_rows() const;
-  [[nodiscard]] const std::vector<Faults>& set_aside() const { return set_aside_; }
+  [[nodiscard]] std::vector<FailedRows> failing_rows() const;
+  [[nodiscard]] const std::vector<FailedRows>& set_aside() const { return set_aside_; }
   // The same for one table, as the checks that the rows fail:
   [[nodiscard]] std::vector<Plan::Named> failed_checks(size_t table) const;
   [[nodiscard]] const std::vector<Plan::Step>& set_aside_by(size_t table) const { return set_aside_by_[table]; }
@@ -52,7 +52,7 @@ class Gate {
   void quarantine();
   void set_rows_aside();
   void judge_what_is_left();
-  void limit_rows_set_aside(const Measurements& left);
+  void limit_rows_set_aside(const ScanMetrics& left);
   void require_readable_remainders();
   Result collect();
   /// In finish.cc.
@@ -75,12 +75,12 @@ class Gate {
   PlannedSuite suite_;
   std::shared_ptr<const OutputPlan> outputs_;
   /// The first is of the whole input. Verdicts point into these.
-  std::deque<Measurements> measurements_;
+  std::deque<ScanMetrics> measurements_;
   std::vector<std::vector<Verdict>> verdicts_;
-  std::vector<Faults> set_aside_;
+  std::vector<FailedRows> set_aside_;
   std::vector<std::vector<Plan::Step>> set_aside_by_;
   /// What was measured in picking those rows.
-  std::deque<Measured> picked_;
+  std::deque<Metric> picked_;
   Result result_;
   /// Whether the result has gone to the history, and through present().
   bool recorded_ = false;

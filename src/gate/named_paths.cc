@@ -41,7 +41,7 @@ class PathReader {
   }
 
   void read_source(const Node& node) {
-    Whereabouts where{{}, base_};
+    TableLocation where{{}, base_};
     for (const Node& item : node.is_list() ? node.children : std::vector{node}) {
       if (const auto location = expanded(item)) where.locations.push_back(*location);
     }
@@ -66,8 +66,8 @@ class PathReader {
 };
 
 /// `NAME=DATA` may also be the path of something, so both count.
-Whereabouts either_reading(const Data& data) {
-  Whereabouts where{data.locations, ""};
+TableLocation either_reading(const Data& data) {
+  TableLocation where{data.locations, ""};
   for (const std::string& location : data.locations) {
     const size_t equals = location.find('=');
     if (equals < location.find('/')) where.locations.push_back(location.substr(equals + 1));

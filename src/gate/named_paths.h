@@ -17,7 +17,7 @@ struct NamedPaths {
   [[nodiscard]] bool may_hide_destination(const std::string& path) const;
 
   struct TableSource {
-    Whereabouts where;
+    TableLocation where;
     /// Given to the run, rather than named by the suite.
     bool given = false;
   };

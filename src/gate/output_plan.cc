@@ -30,7 +30,7 @@ bool publishes_as_named(const PlannedTable& table, const NamedPaths& named) {
 }
 
 /// Whether the source names what this run publishes, as the next stage of a pipeline does.
-bool is_next_stage(const Whereabouts& source, const PlannedSuite& suite, const NamedPaths& named) {
+bool is_next_stage(const TableLocation& source, const PlannedSuite& suite, const NamedPaths& named) {
   const auto is_published = [&](const std::string& location) {
     const std::filesystem::path path = real_place(location.starts_with('/') ? location : source.base + location);
     return std::ranges::any_of(suite.tables, [&](const PlannedTable& table) {

@@ -77,16 +77,17 @@ void Outputs::add(Written written, std::unique_ptr<Staged> staged) {
   rows_.push_back({std::move(written), std::move(staged)});
 }
 
-void Outputs::stage_failed_rows(const std::vector<Faults>& faults) {
+void Outputs::stage_failed_rows(const std::vector<FailedRows>& faults) {
   auto file = std::make_unique<StagedFile>(*plan_.failed_rows);
   write_failed_rows(suite_, faults, options_.failed_rows, file->out(), resources_);
   file->seal();
   uint64_t rows = 0;
-  for (const Faults& of_table : faults) rows += of_table.rows().size();
+  for (const FailedRows& of_table : faults) rows += of_table.rows().size();
   add({.role = Role::FailedRows, .rows = rows}, std::move(file));
 }
 
-void Outputs::stage_table(size_t table, const Faults& set_aside, uint64_t published_rows, uint64_t quarantined_rows) {
+void Outputs::stage_table(size_t table, const FailedRows& set_aside, uint64_t published_rows,
+                          uint64_t quarantined_rows) {
   const PlannedTable& planned = suite_.tables[table];
   const OutputPlan::OfTable& paths = plan_.tables[table];
   Publication staged = stage_publication(planned, *paths.publish, paths.quarantine ? &*paths.quarantine : nullptr,

@@ -47,8 +47,8 @@ class Outputs {
   [[nodiscard]] std::vector<std::string> clear_up() const;
   /// For a run that fails: gives up each report whose path holds anything but an earlier one, and returns those.
   std::vector<Place> spare_foreign_reports();
-  void stage_failed_rows(const std::vector<Faults>& faults);
-  void stage_table(size_t table, const Faults& set_aside, uint64_t published_rows, uint64_t quarantined_rows);
+  void stage_failed_rows(const std::vector<FailedRows>& faults);
+  void stage_table(size_t table, const FailedRows& set_aside, uint64_t published_rows, uint64_t quarantined_rows);
   /// Locks the destinations. Returns what commit() is going to write.
   std::vector<Written> prepare();
   void stage_reports(const Result& result);

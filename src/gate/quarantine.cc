@@ -22,7 +22,7 @@ std::vector<RowPicker::Candidate> candidates_among(const PlannedTable& table, co
 
 /// A row that loses a clash is kept if the row that it lost to is set aside, so it must not be shown as quarantined.
 void account_for_kept_rows(const RowPicker& picker, const PlannedCheck& key, bool strict, Verdict& verdict) {
-  static const Measured nothing;
+  static const Metric nothing;
   const uint64_t set_aside = picker.count_of(key);
   const uint64_t kept = verdict.measured[0]->failed - set_aside;
   if (kept == 0) return;
@@ -52,7 +52,7 @@ void Gate::set_rows_aside() {
     set_aside_[table] = picker.rows();
     set_aside_by_[table] = picker.steps();
   }
-  if (std::ranges::all_of(set_aside_, &Faults::empty)) return;
+  if (std::ranges::all_of(set_aside_, &FailedRows::empty)) return;
   judge_what_is_left();
   if (!is_open()) return;
   for (size_t table = 0; table < suite_.tables.size(); ++table) {
@@ -65,7 +65,7 @@ void Gate::set_rows_aside() {
   }
 }
 
-void Gate::limit_rows_set_aside(const Measurements& left) {
+void Gate::limit_rows_set_aside(const ScanMetrics& left) {
   for (size_t table = 0; table < suite_.tables.size(); ++table) {
     if (!left.tables[table].error.empty()) throw Error(left.tables[table].error);
     const TableSpec& spec = suite_.tables[table].spec;
@@ -88,7 +88,7 @@ void Gate::judge_what_is_left() {
     again.tables[table].excluded = &set_aside_[table].rows();
     again.tables[table].set_aside_by = set_aside_by_[table];
   }
-  const Measurements& left = measurements_.emplace_back(execute(again, resources_));
+  const ScanMetrics& left = measurements_.emplace_back(execute(again, resources_));
   limit_rows_set_aside(left);
   if (!is_open()) return;
   std::vector<std::vector<Verdict>> of_the_rest = judge(suite_, again, left, resources_);

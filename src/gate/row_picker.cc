@@ -10,7 +10,7 @@ constexpr int kMostRounds = 8;
 }  // namespace
 
 RowPicker::RowPicker(const Plan& plan, size_t table, const std::vector<Candidate>& checks, const Resources& resources,
-                     std::deque<Measured>& kept)
+                     std::deque<Metric>& kept)
     : plan_(plan), table_(table), resources_(resources), kept_(kept) {
   std::vector<Candidate> keys;
   for (const Candidate& each : checks) {
@@ -50,7 +50,7 @@ void RowPicker::pick_among_clashes(std::vector<Candidate> keys) {
   for (size_t i = 0; i + 1 < keys.size(); ++i) take(*keys[i].check, losers_among_the_rest(keys[i]));
 }
 
-void RowPicker::take(const PlannedCheck& check, const Measured& rows) {
+void RowPicker::take(const PlannedCheck& check, const Metric& rows) {
   if (rows.failed == 0) return;
   steps_.push_back({check.check->name, &measure_of(check)});
   taken_.push_back({&check, &rows});
@@ -61,20 +61,20 @@ void RowPicker::let_back_in(const PlannedCheck& key) {
   if (entries > 0) steps_.push_back({key.check->name, &measure_of(key), true});
 }
 
-const Measured& RowPicker::losers_among_the_rest(const Candidate& key) {
+const Metric& RowPicker::losers_among_the_rest(const Candidate& key) {
   if (taken_.empty()) return *key.in_whole_table;
-  const Faults gone = rows();
+  const FailedRows gone = rows();
   Plan again{
       .tables = plan_.tables, .measures = {measure_of(*key.check)}, .examples = plan_.examples, .keeps_all_rows = true};
   again.tables[table_].excluded = &gone.rows();
   again.tables[table_].set_aside_by = steps_;
-  Measured& measured = kept_.emplace_back(std::move(execute(again, resources_).measures[0]));
+  Metric& measured = kept_.emplace_back(std::move(execute(again, resources_).measures[0]));
   if (!measured.error.empty()) throw Error(measured.error);
   return measured;
 }
 
-Faults RowPicker::rows() const {
-  Faults faults;
+FailedRows RowPicker::rows() const {
+  FailedRows faults;
   for (const Taken& taken : taken_) faults.add(taken.check->check->name, taken.rows->failed_rows);
   return faults;
 }
@@ -87,7 +87,7 @@ uint64_t RowPicker::count_of(const PlannedCheck& check) const {
   return count;
 }
 
-const Measured* RowPicker::examples_of(const PlannedCheck& check) const {
+const Metric* RowPicker::examples_of(const PlannedCheck& check) const {
   const auto found =
       std::ranges::find(taken_, check.measures[0], [](const Taken& taken) { return taken.check->measures[0]; });
   return found != taken_.end() ? found->rows : nullptr;

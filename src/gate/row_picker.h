@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "plan/planner.h"
-#include "publish/faults.h"
+#include "table/failed_rows.h"
 
 namespace sluice {
 
@@ -15,37 +15,37 @@ class RowPicker {
   /// A check that sets its rows aside, with what it found in the whole table.
   struct Candidate {
     const PlannedCheck* check;
-    const Measured* in_whole_table;
+    const Metric* in_whole_table;
   };
 
   /// Picks at once. It measures again as needed, and keeps what it measured in `kept`, which must outlive it.
   RowPicker(const Plan& plan, size_t table, const std::vector<Candidate>& checks, const Resources& resources,
-            std::deque<Measured>& kept);
+            std::deque<Metric>& kept);
 
   /// For the native executor.
-  [[nodiscard]] Faults rows() const;
+  [[nodiscard]] FailedRows rows() const;
   /// The same rows, for a table that stays in its database.
   [[nodiscard]] const std::vector<Plan::Step>& steps() const { return steps_; }
   /// How many rows a `unique` check sets aside, and some of them.
   [[nodiscard]] uint64_t count_of(const PlannedCheck& check) const;
-  [[nodiscard]] const Measured* examples_of(const PlannedCheck& check) const;
+  [[nodiscard]] const Metric* examples_of(const PlannedCheck& check) const;
 
  private:
   struct Taken {
     const PlannedCheck* check;
-    const Measured* rows;
+    const Metric* rows;
   };
 
   [[nodiscard]] const Measure& measure_of(const PlannedCheck& check) const { return plan_.measures[check.measures[0]]; }
   void pick_among_clashes(std::vector<Candidate> keys);
-  void take(const PlannedCheck& check, const Measured& rows);
+  void take(const PlannedCheck& check, const Metric& rows);
   void let_back_in(const PlannedCheck& key);
-  [[nodiscard]] const Measured& losers_among_the_rest(const Candidate& key);
+  [[nodiscard]] const Metric& losers_among_the_rest(const Candidate& key);
 
   const Plan& plan_;
   size_t table_;
   const Resources& resources_;
-  std::deque<Measured>& kept_;
+  std::deque<Metric>& kept_;
   std::vector<Plan::Step> steps_;
   /// What the steps leave set aside.
   std::vector<Taken> taken_;

@@ -41,7 +41,7 @@ Relation relation_for(const PlannedTable& table, const std::vector<PlannedTable>
     return relation;
   }
   if (table.data) relation.columns = table.data->columns();
-  const Opening named = opening_for(table, all, planning);
+  const OpenRequest named = open_request_for(table, all, planning);
   const ColumnIndex known(relation.columns);
   for (const auto* fields : {&named.fields, &named.other_fields}) {
     for (const std::string& field : *fields) {

@@ -124,7 +124,7 @@ void choose_composite_key(const TableProfile& table, Keys& keys, const Resources
       std::ranges::transform(key, std::back_inserter(names.emplace_back()), &ColumnProfile::name);
       table.plan_measure(plan, {.type = Measure::Type::Uniqueness, .keys = columns_of(names.back())});
     }
-    const Measurements measurements = measure_all(plan, resources);
+    const ScanMetrics measurements = measure_all(plan, resources);
     for (size_t i = 0; i < names.size(); ++i) {
       if (measurements.measures[i].failed == 0)
         (keys.grain.empty() ? keys.grain : keys.others.emplace_back()) = names[i];
@@ -161,7 +161,7 @@ void find_links(const TableProfile& child, Keys& keys, const TableProfile& paren
     plan.measures.push_back(lookup_of(child, field, parent, key));
   }
   if (candidates.empty()) return;
-  const Measurements measurements = measure_all(plan, resources);
+  const ScanMetrics measurements = measure_all(plan, resources);
   for (size_t i = 0; i < candidates.size(); ++i) {
     if (measurements.measures[i].failed == 0) keys.links.push_back({candidates[i]->name, parent.spec.name, key.name});
   }

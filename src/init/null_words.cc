@@ -34,7 +34,7 @@ Texts words_to_declare(const std::set<std::string>& met, bool personal) {
   return words;
 }
 
-std::set<std::string> doubtful_words_in(const Measured& measured) {
+std::set<std::string> doubtful_words_in(const Metric& measured) {
   std::set<std::string> words;
   for (const auto& [column_and_word, count] : measured.null_words) {
     if (is_doubtful(column_and_word.second)) words.insert(column_and_word.second);
@@ -52,7 +52,7 @@ void declare_null_words(TableProfile& table, const Sample& sample, const Resourc
     asked.emplace_back(&profile, table.plan_measure(plan, {.value = negation(is_missing(column(profile.name)))}));
   }
   if (asked.empty() || table.spec.options.null_values) return;
-  const Measurements measurements = measure_all(plan, resources);
+  const ScanMetrics measurements = measure_all(plan, resources);
   for (const auto& [profile, measure] : asked) {
     // A column that has its `null_values` reports no words.
     const std::set<std::string> met = doubtful_words_in(measurements.measures[measure]);

@@ -53,7 +53,7 @@ Asked ask(const TableProfile& table, const ColumnProfile& profile, Plan& plan) {
   return asked;
 }
 
-void read_answers(const Asked& asked, const std::vector<Measured>& measured, ColumnProfile& profile) {
+void read_answers(const Asked& asked, const std::vector<Metric>& measured, ColumnProfile& profile) {
   profile.missing = measured[asked.missing].failed;
   profile.empty_strings = measured[asked.missing].tally;
   profile.distinct = measured[asked.distinct].distinct();
@@ -105,7 +105,7 @@ void measure_columns(TableProfile& table, const Sample& sample, const Resources&
     take_first_impression(table, sample.texts[column.position], column);
     asked.push_back(ask(table, column, plan));
   }
-  const Measurements measurements = measure_all(plan, resources);
+  const ScanMetrics measurements = measure_all(plan, resources);
   table.malformed = measurements.measures[well_formed].failed;
   table.rows = measurements.tables[0].rows - table.malformed;
   for (size_t i = 0; i < asked.size(); ++i) read_answers(asked[i], measurements.measures, table.columns[i]);
@@ -143,9 +143,9 @@ size_t TableProfile::plan_measure(Plan& plan, Measure measure) const {
   return plan.measures.size() - 1;
 }
 
-Measurements measure_all(const Plan& plan, const Resources& resources) {
-  Measurements measurements = execute(plan, resources);
-  for (const Measured& measured : measurements.measures) {
+ScanMetrics measure_all(const Plan& plan, const Resources& resources) {
+  ScanMetrics measurements = execute(plan, resources);
+  for (const Metric& measured : measurements.measures) {
     if (!measured.error.empty()) throw Error(measured.error);
   }
   return measurements;

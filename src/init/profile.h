@@ -70,7 +70,7 @@ struct TableProfile {
 TableProfile profile_table(TableSpec spec, bool header_is_stated, const Planning& planning);
 
 /// Throws Error if any measure could not be taken.
-Measurements measure_all(const Plan& plan, const Resources& resources);
+ScanMetrics measure_all(const Plan& plan, const Resources& resources);
 
 /// The lower-case words of a name such as `orderID` or `Body Mass (g)`.
 std::vector<std::string> words_of(std::string_view name);

@@ -66,7 +66,7 @@ Texts without_repeats(Texts texts) {
 
 /// Whether wildcards for the masked folders find the table's files and no others.
 bool wildcards_suffice(const TableProfile& table, const Texts& masked) {
-  Whereabouts widened = table.spec.where;
+  TableLocation widened = table.spec.where;
   for (std::string& location : widened.locations) location = with_folders_masked(location, masked, any_value);
   if (widened.locations == table.spec.where.locations) return false;
   widened.locations = without_repeats(std::move(widened.locations));

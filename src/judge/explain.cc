@@ -41,11 +41,11 @@ class Explainer {
   }
 
   /// The rows of a quarantined check are those that it sets aside.
-  [[nodiscard]] static const Measured& rows_to_show(const Verdict& verdict) {
+  [[nodiscard]] static const Metric& rows_to_show(const Verdict& verdict) {
     return verdict.set_aside != nullptr ? *verdict.set_aside : *verdict.measured[0];
   }
 
-  [[nodiscard]] std::vector<RowId> first_rows(const Measured& measured) const {
+  [[nodiscard]] std::vector<RowId> first_rows(const Metric& measured) const {
     std::vector<RowId> ids = measured.failed_rows.first(suite_.plan.examples);
     for (const Record& record : measured.examples) ids.push_back(record.id);
     return ids;
@@ -55,7 +55,7 @@ class Explainer {
     std::set<RowId> wanted;
     for (size_t i = 0; i < verdicts.size(); ++i) {
       if (!verdicts[i].has_failing_rows()) continue;
-      const Measured& measured = *verdicts[i].measured[0];
+      const Metric& measured = *verdicts[i].measured[0];
       for (const Record& record : rows_to_show(verdicts[i]).examples) records_.emplace(record.id, record);
       if (measured.first_unreadable) wanted.insert(*measured.first_unreadable);
       if (!shows_rows(table_.checks[i], verdicts[i])) continue;
@@ -71,7 +71,7 @@ class Explainer {
   }
 
   /// Says in the message what could not be read, and what the rule has to say about the first rows.
-  void complete_message(const PlannedCheck& check, const Measured& measured, const std::vector<RowId>& ids,
+  void complete_message(const PlannedCheck& check, const Metric& measured, const std::vector<RowId>& ids,
                         CheckResult& result) const {
     const Check& spec = *check.check;
     std::vector<RowId> looked_at = ids;
@@ -110,7 +110,7 @@ class Explainer {
 
   void explain(const PlannedCheck& check, Verdict& verdict) {
     const Check& spec = *check.check;
-    const Measured& measured = *verdict.measured[0];
+    const Metric& measured = *verdict.measured[0];
     const std::vector<RowId> ids =
         shows_rows(check, verdict) ? first_rows(rows_to_show(verdict)) : std::vector<RowId>();
     complete_message(check, measured, ids, verdict.result);

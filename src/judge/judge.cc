@@ -9,7 +9,7 @@
 namespace sluice {
 namespace {
 
-bool within_tolerance(const Check& check, const Measured& measured) {
+bool within_tolerance(const Check& check, const Metric& measured) {
   if (check.coverage)
     return check.coverage->compare(Value::integer(measured.asserted - measured.failed),
                                    Value::integer(measured.asserted)) >= 0;
@@ -18,7 +18,7 @@ bool within_tolerance(const Check& check, const Measured& measured) {
 
 void judge_rows(const PlannedTable& table, const PlannedCheck& planned, Verdict& verdict) {
   const Check& check = *planned.check;
-  const Measured& measured = *verdict.measured[0];
+  const Metric& measured = *verdict.measured[0];
   CheckResult& result = verdict.result;
   result.asserted_rows = measured.asserted;
   result.failed_rows = measured.failed;
@@ -39,7 +39,7 @@ void judge_table(const PlannedSuite& suite, const PlannedTable& table, const Pla
                  const SecondScan& second, Verdict& verdict) {
   const Check& check = *planned.check;
   CheckResult& result = verdict.result;
-  std::vector<const Measured*> all = verdict.measured;
+  std::vector<const Metric*> all = verdict.measured;
   std::ranges::copy(second.further(planned), std::back_inserter(all));
   const Judgement judgement = check.claim.judge(facts_for(suite, table, planned, std::move(all)));
   verdict.absent_fields = judgement.absent_fields;
@@ -50,7 +50,7 @@ void judge_table(const PlannedSuite& suite, const PlannedTable& table, const Pla
   result.message = judgement.failure;
   // A figure that leaves out what could not be read would be a false pass.
   for (size_t i = 0; i < verdict.measured.size(); ++i) {
-    const Measured& measured = *verdict.measured[i];
+    const Metric& measured = *verdict.measured[i];
     if (measured.unreadable == 0) continue;
     const size_t owner = suite.plan.measures[planned.measures[i]].table;
     result.message = format("a value of {} cannot be read in {} of {} asserted records", suite.tables[owner].spec.name,
@@ -68,12 +68,12 @@ void judge_table(const PlannedSuite& suite, const PlannedTable& table, const Pla
 }
 
 /// Why the check has no verdict, or nothing.
-std::string error_of(const PlannedSuite& suite, const PlannedCheck& planned, const Measurements& measurements) {
+std::string error_of(const PlannedSuite& suite, const PlannedCheck& planned, const ScanMetrics& measurements) {
   if (!planned.error.empty()) return planned.error;
   for (const size_t position : planned.measures) {
-    const Measured& measured = measurements.measures[position];
+    const Metric& measured = measurements.measures[position];
     if (!measured.error.empty()) return measured.error;
-    const Measurements::Scanned& scanned = measurements.tables[suite.plan.measures[position].table];
+    const ScanMetrics::Scanned& scanned = measurements.tables[suite.plan.measures[position].table];
     if (!scanned.error.empty()) return scanned.error;
     if (const std::string problem = contradiction_in(measured, scanned.rows); !problem.empty())
       return format("{}{}: {}", planned.check->place, planned.check->name, problem);
@@ -116,7 +116,7 @@ void fail_if_warned(const Check& check, bool table_is_empty, CheckResult& result
 }
 
 Verdict judge_check(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& planned,
-                    const Measurements& measurements, const SecondScan& second) {
+                    const ScanMetrics& measurements, const SecondScan& second) {
   const Check& check = *planned.check;
   Verdict verdict{
       {check.name, std::string(check.rule->name), check.claim.fields, check.description, check.filter_text}};
@@ -174,7 +174,7 @@ std::string filter_suffix(const Check& check) {
   return check.filter ? format(" (applied to records where {})", check.filter_text) : "";
 }
 
-std::string contradiction_in(const Measured& measured, uint64_t rows) {
+std::string contradiction_in(const Metric& measured, uint64_t rows) {
   const bool possible = measured.unreadable <= measured.failed && measured.failed <= measured.asserted &&
                         measured.asserted <= rows && measured.missing <= rows - measured.asserted;
   if (possible) return "";
@@ -184,7 +184,7 @@ std::string contradiction_in(const Measured& measured, uint64_t rows) {
       measured.failed, measured.asserted, measured.missing, counted(rows, "row"));
 }
 
-std::vector<std::vector<Verdict>> judge(const PlannedSuite& suite, const Plan& plan, const Measurements& measurements,
+std::vector<std::vector<Verdict>> judge(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& measurements,
                                         const Resources& resources) {
   const SecondScan second(suite, plan, measurements, resources);
   std::vector<std::vector<Verdict>> verdicts;

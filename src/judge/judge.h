@@ -11,11 +11,11 @@ namespace sluice {
 /// A check's result, with the measurements that it rests on.
 struct Verdict {
   CheckResult result;
-  std::vector<const Measured*> measured;
+  std::vector<const Metric*> measured;
   /// What the history may keep of `observed`.
   std::optional<uint64_t> count;
   /// For a key that quarantines: the rows that it sets aside, which may be fewer than fail it.
-  const Measured* set_aside = nullptr;
+  const Metric* set_aside = nullptr;
   /// Judgement::absent_fields.
   std::vector<std::string> absent_fields;
 
@@ -27,11 +27,11 @@ struct Verdict {
 
 /// The verdicts of each table's checks on what `plan` measured. It scans a table again if a check calls for that.
 /// `measurements` must outlive them. A failed `on_fail: quarantine` check comes back as Quarantined.
-std::vector<std::vector<Verdict>> judge(const PlannedSuite& suite, const Plan& plan, const Measurements& measurements,
+std::vector<std::vector<Verdict>> judge(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& measurements,
                                         const Resources& resources);
 
 /// Empty if `failed <= asserted <= rows` and the like hold, as they must. No verdict can rest on counts that break it.
-std::string contradiction_in(const Measured& measured, uint64_t rows);
+std::string contradiction_in(const Metric& measured, uint64_t rows);
 
 /// Fetches the failing rows of a table's checks, completes the checks' messages and notes from them, and returns the
 /// anomalies. Their descriptions still lack the scan's number.

@@ -15,7 +15,7 @@ bool is_spreadsheet_error(const std::string& word) {
 }
 
 /// The setting that makes this word a value, and leaves missing the others that the column holds.
-std::string setting_without(const std::string& column, const std::string& word, const Measured& measured) {
+std::string setting_without(const std::string& column, const std::string& word, const Metric& measured) {
   std::vector<std::string> others;
   for (const auto& [place, count] : measured.null_words) {
     if (place.first == column && place.second != word && !is_spreadsheet_error(place.second))
@@ -26,7 +26,7 @@ std::string setting_without(const std::string& column, const std::string& word, 
 
 }  // namespace
 
-void note_null_words(const Measured& measured, const Masks& masks, const Masks& other_masks,
+void note_null_words(const Metric& measured, const Masks& masks, const Masks& other_masks,
                      std::vector<std::string>& notes) {
   for (const auto& [place, count] : measured.null_words) {
     const auto& [column, word] = place;

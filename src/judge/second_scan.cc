@@ -7,11 +7,11 @@
 namespace sluice {
 
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
-                std::vector<const Measured*> measured) {
+                std::vector<const Metric*> measured) {
   return {std::move(measured), *table.data, table.spec.options, suite.now, check.baseline, check.masked};
 }
 
-SecondScan::SecondScan(const PlannedSuite& suite, const Plan& plan, const Measurements& first,
+SecondScan::SecondScan(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& first,
                        const Resources& resources)
     : plan_{.tables = plan.tables, .examples = 1, .keeps_all_rows = plan.keeps_all_rows} {
   for (size_t table = 0; table < suite.tables.size(); ++table) {
@@ -26,13 +26,13 @@ SecondScan::SecondScan(const PlannedSuite& suite, const Plan& plan, const Measur
   if (!plan_.measures.empty()) measurements_ = execute(plan_, resources);
 }
 
-void SecondScan::ask(const PlannedSuite& suite, size_t table, const PlannedCheck& check, const Measurements& first) {
+void SecondScan::ask(const PlannedSuite& suite, size_t table, const PlannedCheck& check, const ScanMetrics& first) {
   const Claim& claim = check.check->claim;
   const ExprPtr& filter = check.check->filter;
   if (!filter && !claim.needs_further_measures) return;
-  std::vector<const Measured*> measured;
+  std::vector<const Metric*> measured;
   for (const size_t position : check.measures) measured.push_back(&first.measures[position]);
-  if (std::ranges::any_of(measured, [](const Measured* each) { return !each->error.empty(); })) return;
+  if (std::ranges::any_of(measured, [](const Metric* each) { return !each->error.empty(); })) return;
 
   const bool selected_nothing = filter && measured[0]->asserted + measured[0]->missing == 0;
   if (selected_nothing && check.check->require_rows != false && first.tables[table].rows > 0) {
@@ -49,8 +49,8 @@ void SecondScan::ask(const PlannedSuite& suite, size_t table, const PlannedCheck
   }
 }
 
-std::vector<const Measured*> SecondScan::further(const PlannedCheck& check) const {
-  std::vector<const Measured*> measured;
+std::vector<const Metric*> SecondScan::further(const PlannedCheck& check) const {
+  std::vector<const Metric*> measured;
   if (const auto asked = asked_.find(&check); asked != asked_.end()) {
     for (const size_t position : asked->second.further) measured.push_back(&measurements_.measures[position]);
   }
@@ -60,7 +60,7 @@ std::vector<const Measured*> SecondScan::further(const PlannedCheck& check) cons
 uint64_t SecondScan::nearly_selected(const PlannedCheck& check) const {
   const auto asked = asked_.find(&check);
   if (asked == asked_.end() || !asked->second.loose_filter) return 0;
-  const Measured& measured = measurements_.measures[*asked->second.loose_filter];
+  const Metric& measured = measurements_.measures[*asked->second.loose_filter];
   return measured.failed - measured.unreadable;
 }
 

@@ -11,15 +11,15 @@ namespace sluice {
 
 /// What a rule about the table is given to judge.
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
-                std::vector<const Measured*> measured);
+                std::vector<const Metric*> measured);
 
 class SecondScan {
  public:
   /// `first` was measured by `plan`, whose rows set aside are left out here too.
-  SecondScan(const PlannedSuite& suite, const Plan& plan, const Measurements& first, const Resources& resources);
+  SecondScan(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& first, const Resources& resources);
 
   /// For each of Claim::further_measures, or none if they were not needed.
-  [[nodiscard]] std::vector<const Measured*> further(const PlannedCheck& check) const;
+  [[nodiscard]] std::vector<const Metric*> further(const PlannedCheck& check) const;
   /// For a check whose filter selected nothing: the rows that it would if case and surrounding space were ignored.
   [[nodiscard]] uint64_t nearly_selected(const PlannedCheck& check) const;
   /// Why what the check needed could not be measured.
@@ -33,11 +33,11 @@ class SecondScan {
     std::string error;
   };
 
-  void ask(const PlannedSuite& suite, size_t table, const PlannedCheck& check, const Measurements& first);
+  void ask(const PlannedSuite& suite, size_t table, const PlannedCheck& check, const ScanMetrics& first);
 
   Plan plan_;
   std::map<const PlannedCheck*, Asked> asked_;
-  Measurements measurements_;
+  ScanMetrics measurements_;
 };
 
 }  // namespace sluice

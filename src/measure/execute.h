@@ -46,7 +46,7 @@ struct Plan {
   size_t add(const Measure& measure);
 };
 
-struct Measurements {
+struct ScanMetrics {
   struct Scanned {
     uint64_t rows = 0;
     std::string error;
@@ -54,13 +54,13 @@ struct Measurements {
 
   /// Both in the plan's order.
   std::vector<Scanned> tables;
-  std::vector<Measured> measures;
+  std::vector<Metric> measures;
 };
 
 /// Takes every measure, in one scan of each table that has any, or in several if there are more sets of keys than
 /// memory allows at once. What a table's database can answer, it does. A table
 /// that cannot be read sets an error on itself and on the measures that need it, and stops no others.
-Measurements execute(const Plan& plan, const Resources& resources);
+ScanMetrics execute(const Plan& plan, const Resources& resources);
 
 /// A source that can take measurements where its data lives.
 class Remote {
@@ -69,8 +69,7 @@ class Remote {
   /// Whether the native executor can read its rows too.
   [[nodiscard]] virtual bool streams() const = 0;
   /// Fills in the measures of `table` that it can take exactly, and returns their positions. Sets the table's rows.
-  virtual std::vector<size_t> measure(const Plan& plan, size_t table, Measurements& out,
-                                      const Resources& resources) = 0;
+  virtual std::vector<size_t> measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) = 0;
 };
 
 }  // namespace sluice

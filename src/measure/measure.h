@@ -53,7 +53,7 @@ struct Measure {
   bool operator==(const Measure&) const = default;
 };
 
-struct Measured {
+struct Metric {
   uint64_t asserted = 0;
   uint64_t failed = 0;
   /// Selected by the filter, but not asserted.

@@ -81,17 +81,17 @@ ReadOptions options_for_binding(const TableSpec& spec, const std::vector<Column>
 }
 
 void open(PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning) {
-  const Opening opening = opening_for(table, all, planning);
+  const OpenRequest open_request = open_request_for(table, all, planning);
   std::vector<std::string> locations = table.spec.where.locations;
   const bool in_database = !locations.empty() && is_database(table.spec.where, table.spec.options);
   for (std::string& location : locations) {
     if (in_database) location = without_passwords(location);
-    location = location == "-" ? "stdin" : shown_location(location, opening.masked);
+    location = location == "-" ? "stdin" : shown_location(location, open_request.masked);
   }
   table.source = list_of(locations, 5);
-  table.masks = Masks(opening.masked);
+  table.masks = Masks(open_request.masked);
   try {
-    auto data = open_table(table.spec, opening, opening.masked);
+    auto data = open_table(table.spec, open_request, open_request.masked);
     require_matches(data->columns(), table.spec.masked);
     table.binder =
         std::make_unique<Binder>(data->columns(), options_for_binding(table.spec, data->columns()), planning.now);
@@ -181,13 +181,14 @@ class CheckPlanner {
 
 }  // namespace
 
-Opening opening_for(const PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning) {
-  Opening opening{.options = table.spec.options,
-                  .every_column = planning.every_column,
-                  .resources = planning.resources,
-                  .connections = planning.connections.get()};
-  NameList fields(opening.fields);
-  NameList other_fields(opening.other_fields);
+OpenRequest open_request_for(const PlannedTable& table, const std::vector<PlannedTable>& all,
+                             const Planning& planning) {
+  OpenRequest open_request{.options = table.spec.options,
+                           .every_column = planning.every_column,
+                           .resources = planning.resources,
+                           .connections = planning.connections.get()};
+  NameList fields(open_request.fields);
+  NameList other_fields(open_request.other_fields);
   for (const PlannedTable& owner : all) {
     for (const Check& check : owner.spec.checks) {
       for (const Measure& measure : check.claim.measures) {
@@ -200,16 +201,16 @@ Opening opening_for(const PlannedTable& table, const std::vector<PlannedTable>& 
       fields.add_columns({check.filter});
       for (const std::string& field : check.claim.fields) fields.add(field);
       other_fields.add(check.message_field);
-      opening.every_column |= static_cast<bool>(check.claim.measures_for);
+      open_request.every_column |= static_cast<bool>(check.claim.measures_for);
     }
   }
-  opening.masked = masked_fields(table, all, planning);
-  opening.any_mask = !planning.masks.empty() ||
-                     std::ranges::any_of(all, [](const PlannedTable& each) { return !each.spec.masked.empty(); });
-  for (const std::string& field : opening.masked) other_fields.add(field);
-  for (const auto& entry : opening.options.types) other_fields.add(entry.first);
-  for (const auto& entry : opening.options.null_values_by_field) other_fields.add(entry.first);
-  return opening;
+  open_request.masked = masked_fields(table, all, planning);
+  open_request.any_mask = !planning.masks.empty() ||
+                          std::ranges::any_of(all, [](const PlannedTable& each) { return !each.spec.masked.empty(); });
+  for (const std::string& field : open_request.masked) other_fields.add(field);
+  for (const auto& entry : open_request.options.types) other_fields.add(entry.first);
+  for (const auto& entry : open_request.options.null_values_by_field) other_fields.add(entry.first);
+  return open_request;
 }
 
 Measure bind_further(const PlannedSuite& suite, size_t table, Measure measure) {
@@ -228,17 +229,17 @@ void bind_expressions(Measure& measure, Binder& binder) {
   for (ExprPtr& key : measure.keys) key = binder.bind(key);
 }
 
-std::unique_ptr<Table> open_table(const TableSpec& spec, const Opening& opening,
+std::unique_ptr<Table> open_table(const TableSpec& spec, const OpenRequest& open_request,
                                   const std::vector<std::string>& masked) {
-  if (auto* frame = dynamic_cast<LazyFrame*>(spec.source.get())) frame->open(opening);
+  if (auto* frame = dynamic_cast<LazyFrame*>(spec.source.get())) frame->open(open_request);
   if (spec.source) return std::make_unique<Table>(spec.source);
   if (spec.where.locations.empty())
     fail("the table {} has no data: give it a `source`, or name the data on the command line", quote(spec.name));
   if (is_database(spec.where, spec.options))
-    return std::make_unique<Table>(open_database(spec.where, spec.named ? spec.name : "", opening));
+    return std::make_unique<Table>(open_database(spec.where, spec.named ? spec.name : "", open_request));
   if (!spec.options.query.empty())
     fail("the table {} has a `query`, but its source is not a database", quote(spec.name));
-  return std::make_unique<Table>(locate(spec.where, masked), opening);
+  return std::make_unique<Table>(locate(spec.where, masked), open_request);
 }
 
 PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {

@@ -72,7 +72,7 @@ PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning);
 Measure bind_further(const PlannedSuite& suite, size_t table, Measure measure);
 
 /// With the names that the suite's checks use for the table's columns.
-Opening opening_for(const PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning);
+OpenRequest open_request_for(const PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning);
 
 /// Makes a bound key and another table's of one kind, so that equal keys are equal bytes. Throws Error if none suits
 /// both.
@@ -82,7 +82,7 @@ void unify_keys(ExprPtr& ours, Binder& table, ExprPtr& theirs, Binder& other);
 void bind_expressions(Measure& measure, Binder& binder);
 
 /// Opens a table's files, frame or database.
-std::unique_ptr<Table> open_table(const TableSpec& spec, const Opening& opening,
+std::unique_ptr<Table> open_table(const TableSpec& spec, const OpenRequest& open_request,
                                   const std::vector<std::string>& masked);
 
 }  // namespace sluice

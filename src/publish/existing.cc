@@ -23,11 +23,11 @@ std::vector<fs::path> files_at(const Place& place) {
 }
 
 /// Null if the file has no text at all.
-std::unique_ptr<Table> open_file(const fs::path& path, const Opening& opening) {
+std::unique_ptr<Table> open_file(const fs::path& path, const OpenRequest& open_request) {
   const std::shared_ptr<const File> file = local_file(path, "");
   char first = 0;
   if (file->size == 0 || open_text(*file, "")->read_at(0, &first, 1) == 0) return nullptr;
-  return std::make_unique<Table>(std::vector<FoundFile>{{file, {}}}, opening);
+  return std::make_unique<Table>(std::vector<FoundFile>{{file, {}}}, open_request);
 }
 
 bool has_column(const Table& table, std::string_view name) { return !matching_columns(table.columns(), name).empty(); }

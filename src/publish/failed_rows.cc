@@ -15,7 +15,7 @@ namespace {
 
 /// The file's columns: those of every table that has checks, by name, and then Sluice's own.
 struct Shape {
-  Shape(const PlannedSuite& suite, const std::vector<Faults>& faults) : positions(suite.tables.size()) {
+  Shape(const PlannedSuite& suite, const std::vector<FailedRows>& faults) : positions(suite.tables.size()) {
     for (size_t t = 0; t < suite.tables.size(); ++t) {
       const PlannedTable& table = suite.tables[t];
       if (!table.data || (faults[t].empty() && !has_own_checks(table))) continue;
@@ -79,7 +79,7 @@ struct Shape {
 /// One thread's view of a table's batches as the file's columns.
 class Reshaper {
  public:
-  Reshaper(const PlannedTable& table, const Faults& faults, const Shape& shape, size_t number)
+  Reshaper(const PlannedTable& table, const FailedRows& faults, const Shape& shape, size_t number)
       : table_(table), faults_(faults), shape_(shape), positions_(shape.positions[number]) {
     for (const auto& [from, to] : positions_) masked_.push_back(table.masks.touches(table.data->columns()[from].name));
   }
@@ -172,7 +172,7 @@ class Reshaper {
   }
 
   const PlannedTable& table_;
-  const Faults& faults_;
+  const FailedRows& faults_;
   const Shape& shape_;
   const std::vector<std::pair<size_t, size_t>>& positions_;
   std::vector<bool> masked_;
@@ -187,8 +187,8 @@ class Reshaper {
   Arena arena_;
 };
 
-void write_table(const PlannedTable& table, const Faults& faults, const Shape& shape, size_t number, RowWriter& writer,
-                 const Resources& resources) {
+void write_table(const PlannedTable& table, const FailedRows& faults, const Shape& shape, size_t number,
+                 RowWriter& writer, const Resources& resources) {
   const std::vector<size_t> parts = faults.rows().parts();
   if (parts.empty()) return;
   ScanRequest request{.raw = true, .resources = resources};
@@ -222,7 +222,7 @@ void require_failed_rows_format(const std::string& path) {
     fail("failed rows go to a .csv, .jsonl or .parquet file");
 }
 
-void write_failed_rows(const PlannedSuite& suite, const std::vector<Faults>& faults, const std::string& path,
+void write_failed_rows(const PlannedSuite& suite, const std::vector<FailedRows>& faults, const std::string& path,
                        const Descriptor& out, const Resources& resources) {
   const Shape shape(suite, faults);
   const auto writer = row_writer(path, out, shape.columns);

@@ -132,9 +132,9 @@ Names partition_keys(std::string_view file) {
 }
 
 Names needed_fields(const PlannedTable& table, const PlannedSuite& suite, const Names& masked) {
-  const Opening opening = opening_for(table, suite.tables, {.masks = masked});
-  Names fields = opening.fields;
-  fields.insert(fields.end(), opening.masked.begin(), opening.masked.end());
+  const OpenRequest open_request = open_request_for(table, suite.tables, {.masks = masked});
+  Names fields = open_request.fields;
+  fields.insert(fields.end(), open_request.masked.begin(), open_request.masked.end());
   for (const auto& entry : table.spec.options.types) fields.push_back(entry.first);
   for (const auto& entry : table.spec.options.null_values_by_field) fields.push_back(entry.first);
   return fields;

@@ -91,7 +91,7 @@ Target target_of(const Table& table, size_t part, const Destination* destination
 
 class PartPublisher {
  public:
-  PartPublisher(const PlannedTable& table, size_t part, const Faults& set_aside, const AddedNames& added,
+  PartPublisher(const PlannedTable& table, size_t part, const FailedRows& set_aside, const AddedNames& added,
                 const Resources& resources)
       : table_(table),
         number_(part),
@@ -198,7 +198,7 @@ class PartPublisher {
   const PlannedTable& table_;
   size_t number_;
   const Table::Part& part_;
-  const Faults& set_aside_;
+  const FailedRows& set_aside_;
   const Resources& resources_;
   const AddedNames& added_names_;
   std::vector<std::string_view> added_{added_names_.begin(), added_names_.end()};
@@ -234,7 +234,7 @@ void require_writable(const PlannedTable& table, const Destination& destination)
 }
 
 Publication stage_publication(const PlannedTable& table, const Destination& publish, const Destination* quarantine,
-                              const Faults& set_aside, const Resources& resources) {
+                              const FailedRows& set_aside, const Resources& resources) {
   const std::vector<size_t> with_bad_rows = set_aside.rows().parts();
   const std::vector<std::string> indexes = indexes_to_store(*table.data, with_bad_rows, resources);
   OwnNames own(*table.data);

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "plan/planner.h"
-#include "publish/faults.h"
 #include "publish/layout.h"
 #include "store/staged.h"
+#include "table/failed_rows.h"
 
 namespace sluice {
 
@@ -32,13 +32,13 @@ void require_writable(const PlannedTable& table, const Destination& destination)
 
 /// `quarantine` may be null if no row is set aside.
 Publication stage_publication(const PlannedTable& table, const Destination& publish, const Destination* quarantine,
-                              const Faults& set_aside, const Resources& resources);
+                              const FailedRows& set_aside, const Resources& resources);
 
 /// Throws Error unless the path's name tells a format that failed rows can be written in.
 void require_failed_rows_format(const std::string& path);
 
 /// Writes each table's faulty rows, masked, in the format that `path` names.
-void write_failed_rows(const PlannedSuite& suite, const std::vector<Faults>& faults, const std::string& path,
+void write_failed_rows(const PlannedSuite& suite, const std::vector<FailedRows>& faults, const std::string& path,
                        const Descriptor& out, const Resources& resources);
 
 }  // namespace sluice

@@ -56,10 +56,10 @@ class OnlyColumns : public Source {
 /// Why a `schema` check that closes the gate would fail on a file with these columns. Empty if none would.
 std::string schema_failure(const PlannedTable& table, std::vector<Column> columns) {
   const Table probe(std::make_shared<OnlyColumns>(std::move(columns)));
-  const Measured no_bad_values;
+  const Metric no_bad_values;
   for (const Check& check : table.spec.checks) {
     if (!check.claim.measures_for || check.on_fail == OnFail::Warn) continue;
-    const std::vector<const Measured*> measured(check.claim.fields.size(), &no_bad_values);
+    const std::vector<const Metric*> measured(check.claim.fields.size(), &no_bad_values);
     std::string failure = check.claim.judge({measured, probe, table.spec.options}).failure;
     if (!failure.empty()) return failure;
   }
@@ -119,12 +119,17 @@ bool is_read_alike(const CsvHeader& one, const CsvHeader& other) {
 /// How a CSV file is read depends on its name and its first records, and publishing may change both.
 class CsvTrial {
  public:
-  CsvTrial(const PlannedTable& table, size_t part, std::string path, const RowSet& gone, const Opening& opening)
-      : file_(table.data->parts()[part].file), part_(part), path_(std::move(path)), gone_(gone), opening_(opening) {
+  CsvTrial(const PlannedTable& table, size_t part, std::string path, const RowSet& gone,
+           const OpenRequest& open_request)
+      : file_(table.data->parts()[part].file),
+        part_(part),
+        path_(std::move(path)),
+        gone_(gone),
+        open_request_(open_request) {
     // As when the table was opened, a field that a folder gives has no say in which line is the header.
     for (const auto& folder : table.data->parts()[part].partition)
-      std::erase_if(opening_.fields, [&](const std::string& field) { return fold(field) == fold(folder.first); });
-    of_copy_ = opening_;
+      std::erase_if(open_request_.fields, [&](const std::string& field) { return fold(field) == fold(folder.first); });
+    of_copy_ = open_request_;
     of_copy_.options.encoding.clear();
   }
 
@@ -133,16 +138,16 @@ class CsvTrial {
     constexpr uint64_t kHeadBytes = 16 << 10;
     const std::shared_ptr<const File> head = copy(kHeadBytes);
     if (!head) return true;
-    const CsvHeader before = read_csv_header(*file_, opening_, 0);
+    const CsvHeader before = read_csv_header(*file_, open_request_, 0);
     try {
-      if (!opening_.options.format && format_of(*head) != FileFormat::Csv) return false;
+      if (!open_request_.options.format && format_of(*head) != FileFormat::Csv) return false;
       const CsvHeader after = read_csv_header(*head, of_copy_, 0);
       if (is_read_alike(before, after)) return true;
       if (before.layout.names != after.layout.names) return false;
     } catch (const Error&) {
       return false;
     }
-    const std::string expected = digest_of(*open_csv(file_, opening_), gone_);
+    const std::string expected = digest_of(*open_csv(file_, open_request_), gone_);
     const std::shared_ptr<const File> whole = copy(UINT64_MAX);
     try {
       return digest_of(*open_csv(whole, of_copy_), RowSet()) == expected;
@@ -158,7 +163,7 @@ class CsvTrial {
                 AfterBatch after_batch) const {
     const auto scan = source.scan(request);
     const auto reader = scan->reader();
-    Heartbeat heartbeat(opening_.resources, file_->name);
+    Heartbeat heartbeat(open_request_.resources, file_->name);
     bool wants_more = true;
     for (Batch batch; wants_more && reader->next(batch);) {
       for (size_t row = 0; row < batch.size && wants_more; ++row) {
@@ -172,7 +177,7 @@ class CsvTrial {
   /// The published text in UTF-8, up to about `limit` bytes of records. Null if it is blank, and so is not published.
   [[nodiscard]] std::shared_ptr<const File> copy(uint64_t limit) const {
     // The table's own source keeps the counts of its last scan for its notes.
-    const std::unique_ptr<Source> source = open_csv(file_, opening_);
+    const std::unique_ptr<Source> source = open_csv(file_, open_request_);
     Descriptor spool = Descriptor::temporary();
     RecordSink sink(text_sink(spool, Compression::None), static_cast<const TextSource&>(*source).framing({}));
     uint64_t bytes = 0;
@@ -181,9 +186,9 @@ class CsvTrial {
       bytes += batch.raw[row].size();
       return bytes < limit;
     };
-    each_row(*source, {.raw = true, .resources = opening_.resources}, gone_, add, [&] { sink.flush(); });
+    each_row(*source, {.raw = true, .resources = open_request_.resources}, gone_, add, [&] { sink.flush(); });
     sink.finish();
-    if (bytes == 0 && !opening_.options.has_header) return nullptr;
+    if (bytes == 0 && !open_request_.options.has_header) return nullptr;
     const uint64_t size = lseek(spool.fd(), 0, SEEK_CUR);
     const std::shared_ptr<File> file = spooled_file(std::move(spool), size, file_->name);
     file->path = path_;
@@ -193,7 +198,7 @@ class CsvTrial {
   /// Of every cell, in order.
   [[nodiscard]] std::string digest_of(Source& source, const RowSet& gone) const {
     constexpr size_t kMostPending = 1 << 20;
-    ScanRequest request{.resources = opening_.resources};
+    ScanRequest request{.resources = open_request_.resources};
     for (size_t i = 0; i < source.columns().size(); ++i) request.columns.push_back(i);
     std::string pending;
     const auto add = [&](const Batch& batch, size_t row) {
@@ -213,8 +218,8 @@ class CsvTrial {
   size_t part_;
   std::string path_;
   const RowSet& gone_;
-  Opening opening_;
-  Opening of_copy_;
+  OpenRequest open_request_;
+  OpenRequest of_copy_;
 };
 
 /// All that follows the first dot of the file's name.
@@ -224,10 +229,10 @@ std::string endings_of(const std::string& path) {
 }
 
 std::string why_text_differs(const PlannedTable& table, size_t number, const std::string& path, bool split,
-                             const RowSet& gone, const Opening& opening) {
+                             const RowSet& gone, const OpenRequest& open_request) {
   const Table::Part& part = table.data->parts()[number];
   const std::string& encoding = table.spec.options.encoding;
-  if (split && !survives_encoding(*part.file, encoding, opening.resources)) {
+  if (split && !survives_encoding(*part.file, encoding, open_request.resources)) {
     return format(
         "{} has characters that {} would write with other bytes, so its records cannot be split unchanged; "
         "convert it to UTF-8 first",
@@ -235,7 +240,7 @@ std::string why_text_differs(const PlannedTable& table, size_t number, const std
   }
   const bool is_plain_copy = !split && endings_of(path) == endings_of(part.file->path);
   if (part.format == FileFormat::Json || is_plain_copy) return "";
-  if (CsvTrial(table, number, path, gone, opening).reads_the_same()) return "";
+  if (CsvTrial(table, number, path, gone, open_request).reads_the_same()) return "";
   return format(
       "the rows of {} would read back differently, since a file's name and first records decide how it is "
       "read; keep the name's ending, set `delimiter`, or give the file a header that names every column",
@@ -267,17 +272,17 @@ void require_all_are_found(const PlannedTable& table, const Destination& destina
        destination.place.name, passed_over[0]);
 }
 
-std::string why_read_back_differs(const PlannedTable& table, const Destination& publish, const Faults& set_aside,
-                                  const Opening& opening) {
+std::string why_read_back_differs(const PlannedTable& table, const Destination& publish, const FailedRows& set_aside,
+                                  const OpenRequest& open_request) {
   const std::vector<size_t> with_bad_rows = set_aside.rows().parts();
-  const std::vector<std::string> indexes = indexes_to_store(*table.data, with_bad_rows, opening.resources);
+  const std::vector<std::string> indexes = indexes_to_store(*table.data, with_bad_rows, open_request.resources);
   std::string reason = why_indexes_differ(*table.data, indexes);
   for (size_t i = 0; i < indexes.size() && reason.empty(); ++i) {
     const Table::Part& part = table.data->parts()[i];
     const std::string path = published_path(publish, i);
     reason = why_schema_fails(table, part, path, indexes[i]);
     if (reason.empty() && is_text_format(part.format))
-      reason = why_text_differs(table, i, path, is_split(table, i, with_bad_rows), set_aside.rows(), opening);
+      reason = why_text_differs(table, i, path, is_split(table, i, with_bad_rows), set_aside.rows(), open_request);
   }
   return reason;
 }

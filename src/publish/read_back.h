@@ -18,7 +18,7 @@ bool is_split(const PlannedTable& table, size_t part, const std::vector<size_t>&
 void require_all_are_found(const PlannedTable& table, const Destination& destination);
 
 /// Empty if what is published would read back as the rows that stay, and with the schema that the suite asks for.
-std::string why_read_back_differs(const PlannedTable& table, const Destination& publish, const Faults& set_aside,
-                                  const Opening& opening);
+std::string why_read_back_differs(const PlannedTable& table, const Destination& publish, const FailedRows& set_aside,
+                                  const OpenRequest& open_request);
 
 }  // namespace sluice

@@ -137,7 +137,7 @@ bool is_blank_without_rows(const PlannedTable& table, const Table::Part& part) {
   return !is_array;
 }
 
-std::string why_unreadable(const PlannedTable& table, const Faults& set_aside, uint64_t rows_left,
+std::string why_unreadable(const PlannedTable& table, const FailedRows& set_aside, uint64_t rows_left,
                            const std::vector<std::string>& fields, const Resources& resources) {
   if (set_aside.empty()) return "";
   const auto& parts = table.data->parts();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "plan/planner.h"
-#include "publish/faults.h"
+#include "table/failed_rows.h"
 
 namespace sluice {
 
@@ -16,7 +16,7 @@ bool is_blank_without_rows(const PlannedTable& table, const Table::Part& part);
 
 /// Why the suite could not run on what quarantine leaves of a publishable table. Empty if it could.
 /// `fields` are from needed_fields().
-std::string why_unreadable(const PlannedTable& table, const Faults& set_aside, uint64_t rows_left,
+std::string why_unreadable(const PlannedTable& table, const FailedRows& set_aside, uint64_t rows_left,
                            const std::vector<std::string>& fields, const Resources& resources);
 
 }  // namespace sluice

@@ -63,7 +63,7 @@ void OutputGuard::protect_file(const std::string& path) {
   if (struct stat facts{}; stat(path.c_str(), &facts) == 0) inodes_.emplace(facts.st_dev, facts.st_ino);
 }
 
-void OutputGuard::protect_source(const Whereabouts& where) {
+void OutputGuard::protect_source(const TableLocation& where) {
   std::error_code problem;
   for (const std::string& location : where.locations) {
     if (const auto database = sqlite_path(location, where.base)) protect_file(*database);

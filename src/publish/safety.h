@@ -17,7 +17,7 @@ class OutputGuard {
  public:
   void protect_file(const std::string& path);
   /// What is there now, and wherever the next run would look.
-  void protect_source(const Whereabouts& where);
+  void protect_source(const TableLocation& where);
   void protect_table(const PlannedTable& table);
 
   /// Throws Error if the output would replace an input or another output, lie among the inputs, or is no ordinary
@@ -29,7 +29,7 @@ class OutputGuard {
  private:
   /// A folder or a glob.
   struct Search {
-    Whereabouts where;
+    TableLocation where;
     /// The folder that it starts from.
     std::filesystem::path root;
   };

@@ -61,7 +61,7 @@ PathPattern local_pattern(const std::string& location, const std::string& prefix
 /// Gathers the files of a table's locations, each of them once.
 class Finder {
  public:
-  Finder(const Whereabouts& where, const std::vector<std::string>& masked) : where_(where), masked_(masked) {}
+  Finder(const TableLocation& where, const std::vector<std::string>& masked) : where_(where), masked_(masked) {}
 
   struct Found {
     /// The path by which the user knows the file.
@@ -194,7 +194,7 @@ class Finder {
     }
   }
 
-  const Whereabouts& where_;
+  const TableLocation& where_;
   const std::vector<std::string>& masked_;
   /// In `found`, by each file's real place.
   std::unordered_map<std::string, size_t> positions_;
@@ -270,7 +270,7 @@ std::string shown_location(std::string_view location, const std::vector<std::str
   return escape_bad_bytes(hide_passwords(std::string(location.substr(0, spared)) + join(names, "/")));
 }
 
-std::vector<FoundFile> locate(const Whereabouts& where, const std::vector<std::string>& masked) {
+std::vector<FoundFile> locate(const TableLocation& where, const std::vector<std::string>& masked) {
   Finder finder(where, masked);
   for (const std::string& location : where.locations) finder.add(location);
   std::ranges::stable_sort(finder.found, naturally_before, &Finder::Found::typed);
@@ -282,7 +282,7 @@ std::vector<FoundFile> locate(const Whereabouts& where, const std::vector<std::s
   return files;
 }
 
-bool would_read(const Whereabouts& where, const std::string& path) {
+bool would_read(const TableLocation& where, const std::string& path) {
   const fs::path target = real_place(path);
   return std::ranges::any_of(where.locations, [&](const std::string& location) {
     const bool is_local = location != "-" && !is_url(location);

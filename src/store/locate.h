@@ -24,7 +24,7 @@ struct FoundFile {
 };
 
 /// Where a table's files are.
-struct Whereabouts {
+struct TableLocation {
   /// Files, folders, globs, `-` or `s3://` URLs.
   std::vector<std::string> locations;
   /// What relative paths start from: empty, or ending in a slash.
@@ -32,11 +32,11 @@ struct Whereabouts {
 };
 
 /// The files, in natural name order. Their names hide the values of `masked` partition folders.
-std::vector<FoundFile> locate(const Whereabouts& where, const std::vector<std::string>& masked);
+std::vector<FoundFile> locate(const TableLocation& where, const std::vector<std::string>& masked);
 
 /// Whether locate() would find a file at this local path, which need not exist yet. A relative `path` starts from the
 /// working folder.
-bool would_read(const Whereabouts& where, const std::string& path);
+bool would_read(const TableLocation& where, const std::string& path);
 
 /// A location as reports may show it.
 std::string shown_location(std::string_view location, const std::vector<std::string>& masked);

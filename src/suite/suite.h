@@ -42,7 +42,7 @@ struct TableSpec {
   bool named = true;
   /// False for a table that is read only because another's check refers to it.
   bool selected = true;
-  Whereabouts where;
+  TableLocation where;
   /// Set instead of locations for rows in memory.
   std::shared_ptr<Source> source;
   ReadOptions options;

@@ -73,13 +73,13 @@ void require_no_side_file(const std::vector<Table::Part>& parts) {
 
 }  // namespace
 
-void require_headers(const std::vector<Table::Part>& parts, const Opening& opening) {
+void require_headers(const std::vector<Table::Part>& parts, const OpenRequest& open_request) {
   require_no_side_file(parts);
-  const bool nothing_at_stake = parts.size() == 1 && opening.masked.empty();
-  if (parts.empty() || nothing_at_stake || !opening.options.has_header) return;
-  Names expected = stored_among(opening.fields, parts[0]);
+  const bool nothing_at_stake = parts.size() == 1 && open_request.masked.empty();
+  if (parts.empty() || nothing_at_stake || !open_request.options.has_header) return;
+  Names expected = stored_among(open_request.fields, parts[0]);
   const bool checks_name_columns = !expected.empty();
-  const Names masked = stored_among(opening.masked, parts[0]);
+  const Names masked = stored_among(open_request.masked, parts[0]);
   expected.insert(masked.begin(), masked.end());
 
   std::vector<const Table::Part*> sound;

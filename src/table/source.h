@@ -22,7 +22,7 @@ struct Column {
   /// A field inside a struct or object, named by its dotted path. It is missing where its parent is.
   bool child = false;
   /// For Kind::Any: the one kind of the values seen while opening (Decimal for a mix of numbers), or Any if they
-  /// differ, or Missing if there were none. With Opening::every_column, all values have been seen.
+  /// differ, or Missing if there were none. With OpenRequest::every_column, all values have been seen.
   Kind seen = Kind::Missing;
   /// Whether the words of `null_values`, and cells of spaces only, are missing. True in CSV and XLSX.
   bool null_words = false;
@@ -136,7 +136,7 @@ class Source {
 };
 
 /// What opening a source needs besides the file.
-struct Opening {
+struct OpenRequest {
   ReadOptions options;
   /// The fields that checks name, as typed. They find the header below a title, and columns that appear late in JSON.
   std::vector<std::string> fields;

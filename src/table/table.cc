@@ -58,22 +58,22 @@ void add_capped(std::vector<std::string>& notes, std::vector<std::string> more) 
 
 }  // namespace
 
-Table::Table(const std::vector<FoundFile>& files, const Opening& opening) : parts_(files.size()) {
+Table::Table(const std::vector<FoundFile>& files, const OpenRequest& open_request) : parts_(files.size()) {
   if (files.size() >> kPartBits != 0) fail("a table has more files than the limit of {}", (1 << kPartBits) - 1);
-  for_each_index(opening.resources, files.size(), [&](unsigned, size_t i) {
+  for_each_index(open_request.resources, files.size(), [&](unsigned, size_t i) {
     const std::shared_ptr<const File>& file = files[i].file;
     const Partition& partition = files[i].partition;
     if (file->size == 0) fail("{} is empty", file->name);
-    Opening own = opening;
+    OpenRequest own = open_request;
     for (const auto& [key, value] : partition) {
       for (auto* fields : {&own.fields, &own.other_fields})
         std::erase_if(*fields, [&](const std::string& field) { return fold(field) == fold(key); });
     }
-    const FileFormat format = opening.options.format ? *opening.options.format : format_of(*file);
+    const FileFormat format = open_request.options.format ? *open_request.options.format : format_of(*file);
     parts_[i] = {file, format, partition, opener(format)(file, own)};
   });
   if (!files.empty()) passed_over_ = files[0].passed_over;
-  require_headers(parts_, opening);
+  require_headers(parts_, open_request);
   merge_columns();
 }
 

@@ -27,7 +27,7 @@ class Table {
   using Consumer = std::function<void(unsigned worker, size_t part, const Batch& batch)>;
 
   /// Opens the files and matches their columns by name.
-  Table(const std::vector<FoundFile>& files, const Opening& opening);
+  Table(const std::vector<FoundFile>& files, const OpenRequest& open_request);
   explicit Table(std::shared_ptr<Source> source);
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }

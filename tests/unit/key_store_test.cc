@@ -59,7 +59,7 @@ TEST_P(RandomKeys, Repeats) {
 
   KeyStore store(setting_, KeyStore::Repeats::Fail, keep);
   fill(store, keys);
-  Measured found{.failed_rows = RowSet()};
+  Metric found{.failed_rows = RowSet()};
   store.find_repeats(found);
   EXPECT_EQ(found.duplicate_count, keys.size() - groups.size());
   EXPECT_EQ(found.duplicated_values, values);
@@ -81,7 +81,7 @@ TEST_P(RandomKeys, Lookups) {
   KeyStore theirs(setting_, KeyStore::Repeats::Merge);
   fill(ours, children);
   fill(theirs, parents);
-  Measured found{.failed_rows = RowSet()};
+  Metric found{.failed_rows = RowSet()};
   ours.look_up_in(theirs, must_exist, found);
   EXPECT_EQ(found.failed, failing.size());
   EXPECT_EQ(found.failed_rows.first(), failing);

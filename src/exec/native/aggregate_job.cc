@@ -130,7 +130,7 @@ class AggregateJob : public Job {
     part.sum.add(*values, outcomes, rows.size);
   }
 
-  void finish(Measured& out) override {
+  void finish(Metric& out) override {
     Part& all = parts_[0];
     for (const Part& part : parts_) {
       part.tally.add_to(out);

@@ -14,7 +14,7 @@ namespace {
 /// A job's part in the scan of one table.
 struct Duty {
   Job* job;
-  Measured* out;
+  Metric* out;
   std::vector<ExprPtr> expressions;
   bool is_other;
 };
@@ -109,7 +109,7 @@ class Execution {
     out_.measures.resize(plan.measures.size());
   }
 
-  Measurements run() {
+  ScanMetrics run() {
     for (size_t table = 0; table < plan_.tables.size(); ++table) ask_database(table);
     while (std::ranges::find(done_, false) != done_.end()) run_round();
     return std::move(out_);
@@ -245,7 +245,7 @@ class Execution {
 
   const Plan& plan_;
   const Resources& resources_;
-  Measurements out_;
+  ScanMetrics out_;
   // Of the current round.
   std::vector<size_t> chosen_;
   std::vector<unsigned> threads_by_table_;
@@ -275,6 +275,6 @@ size_t Plan::add(const Measure& measure) {
   return measures.size() - 1;
 }
 
-Measurements execute(const Plan& plan, const Resources& resources) { return Execution(plan, resources).run(); }
+ScanMetrics execute(const Plan& plan, const Resources& resources) { return Execution(plan, resources).run(); }
 
 }  // namespace sluice

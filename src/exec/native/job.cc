@@ -23,7 +23,7 @@ class PredicateJob : public Job {
       tally.counts.tally += count_bytes(rows.select(counted, measure_.filter), rows.size, kTrue);
   }
 
-  void finish(Measured& out) override {
+  void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
   }
 
@@ -87,7 +87,7 @@ void Tally::count(const uint8_t* outcomes, const Rows& rows) {
   if (unreadable > 0) counts.failed_rows.add_marked(rows.first, rows.size, outcomes, kUndecidable);
 }
 
-void Tally::add_to(Measured& total) const {
+void Tally::add_to(Metric& total) const {
   total.asserted += counts.asserted;
   total.failed += counts.failed;
   total.missing += counts.missing;

@@ -40,9 +40,9 @@ struct alignas(64) Tally {
 
   /// Counts the outcomes that Rows::select() gave.
   void count(const uint8_t* outcomes, const Rows& rows);
-  void add_to(Measured& total) const;
+  void add_to(Metric& total) const;
 
-  Measured counts;
+  Metric counts;
 };
 
 class Job {
@@ -54,7 +54,7 @@ class Job {
   virtual void take_other(Rows& /*rows*/) {}
   /// For a Lookup whose own table has yet to be scanned: the other has been.
   virtual void other_is_complete() {}
-  virtual void finish(Measured& out) = 0;
+  virtual void finish(Metric& out) = 0;
 };
 
 struct JobSetting {

@@ -72,7 +72,7 @@ class GuardedJob : public Job {
 
   void other_is_complete() override { job_->other_is_complete(); }
 
-  void finish(Measured& out) override {
+  void finish(Metric& out) override {
     own_.fail_if_met();
     other_.fail_if_met();
     job_->finish(out);

@@ -46,7 +46,7 @@ class SqlSource::Measuring {
         from_(format("{} AS {}", relation_.from, kAlias)) {}
 
   /// Throws Untranslatable.
-  void add(size_t position, Measured& out) {
+  void add(size_t position, Metric& out) {
     const Measure& measure = plan_.measures[position];
     const SqlSource* other = source_.other_source(plan_, measure);
     const Relation* looked_in =
@@ -57,7 +57,7 @@ class SqlSource::Measuring {
   /// Returns the positions of the measures that it took.
   std::vector<size_t> run() {
     // Each task is read twice: first to learn which figures it asks for, and then with their values.
-    Measured unused;
+    Metric unused;
     rows();
     for (const Task& task : tasks_) {
       is_in_doubt(task);
@@ -86,7 +86,7 @@ class SqlSource::Measuring {
     const Measure& measure;
     MeasureSql sql;
     std::vector<std::string> doubts;
-    Measured& out;
+    Metric& out;
   };
 
   /// PostgreSQL's limit is 1,664.
@@ -120,7 +120,7 @@ class SqlSource::Measuring {
   }
   static bool sums_floats(const Measure& measure) { return sums(measure) && measure.value->type.kind == Kind::Float; }
 
-  void read_counts(const Task& task, Measured& out) {
+  void read_counts(const Task& task, Metric& out) {
     const MeasureSql& sql = task.sql;
     const auto count = [&](const std::string& condition) { return as_count(figure(count_where(condition))); };
     // Counting a row costs more than testing it, so this asks for the rows that are rare.
@@ -133,7 +133,7 @@ class SqlSource::Measuring {
     if (task.measure.type == Measure::Type::Aggregate) read_figure(task, out);
   }
 
-  void read_figure(const Task& task, Measured& out) {
+  void read_figure(const Task& task, Metric& out) {
     const Statistic statistic = task.measure.statistic;
     const uint64_t count = out.asserted - out.unreadable;
     const auto over = [&](std::string_view function, const std::string& value) {
@@ -209,7 +209,7 @@ class SqlSource::Measuring {
   void count_clashes(const Task& task) const {
     const std::string repeated = format("({}) AS {}", task.sql.repeated_keys(from_), kAlias);
     const Record totals = std::move(rows_of({"count(*)", "CAST(sum(copies) AS BIGINT)"}, repeated).at(0));
-    Measured& out = task.out;
+    Metric& out = task.out;
     out.duplicated_values = as_count(totals.fields[0].value);
     out.duplicate_count = as_count(totals.fields[1].value) - out.duplicated_values;
     out.failed = out.duplicate_count + (task.measure.keep == Keep::None ? out.duplicated_values : 0);
@@ -286,7 +286,7 @@ class SqlSource::Measuring {
   std::vector<Record> totals_;
 };
 
-std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, Measurements& out, const Resources& resources) {
+std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) {
   // Only a stream can say which rows fail.
   if (!measures_exactly() || (plan.keeps_all_rows && streams())) return {};
   Measuring measuring(*this, plan, table, resources);

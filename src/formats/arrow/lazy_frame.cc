@@ -25,9 +25,9 @@ Names folded(const std::vector<std::string>& names) {
 }
 
 /// The fields that the suite names, and the structs that they could lie in.
-Names named_by(const Opening& opening) {
+Names named_by(const OpenRequest& open_request) {
   Names named;
-  for (const auto* fields : {&opening.fields, &opening.other_fields}) {
+  for (const auto* fields : {&open_request.fields, &open_request.other_fields}) {
     for (const std::string& field : *fields) {
       for (std::string& path : with_parents(field)) named.insert(std::move(path));
     }
@@ -37,9 +37,9 @@ Names named_by(const Opening& opening) {
 
 /// The children of a frame's struct are often the keys of dicts, and so data. Inside a masked field, only those that
 /// the suite names keep their names.
-void hide_masked_keys(std::vector<Column>& columns, const Opening& opening) {
-  const Names masked = folded(opening.masked);
-  const Names named = named_by(opening);
+void hide_masked_keys(std::vector<Column>& columns, const OpenRequest& open_request) {
+  const Names masked = folded(open_request.masked);
+  const Names named = named_by(open_request);
   for (Column& column : columns) {
     if (!column.child || named.contains(fold(column.name))) continue;
     const std::vector<std::string> paths = with_parents(column.name);
@@ -55,20 +55,20 @@ bool is_unconverted(const Column& column) { return !column.child && column.type.
 LazyFrame::LazyFrame(std::vector<std::string> names, std::vector<std::string> labels, Load load, Take take)
     : names_(std::move(names)), labels_(std::move(labels)), load_(std::move(load)), take_(std::move(take)) {}
 
-std::vector<bool> LazyFrame::wanted_by(const Opening& opening) const {
-  const Names named = named_by(opening);
+std::vector<bool> LazyFrame::wanted_by(const OpenRequest& open_request) const {
+  const Names named = named_by(open_request);
   std::vector<bool> wanted;
-  for (const std::string& name : names_) wanted.push_back(opening.every_column || named.contains(fold(name)));
+  for (const std::string& name : names_) wanted.push_back(open_request.every_column || named.contains(fold(name)));
   if (labels_.empty()) return wanted;
-  const Names masked = folded(opening.masked);
+  const Names masked = folded(open_request.masked);
   const Names columns = folded(names_);
   for (const std::string& label : labels_)
     wanted.push_back(masked.contains(fold(label)) && !columns.contains(fold(label)));
   return wanted;
 }
 
-void LazyFrame::open(const Opening& opening) {
-  held_ = hold_stream(load_(wanted_by(opening)));
+void LazyFrame::open(const OpenRequest& open_request) {
+  held_ = hold_stream(load_(wanted_by(open_request)));
   columns_ = held_->columns();
   // A label passes for a child, which a mask can find, but which is neither shown in a row nor part of the schema.
   size_t top_level = 0;
@@ -76,7 +76,7 @@ void LazyFrame::open(const Opening& opening) {
     if (!column.child) ++top_level;
     if (top_level > names_.size() && !names_.empty()) column.child = true;
   }
-  if (!opening.masked.empty()) hide_masked_keys(columns_, opening);
+  if (!open_request.masked.empty()) hide_masked_keys(columns_, open_request);
 }
 
 std::vector<Record> LazyFrame::fetch(std::span<const uint64_t> rows, const Resources& resources) {

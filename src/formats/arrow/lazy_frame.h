@@ -22,7 +22,7 @@ class LazyFrame : public Source {
   LazyFrame(std::vector<std::string> names, std::vector<std::string> labels, Load load, Take take);
 
   /// Must come before the rest.
-  void open(const Opening& opening);
+  void open(const OpenRequest& open_request);
 
   [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
   [[nodiscard]] uint64_t size_hint() const override { return held_->size_hint(); }
@@ -30,7 +30,7 @@ class LazyFrame : public Source {
   std::vector<Record> fetch(std::span<const uint64_t> rows, const Resources& resources) override;
 
  private:
-  [[nodiscard]] std::vector<bool> wanted_by(const Opening& opening) const;
+  [[nodiscard]] std::vector<bool> wanted_by(const OpenRequest& open_request) const;
 
   std::vector<std::string> names_;
   std::vector<std::string> labels_;

@@ -287,9 +287,9 @@ class CsvParser : public BlockParser {
 
 class CsvSource : public TextSource, public MalformedCauses {
  public:
-  CsvSource(const std::shared_ptr<const File>& file, const Opening& opening, uint64_t rows_above)
-      : TextSource(file, opening.options.encoding), has_header_(opening.options.has_header) {
-    CsvHeader header = read_csv_header(*file, opening, rows_above);
+  CsvSource(const std::shared_ptr<const File>& file, const OpenRequest& open_request, uint64_t rows_above)
+      : TextSource(file, open_request.options.encoding), has_header_(open_request.options.has_header) {
+    CsvHeader header = read_csv_header(*file, open_request, rows_above);
     layout_ = std::move(header.layout);
     preamble_ = std::move(header.preamble);
     title_lines_ = header.title_lines;
@@ -376,13 +376,13 @@ class CsvSource : public TextSource, public MalformedCauses {
 
 }  // namespace
 
-std::unique_ptr<Source> open_csv(const std::shared_ptr<const File>& file, const Opening& opening) {
-  return std::make_unique<CsvSource>(file, opening, 0);
+std::unique_ptr<Source> open_csv(const std::shared_ptr<const File>& file, const OpenRequest& open_request) {
+  return std::make_unique<CsvSource>(file, open_request, 0);
 }
 
-std::unique_ptr<Source> open_sheet_text(const std::shared_ptr<const File>& file, const Opening& opening,
+std::unique_ptr<Source> open_sheet_text(const std::shared_ptr<const File>& file, const OpenRequest& open_request,
                                         uint64_t rows_above) {
-  return std::make_unique<CsvSource>(file, opening, rows_above);
+  return std::make_unique<CsvSource>(file, open_request, rows_above);
 }
 
 }  // namespace sluice

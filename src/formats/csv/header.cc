@@ -187,8 +187,8 @@ bool has_records_above(HeadReader& head, std::span<const Line> lines, size_t cho
 
 }  // namespace
 
-CsvHeader read_csv_header(const File& file, const Opening& opening, uint64_t rows_above) {
-  const ReadOptions& options = opening.options;
+CsvHeader read_csv_header(const File& file, const OpenRequest& open_request, uint64_t rows_above) {
+  const ReadOptions& options = open_request.options;
   HeadReader head(file, options);
   std::optional<char> delimiter = take_separator_line(head);
   const uint64_t separator_lines = delimiter ? 1 : 0;
@@ -202,7 +202,7 @@ CsvHeader read_csv_header(const File& file, const Opening& opening, uint64_t row
     if (!line) return std::nullopt;
     return lines.emplace_back(std::move(*line)).cells;
   };
-  const size_t chosen = options.has_header ? choose_header(opening.fields, next_line) : 0;
+  const size_t chosen = options.has_header ? choose_header(open_request.fields, next_line) : 0;
   if (lines.empty() && !next_line())
     fail("{} is empty{}", file.name, options.skip_rows > 0 ? " after `skip_rows`" : "");
   const Line& top = lines[chosen];

@@ -35,10 +35,10 @@ struct CsvHeader {
 };
 
 /// `rows_above` are those of a sheet that its text leaves out, so that an error can give the sheet's own numbers.
-CsvHeader read_csv_header(const File& file, const Opening& opening, uint64_t rows_above);
+CsvHeader read_csv_header(const File& file, const OpenRequest& open_request, uint64_t rows_above);
 
 /// Opens the text that a sheet has been rewritten as.
-std::unique_ptr<Source> open_sheet_text(const std::shared_ptr<const File>& file, const Opening& opening,
+std::unique_ptr<Source> open_sheet_text(const std::shared_ptr<const File>& file, const OpenRequest& open_request,
                                         uint64_t rows_above);
 
 }  // namespace sluice

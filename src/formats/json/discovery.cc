@@ -21,10 +21,10 @@ KeyPath keys_of(const JsonField& field) {
 
 }  // namespace
 
-Discovery::Discovery(const File& file, const Opening& opening) : file_(file), fields_(opening.fields) {
-  fields_.insert(fields_.end(), opening.other_fields.begin(), opening.other_fields.end());
+Discovery::Discovery(const File& file, const OpenRequest& open_request) : file_(file), fields_(open_request.fields) {
+  fields_.insert(fields_.end(), open_request.other_fields.begin(), open_request.other_fields.end());
   for (const std::string& field : fields_) named_.insert(folded_path(field));
-  for (const std::string& field : opening.masked) masked_.insert(folded_path(field));
+  for (const std::string& field : open_request.masked) masked_.insert(folded_path(field));
   reader_.admits = [this](const JsonField& parent, std::string_view key) { return admits(parent, key); };
   reader_.met = &met_;
 }

@@ -20,7 +20,7 @@ using KeyPath = std::vector<std::string>;
 /// The work for a record is in proportion to its own keys, however many others have been seen.
 class Discovery {
  public:
-  Discovery(const File& file, const Opening& opening);
+  Discovery(const File& file, const OpenRequest& open_request);
 
   void see(std::string_view record);
   /// Whether each field that the suite names has been met with a value.

@@ -50,7 +50,7 @@ class JsonParser : public BlockParser {
   [[nodiscard]] size_t guess_start(std::string_view text) const override {
     if (!array_) return after_line_end(text);
     // An item mostly starts as the last one did: with the same first key.
-    return opening_.empty() ? std::string_view::npos : text.find(opening_, 1);
+    return open_request_.empty() ? std::string_view::npos : text.find(open_request_, 1);
   }
 
   std::optional<Extent> split(std::string_view text, size_t stop, bool at_end) override {
@@ -59,7 +59,7 @@ class JsonParser : public BlockParser {
   }
 
   void accept() override {
-    if (array_ && !records_.empty()) opening_ = records_[0].substr(0, std::min<size_t>(records_[0].find(':'), 64));
+    if (array_ && !records_.empty()) open_request_ = records_[0].substr(0, std::min<size_t>(records_[0].find(':'), 64));
   }
 
   void fill(Batch& batch) override {
@@ -104,7 +104,7 @@ class JsonParser : public BlockParser {
   }
 
   bool array_;
-  std::string opening_;
+  std::string open_request_;
   JsonField root_;
   JsonObjectReader reader_;
   JsonCells cells_;
@@ -117,10 +117,10 @@ class JsonParser : public BlockParser {
 
 class JsonSource : public TextSource, public MalformedCauses {
  public:
-  JsonSource(const std::shared_ptr<const File>& file, const Opening& opening)
-      : TextSource(file, opening.options.encoding), exact_names_(opening.options.exact_names) {
+  JsonSource(const std::shared_ptr<const File>& file, const OpenRequest& open_request)
+      : TextSource(file, open_request.options.encoding), exact_names_(open_request.options.exact_names) {
     read_preamble();
-    discover(opening);
+    discover(open_request);
   }
 
   [[nodiscard]] std::vector<std::string> notes() const override {
@@ -176,9 +176,9 @@ class JsonSource : public TextSource, public MalformedCauses {
   }
 
   /// Reads on until each field has been met with a value, which is mostly in the first row.
-  void discover(const Opening& opening) {
-    Discovery discovery(*file_, opening);
-    ScanRequest request{.raw = true, .resources = opening.resources};
+  void discover(const OpenRequest& open_request) {
+    Discovery discovery(*file_, open_request);
+    ScanRequest request{.raw = true, .resources = open_request.resources};
     // A fixed size, so that the columns found do not depend on the tuning.
     request.resources.block_bytes = 32 << 10;
     const auto pass = scan(request);
@@ -188,7 +188,7 @@ class JsonSource : public TextSource, public MalformedCauses {
     while (reader->next(batch)) {
       if (batch.first_row == 0) only_a_brace = trim_unicode(batch.raw[0]) == "{";
       for (size_t row = 0; row < batch.size; ++row) discovery.see(batch.raw[row]);
-      if (!opening.every_column && discovery.any_valid && discovery.has_every_field()) break;
+      if (!open_request.every_column && discovery.any_valid && discovery.has_every_field()) break;
     }
     if (only_a_brace) {
       fail("{}, line 1: a JSON object goes on over several lines; write one object a line, or an array of objects",
@@ -213,8 +213,8 @@ class JsonSource : public TextSource, public MalformedCauses {
 
 }  // namespace
 
-std::unique_ptr<Source> open_json(const std::shared_ptr<const File>& file, const Opening& opening) {
-  return std::make_unique<JsonSource>(file, opening);
+std::unique_ptr<Source> open_json(const std::shared_ptr<const File>& file, const OpenRequest& open_request) {
+  return std::make_unique<JsonSource>(file, open_request);
 }
 
 }  // namespace sluice

@@ -257,7 +257,7 @@ class ParquetSource : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> open_parquet(const std::shared_ptr<const File>& file, const Opening& /*opening*/) {
+std::unique_ptr<Source> open_parquet(const std::shared_ptr<const File>& file, const OpenRequest& /*open_request*/) {
   return std::make_unique<ParquetSource>(file);
 }
 

@@ -17,7 +17,7 @@ Claim build(const Arguments& arguments) {
   if (fields.size() >= 4) claim.message_end = ": " + list_of(fields, 25);
   claim.faults = missing;
   claim.measures[0].tally = any_of(empty);
-  claim.report = [](const Measured& measured, Kind kind, CheckResult& result) {
+  claim.report = [](const Metric& measured, Kind kind, CheckResult& result) {
     result.counts.emplace_back("empty_strings", measured.tally);
     if (measured.tally == 0) return;
     result.notes.push_back(format("met an empty string in {}; that is a value, which `not_empty` rejects{}",

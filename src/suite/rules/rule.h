@@ -21,7 +21,7 @@ class Table;
 /// What a rule about the whole table is given to judge.
 struct Facts {
   /// For each of Claim::measures, and then for each of Claim::further_measures if those were taken.
-  std::vector<const Measured*> measured;
+  std::vector<const Metric*> measured;
   const Table& table;
   const ReadOptions& options;
   Value now;
@@ -71,7 +71,7 @@ struct Claim {
   /// A sentence about a failing row's value of the first field, or nothing. It must not repeat the value.
   std::function<std::string(const Value&)> remark;
   /// Adds the rule's own counts and notes, in place of `missing_rows`.
-  std::function<void(const Measured&, Kind first_field, CheckResult&)> report;
+  std::function<void(const Metric&, Kind first_field, CheckResult&)> report;
 
   // For a rule about the whole table:
   std::function<Judgement(const Facts&)> judge;

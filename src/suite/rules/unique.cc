@@ -18,7 +18,7 @@ Claim build(const Arguments& arguments) {
   if (const Node* order = arguments.find("order_by"))
     measure.order_by = special_read(kReadAsRank, with_words(column(order->as_text()), WordReading::Typed));
   claim.message = key_name(claim.fields) + " is not unique";
-  claim.report = [skips = measure.nulls != Nulls::Equal](const Measured& measured, Kind, CheckResult& result) {
+  claim.report = [skips = measure.nulls != Nulls::Equal](const Metric& measured, Kind, CheckResult& result) {
     result.counts = {{"duplicate_count", measured.duplicate_count},
                      {"rows_in_clashes", measured.duplicate_count + measured.duplicated_values},
                      {"duplicated_values", measured.duplicated_values}};

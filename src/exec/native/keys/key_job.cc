@@ -45,7 +45,7 @@ class KeyJob : public Job {
 
   void other_is_complete() override { indexed_ = other_keys_->try_to_index(); }
 
-  void finish(Measured& out) override {
+  void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
     if (lookup_) return keys_.look_up_in(*other_keys_, measure_.must_exist, out);
     keys_.find_repeats(out);
@@ -184,7 +184,7 @@ class TwoWayLookup : public Job {
     if (!met_number_as_text_) any_.other_is_complete();
   }
 
-  void finish(Measured& out) override { (met_number_as_text_ ? plain_ : any_).finish(out); }
+  void finish(Metric& out) override { (met_number_as_text_ ? plain_ : any_).finish(out); }
 
  private:
   void look_for_texts(const std::vector<ExprPtr>& keys, const std::vector<ExprPtr>& partners, Rows& rows) {

@@ -66,7 +66,7 @@ KeyStore::KeyStore(const JobSetting& setting, Repeats repeats, Keep keep, bool r
 KeyStore::~KeyStore() = default;
 
 /// A row meets the entry that holds its key. `held` is left with the winner's row.
-inline void KeyStore::settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Measured& counts) const {
+inline void KeyStore::settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Metric& counts) const {
   if (repeats_ != Repeats::Fail) return;
   ++counts.duplicate_count;
   // Two winners of earlier clashes were counted as a value each, and now turn out to be one.
@@ -118,7 +118,7 @@ void KeyStore::add(unsigned worker_number, const std::string_view* keys, const u
 void KeyStore::add_coded(unsigned worker_number, std::span<const std::string_view> keys, uint64_t dictionary_id,
                          const uint32_t* codes, const uint8_t* take, size_t count, RowId first) {
   Worker& worker = *workers_[worker_number];
-  Measured& counts = worker.tally.counts;
+  Metric& counts = worker.tally.counts;
   worker.rows += count;
   worker.make_room();
   if (std::exchange(worker.dictionary_id, dictionary_id) != dictionary_id) {
@@ -312,7 +312,7 @@ void KeyStore::test(unsigned worker, const std::string_view* keys, bool must_exi
   }
 }
 
-void KeyStore::find_repeats(Measured& out) {
+void KeyStore::find_repeats(Metric& out) {
   each_slice(*this, [&](unsigned worker, const Slice& slice) {
     if (entries(slice.partition) > 1) group(slice, *workers_[worker], true);
   });
@@ -320,12 +320,12 @@ void KeyStore::find_repeats(Measured& out) {
   out.failed += out.duplicate_count + (keep_ == Keep::None ? out.duplicated_values : 0);
 }
 
-void KeyStore::look_up_in(KeyStore& other, bool must_exist, Measured& out) {
+void KeyStore::look_up_in(KeyStore& other, bool must_exist, Metric& out) {
   other.each_slice(*this, [&](unsigned number, const Slice& slice) {
     if (entries(slice.partition) == 0) return;
     Worker& theirs = *other.workers_[number];
     other.group(slice, theirs, false);
-    Measured& counts = workers_[number]->tally.counts;
+    Metric& counts = workers_[number]->tally.counts;
     each_entry(slice, *workers_[number], [&](uint64_t hash, Entry entry, bool) {
       if (static_cast<bool>(theirs.table.find(hash, entry.key())) == must_exist) return;
       ++counts.failed;

@@ -42,15 +42,15 @@ class KeyStore {
   void test(unsigned worker, const std::string_view* keys, bool must_exist, size_t count, uint8_t* outcomes);
 
   /// Adds the clashes to the failed rows and the counts of `out`.
-  void find_repeats(Measured& out);
+  void find_repeats(Metric& out);
   /// Adds to the failed rows of `out` those whose key is absent from `other`, or with `must_exist` false, present.
-  void look_up_in(KeyStore& other, bool must_exist, Measured& out);
+  void look_up_in(KeyStore& other, bool must_exist, Metric& out);
 
  private:
   struct Worker;
   struct Slice;
 
-  void settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Measured& counts) const;
+  void settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Metric& counts) const;
   /// Calls `work(worker, slice)` for each slice of the keys that fits in memory, on as many threads as is worthwhile.
   /// `failing` is the store whose rows it may find at fault.
   template <typename Work>

@@ -153,7 +153,7 @@ class IpcSource : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> open_arrow(const std::shared_ptr<const File>& file, const Opening& /*opening*/) {
+std::unique_ptr<Source> open_arrow(const std::shared_ptr<const File>& file, const OpenRequest& /*open_request*/) {
   return std::make_unique<IpcSource>(file);
 }
 

@@ -28,11 +28,12 @@ class SheetReader {
     std::string text;
   };
 
-  SheetReader(const Package& package, const Workbook& workbook, const std::string& name, const Opening& opening)
+  SheetReader(const Package& package, const Workbook& workbook, const std::string& name,
+              const OpenRequest& open_request)
       : package_(package),
         workbook_(workbook),
         name_(name),
-        opening_(opening),
+        open_request_(open_request),
         awaits_calculation_(workbook.awaits_calculation) {}
 
   void open(const XmlTag& tag) {
@@ -62,7 +63,7 @@ class SheetReader {
     if (name == "f") cell_.has_formula = true;
     if (name != "c") return;
     const bool is_zero_formula = cell_.has_formula && cell_.stored == "0" && cell_.type != "s";
-    if (is_zero_formula && first_zero_formula_.empty() && row_ > opening_.options.skip_rows)
+    if (is_zero_formula && first_zero_formula_.empty() && row_ > open_request_.options.skip_rows)
       first_zero_formula_ = place();
     add(cell_text());
   }
@@ -77,7 +78,7 @@ class SheetReader {
   }
 
   void require_room(uint64_t bytes) const {
-    if (bytes > opening_.resources.memory_limit + (64 << 20))
+    if (bytes > open_request_.resources.memory_limit + (64 << 20))
       fail("{}: the sheet is larger than the memory limit; save it as CSV", name_);
   }
 
@@ -115,7 +116,7 @@ class SheetReader {
       if (truth) return *truth ? "true" : "false";
     }
     if (!cell_.type.empty() && cell_.type != "n") return cell_.stored;
-    return workbook_.spell_number(cell_.stored, cell_.style, opening_.options.locale.decimal);
+    return workbook_.spell_number(cell_.stored, cell_.style, open_request_.options.locale.decimal);
   }
 
   void add(const std::string& text) {
@@ -134,7 +135,7 @@ class SheetReader {
   const Package& package_;
   const Workbook& workbook_;
   const std::string& name_;
-  const Opening& opening_;
+  const OpenRequest& open_request_;
   bool awaits_calculation_;
   std::string first_zero_formula_;
   size_t row_ = 0;
@@ -146,25 +147,26 @@ class SheetReader {
 
 class XlsxSource : public Source, public MalformedCauses {
  public:
-  XlsxSource(const File& file, Opening opening) {
+  XlsxSource(const File& file, OpenRequest open_request) {
     Package package(file);
     const Workbook workbook(package);
-    const Workbook::Sheet& sheet = choose_sheet(workbook, file.name, opening.options.sheet);
-    SheetReader reader(package, workbook, file.name, opening);
+    const Workbook::Sheet& sheet = choose_sheet(workbook, file.name, open_request.options.sheet);
+    SheetReader reader(package, workbook, file.name, open_request);
     const bool found =
         package.read(sheet.part, {[&](const XmlTag& tag) { reader.open(tag); },
                                   [&](std::string_view name, std::string_view text) { reader.close(name, text); }});
     if (!found) package.fail_damaged("a sheet is missing");
     reader.require_calculated();
-    std::erase_if(reader.rows, [&](const SheetReader::Row& row) { return row.number <= opening.options.skip_rows; });
+    std::erase_if(reader.rows,
+                  [&](const SheetReader::Row& row) { return row.number <= open_request.options.skip_rows; });
     if (reader.rows.empty()) fail("{}: the sheet {} is empty", file.name, quote(sheet.name));
-    const auto text = rewrite(reader, file.name, !opening.options.has_header);
-    opening.options.format.reset();
-    opening.options.delimiter = ',';
-    opening.options.quote.reset();
-    opening.options.encoding.clear();
-    opening.options.skip_rows = 0;
-    csv_ = open_sheet_text(text, opening, first_row_ - 1);
+    const auto text = rewrite(reader, file.name, !open_request.options.has_header);
+    open_request.options.format.reset();
+    open_request.options.delimiter = ',';
+    open_request.options.quote.reset();
+    open_request.options.encoding.clear();
+    open_request.options.skip_rows = 0;
+    csv_ = open_sheet_text(text, open_request, first_row_ - 1);
   }
 
   [[nodiscard]] const std::vector<Column>& columns() const override { return csv_->columns(); }
@@ -240,8 +242,8 @@ class XlsxSource : public Source, public MalformedCauses {
 
 }  // namespace
 
-std::unique_ptr<Source> open_xlsx(const std::shared_ptr<const File>& file, const Opening& opening) {
-  return std::make_unique<XlsxSource>(*file, opening);
+std::unique_ptr<Source> open_xlsx(const std::shared_ptr<const File>& file, const OpenRequest& open_request) {
+  return std::make_unique<XlsxSource>(*file, open_request);
 }
 
 }  // namespace sluice

@@ -8,7 +8,7 @@
 namespace sluice {
 
 /// Some of a table's rows, each with the checks that it fails.
-class Faults {
+class FailedRows {
  public:
   void add(const std::string& check, const RowSet& failing) {
     by_check_.emplace_back(check, failing);
