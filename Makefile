@@ -79,19 +79,19 @@ NOT_UNDER_ASAN = python* docs canary one_verdict published_passes database_sessi
 test-asan: build
 	$(call compile,asan,build-asan,all unit_tests)
 	build-asan/bin/unit_tests --gtest_brief=1
-	SLUICE="$(CURDIR)/build-asan/bin/sluice" $(PYTEST) $(NOT_UNDER_ASAN:%=--ignore-glob "tests/test_%.py")
+	SLUICE="$(CURDIR)/build-asan/bin/sluice" $(PYTEST) $(NOT_UNDER_ASAN:%=--ignore-glob "*/test_%.py")
 
 # With no SECONDS_EACH, each target only runs its seeds.
 fuzz: build
 	$(call compile,asan,build-asan,fuzz)
 	PYTHONPATH=tests python tests/fuzz/run.py $(or $(SECONDS_EACH),0) $(TARGETS)
 
+UNDER_TSAN = rules/test_cases files/test_sources files/test_parquet publish/test_publish
 test-tsan: export TSAN_OPTIONS = atexit_sleep_ms=0 suppressions=$(CURDIR)/tests/tsan.supp
 test-tsan: build
 	$(call compile,tsan,build-tsan,all unit_tests)
 	setarch -R build-tsan/bin/unit_tests --gtest_brief=1
-	SLUICE="$(CURDIR)/build-tsan/bin/sluice" setarch -R $(PYTEST) tests/test_cases.py tests/test_sources.py tests/test_parquet.py tests/test_publish.py \
-	  -k 'not postgres and not s3'
+	SLUICE="$(CURDIR)/build-tsan/bin/sluice" setarch -R $(PYTEST) $(UNDER_TSAN:%=tests/e2e/%.py) -k 'not postgres and not s3'
 
 package-test: build tools-env
 	CONDA="$(CONDA)" .conda-tools/bin/python -m pytest -q tests/package

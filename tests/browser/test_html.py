@@ -9,7 +9,7 @@ from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
-from support import check, write
+from support.command import check, write
 
 HOSTILE = "</td><script>document.title='ran'</script><img src=x onerror=document.title='ran'>"
 SUITE = """tables:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from import_support import Imported, corpus, gx_suite
+from support.importing import Imported, corpus, gx_suite
 
 DEFINITIONS = corpus("gx-test-definitions")
 PANDAS = {"pandas", "pandas_v3_api"}

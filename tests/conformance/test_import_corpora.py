@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from import_support import Imported, corpus, sluice
+from support.importing import Imported, corpus, sluice
 
 TITANIC, JAFFLE, ODCS = corpus("gx-titanic"), corpus("jaffle-shop"), corpus("odcs")
 

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 
-from support import check, sluice, write
-from test_parquet import assert_read_as_arrow_does
+from support.command import check, sluice, write
+from support.parquet_oracle import assert_read_as_arrow_does
 
 CORPORA = Path(os.environ.get("SLUICE_CORPORA", "absent"))
 

@@ -18,11 +18,11 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from case_files import cases, suite_of, write_table
-from support import ROOT
-from test_import_dbt import CASES as DBT_CASES
-from test_import_dbt import model
-from test_import_odcs import contract
+from support.case_files import cases, suite_of, write_table
+from support.command import ROOT
+from support.dbt_cases import CASES as DBT_CASES
+from support.dbt_cases import model
+from support.importing import contract
 
 FOLDER = ROOT / "build-asan" / "fuzz"
 TABLE = {
@@ -135,8 +135,8 @@ def import_seeds():
     suites = [
         json.dumps({"name": "t", "expectations": [{"type": f"expect_{kind}", "kwargs": arguments}]}) for kind in kinds
     ]
-    whole_files = [text for text in texts_in("tests/test_import*.py") if text.count("\n") > 3]
-    properties = [text for text in texts_in("tests/test_import_odcs.py") if text.startswith("name: ")]
+    whole_files = [text for text in texts_in("tests/e2e/*/test_import*.py") if text.count("\n") > 3]
+    properties = [text for text in texts_in("tests/e2e/importers/test_import_odcs.py") if text.startswith("name: ")]
     suites += [contract(f"properties: [{{{text}}}]") for text in properties]
     return [model(column, test) for column, test, *_ in DBT_CASES] + suites + whole_files
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import ROOT, write
+from support.command import ROOT, write
 
 CONDA = os.environ.get("CONDA", "micromamba")
 

@@ -10,10 +10,10 @@ from pyspark.sql import SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 import sluice
-from case_files import assert_expected, cases, suite_of, tables_of, to_arrow
-from quarantine_cases import assert_split, suites_of
-from servers import free_port
-from support import NOW
+from support.case_files import assert_expected, cases, suite_of, tables_of, to_arrow
+from support.command import NOW
+from support.quarantine_cases import assert_split, suites_of
+from support.servers import free_port
 
 
 @pytest.fixture(scope="session")
