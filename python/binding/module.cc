@@ -121,7 +121,7 @@ void check_signals_after(const Result& result) {
 Run run(const Suite& suite, const std::vector<Data>& data, Options options, bool failing_rows, bool split) {
   options.on_progress = check_signals;
   const nb::gil_scoped_release released;
-  auto gate = std::make_unique<Gate>(suite, data, std::move(options), Gate::Wishes{failing_rows, split});
+  auto gate = std::make_unique<Gate>(suite, data, std::move(options), Gate::Request{failing_rows, split});
   Result result = gate->run();
   check_signals_after(result);
   // Keeping a database's tables would keep its transaction open.

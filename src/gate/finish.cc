@@ -95,7 +95,7 @@ void Gate::stage_rows(Outputs& outputs) {
       require_could_be_staged(spec.publish, outputs_->masked);
       require_could_be_staged(spec.quarantine, outputs_->masked);
       table.notes.push_back(dry_run_note(suite_.tables[i], left, aside, outputs_->masked, resources_));
-    } else if (publishes || wishes_.split) {
+    } else if (publishes || request_.split) {
       if (publishes) outputs.stage_table(i, set_aside_[i], left, aside);
       table.published_rows = left;
       table.quarantined_rows = aside;
@@ -119,7 +119,7 @@ void Gate::write_outputs() {
   recorded_ = true;
   present();
   outputs.stage_reports(result_);
-  if (wishes_.on_commit) wishes_.on_commit();
+  if (request_.on_commit) request_.on_commit();
   outputs.commit(committed_);
 }
 

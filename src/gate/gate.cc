@@ -26,16 +26,9 @@ void fail_if_quarantined(CheckResult& check, const std::string& reason) {
   check.notes.push_back(reason);
 }
 
-Value now_of(const Options& options) {
-  if (options.now.empty()) return clock_now();
-  const Value now = parse_moment(options.now, Zone());
-  if (!now.present()) fail("`now` must be an ISO 8601 time such as 2027-01-31T08:00:00Z, not {}", quote(options.now));
-  return Value::of(Kind::Timestamp, now.exact);
-}
-
-Gate::Gate(const Suite& suite, const std::vector<Data>& data, Options options, Wishes wishes)
+Gate::Gate(const Suite& suite, const std::vector<Data>& data, Options options, Request request)
     : options_(std::move(options)),
-      wishes_(std::move(wishes)),
+      request_(std::move(request)),
       started_(clock_now()),
       suite_path_(suite.path),
       named_(std::make_shared<NamedPaths>(suite, data, options_)),
@@ -44,10 +37,11 @@ Gate::Gate(const Suite& suite, const std::vector<Data>& data, Options options, W
 }
 
 void Gate::plan(const Suite& suite, const std::vector<Data>& data) {
-  resources_ = Resources::from(options_);
+  const RunContext context = RunContext::from(options_);
+  resources_ = context.resources;
   past_.emplace(suite.path, options_);
   if (options_.scan_id.value_or(0) < 0) fail("the scan's number must not be negative");
-  LoadedSuite loaded = load_suite(suite, data, options_);
+  LoadedSuite loaded = load_suite(suite, data, options_, context.variables);
   const auto has_checks = [](const TableSpec& table) {
     return std::ranges::any_of(table.checks, [](const Check& check) { return !check.added; });
   };
@@ -56,12 +50,12 @@ void Gate::plan(const Suite& suite, const std::vector<Data>& data) {
         "there are no checks to run: give a suite, or a check such as --not-null FIELD; `sluice init DATA` writes a "
         "first suite");
 
-  suite_ = plan_suite(std::move(loaded), {resources_, now_of(options_), options_.mask, !options_.failed_rows.empty()});
+  suite_ = plan_suite(std::move(loaded), {resources_, context.now, options_.mask, !options_.failed_rows.empty()});
   const bool quarantines =
       std::ranges::any_of(suite_.tables, [](const PlannedTable& table) { return !table.spec.quarantine.empty(); });
   // A mere wish is not worth fetching a whole table from its database.
-  const bool wished = wishes_.failing_rows && std::ranges::none_of(suite_.tables, would_be_fetched);
-  suite_.plan.keeps_all_rows = wished || quarantines || wishes_.split || !options_.failed_rows.empty();
+  const bool wished = request_.failing_rows && std::ranges::none_of(suite_.tables, would_be_fetched);
+  suite_.plan.keeps_all_rows = wished || quarantines || request_.split || !options_.failed_rows.empty();
   outputs_ = std::make_shared<OutputPlan>(suite_, options_, *named_, std::vector{suite.path, past_->path()});
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "context/run_context.h"
 #include "gate/past.h"
 #include "judge/judge.h"
 #include "table/failed_rows.h"
@@ -20,7 +21,7 @@ class Outputs;
 class Gate {
  public:
   /// What a caller that holds the data wants besides the result.
-  struct Wishes {
+  struct Request {
     /// To ask for failing_rows() afterwards.
     bool failing_rows = false;
     /// To quarantine in memory, and ask for set_aside() afterwards.
@@ -32,7 +33,7 @@ class Gate {
   /// Loads the suite and opens the data. Throws Error if the run cannot start.
   ///
   /// Whatever this or run() throws, each report says first that the run failed, and an Error is a RunFailed.
-  Gate(const Suite& suite, const std::vector<Data>& data, Options options, Wishes wishes);
+  Gate(const Suite& suite, const std::vector<Data>& data, Options options, Request request);
 
   /// Once. Throws Error if an output cannot be written, and what Options::on_progress throws.
   Result run();
@@ -65,7 +66,7 @@ class Gate {
   void present();
 
   Options options_;
-  Wishes wishes_;
+  Request request_;
   Resources resources_;
   Value started_;
   std::string suite_path_;
@@ -89,8 +90,5 @@ class Gate {
 
 /// For a check whose rows turn out not to be set aside after all.
 void fail_if_quarantined(CheckResult& check, const std::string& reason);
-
-/// The time that a run takes for the present.
-Value now_of(const Options& options);
 
 }  // namespace sluice

@@ -33,7 +33,7 @@ class PathReader {
   /// Nothing if a variable is not set.
   std::optional<std::string> expanded(Node node) {
     try {
-      expand_variables(node, options_.vars);
+      expand_variables(node, Variables(options_.vars));
       return node.as_text();
     } catch (const Error&) {
       return std::nullopt;

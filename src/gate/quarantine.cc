@@ -112,7 +112,7 @@ void Gate::quarantine() {
   set_aside_by_.resize(suite_.tables.size());
   for (size_t table = 0; table < suite_.tables.size(); ++table) {
     const TableSpec& spec = suite_.tables[table].spec;
-    if (spec.quarantine.empty() && !wishes_.split)
+    if (spec.quarantine.empty() && !request_.split)
       close_gate(verdicts_[table],
                  "nothing is set aside without `publish` and `quarantine` paths, so this closes the gate");
   }

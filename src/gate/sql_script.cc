@@ -118,10 +118,11 @@ std::string sql_script(const Suite& suite, const std::vector<Data>& data, const 
   // The exact forms need a server's version to be known.
   dialect.lower = "lower($1)";
   dialect.upper = "upper($1)";
-  const Planning planning{Resources::from(options), now_of(options), options.mask};
+  const RunContext context = RunContext::from(options);
+  const Planning planning{context.resources, context.now, options.mask};
   Options publishing_nothing = options;
   publishing_nothing.dry_run = true;
-  LoadedSuite loaded = load_suite(suite, data, publishing_nothing);
+  LoadedSuite loaded = load_suite(suite, data, publishing_nothing, context.variables);
   const PlannedSuite opened = cancellable([&] { return plan_suite(loaded, planning); });
   std::vector<Relation> relations;
   std::vector<std::string> sections;

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "connect/open.h"
-#include "gate/gate.h"
+#include "context/run_context.h"
 #include "init/null_words.h"
 #include "init/privacy.h"
 #include "init/source_line.h"
@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 TableSpec spec_for(const Data& data, const Options& options) {
   Options own = options;
   if (!data.table.empty()) own.table.clear();
-  TableSpec spec = std::move(load_suite({}, {data}, own).tables.at(0));
+  TableSpec spec = std::move(load_suite({}, {data}, own, Variables(options.vars)).tables.at(0));
   spec.masked = options.mask;
   return spec;
 }
@@ -160,7 +160,8 @@ void write_profile(Page& page, const TableProfile& table) {
 FirstSuite first_suite(const std::vector<std::string>& locations, const Options& options, const std::string& suite_path,
                        const Terminal& terminal) {
   return cancellable([&] {
-    Planning planning{Resources::from(options), now_of(options)};
+    const RunContext context = RunContext::from(options);
+    Planning planning{context.resources, context.now};
     // Every column's keys are kept at once, so the usual limit would be filled far more often than by a suite.
     if (options.memory_limit.empty())
       planning.resources.memory_limit = std::min<uint64_t>(planning.resources.memory_limit, 1'000'000'000);

@@ -63,8 +63,11 @@ void add_guards(TableSpec& table, const OwnSay& say) {
 
 class Loader {
  public:
-  Loader(const Suite& suite, const Options& options)
-      : suite_(suite), options_(options), base_(suite.path.substr(0, suite.path.rfind('/') + 1)) {}
+  Loader(const Suite& suite, const Options& options, const Variables& variables)
+      : suite_(suite),
+        options_(options),
+        variables_(variables),
+        base_(suite.path.substr(0, suite.path.rfind('/') + 1)) {}
 
   LoadedSuite load(const std::vector<Data>& data) {
     result_.strict = options_.strict;
@@ -217,7 +220,7 @@ class Loader {
     std::vector<std::string> locations = entry.data ? entry.data->locations : std::vector<std::string>();
     if (const Node* written = entry.keys.find("source"); written != nullptr && !entry.data) {
       Node source = *written;
-      expand_variables(source, options_.vars);
+      expand_variables(source, variables_);
       locations = source.as_texts();
     }
     const std::string location = locations.empty() ? "" : lower(locations[0]);
@@ -251,7 +254,7 @@ class Loader {
       if (key.key == "checks" || (key.key == "source" && entry.data) ||
           (!entry.selected && find_setting(key).group == Setting::Publishing))
         continue;
-      expand_variables(key, options_.vars, reader);
+      expand_variables(key, variables_, reader);
       find_setting(key).apply(key, base_, table);
     }
     if (entry.data) {
@@ -289,7 +292,7 @@ class Loader {
     std::vector<Node> as_written;
     for (Node& item : checks.children) {
       const Node written = item;
-      expand_variables(item, options_.vars);
+      expand_variables(item, variables_);
       // A rule with no arguments may itself come from a variable.
       as_written.push_back(arguments_of(written.is_scalar() ? item : written));
     }
@@ -319,6 +322,7 @@ class Loader {
 
   const Suite& suite_;
   const Options& options_;
+  const Variables& variables_;
   std::string base_;
   bool one_table_ = true;
   std::vector<Entry> entries_;
@@ -345,8 +349,9 @@ Data split_binding(const std::string& location, const std::function<bool(const s
 Suite Suite::from_file(const std::string& path) { return {read_small_file(path, kMaxSuiteBytes), path}; }
 Suite Suite::from_yaml(std::string yaml) { return {std::move(yaml)}; }
 
-LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options) {
-  return Loader(suite, options).load(data);
+LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options,
+                       const Variables& variables) {
+  return Loader(suite, options, variables).load(data);
 }
 
 }  // namespace sluice

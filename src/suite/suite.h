@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "context/variables.h"
 #include "sluice/sluice.h"
 #include "store/locate.h"
 #include "suite/rules/rule.h"
@@ -64,7 +65,8 @@ struct LoadedSuite {
 
 /// The tables to check and those that they refer to, each with its data and with the checks that Sluice adds.
 /// Throws Error for any fault in the suite or the options. A table may still have no data.
-LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options);
+LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options,
+                       const Variables& variables);
 
 /// `NAME=DATA` names a table, unless it is the path of something, as `day=1/part.csv` may be, and no table has that
 /// name.

@@ -8,8 +8,6 @@
 namespace sluice {
 namespace {
 
-using Variables = std::map<std::string, std::string>;
-
 /// Text as it was written, and the name of the variable that follows it, if one does.
 struct Piece {
   std::string written;
@@ -38,8 +36,7 @@ std::vector<Piece> pieces_of(std::string_view text) {
 }
 
 std::string value_of(const std::string& name, const Variables& vars, const Node& node) {
-  if (const auto given = vars.find(name); given != vars.end()) return given->second;
-  if (const char* inherited = std::getenv(name.c_str())) return inherited;
+  if (std::optional<std::string> value = vars.find(name)) return *value;
   node.fail(format("${{{0}}} is not set; give --var {0}=VALUE, or set it in the environment", name));
 }
 

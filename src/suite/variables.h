@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <string>
 
+#include "context/variables.h"
 #include "yaml/node.h"
 
 namespace sluice {
@@ -15,11 +15,10 @@ enum class SqlReader {
   Unknown,   ///< Some driver's database, to which a backslash in a text may be an escape.
 };
 
-/// Replaces each `${NAME}` in the scalars below `node`, from `vars` or else the environment. `$${` stands for `${`.
+/// Replaces each `${NAME}` in the scalars below `node`, from `vars`. `$${` stands for `${`.
 /// A value never changes the document's structure, nor ends a quoted text or name in an expression or a query.
-/// Throws Error for a name that is set in neither.
-void expand_variables(Node& node, const std::map<std::string, std::string>& vars,
-                      SqlReader of_query = SqlReader::Unknown);
+/// Throws Error for a name that is not set.
+void expand_variables(Node& node, const Variables& vars, SqlReader of_query = SqlReader::Unknown);
 
 /// Text for a suite, in which nothing will be taken for a variable.
 std::string without_variables(std::string text);

@@ -134,7 +134,7 @@ void fuzz_expression(std::string_view input) {
 void fuzz_suite(std::string_view input) {
   const Suite suite = Suite::from_yaml(std::string(input));
   // A suite is run only if it reads nothing but our table, and writes nothing.
-  for (const TableSpec& table : load_suite(suite, {{.locations = {"table.csv"}}}, quiet_options()).tables) {
+  for (const TableSpec& table : load_suite(suite, {{.locations = {"table.csv"}}}, quiet_options(), {}).tables) {
     const bool is_ours = table.where.locations == std::vector<std::string>{"table.csv"} && table.options.driver.empty();
     if (!is_ours || !table.publish.empty() || !table.quarantine.empty()) return;
   }
@@ -156,7 +156,7 @@ void fuzz_variables(std::string_view input) {
   const auto tokens_with = [&](const std::string& value) {
     Node filter = Node::scalar(std::string(input));
     filter.key = "filter";
-    expand_variables(filter, {{"V", value}});
+    expand_variables(filter, Variables({{"V", value}}));
     return tokenise(filter.text);
   };
   const std::vector<Token> plain = tokens_with("marker");
@@ -173,7 +173,7 @@ void fuzz_variables(std::string_view input) {
 void fuzz_import(std::string_view input) {
   const Imported imported = import_suite(input, "input.yml");
   try {
-    load_suite(Suite::from_yaml(imported.yaml), {}, quiet_options());
+    load_suite(Suite::from_yaml(imported.yaml), {}, quiet_options(), {});
   } catch (const Error& error) {
     require_equal(imported.yaml, error.what());
   }
