@@ -21,6 +21,6 @@ endif()
 # What code inside the project gets, and its users do not.
 add_library(sluice_internal INTERFACE)
 target_include_directories(sluice_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
-target_compile_options(sluice_internal INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+target_compile_options(sluice_internal INTERFACE -Wall -Wextra -Werror=switch -Werror=return-type -Wno-missing-field-initializers
                                                  -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_options(sluice_internal INTERFACE LINKER:--as-needed LINKER:-Bsymbolic-functions)
