@@ -26,6 +26,8 @@ target_link_libraries(
           PkgConfig::zstd
           hwy::hwy
           nlohmann_json::nlohmann_json
+          pantor::inja
+          roaring::roaring
           simdjson::simdjson
           simdutf::simdutf
           yaml-cpp::yaml-cpp

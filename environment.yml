@@ -25,6 +25,8 @@ dependencies:
   - libiconv
   - libboost-headers
   - nlohmann_json
+  - inja=3.5
+  - croaring
   - fast_float
   - howardhinnant_date
   - isa-l

@@ -1,6 +1,6 @@
 find_path(boost_include boost/multiprecision/cpp_int.hpp REQUIRED)
 find_path(date_include date/date.h REQUIRED)
-foreach(package CLI11 FastFloat fmt hwy nlohmann_json simdjson simdutf yaml-cpp)
+foreach(package CLI11 FastFloat fmt hwy nlohmann_json inja roaring simdjson simdutf yaml-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 find_library(iconv_library iconv REQUIRED)

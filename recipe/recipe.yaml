@@ -24,10 +24,12 @@ requirements:
     - aws-crt-cpp
     - aws-sdk-cpp
     - cli11
+    - croaring
     - expat
     - fast_float
     - fmt
     - howardhinnant_date
+    - inja 3.5.*
     - isa-l
     - libadbc-driver-manager
     - libarrow 25.*
