@@ -35,6 +35,8 @@ LAYERS = [
 ]
 # Only a folder named `plugin` may include these, since the core must start without them.
 SLOW_TO_LOAD = ("arrow/", "parquet/", "aws/")
+# Arrow's C interface only declares structs.
+ARROW_C_INTERFACE = "arrow/c/abi.h"
 
 
 def includes_in(path: Path, opening: str) -> list[str]:
@@ -65,7 +67,8 @@ def faults_in_plugins() -> Iterator[tuple[Path, str]]:
         own = [header for header in includes_in(path, '"') if "plugin/" in header]
         foreign = [header for header in includes_in(path, "<") if header.startswith(SLOW_TO_LOAD)]
         for header in own + foreign:
-            yield path, f"includes {header}, but is not in a plugin folder"
+            if header != ARROW_C_INTERFACE:
+                yield path, f"includes {header}, but is not in a plugin folder"
 
 
 def faults_in_public_api() -> Iterator[tuple[Path, str]]:
