@@ -11,11 +11,15 @@ namespace sluice {
 
 std::string vformat(fmt::string_view pattern, fmt::format_args args);
 
-/// fmt::format without its heavy header.
-template <typename... Args>
-std::string format(fmt::format_string<const Args&...> pattern, const Args&... args) {
-  return sluice::vformat(pattern.get(), fmt::make_format_args(args...));
-}
+struct Formatter {
+  template <typename... Args>
+  std::string operator()(fmt::format_string<const Args&...> pattern, const Args&... args) const {
+    return sluice::vformat(pattern.get(), fmt::make_format_args(args...));
+  }
+};
+
+/// fmt::format without its heavy header. It is an object, so that no call finds std::format through its arguments.
+inline constexpr Formatter format;
 
 /// Throws Error with a formatted message.
 template <typename... Args>
