@@ -23,6 +23,14 @@ struct Parameter {
     Texts
   };
   enum Need { Optional, Required };
+  /// What it says of a check, which decides its part in the check's id. A history stores ids, so a parameter that has
+  /// been released keeps its role.
+  enum class Role {
+    Subject,    ///< What is measured.
+    Threshold,  ///< How much of it passes.
+    Action,     ///< What a failure does.
+    Wording,    ///< How reports speak of it.
+  };
 
   std::string_view name;
   Type type;
@@ -30,6 +38,13 @@ struct Parameter {
   std::string_view help;
   /// For a Choice. The first is the default.
   std::vector<std::string> choices = {};
+  Role role = Role::Subject;
 };
+
+/// A limit, which can be changed without making its check another one.
+inline Parameter threshold(std::string_view name, Parameter::Type type, std::string_view help,
+                           Parameter::Need need = Parameter::Optional) {
+  return {.name = name, .type = type, .need = need, .help = help, .role = Parameter::Role::Threshold};
+}
 
 }  // namespace sluice
