@@ -35,7 +35,7 @@ target_link_libraries(
           ${CMAKE_DL_LIBS})
 # The names of months and days are English, whatever the machine's locale.
 set_source_files_properties(src/value/date_format.cc PROPERTIES COMPILE_DEFINITIONS ONLY_C_LOCALE=1 COMPILE_OPTIONS "-isystem;${date_include}")
-set_source_files_properties(src/gate/version.cc PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/api/version.cc PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
 
 foreach(asset report.css report.js)
   file(READ src/report/${asset} text)

@@ -17,10 +17,6 @@ std::optional<size_t> table_of(const Gate& gate, const Source& source) {
   return found != tables.end() ? std::optional<size_t>(found - tables.begin()) : std::nullopt;
 }
 
-bool has_masked_key(const Node& node) {
-  return node.key == "masked" || std::ranges::any_of(node.children, has_masked_key);
-}
-
 }  // namespace
 
 FrameRows frame_rows(const Gate& gate, const Source& source, bool set_aside) {
@@ -57,15 +53,6 @@ std::string flagged_sql(const Gate& gate, const Source& source, bool set_aside) 
 Masks masks_of(const Gate& gate, const Source& source) {
   const auto table = table_of(gate, source);
   return table ? gate.suite().tables[*table].masks : Masks();
-}
-
-bool may_have_mask(const Suite& suite, const Options& options) {
-  if (!options.mask.empty()) return true;
-  try {
-    return has_masked_key(parse_yaml(suite.yaml, suite.path));
-  } catch (const Error&) {
-    return true;
-  }
 }
 
 }  // namespace sluice

@@ -9,17 +9,6 @@
 
 namespace sluice {
 
-/// Rows of a frame, each with the checks that it fails.
-struct FrameRows {
-  /// Ascending, counted from 0.
-  std::vector<int64_t> positions;
-  /// For each row, a position in `reason_texts`.
-  std::vector<int32_t> reasons;
-  std::vector<std::string> reason_texts;
-  /// A bit for each row up to the last of `positions`, set for those, in Arrow's order.
-  std::vector<uint8_t> marks;
-};
-
 // In each of these, `source` is the Data::source that the run was given. They give the rows that fail any check, or
 // with `set_aside`, those that quarantine sets aside.
 
@@ -29,8 +18,5 @@ std::string flagged_sql(const Gate& gate, const Source& source, bool set_aside);
 
 /// The masks of the source's table.
 Masks masks_of(const Gate& gate, const Source& source);
-
-/// Whether a run may have a mask, for an error that comes before its suite is loaded. True if that cannot be told.
-bool may_have_mask(const Suite& suite, const Options& options);
 
 }  // namespace sluice

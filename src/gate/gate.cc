@@ -136,8 +136,4 @@ Result Gate::run() {
   return std::move(result_);
 }
 
-Result check(const Suite& suite, const std::vector<Data>& data, const Options& options) {
-  return Gate(suite, data, options, {}).run();
-}
-
 }  // namespace sluice

@@ -10,6 +10,7 @@
 #include "context/run_context.h"
 #include "gate/past.h"
 #include "judge/judge.h"
+#include "sluice/run.h"
 #include "table/failed_rows.h"
 
 namespace sluice {
@@ -20,15 +21,7 @@ class Outputs;
 
 class Gate {
  public:
-  /// What a caller that holds the data wants besides the result.
-  struct Request {
-    /// To ask for failing_rows() afterwards.
-    bool failing_rows = false;
-    /// To quarantine in memory, and ask for set_aside() afterwards.
-    bool split = false;
-    /// Called when the run can no longer be cancelled, just before the first destination changes.
-    std::function<void()> on_commit;
-  };
+  using Request = RunRequest;
 
   /// Loads the suite and opens the data. Throws Error if the run cannot start.
   ///
@@ -86,6 +79,10 @@ class Gate {
   /// Whether the result has gone to the history, and through present().
   bool recorded_ = false;
   std::vector<Written> committed_;
+};
+
+struct MeasuredRows : Gate {
+  using Gate::Gate;
 };
 
 /// For a check whose rows turn out not to be set aside after all.

@@ -1,0 +1,88 @@
+// What a caller that holds the data asks of a finished run: which rows to take, or the SQL that selects them.
+#include <fcntl.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/added_columns.h"
+#include "exec/sql/sql_source.h"
+#include "gate/gate.h"
+#include "publish/publish.h"
+#include "sluice/run.h"
+
+namespace sluice {
+namespace {
+
+/// Nothing if the run did not need that table.
+std::optional<size_t> table_of(const PlannedSuite& suite, const Data& data) {
+  for (size_t table = 0; table < suite.tables.size(); ++table) {
+    if (suite.tables[table].spec.source == data.source) return table;
+  }
+  return std::nullopt;
+}
+
+FrameRows as_frame_rows(const FailedRows& failed) {
+  const std::vector<RowId> ids = failed.rows().first();
+  FrameRows rows;
+  if (ids.empty()) return rows;
+  rows.positions.reserve(ids.size());
+  rows.reasons.reserve(ids.size());
+  rows.marks.resize(ids.back() / 8 + 1);
+  std::map<std::string, int32_t> reason_numbers;
+  for (const RowId row : ids) {
+    const auto [reason, is_new] = reason_numbers.try_emplace(failed.checks_of(row), reason_numbers.size());
+    if (is_new) rows.reason_texts.push_back(reason->first);
+    rows.positions.push_back(static_cast<int64_t>(row));
+    rows.reasons.push_back(reason->second);
+    rows.marks[row / 8] |= 1U << (row % 8);
+  }
+  return rows;
+}
+
+}  // namespace
+
+const MeasuredRows& Run::kept_rows() const {
+  if (!rows_) fail("the failing rows stayed in the database; to fetch them, give `failed_rows` a file");
+  return *rows_;
+}
+
+FrameRows Run::rows(const Data& data, RowChoice choice) const {
+  const MeasuredRows& kept = kept_rows();
+  const std::optional<size_t> table = table_of(kept.suite(), data);
+  if (!table) return {};
+  return as_frame_rows(choice == RowChoice::SetAside ? kept.set_aside()[*table] : kept.failing_rows()[*table]);
+}
+
+std::string Run::rows_sql(const Data& data, RowChoice choice) const {
+  const MeasuredRows& kept = kept_rows();
+  const std::optional<size_t> table = table_of(kept.suite(), data);
+  const bool set_aside = choice == RowChoice::SetAside;
+  const Plan& plan = kept.suite().plan;
+  std::vector<Plan::Step> steps;
+  if (table && set_aside) steps = kept.set_aside_by(*table);
+  if (table && !set_aside) {
+    for (const auto& [check, measure] : kept.failed_checks(*table)) steps.push_back({check, &plan.measures[measure]});
+  }
+  return dynamic_cast<const SqlSource&>(*data.source).flagged(plan, steps, set_aside);
+}
+
+MaskedFields Run::masks(const Data& data) const {
+  const PlannedSuite& suite = kept_rows().suite();
+  MaskedFields fields;
+  if (const std::optional<size_t> table = table_of(suite, data))
+    fields.masks_ = std::make_shared<Masks>(suite.tables[*table].masks);
+  return fields;
+}
+
+void Run::write_failed_rows(const std::string& path, std::function<void(const Progress&)> on_progress) const {
+  const Descriptor out(path, O_WRONLY | O_CREAT | O_EXCL, path);
+  const MeasuredRows& kept = kept_rows();
+  const Resources resources{.on_progress = std::move(on_progress)};
+  cancellable([&] { sluice::write_failed_rows(kept.suite(), kept.failing_rows(), path, out, resources); });
+}
+
+AddedColumns added_columns_beside(const std::vector<std::string>& columns) {
+  return {added_column_name(kRowColumn, columns), added_column_name(kFailedChecksColumn, columns)};
+}
+
+}  // namespace sluice
