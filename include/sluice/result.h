@@ -34,6 +34,8 @@ struct SourceRecord {
 struct FailedCheck {
   std::string check;
   std::string message;
+  /// In a Record Anomaly: whether the message says what CheckResult::message does not, as a custom one does.
+  bool adds_to_check = false;
 };
 
 /// A Record Anomaly is one row with each check that it fails. A Shape Anomaly speaks for a whole check.
