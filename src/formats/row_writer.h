@@ -22,6 +22,9 @@ class RowWriter {
   virtual void finish() = 0;
 };
 
+/// Starts a table in one format. `out` and `columns` must outlive the writer.
+using OpenRowWriter = std::unique_ptr<RowWriter>(const Descriptor& out, const std::vector<Column>& columns);
+
 /// For the format and the compression that `path` names: CSV, JSON Lines or Parquet. `columns` must outlive it.
 std::unique_ptr<RowWriter> row_writer(const std::string& path, const Descriptor& out,
                                       const std::vector<Column>& columns);
