@@ -1,23 +1,12 @@
 #include "base/memory.h"
 
-#include <malloc.h>
-#include <unistd.h>
-
-#include <fstream>
+#include "base/os/pages.h"
+#include "base/os/process.h"
 
 namespace sluice {
 
-Resident Resident::now() {
-  uint64_t mapped = 0;
-  uint64_t resident = 0;
-  uint64_t shared = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident >> shared;
-  const auto page = static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-  return {resident * page, shared * page};
-}
-
 void return_freed_memory(const Resources& resources) {
-  if (Resident::now().all > reader_budget(resources)) malloc_trim(0);
+  if (os::resident_memory().all > reader_budget(resources)) os::trim_heap();
 }
 
 }  // namespace sluice

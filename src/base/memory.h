@@ -25,14 +25,6 @@ inline unsigned threads_within(uint64_t budget, uint64_t each, unsigned most) {
   return std::clamp<uint64_t>(budget / std::max<uint64_t>(each, 1), 1, most);
 }
 
-/// The process's pages that are in memory, in bytes. Both are 0 if the system does not tell.
-struct Resident {
-  uint64_t all = 0;
-  uint64_t of_files = 0;
-
-  static Resident now();
-};
-
 /// The allocator keeps what a thread has freed for that thread, where the next step of a run cannot use it. This gives
 /// it back to the system, if the process is anywhere near the limit.
 void return_freed_memory(const Resources& resources);

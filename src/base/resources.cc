@@ -1,20 +1,17 @@
 #include "base/resources.h"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <cstdlib>
-#include <ctime>
 #include <exception>
-#include <fstream>
 #include <mutex>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 #include "base/fail.h"
+#include "base/os/process.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -24,68 +21,39 @@ constexpr unsigned kMaxThreads = 1024;
 constexpr int64_t kBeatMilliseconds = 100;
 
 int64_t milliseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
 }
 
-/// This process's control group and those above it, any of which may set a limit.
-std::vector<std::string> control_groups() {
-  std::vector<std::string> folders = {"/sys/fs/cgroup"};
-  std::ifstream membership("/proc/self/cgroup");
-  for (std::string line; std::getline(membership, line);) {
-    if (!line.starts_with("0::/") || line.size() == 4) continue;
-    for (const std::string& name : split(line.substr(4), '/')) folders.push_back(folders.back() + "/" + name);
-  }
-  return folders;
-}
-
-uint64_t available_memory() {
-  uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const std::string& group : control_groups()) {
-    for (const char* file : {"/memory.max", "/memory/memory.limit_in_bytes"}) {
-      if (uint64_t limit = 0; std::ifstream(group + file) >> limit) bytes = std::min(bytes, limit);
-    }
-  }
-  return bytes;
-}
-
-unsigned available_cores() {
-  cpu_set_t set;
-  uint64_t cores = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : std::thread::hardware_concurrency();
-  for (const std::string& group : control_groups()) {
-    uint64_t quota = 0;
-    if (uint64_t period = 0; std::ifstream(group + "/cpu.max") >> quota >> period && period > 0) {
-      cores = std::min(cores, (quota + period - 1) / period);
-    }
-  }
-  return std::max<unsigned>(cores, 1);
-}
-
-uint64_t parse_bytes(std::string_view text) {
-  double amount = 0;
-  const auto [rest, problem] = std::from_chars(text.data(), text.data() + text.size(), amount);
-  const std::string unit = upper(trim(text.substr(rest - text.data())));
-  double factor = unit.empty() || unit == "B" ? 1 : 0;
+/// 0 if it is no unit. `unit` is in capitals.
+double bytes_in(const std::string& unit) {
+  if (unit.empty() || unit == "B") return 1;
   double decimal = 1;
   double binary = 1;
   for (const std::string prefix : {"K", "M", "G", "T"}) {
     decimal *= 1000;
     binary *= 1024;
-    if (unit == prefix || unit == prefix + "B") factor = decimal;
-    if (unit == prefix + "IB") factor = binary;
+    if (unit == prefix || unit == prefix + "B") return decimal;
+    if (unit == prefix + "IB") return binary;
   }
-  if (problem != std::errc() || !(amount * factor >= 1 && amount * factor < 1e18)) {
+  return 0;
+}
+
+uint64_t parse_bytes(std::string_view text) {
+  double amount = 0;
+  const auto [rest, problem] = std::from_chars(text.data(), text.data() + text.size(), amount);
+  const double bytes = amount * bytes_in(upper(trim(text.substr(rest - text.data()))));
+  const bool is_in_range = bytes >= 1 && bytes < 1e18;
+  if (problem != std::errc() || !is_in_range)
     fail("the memory limit must be a size such as 512MB or 2GiB, not {}", quote(text));
-  }
-  return static_cast<uint64_t>(amount * factor);
+  return static_cast<uint64_t>(bytes);
 }
 
 }  // namespace
 
 Resources Resources::from(const Options& options) {
-  static const unsigned cores = available_cores();
-  static const uint64_t memory = available_memory();
+  static const unsigned cores = os::available_cores();
+  static const uint64_t memory = os::available_memory();
   if (options.threads > kMaxThreads) fail("threads must be at most {}", kMaxThreads);
   Resources resources;
   resources.threads = options.threads > 0 ? options.threads : cores;
@@ -122,7 +90,8 @@ void run_workers(unsigned workers, const std::function<void(unsigned, const std:
     try {
       work(worker, stop);
     } catch (...) {
-      if (!stop.exchange(true)) failure = std::current_exception();
+      const bool is_first = !stop.exchange(true);
+      if (is_first) failure = std::current_exception();
     }
   };
   {
@@ -144,7 +113,9 @@ void for_each_index(const Resources& resources, size_t count, const std::functio
   size_t failed_at = count;
   std::exception_ptr failure;
   run_workers(std::min<size_t>(resources.threads, count), [&](unsigned worker, const std::atomic<bool>& stop) {
-    for (size_t index = 0; !stop && (index = next++) < count;) {
+    while (!stop) {
+      const size_t index = next++;
+      if (index >= count) return;
       try {
         work(worker, index);
       } catch (const Error&) {

@@ -1,18 +1,15 @@
 #include "base/spill_pool.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <new>
 #include <system_error>
 
 #include "base/fail.h"
-#include "base/memory.h"
 #include "base/os/descriptor.h"
+#include "base/os/file_system.h"
+#include "base/os/pages.h"
+#include "base/os/process.h"
 
 namespace sluice {
 namespace {
@@ -24,11 +21,12 @@ constexpr size_t kMostSpilled = 20'000;
 /// Below this quota, a page fault matters less than the memory that the allocator keeps for each thread.
 constexpr uint64_t kTightQuota = uint64_t{128} << 20;
 
-/// Gives the system the whole pages of a block that is about to be freed.
-void discard(char* block, size_t size) {
-  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  const size_t lead = -reinterpret_cast<uintptr_t>(block) % page;
-  madvise(block + lead, (size - lead) / page * page, MADV_DONTNEED);
+char* map_temporary_file(size_t size) {
+  const Descriptor file = Descriptor::temporary();
+  // Without its blocks set aside now, a full disk would be a signal later.
+  const std::error_code problem = os::file_system().reserve(file.fd(), size);
+  if (problem) fail("cannot keep a page that is past the memory limit in a temporary file: {}", problem.message());
+  return os::map_file(file.fd(), size).data();
 }
 
 }  // namespace
@@ -43,8 +41,12 @@ char* SpillPool::allocate(size_t size) {
 }
 
 void SpillPool::release(char* block, size_t size) {
-  if (size >= kSmallestSpilled && in_files_ > 0 && unmap(block, size)) return;
-  if (size >= 4 * kSmallestSpilled && quota_ <= kTightQuota) discard(block, size);
+  const bool may_be_spilled = size >= kSmallestSpilled && is_spilling();
+  if (may_be_spilled) {
+    const bool was_spilled = unmap(block, size);
+    if (was_spilled) return;
+  }
+  if (size >= 4 * kSmallestSpilled && quota_ <= kTightQuota) os::discard({block, size});
   ::operator delete(block, std::align_val_t{kAlignment});
   in_memory_ -= size;
 }
@@ -59,38 +61,33 @@ char* SpillPool::spill(size_t size) {
   }
   // Making the file takes long, and pages must be shed meanwhile.
   lock.unlock();
-  // Without its blocks set aside now, a full disk would be a signal later.
-  const Descriptor file = Descriptor::temporary();
-  errno = posix_fallocate(file.fd(), 0, static_cast<off_t>(size));
-  if (errno != 0) fail_errno("cannot keep a page that is past the memory limit in a temporary file");
-  void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd(), 0);
-  if (mapped == MAP_FAILED) throw std::bad_alloc();
+  char* block = map_temporary_file(size);
   lock.lock();
-  spilled_[static_cast<char*>(mapped)] = size;
+  spilled_[block] = size;
   in_files_ += size;
-  return static_cast<char*>(mapped);
+  return block;
 }
 
 bool SpillPool::unmap(char* block, size_t size) {
   const std::scoped_lock lock(mutex_);
-  if (spilled_.erase(block) == 0) return false;
-  munmap(block, size);
+  if (!spilled_.contains(block)) return false;
+  spilled_.erase(block);
+  os::unmap({block, size});
   in_files_ -= size;
   return true;
 }
 
-/// A page that is dropped from a shared mapping keeps its contents, and comes back when it is next touched.
 void SpillPool::shed_pages(const std::stop_token& stop) {
   const uint64_t allowance = std::clamp<uint64_t>(quota_ / 4, 8 << 20, 1 << 30);
-  uint64_t least = Resident::now().of_files;
+  uint64_t least = os::resident_memory().of_files;
   while (!stop.stop_requested()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    const uint64_t resident = Resident::now().of_files;
+    const uint64_t resident = os::resident_memory().of_files;
     least = std::min(least, resident);
     if (resident - least < allowance) continue;
     const std::scoped_lock lock(mutex_);
-    for (const auto& [block, size] : spilled_) madvise(block, size, MADV_DONTNEED);
-    least = Resident::now().of_files;
+    for (const auto& [block, size] : spilled_) os::evict({block, size});
+    least = os::resident_memory().of_files;
   }
 }
 

@@ -7,24 +7,24 @@
 #include <cstdlib>
 
 #include "base/fail.h"
+#include "base/os/file_system.h"
 #include "base/text.h"
 
 namespace sluice {
 
-Descriptor::Descriptor(const std::string& path, int flags, std::string name)
-    : fd_(open(path.c_str(), flags | O_CLOEXEC, 0666)), name_(std::move(name)) {
-  if (fd_ < 0) fail_errno("cannot open " + name_);
+Descriptor::Descriptor(const std::string& path, int flags, std::string name) : fd_(-1), name_(std::move(name)) {
+  const os::Opened file = os::file_system().open(path, flags);
+  if (file.problem) fail("cannot open {}: {}", name_, file.problem.message());
+  fd_ = file.fd;
 }
 
 Descriptor Descriptor::temporary() {
   const char* setting = std::getenv("TMPDIR");
   const std::string folder = setting != nullptr && *setting != 0 ? setting : "/tmp";
   std::string name = format("a temporary file in {} (set TMPDIR to use another folder)", folder);
-  std::string path = folder + "/sluice-XXXXXX";
-  const int fd = mkostemp(path.data(), O_CLOEXEC);
-  if (fd < 0) fail_errno("cannot create " + name);
-  unlink(path.c_str());
-  return {fd, std::move(name)};
+  const os::Opened file = os::file_system().create_temporary(folder);
+  if (file.problem) fail("cannot create {}: {}", name, file.problem.message());
+  return {file.fd, std::move(name)};
 }
 
 Descriptor::~Descriptor() {
@@ -49,11 +49,9 @@ size_t Descriptor::read(char* out, size_t size) const {
 }
 
 void Descriptor::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(::write(fd_, bytes.data(), bytes.size()));
-    if (written < 0) fail_errno("cannot write " + name_);
-    bytes.remove_prefix(written);
-  }
+  if (bytes.empty()) return;
+  const std::error_code problem = os::file_system().write(fd_, bytes);
+  if (problem) fail("cannot write {}: {}", name_, problem.message());
 }
 
 std::string read_small_file(const std::string& path, size_t limit) {

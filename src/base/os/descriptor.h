@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/output_stream.h"
+
 namespace sluice {
 
 /// An open file. Failures throw Error, naming the file as `name`.
@@ -13,6 +15,8 @@ class Descriptor {
  public:
   /// Opens `path` with the flags of open(2).
   Descriptor(const std::string& path, int flags, std::string name);
+  /// Takes over `fd`.
+  Descriptor(int fd, std::string name) : fd_(fd), name_(std::move(name)) {}
   /// A file in $TMPDIR that only this user can read and that has no name, so nothing is left however the process ends.
   static Descriptor temporary();
 
@@ -28,12 +32,25 @@ class Descriptor {
 
   [[nodiscard]] int fd() const { return fd_; }
 
-  /// Takes over `fd`.
-  Descriptor(int fd, std::string name) : fd_(fd), name_(std::move(name)) {}
-
  private:
   int fd_;
   std::string name_;
+};
+
+/// Appends to a file, which must outlive it.
+class DescriptorOutput final : public OutputStream {
+ public:
+  explicit DescriptorOutput(const Descriptor& file) : file_(file) {}
+
+  void write(std::string_view bytes) override {
+    file_.write(bytes);
+    written_ += bytes.size();
+  }
+  [[nodiscard]] uint64_t written() const { return written_; }
+
+ private:
+  const Descriptor& file_;
+  uint64_t written_ = 0;
 };
 
 /// The whole of a small file. One larger than `limit` is refused.
