@@ -89,7 +89,8 @@ Drafts translate(const std::string& name, Given& given) {
 
 /// Whether the test's query gives a row for each bad value, rather than each bad row.
 bool counts_values(const std::string& test, const Draft& draft) {
-  return draft.rule == "unique" || test.ends_with("accepted_values") || test.find("_distinct_") != std::string::npos;
+  return draft.spec.rule == "unique" || test.ends_with("accepted_values") ||
+         test.find("_distinct_") != std::string::npos;
 }
 
 /// The most failures that do not set off `error_if` or `warn_if`.

@@ -8,21 +8,16 @@
 #include "value/number.h"
 
 namespace sluice::importing {
-namespace {
-
-std::string scalar(const std::string& text) { return yaml_scalar(without_variables(text)); }
-
-}  // namespace
 
 Draft& Draft::set(std::string_view key, const std::string& value) {
-  keys.emplace_back(key, scalar(value));
+  spec.add(key, without_variables(value));
   return *this;
 }
 
 Draft& Draft::set(std::string_view key, const Texts& values) {
   Texts items(values.size());
-  std::ranges::transform(values, items.begin(), scalar);
-  keys.emplace_back(key, "[" + join(items, ", ") + "]");
+  std::ranges::transform(values, items.begin(), without_variables);
+  spec.add(key, items);
   return *this;
 }
 
@@ -44,15 +39,11 @@ Draft& Draft::inexact(const std::string& how) {
   return *this;
 }
 
-std::string Draft::yaml() const {
+CheckSpec Draft::finished() const {
   Draft whole = *this;
   if (!filters.empty()) whole.set("filter", sql_join(filters, "AND"));
   if (!name.empty()) whole.set("name", name);
-  const bool is_short = whole.keys.size() == 1 && (rule == "not_null" || rule == "unique" || rule == "satisfies");
-  if (is_short) return format("{}: {}", rule, whole.keys[0].second);
-  Texts entries;
-  for (const auto& [key, value] : whole.keys) entries.push_back(format("{}: {}", key, value));
-  return format("{}: {{{}}}", rule, join(entries, ", "));
+  return std::move(whole.spec);
 }
 
 int64_t whole_bound(const Bound& bound, int inward) {

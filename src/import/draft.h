@@ -8,15 +8,17 @@
 #include <vector>
 
 #include "import/sql_text.h"
+#include "suite/check_spec.h"
 
 namespace sluice::importing {
 
 inline constexpr std::string_view kNoRule = "Sluice has no rule for it";
 
 struct Draft {
-  explicit Draft(std::string rule_name) : rule(std::move(rule_name)) {}
-  Draft(std::string rule_name, const std::string& field) : rule(std::move(rule_name)) { set("field", field); }
+  explicit Draft(std::string rule) : spec(std::move(rule)) {}
+  Draft(std::string rule, const std::string& field) : spec(std::move(rule)) { set("field", field); }
 
+  // Nothing in a value is taken for a variable.
   Draft& set(std::string_view key, const std::string& value);
   Draft& set(std::string_view key, const Texts& values);
   /// `field`, or `fields` for several.
@@ -28,12 +30,10 @@ struct Draft {
   /// Says how it falls short of the original.
   Draft& inexact(const std::string& how);
 
-  /// As an entry of `checks`, on one line.
-  [[nodiscard]] std::string yaml() const;
+  /// With its filter and its name.
+  [[nodiscard]] CheckSpec finished() const;
 
-  std::string rule;
-  /// Each key with its value in YAML.
-  std::vector<std::pair<std::string, std::string>> keys;
+  CheckSpec spec;
   Texts filters;
   std::string name;
   std::string other_table;

@@ -35,7 +35,7 @@ void apply_common(Given& given, Ledger& ledger, Draft& draft) {
   const std::string parser = given.text("condition_parser", "");
   const Node* condition = given.find("row_condition");
   const Node* mostly = given.find("mostly");
-  if (draft.rule == "schema") {
+  if (draft.spec.rule == "schema") {
     // A table has the same columns whichever rows are looked at.
     given.pass_over("row_condition mostly");
   } else {

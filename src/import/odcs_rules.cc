@@ -147,7 +147,8 @@ Draft tolerating(Draft draft, const Limits& limits, bool percent) {
     draft.inexact("the lower limit on the failing rows is not checked");
   if (sign(limits.high) == 0 && !limits.high.strict) return draft;
   if (!percent) return draft.set("max_failed_rows", std::to_string(whole_bound(limits.high, -1)));
-  if (draft.rule == "unique") draft.inexact("the percentage is of the rows that have a key, so it may fail sooner");
+  if (draft.spec.rule == "unique")
+    draft.inexact("the percentage is of the rows that have a key, so it may fail sooner");
   return draft.set("coverage", coverage_for(limits.high));
 }
 

@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "report/escape.h"
-#include "suite/suite.h"
+#include "suite/check.h"
 #include "suite/variables.h"
 
 namespace sluice::importing {
@@ -13,9 +13,9 @@ std::string comment(std::string_view text) { return "# " + printable(escape_bad_
 
 /// Reads the check as `sluice check` will.
 void validate(const Draft& draft) {
-  Node entry = parse_yaml(draft.yaml(), "");
+  Node entry = parse_yaml(write_check(draft.finished()), "");
   expand_variables(entry, {});
-  load_check(entry, {});
+  build_check(read_check(entry), {});
 }
 
 /// The message less the file and line that it may start with.
@@ -48,7 +48,7 @@ void Writer::add(Draft draft) {
   Table& table = tables_[current_];
   while (!draft.name.empty() && table.names[draft.name]++ > 0)
     draft.name = format("{} #{}", draft.name, table.names[draft.name]);
-  table.lines.push_back("- " + draft.yaml());
+  table.lines.push_back("- " + write_check(draft.finished()));
   table.has_checks = true;
 }
 

@@ -6,18 +6,20 @@
 #include "init/init.h"
 #include "report/escape.h"
 #include "report/format.h"
+#include "suite/check_spec.h"
 #include "value/number.h"
 
 namespace sluice {
 namespace {
 
-std::string yaml_list(std::vector<std::string> texts) {
-  for (std::string& text : texts) text = yaml_scalar(text);
-  return "[" + join(texts, ", ") + "]";
+/// A check of one field.
+CheckSpec check_of(std::string rule, const std::string& field) {
+  return CheckSpec(std::move(rule)).add("field", field);
 }
 
-std::string one_or_list(const std::vector<std::string>& names) {
-  return names.size() == 1 ? yaml_scalar(names[0]) : yaml_list(names);
+/// A check of a key, which is a list only if it has several fields.
+CheckSpec check_of_key(std::string rule, const std::vector<std::string>& fields) {
+  return CheckSpec(std::move(rule)).add("fields", fields.size() == 1 ? text_node(fields[0]) : list_node(fields));
 }
 
 /// Half of the rows, rounded down to one digit.
@@ -43,6 +45,12 @@ bool is_category(const ColumnProfile& column, const TableProfile& table) {
          column.distinct * 8 <= table.rows - column.missing;
 }
 
+/// Whether its name says that it holds when something happened, and none of its times is to come.
+bool is_time_of_past_event(const ColumnProfile& column, const Value& now) {
+  return is_moment(column.kind) && column.greatest.exact <= now.exact &&
+         has_word(column.name, "created updated ordered order placed loaded ingested received event paid modified");
+}
+
 class Proposer {
  public:
   Proposer(const TableProfile& table, const Keys& keys, const Value& now) : table_(table), keys_(keys), now_(now) {
@@ -51,22 +59,14 @@ class Proposer {
 
   std::vector<std::string> run() {
     heading("The batch is whole.");
-    add(format("row_count: {{min: {}}}  # {} today; add `max_change: 20%` once there is a history",
-               row_floor(table_.rows), grouped(table_.rows)));
-    std::vector<std::string> names;
-    for (const ColumnProfile& column : table_.columns) {
-      const bool occurs = column.missing < table_.rows || table_.rows == 0;
-      if (occurs && column.in_every_file) names.push_back(column.name);
-    }
-    if (!names.empty()) add(format("schema: {{fields: {}, allow_extra: true}}", yaml_list(names)));
-    if (table_.malformed > 0)
-      add(format("well_formed: {{on_fail: warn}}  # {} malformed today; mend them, then delete this line",
-                 grouped(table_.malformed)));
+    whole_batch();
     grain();
+    heading("Also unique today, perhaps by luck.");
+    for (size_t i = 0; i < std::min<size_t>(keys_.others.size(), 3); ++i)
+      suggest(check_of_key("unique", keys_.others[i]));
     heading("Links to other tables.");
     for (const Keys::Link& link : keys_.links)
-      add(format("exists_in: {{field: {}, table: {}, to: {}}}", yaml_scalar(link.field), yaml_scalar(link.table),
-                 yaml_scalar(link.to)));
+      propose(check_of("exists_in", link.field).add("table", link.table).add("to", link.to));
     heading("Filled in every row today.");
     for (const ColumnProfile& column : table_.columns) filled(column);
     heading("Values.");
@@ -75,49 +75,72 @@ class Proposer {
   }
 
  private:
-  void heading(const std::string& text) { heading_ = text; }
-  void add(const std::string& check, bool active = true) {
-    if (!heading_.empty()) lines_.push_back("# " + printable(std::exchange(heading_, "")));
-    lines_.push_back((active ? "- " : "# - ") + check);
+  /// It is written only if a check follows it.
+  void heading(const std::string& text) { pending_heading_ = text; }
+  void propose(const CheckSpec& check, std::string_view remark = "") { add_line("- ", check, remark); }
+  /// In a comment, for the user to take up.
+  void suggest(const CheckSpec& check, std::string_view remark = "") { add_line("# - ", check, remark); }
+
+  void add_line(std::string_view start, const CheckSpec& check, std::string_view remark) {
+    if (!pending_heading_.empty()) lines_.push_back("# " + printable(pending_heading_));
+    pending_heading_.clear();
+    lines_.push_back(format("{}{}{}{}", start, write_check(check), remark.empty() ? "" : "  # ", remark));
   }
 
   [[nodiscard]] bool in_grain(const ColumnProfile& column) const {
     return std::ranges::find(keys_.grain, column.name) != keys_.grain.end();
   }
 
+  void whole_batch() {
+    propose(CheckSpec("row_count").add("min", std::to_string(row_floor(table_.rows))),
+            format("{} today; add `max_change: 20%` once there is a history", grouped(table_.rows)));
+    std::vector<std::string> names;
+    for (const ColumnProfile& column : table_.columns) {
+      const bool occurs = column.missing < table_.rows || table_.rows == 0;
+      if (occurs && column.in_every_file) names.push_back(column.name);
+    }
+    if (!names.empty()) propose(CheckSpec("schema").add("fields", names).add("allow_extra", "true"));
+    if (table_.malformed > 0) {
+      propose(CheckSpec("well_formed").add("on_fail", "warn"),
+              format("{} malformed today; mend them, then delete this line", grouped(table_.malformed)));
+    }
+  }
+
   void grain() {
     if (keys_.grain.empty()) {
       heading("No key was found. Say what one row stands for:");
-      add("unique: [FIELD, FIELD]", false);
-    } else {
-      heading(format("The grain: one row for each {}.", join_words(keys_.grain)));
-      const std::string key = one_or_list(keys_.grain);
-      const auto lacking = std::ranges::find_if(
-          table_.columns, [&](const ColumnProfile& column) { return in_grain(column) && column.missing > 0; });
-      const auto or_warn = [&](std::string_view rule, uint64_t failing, std::string_view what) {
-        add(failing == 0 ? format("{}: {}", rule, key)
-                         : format("{}: {{fields: {}, on_fail: warn}}  # {} {} today; mend them, then drop `on_fail`",
-                                  rule, key, grouped(failing), what));
-      };
-      or_warn("not_null", lacking != table_.columns.end() ? lacking->missing : 0, "missing");
-      or_warn("unique", keys_.repeats, "repeated");
+      suggest(check_of_key("unique", {"FIELD", "FIELD"}));
+      return;
     }
-    heading("Also unique today, perhaps by luck.");
-    for (size_t i = 0; i < std::min<size_t>(keys_.others.size(), 3); ++i)
-      add("unique: " + one_or_list(keys_.others[i]), false);
+    heading(format("The grain: one row for each {}.", join_words(keys_.grain)));
+    const auto lacking = std::ranges::find_if(
+        table_.columns, [&](const ColumnProfile& column) { return in_grain(column) && column.missing > 0; });
+    check_grain("not_null", lacking != table_.columns.end() ? lacking->missing : 0, "missing");
+    check_grain("unique", keys_.repeats, "repeated");
+  }
+
+  /// The check only warns if some rows fail it today.
+  void check_grain(std::string rule, uint64_t failing, std::string_view how) {
+    CheckSpec check = check_of_key(std::move(rule), keys_.grain);
+    if (failing == 0) {
+      propose(check);
+    } else {
+      propose(check.add("on_fail", "warn"),
+              format("{} {} today; mend them, then drop `on_fail`", grouped(failing), how));
+    }
   }
 
   void filled(const ColumnProfile& column) {
     if (in_grain(column) || is_optional_by_name(column) || column.distinct == 0) return;
-    const bool linked = linked_.contains(column.name);
-    if (!linked && !is_identifier(column) && !is_number(column.kind) && !is_moment(column.kind) &&
-        !is_category(column, table_))
-      return;
-    if (column.missing == 0) add("not_null: " + yaml_scalar(column.name));
-    if (column.missing > 0 && column.missing * 100 <= table_.rows) {
-      add(format("not_null: {{field: {}, coverage: 98%}}  # but for {}", yaml_scalar(column.name),
-                 counted(column.missing, "row")),
-          false);
+    const bool matters = linked_.contains(column.name) || is_identifier(column) || is_number(column.kind) ||
+                         is_moment(column.kind) || is_category(column, table_);
+    if (!matters) return;
+    const bool is_nearly_full = column.missing * 100 <= table_.rows;
+    if (column.missing == 0) {
+      propose(check_of("not_null", column.name));
+    } else if (is_nearly_full) {
+      suggest(check_of("not_null", column.name).add("coverage", Node::scalar("98%")),
+              "but for " + counted(column.missing, "row"));
     }
   }
 
@@ -125,25 +148,27 @@ class Proposer {
     std::vector<std::string> values;
     for (const auto& entry : column.commonest) values.push_back(entry.first);
     std::ranges::sort(values);
+    CheckSpec check = check_of("accepted_values", column.name).add("values", values);
     // A rare value hints at others not yet seen, and so does a column that comes in long runs.
-    const bool complete = column.commonest.back().second >= 5 && column.churn > 0.2;
-    add(format("accepted_values: {{field: {}, values: {}{}", yaml_scalar(column.name), yaml_list(values),
-               complete ? "}" : ", on_fail: warn}  # there may be more values"));
+    const bool is_complete = column.commonest.back().second >= 5 && column.churn > 0.2;
+    if (is_complete) {
+      propose(check);
+    } else {
+      propose(check.add("on_fail", "warn"), "there may be more values");
+    }
   }
 
   void values(const ColumnProfile& column) {
-    const std::string field = yaml_scalar(column.name);
     if (is_category(column, table_)) category(column);
     if (column.personal || is_identifier(column) || !column.least.present()) return;
     if (is_amount(column) && compare_numbers(column.least, Value::integer(0)) >= 0) {
-      add(format("between: {{field: {}, min: 0}}", field));
-    } else if (is_moment(column.kind) && column.greatest.exact <= now_.exact &&
-               has_word(column.name,
-                        "created updated ordered order placed loaded ingested received event paid modified")) {
-      add("not_future: " + field);
-      add(format("freshness: {{field: {}, max_age: 2d}}", field), false);
+      propose(check_of("between", column.name).add("min", "0"));
+    } else if (is_time_of_past_event(column, now_)) {
+      propose(check_of("not_future", column.name));
+      suggest(check_of("freshness", column.name).add("max_age", "2d"));
     } else if (column.untyped) {
-      add(format("type: {{field: {}, is: {}}}", field, is_number(column.kind) ? "number" : to_string(column.kind)));
+      const std::string type(is_number(column.kind) ? "number" : to_string(column.kind));
+      propose(check_of("type", column.name).add("is", type));
     }
   }
 
@@ -151,7 +176,7 @@ class Proposer {
   const Keys& keys_;
   Value now_;
   std::set<std::string> linked_;
-  std::string heading_;
+  std::string pending_heading_;
   std::vector<std::string> lines_;
 };
 

@@ -1,68 +1,44 @@
-// Reads one entry of `checks`.
-#include <algorithm>
+#include "suite/check.h"
 
-#include "suite/suite.h"
+#include <algorithm>
+#include <utility>
+
+#include "base/assert.h"
+#include "suite/rules/catalogue.h"
 #include "value/number.h"
 
 namespace sluice {
 namespace {
 
-const Rule& rule_at(const Node& node, const std::string& name) {
-  try {
-    return find_rule(name);
-  } catch (const Error& error) {
-    node.fail(error.what());
-  }
-}
-
-/// The entry's arguments as one map, whichever way they were written: in the short form, under the rule, or beside it.
-Node gather_arguments(const Node& entry, const Node& head, const Rule& rule) {
-  Node arguments = head;
-  arguments.type = Node::Type::Map;
-  const bool names_columns = head.is_map() && rule.name == "schema" && head.find("fields") == nullptr;
-  if (!head.is_map() || names_columns) {
-    arguments.children.clear();
-    if (&head != &entry && (!head.is_null() || !head.text.empty())) {
-      if (!rule.has_short_form())
-        head.fail(format("{} takes its arguments by name, as in `{}`", rule.name, rule.example.check));
-      arguments.children.push_back(head);
-      arguments.children[0].key = rule.parameters[0].name;
-    }
-  }
-  for (const Node& sibling : entry.children) {
-    if (&sibling != &head) arguments.children.push_back(sibling);
-  }
-  return arguments;
-}
-
-/// `field` and `fields` stand for each other.
-void respell_fields(Node& arguments, const Rule& rule) {
-  const auto takes = [&](std::string_view name) {
-    return std::ranges::find(rule.parameters, name, &Parameter::name) != rule.parameters.end();
-  };
-  for (Node& argument : arguments.children) {
-    if (argument.key == "field" && takes("fields")) argument.key = "fields";
-    if (argument.key == "fields" && takes("field")) {
-      if (argument.is_list() && argument.children.size() == 1) argument = Node(argument.children[0]);
-      argument.key = "field";
-    }
-  }
-}
-
-void check_names(const Node& arguments, const Rule& rule) {
+[[noreturn]] void refuse_key(const Node& argument, const Rule& rule) {
   std::vector<std::string> names;
   for (const Parameter& parameter : rule.all_parameters()) names.emplace_back(parameter.name);
+  argument.fail(format("{} has no key {}{}", rule.name, quote(argument.key), did_you_mean(argument.key, names)));
+}
+
+void require_keys_of_rule(const Node& arguments, const Rule& rule) {
   for (const Node& argument : arguments.children) {
-    if (std::ranges::find(names, argument.key) == names.end())
-      argument.fail(format("{} has no key {}{}", rule.name, quote(argument.key), did_you_mean(argument.key, names)));
+    if (find_parameter(rule, argument.key) == nullptr) refuse_key(argument, rule);
     if (arguments.find(argument.key) != &argument) argument.fail(format("`{}` is given twice", argument.key));
   }
   for (const Parameter& parameter : rule.parameters) {
     const Node* given = arguments.find(parameter.name);
     if (given == nullptr && parameter.need == Parameter::Required)
       arguments.fail(format("{} needs `{}`, as in `{}`", rule.name, parameter.name, rule.example.check));
+    // A rule may read a count as a bound, which would let any number through.
     if (given != nullptr && parameter.type == Parameter::Type::Count) static_cast<void>(given->as_count());
   }
+}
+
+OnFail on_fail_at(const Node& node, const Rule& rule) {
+  const std::vector<std::string>& choices = find_parameter(rule, "on_fail")->choices;
+  const std::string& choice = choices[node.as_choice(choices)];
+  if (choice == "fail") return OnFail::Fail;
+  if (choice == "warn") return OnFail::Warn;
+  SLUICE_ASSERT(choice == "quarantine");
+  if (rule.scope == Rule::Scope::Table)
+    node.fail(format("{} is about the whole table, so it has no rows to quarantine", rule.name));
+  return OnFail::Quarantine;
 }
 
 void read_common_keys(const Arguments& arguments, Check& check) {
@@ -77,17 +53,13 @@ void read_common_keys(const Arguments& arguments, Check& check) {
     check.filter = arguments.expression("filter");
     check.filter_text = trim_unicode(text("filter"));
   }
-  if (const Node* node = arguments.find("on_fail")) {
-    check.on_fail = static_cast<OnFail>(node->as_choice({"fail", "warn", "quarantine"}));
-    if (check.on_fail == OnFail::Quarantine && check.rule->scope == Rule::Scope::Table) {
-      node->fail(format("{} is about the whole table, so it has no rows to quarantine", check.rule->name));
-    }
-  }
+  if (const Node* node = arguments.find("on_fail")) check.on_fail = on_fail_at(*node, *check.rule);
   if (const Node* node = arguments.find("max_failed_rows")) check.max_failed_rows = node->as_count();
   if (const Node* node = arguments.find("coverage")) {
     if (check.max_failed_rows) node->fail("give `coverage` or `max_failed_rows`, not both");
-    if (const Share share = Share::from(*node, true); compare_numbers(share.fraction, Value::integer(1)) < 0)
-      check.coverage = share;
+    const Share share = Share::from(*node, true);
+    const bool is_below_all = compare_numbers(share.fraction, Value::integer(1)) < 0;
+    if (is_below_all) check.coverage = share;
   }
 }
 
@@ -109,28 +81,13 @@ std::string without_excerpt(std::string_view problem) {
 
 }  // namespace
 
-Node arguments_of(const Node& entry) {
-  if (!entry.is_scalar() && (!entry.is_map() || entry.children.empty()))
-    entry.fail("a check is a rule with its arguments, as in `not_null: order_id`");
-  const auto is_rule = [](const Node& node) {
-    return std::ranges::find(all_rules(), node.key, &Rule::name) != all_rules().end();
-  };
-  const auto found = std::ranges::find_if(entry.children, is_rule);
-  const Node& head = entry.is_scalar() ? entry : found != entry.children.end() ? *found : entry.children[0];
-  if (std::ranges::count_if(entry.children, is_rule) > 1)
-    entry.fail("one check names two rules; start each with its own `-`");
-
-  const Rule& rule = rule_at(head, entry.is_scalar() ? head.text : head.key);
-  Node arguments = gather_arguments(entry, head, rule);
-  respell_fields(arguments, rule);
-  arguments.key = rule.name;
-  return arguments;
-}
-
-Check load_check(const Node& entry, const Zone& zone, const std::vector<std::string>& masked) {
-  const Node given = arguments_of(entry);
-  Check check{.rule = &find_rule(given.key), .place = given.place()};
-  check_names(given, *check.rule);
+Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::string>& masked) {
+  Check check{.spec = std::move(spec)};
+  const Node& given = check.spec.arguments;
+  check.rule = &find_rule(check.spec.rule);
+  check.id = check.spec.id;
+  check.place = given.place();
+  require_keys_of_rule(given, *check.rule);
   const Arguments arguments(*check.rule, given, zone);
   try {
     read_common_keys(arguments, check);

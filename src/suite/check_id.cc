@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
+#include <string_view>
 
 #include "base/digest.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "suite/rules/catalogue.h"
 
 namespace sluice {
 namespace {
-
-using Keys = std::initializer_list<std::string_view>;
-
-const Keys kThresholds = {"min",     "max",      "exclusive_min",   "exclusive_max", "max_change",
-                          "max_age", "coverage", "max_failed_rows", "tolerance",     "require_rows"};
-const Keys kWording = {"description", "anomaly_message_field"};
-
-bool is_among(Keys keys, const std::string& key) { return std::ranges::find(keys, key) != keys.end(); }
 
 std::string without_spacing(std::string_view expression) {
   std::string kept;
@@ -27,7 +22,8 @@ std::string without_spacing(std::string_view expression) {
     } else if (open_quote == 0 && (c == '\'' || c == '"' || c == '`')) {
       open_quote = c;
     }
-    if (open_quote != 0 || !(is_space(c) || c == '\n' || c == '\r')) kept += c;
+    const bool is_spacing = open_quote == 0 && (is_space(c) || c == '\n' || c == '\r');
+    if (!is_spacing) kept += c;
   }
   return kept;
 }
@@ -41,28 +37,8 @@ std::string spelled(const Node& node) {
   return join(items, ",");
 }
 
+/// The texts that an id is made of. The first is in every id, and each of the others only if it is needed.
 struct Identity {
-  explicit Identity(const Node& arguments) {
-    if (const Node* name = arguments.find("name"); name != nullptr && !name->text.empty()) {
-      subject = "name " + spelled(*name);
-      return;
-    }
-    subject = arguments.key;
-    std::map<std::string, std::string> by_key;
-    for (const Node& argument : arguments.children) by_key[argument.key] = spelled(argument);
-    for (const auto& [key, value] : by_key) {
-      const std::string argument = format(" {}={}", key, value);
-      if (key == "on_fail") {
-        if (lower(value) != quote("fail")) on_fail = argument;
-      } else if (is_among(kThresholds, key)) {
-        threshold_names += " " + key;
-        thresholds += argument;
-      } else if (!is_among(kWording, key)) {
-        subject += argument;
-      }
-    }
-  }
-
   std::string subject;
   /// Empty for the default, so that a check keeps its id when a twin that only warns is added.
   std::string on_fail;
@@ -70,33 +46,89 @@ struct Identity {
   std::string thresholds;
 };
 
-std::map<std::string, size_t> count_each(const std::vector<std::string>& texts) {
-  std::map<std::string, size_t> counts;
-  for (const std::string& text : texts) ++counts[text];
-  return counts;
+/// A key that the rule does not have is refused when the check is built.
+Parameter::Role role_of(const Rule& rule, std::string_view key) {
+  for (const std::string_view limit :
+       {"min", "max", "exclusive_min", "exclusive_max", "max_change", "max_age", "tolerance"}) {
+    if (key == limit) return Parameter::Role::Threshold;
+  }
+  const Parameter* parameter = find_parameter(rule, key);
+  return parameter != nullptr ? parameter->role : Parameter::Role::Subject;
 }
 
-}  // namespace
+std::vector<const Node*> sorted_by_key(const Node& arguments) {
+  std::vector<const Node*> sorted;
+  for (const Node& argument : arguments.children) sorted.push_back(&argument);
+  std::ranges::sort(sorted, {}, &Node::key);
+  return sorted;
+}
 
-std::vector<std::string> check_ids(const std::vector<Node>& checks) {
-  const std::vector<Identity> identities(checks.begin(), checks.end());
-  std::vector<std::string> ids;
-  for (const Identity& identity : identities) ids.push_back(identity.subject);
+Identity identity_of(const CheckSpec& check) {
+  const Node* name = check.arguments.find("name");
+  if (name != nullptr && !name->text.empty()) return {.subject = "name " + spelled(*name)};
+  const Rule& rule = find_rule(check.rule);
+  Identity identity{.subject = check.rule};
+  for (const Node* argument : sorted_by_key(check.arguments)) {
+    const std::string value = spelled(*argument);
+    const std::string part = " " + argument->key + "=" + value;
+    switch (role_of(rule, argument->key)) {
+      case Parameter::Role::Subject:
+        identity.subject += part;
+        break;
+      case Parameter::Role::Threshold:
+        identity.threshold_names += " " + argument->key;
+        identity.thresholds += part;
+        break;
+      case Parameter::Role::Action:
+        if (lower(value) != quote("fail")) identity.on_fail = part;
+        break;
+      case Parameter::Role::Wording:
+        break;
+    }
+  }
+  return identity;
+}
+
+/// For each text, whether another is the same.
+std::vector<bool> find_twins(const std::vector<std::string>& texts) {
+  std::map<std::string_view, size_t> counts;
+  for (const std::string& text : texts) ++counts[text];
+  std::vector<bool> has_twin;
+  for (const std::string& text : texts) has_twin.push_back(counts.at(text) > 1);
+  return has_twin;
+}
+
+/// For each check, its subject and as much more as tells it from the others.
+std::vector<std::string> distinct_texts(const std::vector<Identity>& identities) {
+  std::vector<std::string> texts;
+  for (const Identity& identity : identities) texts.push_back(identity.subject);
   for (const auto tie_breaker : {&Identity::on_fail, &Identity::threshold_names, &Identity::thresholds}) {
-    const std::map<std::string, size_t> counts = count_each(ids);
-    for (size_t i = 0; i < ids.size(); ++i) {
-      if (counts.at(ids[i]) > 1) ids[i] += identities[i].*tie_breaker;
+    const std::vector<bool> has_twin = find_twins(texts);
+    if (std::ranges::count(has_twin, true) == 0) return texts;
+    for (size_t i = 0; i < texts.size(); ++i) {
+      if (has_twin[i]) texts[i] += identities[i].*tie_breaker;
     }
   }
   // What is still alike is the same check written twice.
   std::map<std::string, size_t> copies;
-  for (size_t i = 0; i < ids.size(); ++i) {
-    const size_t copy = ++copies[ids[i]];
-    const std::string whole = copy == 1 ? ids[i] : format("{} #{}", ids[i], copy);
-    ids[i] = stable_digest(identities[i].subject);
-    if (whole != identities[i].subject) ids[i] += "." + stable_digest(whole);
+  for (std::string& text : texts) {
+    size_t& copy = copies[text];
+    ++copy;
+    if (copy > 1) text += format(" #{}", copy);
   }
-  return ids;
+  return texts;
+}
+
+}  // namespace
+
+void assign_ids(std::vector<CheckSpec>& checks) {
+  std::vector<Identity> identities;
+  for (const CheckSpec& check : checks) identities.push_back(identity_of(check));
+  const std::vector<std::string> texts = distinct_texts(identities);
+  for (size_t i = 0; i < checks.size(); ++i) {
+    checks[i].id = stable_digest(identities[i].subject);
+    if (texts[i] != identities[i].subject) checks[i].id += "." + stable_digest(texts[i]);
+  }
 }
 
 }  // namespace sluice

@@ -1,19 +1,18 @@
 // What a check is known by from one scan to the next.
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "yaml/node.h"
+#include "suite/check_spec.h"
 
 namespace sluice {
 
-/// An id for each of a table's checks, given as arguments_of() their entries before variables are expanded.
+/// Gives an id to each of a table's checks, as read_check() gave them before variables were expanded.
 ///
 /// It comes from the `name` if there is one, and else from the rule and every argument that says what is measured. So
 /// it survives a change of order, of a threshold, of a description or of a variable. Checks that would share an id
 /// are told apart by `on_fail`, and then by their thresholds. Such twins' ids are alike up to a dot. It is a digest,
 /// since an argument may be a masked value; the history stores it, so how it is made must never change.
-std::vector<std::string> check_ids(const std::vector<Node>& checks);
+void assign_ids(std::vector<CheckSpec>& checks);
 
 }  // namespace sluice

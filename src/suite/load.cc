@@ -36,12 +36,13 @@ void name_checks(TableSpec& table) {
 
 /// Which of the checks that Sluice adds a table's own checks have taken over.
 struct OwnSay {
-  void note(const Node& arguments) {
+  void note(const CheckSpec& spec) {
+    const Node& arguments = spec.arguments;
     // A count of some of the rows, or one that is only capped, says nothing about whether there must be any.
     if (arguments.find("filter") != nullptr) return;
     const Node* min = arguments.find("min");
-    on_being_empty |= arguments.key == "row_count" && min != nullptr && !min->is_null();
-    on_being_malformed |= arguments.key == "well_formed";
+    on_being_empty |= spec.rule == "row_count" && min != nullptr && !min->is_null();
+    on_being_malformed |= spec.rule == "well_formed";
   }
 
   bool on_being_empty = false;
@@ -50,15 +51,14 @@ struct OwnSay {
 
 /// So that an empty or malformed table is never green by accident.
 void add_guards(TableSpec& table, const OwnSay& say) {
-  static const Node guards = parse_yaml("[{row_count: {min: 1}}, {well_formed: {}}]", "");
-  const auto add = [&](const Node& entry) {
-    Check& check = table.checks.emplace_back(load_check(entry, {}));
-    check.added = true;
-    check.id = format("added {}", check.rule->name);
+  const auto add = [&](CheckSpec spec) {
+    spec.id = "added " + spec.rule;
+    table.checks.push_back(build_check(std::move(spec), {}));
+    table.checks.back().added = true;
   };
   if (!table.selected) table.checks.clear();
-  if (!say.on_being_empty) add(guards.children[0]);
-  if (!say.on_being_malformed) add(guards.children[1]);
+  if (!say.on_being_empty) add(CheckSpec("row_count").add("min", "1"));
+  if (!say.on_being_malformed) add(CheckSpec("well_formed"));
 }
 
 class Loader {
@@ -289,21 +289,23 @@ class Loader {
         return item.find("row_count") == nullptr && item.find("well_formed") == nullptr && item.text != "well_formed";
       });
     }
-    std::vector<Node> as_written;
+    std::vector<CheckSpec> as_written;
     for (Node& item : checks.children) {
       const Node written = item;
       expand_variables(item, variables_);
       // A rule with no arguments may itself come from a variable.
-      as_written.push_back(arguments_of(written.is_scalar() ? item : written));
+      as_written.push_back(read_check(written.is_scalar() ? item : written));
     }
     for (size_t i = 0; entry.selected && i < suite_.extra_checks.size(); ++i)
-      as_written.push_back(arguments_of(checks.children.emplace_back(parse_yaml(suite_.extra_checks[i], ""))));
-    const std::vector<std::string> ids = check_ids(as_written);
+      as_written.push_back(read_check(checks.children.emplace_back(parse_yaml(suite_.extra_checks[i], ""))));
+    assign_ids(as_written);
     std::vector<std::string> masked = table.masked;
     masked.insert(masked.end(), options_.mask.begin(), options_.mask.end());
-    for (size_t i = 0; i < ids.size(); ++i) {
-      Check& check = table.checks.emplace_back(load_check(checks.children[i], table.options.locale.zone, masked));
-      check.id = ids[i];
+    for (size_t i = 0; i < as_written.size(); ++i) {
+      Check& check =
+          table.checks.emplace_back(build_check(read_check(checks.children[i]), table.options.locale.zone, masked));
+      check.spec = as_written[i];
+      check.id = check.spec.id;
       entry.say.note(as_written[i]);
       need_tables_of(check, table.name);
     }

@@ -1,6 +1,7 @@
 // A suite, once it has been read and joined with the command line.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,33 +10,9 @@
 #include "context/variables.h"
 #include "sluice/sluice.h"
 #include "store/locate.h"
-#include "suite/rules/rule.h"
+#include "suite/check.h"
 
 namespace sluice {
-
-enum class OnFail { Fail, Warn, Quarantine };
-
-struct Check {
-  const Rule* rule = nullptr;
-  Claim claim;
-  std::string name;
-  /// What the history knows it by. See check_id.h.
-  std::string id;
-  std::string description;
-  ExprPtr filter;
-  std::string filter_text;
-  OnFail on_fail = OnFail::Fail;
-  /// An explicit `false` also lets a filter miss by case or space alone.
-  std::optional<bool> require_rows;
-  /// Set only below 100%.
-  std::optional<Share> coverage;
-  std::optional<uint64_t> max_failed_rows;
-  std::string message_field;
-  /// Added by Sluice, and listed only if it fails.
-  bool added = false;
-  /// `suite.yaml, line 3: `, or nothing.
-  std::string place;
-};
 
 struct TableSpec {
   std::string name;
@@ -71,11 +48,5 @@ LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const 
 /// `NAME=DATA` names a table, unless it is the path of something, as `day=1/part.csv` may be, and no table has that
 /// name.
 Data split_binding(const std::string& location, const std::function<bool(const std::string&)>& is_table);
-
-/// An entry of `checks` as a map of its arguments, whichever way they were written. Its `key` is the rule's name.
-Node arguments_of(const Node& entry);
-
-/// One entry of `checks`. If it names one of the `masked` fields, an error repeats none of its values.
-Check load_check(const Node& entry, const Zone& zone, const std::vector<std::string>& masked = {});
 
 }  // namespace sluice

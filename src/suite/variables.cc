@@ -1,6 +1,9 @@
 #include "suite/variables.h"
 
-#include <cstdlib>
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 #include "base/fail.h"
 #include "suite/sql_builder.h"
@@ -81,8 +84,14 @@ void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
   }
 }
 
+bool may_hold_variables(const Node& node) {
+  return node.text.find("${") != std::string::npos || std::ranges::any_of(node.children, may_hold_variables);
+}
+
 std::string without_variables(std::string text) {
-  for (size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += 3) text.insert(at, "$");
+  constexpr std::string_view kEscaped = "$${";
+  for (size_t at = text.find("${"); at != std::string::npos; at = text.find("${", at + kEscaped.size()))
+    text.replace(at, 2, kEscaped);
   return text;
 }
 

@@ -20,6 +20,9 @@ enum class SqlReader {
 /// Throws Error for a name that is not set.
 void expand_variables(Node& node, const Variables& vars, SqlReader of_query = SqlReader::Unknown);
 
+/// False if expand_variables() would leave the node as it is.
+bool may_hold_variables(const Node& node);
+
 /// Text for a suite, in which nothing will be taken for a variable.
 std::string without_variables(std::string text);
 

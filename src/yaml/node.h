@@ -24,6 +24,7 @@ struct Node {
   std::shared_ptr<const std::string> file;
   int line = 0;
 
+  /// A scalar that is not in quotes.
   static Node scalar(std::string text);
 
   [[nodiscard]] bool is_null() const { return type == Type::Null; }
@@ -54,5 +55,12 @@ Node parse_yaml(std::string_view text, const std::string& file);
 
 /// Text as a YAML scalar that keeps its spelling, in quotes only if it needs them.
 std::string yaml_scalar(std::string_view text);
+/// The node that yaml_scalar() of the text is read as, and a list of such nodes.
+Node text_node(std::string text);
+Node list_node(const std::vector<std::string>& texts);
+
+/// The node on one line, with `[]` and `{}`. A scalar keeps its quotes, and gains them only if it cannot do without.
+/// Throws Error for an item of a list that has no value, which cannot be written so.
+std::string flow_yaml(const Node& node);
 
 }  // namespace sluice

@@ -1,8 +1,74 @@
-#include <algorithm>
+#include "suite/rules/catalogue.h"
 
-#include "suite/rules/rule.h"
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/assert.h"
 
 namespace sluice {
+namespace {
+
+using Parameters = std::vector<Parameter>;
+
+Parameter wording(std::string_view name, Parameter::Type type, std::string_view help) {
+  return {.name = name, .type = type, .need = Parameter::Optional, .help = help, .role = Parameter::Role::Wording};
+}
+
+Parameters keys_of_any_check() {
+  using enum Parameter::Type;
+  return {
+      {"name", Text, Parameter::Optional, "What reports call the check. The default is `rule(a, b)`."},
+      wording("description", Text, "Why the check is there. Reports show it."),
+      {"filter", Text, Parameter::Optional, "A SQL predicate. Only the rows where it is true are asserted."},
+      {.name = "on_fail",
+       .type = Choice,
+       .need = Parameter::Optional,
+       .help = "`fail` closes the gate, `warn` only reports, and `quarantine` sets the failing rows aside.",
+       .choices = {"fail", "warn", "quarantine"},
+       .role = Parameter::Role::Action},
+      threshold("require_rows", Boolean,
+                "Fail, rather than warn, when no row is asserted. `false` lets a filter miss by case or space alone.")};
+}
+
+Parameters keys_of_checks_that_count_rows() {
+  using enum Parameter::Type;
+  Parameters keys = keys_of_any_check();
+  keys.push_back(
+      threshold("coverage", Share, "The least share of asserted rows that must pass, as `0.995` or `99.5%`."));
+  keys.push_back(threshold("max_failed_rows", Count, "The most rows that may fail."));
+  return keys;
+}
+
+Parameters keys_of_row_checks() {
+  using enum Parameter::Type;
+  Parameters keys = keys_of_checks_that_count_rows();
+  keys.push_back(wording("anomaly_message_field", Field, "A column whose value becomes a Record Anomaly's message."));
+  return keys;
+}
+
+const Parameters& common_keys(Rule::Scope scope) {
+  static const Parameters of_row = keys_of_row_checks();
+  static const Parameters of_key = keys_of_checks_that_count_rows();
+  static const Parameters of_table = keys_of_any_check();
+  switch (scope) {
+    case Rule::Scope::Row:
+      return of_row;
+    case Rule::Scope::Key:
+      return of_key;
+    case Rule::Scope::Table:
+      return of_table;
+  }
+  unreachable();
+}
+
+template <typename Item>
+const Item* find_by_name(const std::vector<Item>& items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Item::name);
+  return found != items.end() ? &*found : nullptr;
+}
+
+}  // namespace
 
 #define RULE(name) Rule name##_rule();
 #include "suite/rules/catalogue.def"
@@ -17,13 +83,18 @@ const std::vector<Rule>& all_rules() {
   return rules;
 }
 
+bool is_rule(std::string_view name) { return find_by_name(all_rules(), name) != nullptr; }
+
 const Rule& find_rule(std::string_view name) {
+  if (const Rule* rule = find_by_name(all_rules(), name)) return *rule;
   std::vector<std::string> names;
-  for (const Rule& rule : all_rules()) {
-    if (rule.name == name) return rule;
-    names.emplace_back(rule.name);
-  }
+  for (const Rule& rule : all_rules()) names.emplace_back(rule.name);
   fail("unknown rule {}{}", quote(name), did_you_mean(name, names));
+}
+
+const Parameter* find_parameter(const Rule& rule, std::string_view name) {
+  const Parameter* own = find_by_name(rule.parameters, name);
+  return own != nullptr ? own : find_by_name(common_keys(rule.scope), name);
 }
 
 bool Rule::has_short_form() const {
@@ -32,24 +103,9 @@ bool Rule::has_short_form() const {
 }
 
 std::vector<Parameter> Rule::all_parameters() const {
-  using enum Parameter::Type;
-  std::vector<Parameter> all = parameters;
-  const auto add = [&](std::string_view key, Parameter::Type type, std::string_view help,
-                       std::vector<std::string> choices = {}) {
-    all.push_back({key, type, Parameter::Optional, help, std::move(choices)});
-  };
-  add("name", Text, "What reports call the check. The default is `rule(a, b)`.");
-  add("description", Text, "Why the check is there. Reports show it.");
-  add("filter", Text, "A SQL predicate. Only the rows where it is true are asserted.");
-  add("on_fail", Choice, "`fail` closes the gate, `warn` only reports, and `quarantine` sets the failing rows aside.",
-      {"fail", "warn", "quarantine"});
-  add("require_rows", Boolean,
-      "Fail, rather than warn, when no row is asserted. `false` lets a filter miss by case or space alone.");
-  if (scope == Scope::Table) return all;
-  add("coverage", Share, "The least share of asserted rows that must pass, as `0.995` or `99.5%`.");
-  add("max_failed_rows", Count, "The most rows that may fail.");
-  if (scope == Scope::Row)
-    add("anomaly_message_field", Field, "A column whose value becomes a Record Anomaly's message.");
+  const Parameters& common = common_keys(scope);
+  Parameters all = parameters;
+  all.insert(all.end(), common.begin(), common.end());
   return all;
 }
 
