@@ -12,6 +12,7 @@
 #include "report/format.h"
 #include "report/page.h"
 #include "suite/settings.h"
+#include "suite/table_entries.h"
 #include "suite/variables.h"
 
 namespace sluice {

@@ -1,7 +1,6 @@
 // A suite, once it has been read and joined with the command line.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include "sluice/sluice.h"
 #include "store/locate.h"
 #include "suite/check.h"
+#include "suite/parsed_suite.h"
 
 namespace sluice {
 
@@ -42,11 +42,9 @@ struct LoadedSuite {
 
 /// The tables to check and those that they refer to, each with its data and with the checks that Sluice adds.
 /// Throws Error for any fault in the suite or the options. A table may still have no data.
+LoadedSuite load_suite(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
+                       const Variables& variables);
 LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options,
                        const Variables& variables);
-
-/// `NAME=DATA` names a table, unless it is the path of something, as `day=1/part.csv` may be, and no table has that
-/// name.
-Data split_binding(const std::string& location, const std::function<bool(const std::string&)>& is_table);
 
 }  // namespace sluice

@@ -1,0 +1,109 @@
+#include "suite/table_checks.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "suite/check_id.h"
+#include "suite/variables.h"
+
+namespace sluice {
+namespace {
+
+bool may_take_over_guard(const Node& item) {
+  return item.find("row_count") != nullptr || item.find("well_formed") != nullptr || item.text == "well_formed";
+}
+
+bool is_of_all_rows(const Check& check, std::string_view rule) { return check.spec.rule == rule && !check.filter; }
+
+/// A count of some of the rows, or one that is only capped, says nothing about whether there must be any.
+bool says_if_it_may_be_empty(const Check& check) {
+  const Node* min = check.spec.arguments.find("min");
+  return is_of_all_rows(check, "row_count") && min != nullptr && !min->is_null();
+}
+
+bool says_if_it_may_be_malformed(const Check& check) { return is_of_all_rows(check, "well_formed"); }
+
+Check guard(CheckSpec spec) {
+  spec.id = "added " + spec.rule;
+  Check check = build_check(std::move(spec), {});
+  check.added = true;
+  return check;
+}
+
+std::string default_name(const Check& check) {
+  const bool lists_fields = !check.claim.fields.empty() && !check.claim.measures_for;
+  if (!lists_fields) return check.spec.rule;
+  return format("{}({})", check.spec.rule, list_of(check.claim.fields, 25));
+}
+
+}  // namespace
+
+CheckList::CheckList(const TableEntry& entry, const std::vector<std::string>& extra, const Variables& variables) {
+  if (const Node* checks = entry.keys.find("checks")) {
+    if (!checks->is_list() && !checks->is_null()) checks->fail("`checks` must be a list: start each check with `- `");
+    for (const Node& item : checks->children) {
+      // All that matters of a table that is only looked in is whether it has its own say on being empty or malformed.
+      if (entry.selected || may_take_over_guard(item)) add(item, variables);
+    }
+  }
+  if (entry.selected) {
+    for (const std::string& text : extra) written_.push_back(read_check(parse_yaml(text, "")));
+  }
+  expanded_.resize(written_.size());
+  assign_ids(written_);
+}
+
+void CheckList::add(const Node& item, const Variables& variables) {
+  if (!may_hold_variables(item)) {
+    written_.push_back(read_check(item));
+    expanded_.emplace_back();
+    return;
+  }
+  Node with_values = item;
+  expand_variables(with_values, variables);
+  // A rule with no arguments may itself come from a variable.
+  written_.push_back(read_check(item.is_scalar() ? with_values : item));
+  expanded_.emplace_back(read_check(with_values));
+}
+
+Check CheckList::build(size_t position, const Zone& zone, const std::vector<std::string>& masked) const {
+  if (!expanded_[position]) return build_check(written_[position], zone, masked);
+  Check check = build_check(*expanded_[position], zone, masked);
+  check.spec = written_[position];
+  check.id = check.spec.id;
+  return check;
+}
+
+void add_guards(TableSpec& table) {
+  const bool guards_emptiness = std::ranges::none_of(table.checks, says_if_it_may_be_empty);
+  const bool guards_form = std::ranges::none_of(table.checks, says_if_it_may_be_malformed);
+  if (!table.selected) table.checks.clear();
+  if (guards_emptiness) table.checks.push_back(guard(CheckSpec("row_count").add("min", "1")));
+  if (guards_form) table.checks.push_back(guard(CheckSpec("well_formed")));
+}
+
+void name_checks(TableSpec& table) {
+  std::set<std::string> taken;
+  for (const Check& check : table.checks) {
+    if (check.name.empty()) continue;
+    if (taken.contains(check.name)) fail("{}two checks of {} are named {}", check.place, table.name, quote(check.name));
+    taken.insert(check.name);
+  }
+  // The last number that each default name was given.
+  std::map<std::string, int> numbers;
+  for (Check& check : table.checks) {
+    if (!check.name.empty()) continue;
+    const std::string plain = default_name(check);
+    check.name = plain;
+    while (taken.contains(check.name)) {
+      int& number = numbers.try_emplace(plain, 1).first->second;
+      ++number;
+      check.name = format("{} #{}", plain, number);
+    }
+    taken.insert(check.name);
+  }
+}
+
+}  // namespace sluice

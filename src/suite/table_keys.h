@@ -1,0 +1,15 @@
+// Reads where a table is, how it is read and where it goes, from its keys and the run's options.
+#pragma once
+
+#include <string>
+
+#include "suite/suite.h"
+#include "suite/table_entries.h"
+
+namespace sluice {
+
+/// The table, with no checks yet. `folder` is what the suite's relative paths start from. Throws Error for a bad key.
+TableSpec read_table_keys(const TableEntry& entry, const std::string& folder, const Options& options,
+                          const Variables& variables);
+
+}  // namespace sluice
