@@ -8,12 +8,16 @@
 
 namespace sluice {
 
+/// For 9 to 16 bytes. Told so, the compiler keeps one branch of XXH3, which is small enough to inline.
+[[gnu::flatten]] inline uint64_t hash_of_9_to_16(std::string_view bytes) {
+  if (bytes.size() < 9 || bytes.size() > 16) __builtin_unreachable();
+  return XXH3_64bits(bytes.data(), bytes.size());
+}
+
 /// Only ever used to find candidates: equal hashes are always followed by a comparison of the bytes.
 [[gnu::always_inline]] inline uint64_t hash_bytes(std::string_view bytes) {
-  // The branch of XXH3 that most keys take, without the call.
-  if (bytes.size() - 9 < 8)
-    return XXH3_len_9to16_64b(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), XXH3_kSecret, 0);
-  return XXH3_64bits(bytes.data(), bytes.size());
+  const bool has_usual_key_size = bytes.size() >= 9 && bytes.size() <= 16;
+  return has_usual_key_size ? hash_of_9_to_16(bytes) : XXH3_64bits(bytes.data(), bytes.size());
 }
 
 }  // namespace sluice
