@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 #include <numeric>
@@ -155,6 +156,20 @@ std::string quote(std::string_view text) {
     }
   }
   return out + '"';
+}
+
+std::string decode_percent_escapes(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    const std::string_view digits = text.substr(1, 2);
+    const char* const end = digits.data() + digits.size();
+    unsigned char byte = 0;
+    const bool is_escape =
+        text[0] == '%' && digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end;
+    decoded += is_escape ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(is_escape ? 3 : 1);
+  }
+  return decoded;
 }
 
 }  // namespace sluice

@@ -50,6 +50,9 @@ std::string percentage(uint64_t part, uint64_t whole);
 /// A double-quoted string that is valid in both JSON and YAML.
 std::string quote(std::string_view text);
 
+/// With each `%NN` replaced by that byte, which need not leave it UTF-8. Any other `%` stays.
+std::string decode_percent_escapes(std::string_view text);
+
 /// `; did you mean X?` with the nearest of `names`, or nothing if there are none.
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names);
 
