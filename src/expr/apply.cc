@@ -39,7 +39,7 @@ Value incomparable(const Value& a, const Value& b, const Locale& locale) {
   if (!is_text(a.kind) && !is_text(b.kind)) return kMismatch;
   const Value typed = !is_text(a.kind)   ? a
                       : !is_text(b.kind) ? b
-                                         : settle(is_text(settle(a, locale).kind) ? b : a, locale);
+                                         : infer_kind(is_text(infer_kind(a, locale).kind) ? b : a, locale);
   return Value::unreadable(fault_of(is_number(typed.kind) ? Kind::Decimal : typed.kind));
 }
 
@@ -89,17 +89,14 @@ Value apply_comparison(const Expr& expr, const Value& a, const Value& b) {
   return !result.present() && names_text ? Value::boolean(expr.op == Op::NotEqual) : result;
 }
 
+/// A Duration of `amount` in the unit of `model`.
+Value duration_like(const Value& model, Int128 amount) {
+  return model.in_months ? Value::months(amount) : Value::duration(amount);
+}
+
 Value negate(const Value& value) {
-  if (value.kind == Kind::Duration) return Value::of(Kind::Duration, -value.exact, value.scale);
+  if (value.kind == Kind::Duration) return duration_like(value, -value.exact);
   return is_number(value.kind) ? negate_number(value) : Value::unreadable(Fault::NotANumber);
-}
-
-Int128 wall_clock(const Value& moment, const Zone& zone) {
-  return moment.kind == Kind::Date ? Int128{moment.exact} : zone.to_wall(moment.exact);
-}
-
-Int128 instant(const Value& moment, const Zone& zone) {
-  return moment.kind == Kind::Date ? zone.to_utc(moment.exact) : Int128{moment.exact};
 }
 
 Value add(const Value& a, const Value& b, const Zone& zone) {
@@ -111,11 +108,11 @@ Value add(const Value& a, const Value& b, const Zone& zone) {
     return usable ? Value::of(Kind::Date, a.exact + days.exact * kNanosPerDay) : Value::unreadable(Fault::NotAnInteger);
   }
   if (is_moment(a.kind) && b.kind == Kind::Duration) {
-    if (b.scale == 0) return Value::of(Kind::Timestamp, instant(a, zone) + b.exact);
-    return Value::of(Kind::Timestamp, zone.to_utc(add_months(wall_clock(a, zone), static_cast<int64_t>(b.exact))));
+    if (!b.in_months) return Value::of(Kind::Timestamp, instant_of(a, zone) + b.exact);
+    return Value::of(Kind::Timestamp, zone.to_utc(add_months(wall_clock_of(a, zone), static_cast<int64_t>(b.exact))));
   }
-  if (a.kind == Kind::Duration && b.kind == a.kind && a.scale == b.scale)
-    return Value::of(a.kind, a.exact + b.exact, a.scale);
+  if (a.kind == Kind::Duration && b.kind == a.kind && a.in_months == b.in_months)
+    return duration_like(a, a.exact + b.exact);
   if (!is_text(a.kind) && !is_text(b.kind)) return kMismatch;
   const Kind other = is_text(a.kind) ? b.kind : a.kind;
   return Value::unreadable(other == Kind::Duration || is_moment(other) ? Fault::NotATime : Fault::NotANumber);
@@ -123,7 +120,8 @@ Value add(const Value& a, const Value& b, const Zone& zone) {
 
 Value subtract(const Value& a, const Value& b, const Zone& zone) {
   if (a.kind == Kind::Date && b.kind == Kind::Date) return Value::integer((a.exact - b.exact) / kNanosPerDay);
-  if (is_moment(a.kind) && is_moment(b.kind)) return Value::of(Kind::Duration, instant(a, zone) - instant(b, zone));
+  if (is_moment(a.kind) && is_moment(b.kind))
+    return Value::of(Kind::Duration, instant_of(a, zone) - instant_of(b, zone));
   if (is_moment(b.kind)) return Value::unreadable(Fault::NotATime);
   const Value negated = is_text(b.kind) ? b : negate(b);
   return negated.present() ? add(a, negated, zone) : negated;
@@ -167,9 +165,9 @@ Value apply_to_present(const Expr& expr, std::span<const Value> args, Arena& are
     case Op::In:
       return Value::boolean(expr.set->contains(a));
     case Op::Add:
-      return add(settle(a, locale), settle(b, locale), locale.zone);
+      return add(infer_kind(a, locale), infer_kind(b, locale), locale.zone);
     case Op::Subtract:
-      return subtract(settle(a, locale), settle(b, locale), locale.zone);
+      return subtract(infer_kind(a, locale), infer_kind(b, locale), locale.zone);
     case Op::Multiply:
       return multiply_numbers(a, b);
     case Op::Divide:
@@ -202,7 +200,7 @@ Value apply_to_present(const Expr& expr, std::span<const Value> args, Arena& are
     case Op::Month:
     case Op::Day:
     case Op::DateOf:
-      return date_part(expr.op, wall_clock(a, locale.zone));
+      return date_part(expr.op, wall_clock_of(a, locale.zone));
     case Op::Localise:
       return Value::of(Kind::Timestamp, locale.zone.to_utc(a.exact));
     default:

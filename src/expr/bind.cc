@@ -256,7 +256,7 @@ ExprPtr Binder::for_ordering(const ExprPtr& side, const ExprPtr& other) {
 std::vector<ExprPtr> Binder::meet(ExprPtr a, ExprPtr b, bool ordering) {
   for (ExprPtr* side : {&a, &b}) {
     // Times written in different ways do not sort as text, so `day >= '2024-01-01'` compares times.
-    if (ordering && is_literal(*side) && is_moment(settle((*side)->literal(), *suite_locale_).kind)) {
+    if (ordering && is_literal(*side) && is_moment(infer_kind((*side)->literal(), *suite_locale_).kind)) {
       *side = require(*side, Kind::Timestamp);
     }
   }

@@ -64,9 +64,17 @@ enum class Op : uint8_t {
   Localise,  ///< A typed wall-clock time, read in the table's zone.
 };
 
-inline bool is_predicate(Op op) { return op >= Op::Not && op <= Op::Matches; }
-inline bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::GreaterEqual; }
-inline bool is_pattern(Op op) { return op >= Op::Like && op <= Op::Matches; }
+/// Whether its result is true or false, whatever its arguments are.
+bool is_predicate(Op op);
+/// Equal and NotEqual.
+bool is_equality(Op op);
+/// Less, LessEqual, Greater and GreaterEqual.
+bool is_ordering(Op op);
+/// Either of those two.
+bool is_comparison(Op op);
+bool is_pattern(Op op);
+/// Add, Subtract, Multiply, Divide and Modulo.
+bool is_arithmetic(Op op);
 
 struct Expr;
 using ExprPtr = std::shared_ptr<const Expr>;

@@ -78,19 +78,15 @@ Value to_integer(const Value& number) {
   return whole.kind == Kind::Integer ? whole : Value::unreadable(Fault::NotAnInteger);
 }
 
-Int128 instant(const Value& moment, const Zone& zone) {
-  return moment.kind == Kind::Date ? zone.to_utc(moment.exact) : moment.exact;
-}
-
 int order(Int128 a, Int128 b) { return static_cast<int>(a > b) - static_cast<int>(a < b); }
 
 std::optional<int> compare_typed(const Value& a, const Value& b, const Locale& locale) {
   if (is_number(a.kind) && is_number(b.kind)) return compare_numbers(a, b);
   if (a.kind != b.kind) {
-    if (is_moment(a.kind) && is_moment(b.kind)) return order(instant(a, locale.zone), instant(b, locale.zone));
+    if (is_moment(a.kind) && is_moment(b.kind)) return order(instant_of(a, locale.zone), instant_of(b, locale.zone));
     return std::nullopt;
   }
-  if (!a.present() || a.scale != b.scale) return std::nullopt;
+  if (!a.present() || a.in_months != b.in_months) return std::nullopt;
   return has_bytes(a.kind) ? a.text().compare(b.text()) : order(a.exact, b.exact);
 }
 
@@ -124,7 +120,7 @@ Value read_as(const Value& value, Kind kind, const Locale& locale, Arena& arena)
     if (kind == Kind::Boolean && (to_double(typed) == 0 || to_double(typed) == 1))
       return Value::boolean(to_double(typed) == 1);
   }
-  if (typed.kind == Kind::Date && kind == Kind::Timestamp) return Value::of(kind, instant(typed, locale.zone));
+  if (typed.kind == Kind::Date && kind == Kind::Timestamp) return Value::of(kind, instant_of(typed, locale.zone));
   if (typed.kind == Kind::Timestamp && kind == Kind::Date) {
     const Int128 wall = locale.zone.to_wall(typed.exact);
     if (wall % kNanosPerDay == 0) return Value::of(kind, wall);
@@ -133,7 +129,7 @@ Value read_as(const Value& value, Kind kind, const Locale& locale, Arena& arena)
   return too_long ? typed : Value::unreadable(fault_of(kind));
 }
 
-Value settle(const Value& value, const Locale& locale) {
+Value infer_kind(const Value& value, const Locale& locale) {
   if (!is_text(value.kind)) return value;
   if (const Value number = read_number(value.text(), locale); number.present()) return number;
   const Value moment = read_moment(value.text(), locale);
@@ -142,7 +138,7 @@ Value settle(const Value& value, const Locale& locale) {
 
 std::optional<int> compare(const Value& a, const Value& b, const Locale& locale, bool ordering) {
   if (a.kind == Kind::Cell && b.kind == Kind::Cell) {
-    const auto settled = compare_typed(settle(a, locale), settle(b, locale), locale);
+    const auto settled = compare_typed(infer_kind(a, locale), infer_kind(b, locale), locale);
     return settled || ordering ? settled : 1;
   }
   if (is_text(a.kind) && is_text(b.kind)) return a.text().compare(b.text());

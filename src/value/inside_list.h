@@ -6,7 +6,11 @@
 namespace sluice {
 
 /// Unreadable, so that no check passes over it.
-inline Value inside_list() { return Value::of(Kind::Unreadable, 1, static_cast<int>(Fault::Mismatch)); }
+inline Value inside_list() {
+  Value marked = Value::unreadable(Fault::Mismatch);
+  marked.exact = 1;
+  return marked;
+}
 
 inline bool is_inside_list(const Value& value) { return value.kind == Kind::Unreadable && value.exact == 1; }
 

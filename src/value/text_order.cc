@@ -7,7 +7,7 @@ namespace {
 
 /// The number, time or time of day that a text spells; Unreadable if it only has the look of one; else Text.
 Value spelled(const Value& text, const Locale& locale) {
-  const Value settled = settle(text, locale);
+  const Value settled = infer_kind(text, locale);
   if (!is_text(settled.kind)) return settled;
   if (const Value time = parse_time_of_day(text.text()); time.present()) return time;
   const std::optional<Fault> fault = apparent_kind(text.text());

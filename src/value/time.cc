@@ -86,7 +86,7 @@ constexpr Unit kUnits[] = {
     {"min", "minute", kNanosPerMinute}, {"mo", "month", 1, true},        {"y", "year", 12, true}};
 
 std::string duration_text(const Value& duration) {
-  if (duration.scale == 1) return format("{}mo", Int128{duration.exact});
+  if (duration.in_months) return format("{}mo", Int128{duration.exact});
   Int128 rest = duration.exact < 0 ? -duration.exact : duration.exact;
   std::vector<std::string> parts;
   for (const Unit& unit : {kUnits[0], kUnits[1], kUnits[2]}) {
@@ -217,7 +217,7 @@ Value parse_duration(std::string_view text) {
   total = normalise(total);
   if (!in_months || total.kind != Kind::Integer || std::abs(to_double(total)) > (*in_months ? 1e6 : 1e24))
     return unreadable;
-  return Value::of(Kind::Duration, total.exact, *in_months ? 1 : 0);
+  return *in_months ? Value::months(total.exact) : Value::duration(total.exact);
 }
 
 Value clock_now() {

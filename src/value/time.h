@@ -28,6 +28,16 @@ class Zone {
   int64_t offset_ = 0;
 };
 
+/// A Date or Timestamp in UTC. A Date starts at midnight in `zone`.
+inline Int128 instant_of(const Value& moment, const Zone& zone) {
+  return moment.kind == Kind::Date ? zone.to_utc(moment.exact) : Int128{moment.exact};
+}
+
+/// A Date or Timestamp as the clocks of `zone` show it.
+inline Int128 wall_clock_of(const Value& moment, const Zone& zone) {
+  return moment.kind == Kind::Date ? Int128{moment.exact} : zone.to_wall(moment.exact);
+}
+
 struct CivilDate {
   int64_t year;
   int month;

@@ -8,6 +8,12 @@
 
 namespace sluice {
 
+Value Value::months(Int128 count) {
+  Value value = of(Kind::Duration, count, 1);
+  value.in_months = true;
+  return value;
+}
+
 std::string_view to_string(Kind kind) {
   static constexpr std::string_view kNames[] = {"null",  "unreadable", "boolean",   "integer", "decimal",
                                                 "float", "date",       "timestamp", "time",    "duration",

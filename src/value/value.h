@@ -16,7 +16,7 @@ enum class Kind : uint8_t {
   Unreadable,  ///< What could not be read or computed. It fails the row.
   Boolean,
   Integer,
-  Decimal,  ///< Exact: digits / 10^scale. As a kind to read: any number.
+  Decimal,  ///< Exact: digits / 10^scale.
   Float,
   Date,
   Timestamp,
@@ -29,23 +29,52 @@ enum class Kind : uint8_t {
   Any,     ///< Only for a column whose values each have their own kind, as in JSON and SQLite.
 };
 
+/// Where a kind is asked for or stands for several: any number, whether an Integer, a Decimal or a Float.
+inline constexpr Kind kAnyNumber = Kind::Decimal;
+
+/// Neither Missing nor Unreadable.
+inline bool is_present(Kind kind) { return kind != Kind::Missing && kind != Kind::Unreadable; }
 inline bool is_exact(Kind kind) { return kind == Kind::Integer || kind == Kind::Decimal; }
 inline bool is_number(Kind kind) { return is_exact(kind) || kind == Kind::Float; }
 inline bool is_moment(Kind kind) { return kind == Kind::Date || kind == Kind::Timestamp; }
 inline bool is_text(Kind kind) { return kind == Kind::Text || kind == Kind::Cell; }
+/// Whether a column of this kind counts fractions of a second, whose size is given by Type::scale.
+inline bool counts_ticks(Kind kind) { return kind == Kind::Timestamp || kind == Kind::Time || kind == Kind::Duration; }
+
 /// Whether a value of this kind lives in Value::text().
-inline bool has_bytes(Kind kind) { return kind >= Kind::Text && kind <= Kind::Nested; }
+inline bool has_bytes(Kind kind) {
+  switch (kind) {
+    case Kind::Text:
+    case Kind::Cell:
+    case Kind::Binary:
+    case Kind::Nested:
+      return true;
+    case Kind::Missing:
+    case Kind::Unreadable:
+    case Kind::Boolean:
+    case Kind::Integer:
+    case Kind::Decimal:
+    case Kind::Float:
+    case Kind::Date:
+    case Kind::Timestamp:
+    case Kind::Time:
+    case Kind::Duration:
+    case Kind::Any:
+      break;
+  }
+  return false;
+}
 
 /// `integer`, `decimal`, `text`, ...
 std::string_view to_string(Kind kind);
 
-/// `an integer`, `a number` for Decimal, `text`, ...
+/// `an integer`, `a number` for kAnyNumber, `text`, ...
 std::string with_article(Kind kind);
 
 /// The type of a column.
 struct Type {
   Kind kind = Kind::Missing;
-  /// Decimal: the digits after the point. Timestamp, Time, Duration: the digits after the second (0, 3, 6 or 9).
+  /// The digits after the point: of a Decimal, or of the seconds of a kind that counts_ticks() (0, 3, 6 or 9).
   int16_t scale = 0;
   /// Float: the values were 32 bits wide or less, so 0.1 means the nearest such float.
   bool single = false;
@@ -61,7 +90,7 @@ inline constexpr int64_t kNanosPerSecond = 1'000'000'000;
 inline constexpr int64_t kNanosPerDay = 86'400 * kNanosPerSecond;
 
 /// Why a value is Unreadable.
-enum class Fault : int16_t {
+enum class Fault : uint8_t {
   NotANumber,
   NotAnInteger,
   NotABoolean,
@@ -83,8 +112,10 @@ struct Value {
   };
 
   Kind kind = Kind::Missing;
-  bool single = false;  ///< As Type::single.
-  int16_t scale = 0;    ///< Decimal: may be negative. Duration: 1 if `exact` counts months. Unreadable: the Fault.
+  bool single = false;     ///< As Type::single.
+  int16_t scale = 0;       ///< The digits after the point of a Decimal. It may be negative.
+  bool in_months = false;  ///< Whether `exact` of a Duration counts months, and not nanoseconds.
+  Fault reason = {};       ///< Of an Unreadable.
   union {
     Packed exact = 0;
     double real;
@@ -106,6 +137,10 @@ struct Value {
   }
   static Value boolean(bool truth) { return of(Kind::Boolean, Int128{truth ? 1 : 0}); }
   static Value integer(Int128 number) { return of(Kind::Integer, number); }
+  static Value decimal(Int128 digits, int scale) { return of(Kind::Decimal, digits, scale); }
+  static Value duration(Int128 nanos) { return of(Kind::Duration, nanos); }
+  /// A Duration whose length depends on where it starts.
+  static Value months(Int128 count);
   /// NaN is missing.
   static Value floating(double number, bool single = false) {
     Value value;
@@ -115,13 +150,20 @@ struct Value {
     value.real = number;
     return value;
   }
-  static Value unreadable(Fault fault) { return of(Kind::Unreadable, 0, static_cast<int>(fault)); }
+  static Value unreadable(Fault fault) {
+    Value value;
+    value.kind = Kind::Unreadable;
+    value.reason = fault;
+    return value;
+  }
 
   [[nodiscard]] std::string_view text() const { return {bytes.data, bytes.size}; }
-  [[nodiscard]] Fault fault() const { return static_cast<Fault>(scale); }
+  [[nodiscard]] Fault fault() const { return reason; }
   [[nodiscard]] bool missing() const { return kind == Kind::Missing; }
   /// Neither missing nor unreadable.
-  [[nodiscard]] bool present() const { return kind > Kind::Unreadable; }
+  [[nodiscard]] bool present() const { return is_present(kind); }
+  /// Whether it is a Duration that is as long wherever it starts, as one in months is not.
+  [[nodiscard]] bool is_fixed_duration() const { return kind == Kind::Duration && !in_months; }
 };
 
 /// How Sluice spells a value: ISO 8601 for times, hexadecimal for binary, nothing for a missing one.

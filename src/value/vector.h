@@ -20,14 +20,18 @@ enum class Layout : uint8_t {
 enum State : uint8_t { kPresent = 0, kMissing = 1, kUnreadable = 2 };
 
 inline State state_of(const Value& value) {
-  return value.present() ? kPresent : value.missing() ? kMissing : kUnreadable;
+  if (value.present()) return kPresent;
+  return value.missing() ? kMissing : kUnreadable;
 }
+
+/// For a type that counts_ticks().
+inline int64_t nanos_per_tick(const Type& type) { return static_cast<int64_t>(power_of_ten(9 - type.scale)); }
 
 /// The value that an item of the Integers layout stands for.
 inline Value value_of(int64_t item, const Type& type) {
   if (type.kind == Kind::Date) return Value::of(Kind::Date, Int128{item} * kNanosPerDay);
-  if (type.kind < Kind::Date) return Value::of(type.kind, item, type.scale);
-  return Value::of(type.kind, Int128{item} * power_of_ten(9 - type.scale));
+  if (counts_ticks(type.kind)) return Value::of(type.kind, Int128{item} * nanos_per_tick(type));
+  return Value::of(type.kind, item, type.scale);
 }
 
 /// Does not own its memory. A column may change its layout from one batch to the next.
@@ -63,9 +67,10 @@ struct Vector {
         return Value::floating(floats()[index], type.single);
       case Layout::Texts:
         return Value::of(type.kind, texts()[index]);
-      default:
-        return values()[index];
+      case Layout::Values:
+        break;
     }
+    return values()[index];
   }
 };
 

@@ -23,9 +23,7 @@ std::string_view symbol_of(Op comparison) {
   return kSymbols[static_cast<int>(comparison) - static_cast<int>(Op::Equal)];
 }
 
-bool is_months(const ExprPtr& expr) {
-  return expr->op == Op::Literal && expr->value.kind == Kind::Duration && expr->value.scale == 1;
-}
+bool is_months(const ExprPtr& expr) { return expr->op == Op::Literal && expr->value.in_months; }
 
 /// Whether a choice is between floats and numbers that would change if they were given the same type.
 bool mixes_precisions(const Expr& choice) {
@@ -86,8 +84,7 @@ std::string SqlPrinter::print_literal(const Value& value, bool instant) const {
   if (value.kind == Kind::Boolean) return upper(to_text(value));
   if (is_number(value.kind))
     return format("{}{}{}", value.exact < 0 ? "(" : "", to_text(value), value.exact < 0 ? ")" : "");
-  if (value.kind == Kind::Duration && value.scale == 1)
-    return fill_in(dialect_.months_literal, {to_text(Value::integer(value.exact))});
+  if (value.in_months) return fill_in(dialect_.months_literal, {to_text(Value::integer(value.exact))});
   if (value.exact % 1000 != 0) throw Untranslatable{"a time finer than a microsecond"};
   if (value.kind == Kind::Duration)
     return fill_in(dialect_.seconds_literal, {to_text(normalise(Value::of(Kind::Decimal, value.exact, 9)))});

@@ -45,7 +45,7 @@ Sql SqlPrinter::print_time_arithmetic(const Expr& expr) {
     return {format("CASE WHEN {} THEN {} END", usable, day),
             format("({} IS NOT NULL AND NOT {})", print(a).value, usable)};
   }
-  if (b->op == Op::Literal && b->value.scale == 1 && !expr.locale->zone.is_utc())
+  if (b->op == Op::Literal && b->value.in_months && !expr.locale->zone.is_utc())
     throw Untranslatable{"months added in a `timezone`"};
   return {format("({} {} {})", in_utc(a), sign, in_utc(b))};
 }
