@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "expr/cell_rules.h"
 #include "expr/pattern.h"
-#include "expr/special_reads.h"
 #include "expr/text_origin.h"
 #include "expr/value_set.h"
 #include "value/convert.h"
@@ -204,7 +203,7 @@ Value apply_to_present(const Expr& expr, std::span<const Value> args, Arena& are
     case Op::Localise:
       return Value::of(Kind::Timestamp, locale.zone.to_utc(a.exact));
     default:
-      return is_read(expr, kReadAsRank) ? as_rank(a, locale) : read_as(a, expr.type.kind, locale, arena);
+      return expr.mark == Mark::ReadAsRank ? as_rank(a, locale) : read_as(a, expr.type.kind, locale, arena);
   }
 }
 

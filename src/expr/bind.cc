@@ -60,8 +60,8 @@ Kind sum_kind(Op op, const ExprPtr& left, const ExprPtr& right) {
 
 /// Equal for expressions that always give the same values.
 std::string signature(const Expr& expr) {
-  std::string key = format("{} {} {} {}:", static_cast<int>(expr.op), static_cast<int>(expr.type.kind), expr.column,
-                           quote(expr.text));
+  std::string key = format("{} {} {} {} {}:", static_cast<int>(expr.op), static_cast<int>(expr.mark),
+                           static_cast<int>(expr.type.kind), expr.column, quote(expr.text));
   if (expr.op == Op::Literal) key += to_text(expr.literal());
   for (const ExprPtr& arg : expr.args) key += format(" {}", arg->id);
   if (expr.cell_rules) {
@@ -196,16 +196,16 @@ ExprPtr Binder::for_typed_use(const ExprPtr& bound) {
 ExprPtr Binder::declare(const ExprPtr& bound, Kind kind) {
   if (kind != Kind::Text) return require(bound, kind);
   // A Cell declared as text stops taking the type of what it meets.
-  if (kind_of(bound) != kind) return make(*special_read(kReadWhole, bound), {bound}, {kind});
+  if (kind_of(bound) != kind) return make(*special_read(Mark::ReadWhole, bound), {bound}, {kind});
   if (is_declared_text(*bound)) return bound;
   Expr declared = *bound;
-  declared.text = kDeclaredText;
+  declared.mark = Mark::DeclaredText;
   return make(declared, bound->args, bound->type);
 }
 
 ExprPtr Binder::bind_rank(const Expr& read, const ExprPtr& arg) {
   const bool may_be_misordered = is_untyped(kind_of(arg)) || kind_of(arg) == Kind::Text;
-  const bool is_text_by_request = is_read(*arg, kReadWhole);
+  const bool is_text_by_request = arg->mark == Mark::ReadWhole;
   return may_be_misordered && !is_text_by_request ? make(read, {arg}, arg->type) : arg;
 }
 
@@ -398,7 +398,7 @@ ExprPtr Binder::bind_operator(const Expr& expr, std::vector<ExprPtr> args) {
     case Op::Cast:
       return bind_cast(args[0], expr.type.kind);
     case Op::Read:
-      return is_read(expr, kReadAsRank) ? bind_rank(expr, args[0]) : require(args[0], expr.type.kind);
+      return expr.mark == Mark::ReadAsRank ? bind_rank(expr, args[0]) : require(args[0], expr.type.kind);
     default:
       typed(Kind::Text, Kind::Text);
       return result(is_pattern(expr.op) ? Kind::Boolean : expr.op == Op::Trim ? kind_of(args[0]) : Kind::Text);

@@ -76,6 +76,15 @@ bool is_pattern(Op op);
 /// Add, Subtract, Multiply, Divide and Modulo.
 bool is_arithmetic(Op op);
 
+/// What sets a node apart from others of its operator.
+enum class Mark : uint8_t {
+  None,
+  ReadAsRank,    ///< A Read that leaves a value as it is, unless it cannot be put in order: see as_rank().
+  ReadWhole,     ///< A Read to text at the suite's own request, so that a list or an object becomes its JSON.
+  DeclaredText,  ///< A function whose result the suite has cast to text.
+  Readings,      ///< An AND or an OR: see joins_readings().
+};
+
 struct Expr;
 using ExprPtr = std::shared_ptr<const Expr>;
 
@@ -97,6 +106,7 @@ struct Expr {
   /// Cast and Read: the target. For the others, binding sets it.
   Type type;
   int depth = 1;
+  Mark mark = Mark::None;
 
   // Set by binding.
   /// Dense within a table, and the same for equal expressions, which are therefore evaluated once.
@@ -108,6 +118,7 @@ struct Expr {
   std::shared_ptr<const Pattern> pattern;
   std::shared_ptr<const ValueSet> set;
 
+  [[nodiscard]] bool reads_one_column() const { return column != kNoColumn && column != kManyColumns; }
   [[nodiscard]] Value literal() const { return has_bytes(value.kind) ? Value::of(value.kind, text) : value; }
 };
 

@@ -6,7 +6,6 @@
 #include "base/short_copy.h"
 #include "base/text.h"
 #include "expr/kernels.h"
-#include "expr/special_reads.h"
 #include "value/convert.h"
 
 namespace sluice {
@@ -110,7 +109,7 @@ bool unary_function(const Expr& expr, const Vector& arg, size_t count, VectorSto
     out.vector = {{Kind::Integer}, Layout::Integers, items, arg.states};
     return true;
   }
-  if (expr.op != Op::Read || is_read(expr, kReadAsRank)) return false;
+  if (expr.op != Op::Read || expr.mark == Mark::ReadAsRank) return false;
   const Locale& locale = *expr.locale;
   if (is_exact(expr.type.kind)) {
     const bool usual_marks = (locale.decimal == "." || locale.decimal == ",") && locale.thousands != "-";

@@ -2,13 +2,12 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "expr/special_reads.h"
 
 namespace sluice {
 
 bool needs_single_values(const Expr& expr) {
   const bool passes_on = expr.op == Op::Coalesce || expr.op == Op::Case;
-  return !asks_presence(expr.op) && !passes_on && !is_read(expr, kReadWhole);
+  return !asks_presence(expr.op) && !passes_on && expr.mark != Mark::ReadWhole;
 }
 
 void fail_not_single(const ExprPtr& value) {

@@ -1,14 +1,9 @@
 // `lower`, `substring` and `||` give text, but they do not declare it: what they make of a cell may be a number still.
 #pragma once
 
-#include <string_view>
-
 #include "expr/expr.h"
 
 namespace sluice {
-
-/// The Expr::text of a function whose result the suite has cast to text.
-inline constexpr std::string_view kDeclaredText = "declared";
 
 /// The kind of a bound value. For text that is made from values of no declared type it is theirs: Cell or Any.
 Kind original_kind(const Expr& value);

@@ -7,8 +7,6 @@
 namespace sluice {
 namespace {
 
-constexpr std::string_view kReadings = "readings";
-
 /// What an `IS NULL` asks about: the names of its columns.
 using Subject = std::vector<std::string>;
 using Readings = std::map<Subject, WordReading>;
@@ -63,7 +61,7 @@ ExprPtr under_every_reading(const ExprPtr& expr, Closes closes) {
   std::vector<ExprPtr> variants;
   for (const Readings& readings : readings_to_try(expr)) variants.push_back(with_readings(expr, readings));
   auto joined = std::make_shared<Expr>(*call(closes == Closes::WhenTrue ? Op::Or : Op::And, std::move(variants)));
-  joined->text = kReadings;
+  joined->mark = Mark::Readings;
   return joined;
 }
 
@@ -118,6 +116,6 @@ ExprPtr with_closing_words(const ExprPtr& predicate, Closes closes) {
   return Closer().rewrite(predicate, closes);
 }
 
-bool joins_readings(const Expr& expr) { return (expr.op == Op::And || expr.op == Op::Or) && expr.text == kReadings; }
+bool joins_readings(const Expr& expr) { return expr.mark == Mark::Readings; }
 
 }  // namespace sluice
