@@ -6,7 +6,8 @@ set(site_packages lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site
 set(SLUICE_SITE_PACKAGES ${site_packages} PARENT_SCOPE)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/sluice)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS binding/module.cc)
+file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cc)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(_native PRIVATE sluice sluice_internal)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN;$ORIGIN/../../..;${parquet_LIBDIR}")
 

@@ -94,10 +94,9 @@ class Frame(Input):
     def without(self, rows: Rows) -> Any:
         raise NotImplementedError
 
-    def added_names(self) -> list[str]:
+    def added_names(self) -> tuple[str, str]:
         """What `_row` and `_failed_checks` are called beside the frame's own columns."""
-        added = (_native.ROW_COLUMN, _native.FAILED_CHECKS_COLUMN)
-        return [_native.added_column_name(name, self.names) for name in added]
+        return _native.added_columns(self.names)
 
     def _rows(self, run: _native.Run, set_aside: bool) -> Rows:
         positions, reasons, reason_texts, marks = run.rows(self.data, set_aside)

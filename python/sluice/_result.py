@@ -7,7 +7,6 @@ from . import _native
 from ._frames import Files, Input, failed_rows_of_files
 from ._guard import Guard
 
-# In the order of the library's own.
 Format: TypeAlias = Literal["text", "json", "junit", "markdown", "html"]
 _FORMATS: tuple[Format, ...] = get_args(Format)
 
@@ -93,8 +92,11 @@ class Result:
         return result
 
     def render(self, format: Format = "text") -> str:
-        number = _FORMATS.index(format)
-        return self._source.run.render(number) if self._source else self._reports[format]
+        if format not in _FORMATS:
+            raise ValueError(f"the format must be one of {', '.join(_FORMATS)}, not {format!r}")
+        if self._source is None:
+            return self._reports[format]
+        return self._source.run.render(_native.Format[format])
 
     def failed_rows(self, table: str | None = None) -> Any:
         """Every violating row, with `_failed_checks`, as a frame of the kind that came in. Masks apply.

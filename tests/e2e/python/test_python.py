@@ -81,7 +81,7 @@ def test_quarantine_in_duckdbs_dialect(case):
         data = in_duckdb({"data": to_arrow(case)}, database)["data"].data
         loaded, options = prepare(suite, {})
         run = _native.run(loaded, [data], options, True, True)
-        assert run.success, run.render(0)
+        assert run.success, run.render(_native.Format.text)
         rows = database.sql(run.rows_sql(data, True)).to_arrow_table().to_pylist()
         reason = case.get("reason", "_failed_checks")
         assert_split(case, [row for row in rows if not row[reason]], [row for row in rows if row[reason]])
