@@ -5,9 +5,8 @@
 #include <array>
 
 #include "cli/console.h"
-#include "gate/failure.h"
-#include "gate/gate.h"
-#include "gate/named_paths.h"
+#include "sluice/run.h"
+#include "yaml/node.h"
 
 namespace sluice {
 namespace {
@@ -66,7 +65,7 @@ Result run_gate(const CommandLine& line) {
     return report_failure(suite_if_readable(line), data_of(line), line.options, error.what());
   }
   try {
-    return Gate(suite, data_of(line), line.options, {.on_commit = hold_signals}).run();
+    return run_suite(suite, data_of(line), line.options, {.on_commit = hold_signals}).result();
   } catch (const RunFailed& failed) {
     return failed.result();
   } catch (const std::exception& error) {

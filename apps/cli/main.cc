@@ -5,12 +5,12 @@
 #include "cli/check_command.h"
 #include "cli/console.h"
 #include "cli/history_command.h"
-#include "gate/failure.h"
 #include "gate/sql_script.h"
 #include "import/import.h"
 #include "init/init.h"
 #include "report/escape.h"
 #include "report/manual.h"
+#include "sluice/run.h"
 #include "store/staged.h"
 
 namespace sluice {
