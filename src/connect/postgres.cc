@@ -7,6 +7,7 @@
 #include "connect/drivers.h"
 #include "connect/postgres_columns.h"
 #include "connect/postgres_json.h"
+#include "connect/sessions.h"
 #include "connect/streaming_source.h"
 #include "value/number.h"
 
@@ -114,9 +115,13 @@ class PostgresSource : public StreamingSource {
 
 std::shared_ptr<Source> open_postgres(const std::string& uri, const std::string& table,
                                       const OpenRequest& open_request) {
-  std::shared_ptr<Connection>& shared = (*open_request.connections)[uri];
-  if (!shared) shared = std::make_shared<PostgresSession>(uri, open_request);
-  const auto session = std::static_pointer_cast<PostgresSession>(shared);
+  const auto session_in = [&](auto& sessions) {
+    auto& shared = sessions[uri];
+    if (!shared) shared = std::make_shared<PostgresSession>(uri, open_request);
+    return std::static_pointer_cast<PostgresSession>(shared);
+  };
+  const auto session = open_request.sessions != nullptr ? session_in(open_request.sessions->postgres)
+                                                        : session_in(*open_request.connections);
   session->set_timeout(open_request.options.timeout_seconds);
   const std::string& query = open_request.options.query;
   const std::string from = query.empty() ? table_sql(*session, table, open_request.resources) : subquery(query);

@@ -97,6 +97,7 @@ class SqliteSource : public Source {
   }
 
   [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
+  [[nodiscard]] bool holds_session() const override { return true; }
   /// A connection serves one thread.
   [[nodiscard]] uint64_t size_hint() const override { return 0; }
   std::unique_ptr<Scan> scan(const ScanRequest& request) override {

@@ -15,6 +15,7 @@ class StreamingSource : public SqlSource {
   std::vector<size_t> measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) override;
   std::unique_ptr<Scan> scan(const ScanRequest& request) override;
   std::vector<Record> fetch(std::span<const uint64_t> rows, const Resources& resources) override;
+  [[nodiscard]] bool holds_session() const override { return true; }
   [[nodiscard]] bool streams() const override { return true; }
 
  protected:

@@ -210,6 +210,10 @@ Compression compression_by_name(std::string_view path) {
   return name.ends_with(".zst") || name.ends_with(".zstd") ? Compression::Zstd : Compression::None;
 }
 
+std::string_view without_compression(std::string_view path) {
+  return compression_by_name(path) == Compression::None ? path : path.substr(0, path.rfind('.'));
+}
+
 Compression compression_of(Bytes& stored) {
   char bytes[4];
   const std::string_view start(bytes, stored.read_at(0, bytes, sizeof bytes));

@@ -16,7 +16,11 @@ namespace {
 
 [[noreturn]] void fail_changed(const File& file) { fail("{} changed while it was being read", file.name); }
 
-bool same_time(const timespec& a, const timespec& b) { return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec; }
+/// A writer can put the time of modification back, as `cp -p` does, but not the time of change.
+std::string fingerprint_of(const struct stat& file) {
+  return format("{} {} {} {}.{:09} {}.{:09}", file.st_dev, file.st_ino, file.st_size, file.st_mtim.tv_sec,
+                file.st_mtim.tv_nsec, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}
 
 class StoredBytes : public Bytes {
  public:
@@ -36,29 +40,23 @@ class StoredBytes : public Bytes {
 
 class LocalFile : public File {
  public:
-  explicit LocalFile(const struct stat& found) : found_(found) { size = found.st_size; }
+  explicit LocalFile(const struct stat& found) {
+    size = found.st_size;
+    fingerprint = fingerprint_of(found);
+  }
 
   [[nodiscard]] std::unique_ptr<Bytes> open() const override {
     // If a pipe has taken the file's place, this must not wait for a writer.
     auto descriptor = std::make_shared<Descriptor>(path, O_RDONLY | O_NONBLOCK, name);
     struct stat now{};
-    if (fstat(descriptor->fd(), &now) != 0 || !same(now)) fail_changed(*this);
+    if (fstat(descriptor->fd(), &now) != 0 || fingerprint_of(now) != fingerprint) fail_changed(*this);
     return std::make_unique<StoredBytes>(*this, std::move(descriptor));
   }
 
   void require_unchanged() const override {
     struct stat now{};
-    if (stat(path.c_str(), &now) != 0 || !same(now)) fail_changed(*this);
+    if (stat(path.c_str(), &now) != 0 || fingerprint_of(now) != fingerprint) fail_changed(*this);
   }
-
- private:
-  [[nodiscard]] bool same(const struct stat& now) const {
-    // A writer can put the time of modification back, as `cp -p` does, but not the time of change.
-    return now.st_dev == found_.st_dev && now.st_ino == found_.st_ino && now.st_size == found_.st_size &&
-           same_time(now.st_mtim, found_.st_mtim) && same_time(now.st_ctim, found_.st_ctim);
-  }
-
-  struct stat found_;
 };
 
 class SpooledFile : public File {

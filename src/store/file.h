@@ -35,6 +35,9 @@ class File {
   /// Its path below the folder or glob that named it, or else its last component.
   std::string relative;
   uint64_t size = 0;
+  /// Differs once the file has been written or replaced. It comes from the listing, so no byte is read for it. Empty
+  /// for a stream, which cannot be found a second time.
+  std::string fingerprint;
 };
 
 /// A local file. A pipe, or `-` for standard input, is first copied to a temporary file.
@@ -48,6 +51,8 @@ enum class Compression { None, Gzip, Zstd };
 
 /// What the end of a file's name says.
 Compression compression_by_name(std::string_view path);
+/// The name less that end.
+std::string_view without_compression(std::string_view path);
 /// What the file's first bytes say.
 Compression compression_of(Bytes& stored);
 

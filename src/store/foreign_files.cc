@@ -4,18 +4,17 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "store/locate.h"
+#include "store/file_format.h"
 
 namespace sluice {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_columnar(std::optional<FileFormat> format) {
-  return format == FileFormat::Parquet || format == FileFormat::Arrow;
+bool is_named_columnar(const std::shared_ptr<File>& file) {
+  const std::optional<FileFormat> format = format_by_name(file->path);
+  return format && is_columnar(*format);
 }
-
-bool is_named_columnar(const std::shared_ptr<File>& file) { return is_columnar(format_by_name(file->path)); }
 
 /// Among text files, `manifest.csv` may well be data. Among columnar ones it cannot be.
 bool is_manifest(const File& file, bool among_columnar) {

@@ -19,17 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t kNone = std::string_view::npos;
 
-constexpr std::pair<std::string_view, FileFormat> kExtensions[] = {
-    {".csv", FileFormat::Csv},    {".tsv", FileFormat::Csv},       {".json", FileFormat::Json},
-    {".jsonl", FileFormat::Json}, {".ndjson", FileFormat::Json},   {".parquet", FileFormat::Parquet},
-    {".pq", FileFormat::Parquet}, {".arrow", FileFormat::Arrow},   {".arrows", FileFormat::Arrow},
-    {".ipc", FileFormat::Arrow},  {".feather", FileFormat::Arrow}, {".xlsx", FileFormat::Xlsx},
-    {".xlsm", FileFormat::Xlsx}};
-
-std::string_view without_compression(std::string_view path) {
-  return compression_by_name(path) == Compression::None ? path : path.substr(0, path.rfind('.'));
-}
-
 Partition partition_of(std::string_view path) {
   Partition partition;
   std::vector<std::string> folders = split(path, '/');
@@ -270,16 +259,21 @@ std::string shown_location(std::string_view location, const std::vector<std::str
   return escape_bad_bytes(hide_passwords(std::string(location.substr(0, spared)) + join(names, "/")));
 }
 
-std::vector<FoundFile> locate(const TableLocation& where, const std::vector<std::string>& masked) {
+FileListing find_files(const TableLocation& where, const std::vector<std::string>& masked) {
   Finder finder(where, masked);
   for (const std::string& location : where.locations) finder.add(location);
   std::ranges::stable_sort(finder.found, naturally_before, &Finder::Found::typed);
-  std::vector<FoundFile> files;
-  files.reserve(finder.found.size());
-  for (const Finder::Found& found : finder.found) files.push_back({found.file, partition_of(found.typed)});
-  std::ranges::sort(finder.passed_over);
-  if (!files.empty()) files[0].passed_over = std::move(finder.passed_over);
-  return files;
+  FileListing listing{.passed_over = std::move(finder.passed_over)};
+  listing.files.reserve(finder.found.size());
+  for (const Finder::Found& found : finder.found) listing.files.push_back({found.file, partition_of(found.typed)});
+  std::ranges::sort(listing.passed_over);
+  return listing;
+}
+
+std::vector<FoundFile> locate(const TableLocation& where, const std::vector<std::string>& masked) {
+  FileListing listing = find_files(where, masked);
+  if (!listing.files.empty()) listing.files[0].passed_over = std::move(listing.passed_over);
+  return listing.files;
 }
 
 bool would_read(const TableLocation& where, const std::string& path) {
@@ -301,29 +295,6 @@ std::string stem_of(std::string_view location) {
   if (names.empty()) return "data";
   const std::string_view name = without_compression(names.back());
   return escape_bad_bytes(name.substr(0, name.rfind('.') > 0 ? name.rfind('.') : kNone));
-}
-
-std::optional<FileFormat> format_by_name(std::string_view path) {
-  const std::string name = lower(without_compression(path));
-  for (const auto& [ending, format] : kExtensions) {
-    if (name.ends_with(ending)) return format;
-  }
-  return std::nullopt;
-}
-
-FileFormat format_of(const File& file) {
-  if (const auto named = format_by_name(file.path)) return *named;
-  char bytes[256];
-  std::string_view start(bytes, open_text(file, "")->read_at(0, bytes, sizeof bytes));
-  if (start.starts_with("PAR1") && start.find('\0') != kNone) return FileFormat::Parquet;
-  if (start.starts_with("PAR1\x15")) return FileFormat::Parquet;
-  if (start.starts_with({"ARROW1\0\0", 8}) || start.starts_with("\xFF\xFF\xFF\xFF")) return FileFormat::Arrow;
-  if (start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0")) return FileFormat::Xlsx;
-  if (start.starts_with({"SQLite format 3\0", 16}))
-    fail("{} is a SQLite database: write sqlite:///{} and name the `table`", file.name, file.name);
-  start = trim_unicode(start.substr(start.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-  if (start.starts_with('[')) start = trim_unicode(start.substr(1));
-  return start.starts_with('{') || start == "]" ? FileFormat::Json : FileFormat::Csv;
 }
 
 }  // namespace sluice

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "store/file.h"
-#include "table/read_options.h"
+#include "store/file_format.h"
 
 namespace sluice {
 
@@ -23,6 +23,13 @@ struct FoundFile {
   std::vector<std::string> passed_over;
 };
 
+struct FileListing {
+  /// In natural name order.
+  std::vector<FoundFile> files;
+  /// The names of the files that were passed over although they may hold rows.
+  std::vector<std::string> passed_over;
+};
+
 /// Where a table's files are.
 struct TableLocation {
   /// Files, folders, globs, `-` or `s3://` URLs.
@@ -31,7 +38,8 @@ struct TableLocation {
   std::string base;
 };
 
-/// The files, in natural name order. Their names hide the values of `masked` partition folders.
+/// The files' names hide the values of `masked` partition folders.
+FileListing find_files(const TableLocation& where, const std::vector<std::string>& masked);
 std::vector<FoundFile> locate(const TableLocation& where, const std::vector<std::string>& masked);
 
 /// Whether locate() would find a file at this local path, which need not exist yet. A relative `path` starts from the
@@ -43,11 +51,6 @@ std::string shown_location(std::string_view location, const std::vector<std::str
 
 /// The name of a file or folder with no extensions that tell a format.
 std::string stem_of(std::string_view location);
-
-/// What the name says, ignoring `.gz` and `.zst`.
-std::optional<FileFormat> format_by_name(std::string_view path);
-/// What the name says, or else the first bytes.
-FileFormat format_of(const File& file);
 
 /// Whether reading a folder passes over this path below it.
 bool is_hidden_path(std::string_view relative);

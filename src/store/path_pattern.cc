@@ -7,7 +7,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "store/locate.h"
+#include "store/file_format.h"
 
 namespace sluice {
 namespace {

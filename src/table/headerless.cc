@@ -12,10 +12,6 @@ namespace {
 
 using Names = std::unordered_set<std::string>;
 
-bool has_header_line(const Table::Part& part) {
-  return part.format == FileFormat::Csv || part.format == FileFormat::Tsv || part.format == FileFormat::Xlsx;
-}
-
 /// Folded, and without those that the table's folders supply.
 Names stored_among(const std::vector<std::string>& fields, const Table::Part& part) {
   Names names;
@@ -85,12 +81,13 @@ void require_headers(const std::vector<Table::Part>& parts, const OpenRequest& o
   std::vector<const Table::Part*> sound;
   std::vector<const Table::Part*> doubtful;
   for (const Table::Part& part : parts) {
-    if (!masked.empty() && has_header_line(part) && holds_any(part, expected) && looks_like_a_record(part, expected))
+    if (!masked.empty() && has_header_line(part.format) && holds_any(part, expected) &&
+        looks_like_a_record(part, expected))
       fail("the first line of {} looks like a record; if it has no header, name its columns with `header`",
            part.file->name);
     if (holds_any(part, expected)) {
       sound.push_back(&part);
-    } else if (has_header_line(part)) {
+    } else if (has_header_line(part.format)) {
       doubtful.push_back(&part);
     }
   }

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "store/file_format.h"
 #include "value/convert.h"
 
 namespace sluice {
-
-enum class FileFormat { Csv, Tsv, Json, Parquet, Arrow, Xlsx };
 
 /// The keys of a table that say how to read it.
 struct ReadOptions {

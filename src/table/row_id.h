@@ -9,6 +9,7 @@ namespace sluice {
 using RowId = uint64_t;
 inline constexpr int kRowBits = 36;
 inline constexpr int kPartBits = 19;
+inline constexpr size_t kMostParts = (size_t{1} << kPartBits) - 1;
 
 inline RowId row_id(size_t part, uint64_t row) { return part << kRowBits | row; }
 inline size_t part_of(RowId id) { return id >> kRowBits; }

@@ -30,6 +30,7 @@ class RowSet {
   [[nodiscard]] std::vector<RowId> first(size_t count = kAll) const;
 
   // Only for a set of all rows:
+  [[nodiscard]] const RowSet& all() const { return *this; }
   [[nodiscard]] uint64_t size() const;
   [[nodiscard]] bool contains(RowId row) const;
   /// Writes 1 for each of `count` rows from `from` that is in the set, else 0. Returns whether any is.
@@ -48,5 +49,8 @@ class RowSet {
   std::vector<RowId> heap_;
   std::unordered_map<uint64_t, Page> pages_;
 };
+
+/// The rows that fail a measure: all of them, or only the first few.
+using KeptRows = RowSet;
 
 }  // namespace sluice

@@ -7,8 +7,11 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/assert.h"
 #include "base/buffer.h"
 #include "base/resources.h"
 #include "table/read_options.h"
@@ -28,8 +31,12 @@ struct Column {
   bool null_words = false;
 
   void see(Kind kind) {
-    if (kind <= Kind::Unreadable || kind == seen) return;
-    seen = seen == Kind::Missing ? kind : is_number(seen) && is_number(kind) ? Kind::Decimal : Kind::Any;
+    if (kind == seen || kind == Kind::Missing || kind == Kind::Unreadable) return;
+    if (seen == Kind::Missing) {
+      seen = kind;
+    } else {
+      seen = is_number(seen) && is_number(kind) ? Kind::Decimal : Kind::Any;
+    }
   }
 };
 
@@ -110,6 +117,9 @@ struct Record {
 
 class Connection;
 class Remote;
+class SqlSource;
+struct DatabaseSessions;
+struct OpenRequest;
 
 /// A source can be scanned any number of times and gives the same rows in the same order. Between calls it keeps no
 /// file open and little memory, since a table may have thousands. Failures throw Error naming the file and the place,
@@ -117,6 +127,9 @@ class Remote;
 class Source {
  public:
   virtual ~Source() = default;
+
+  /// A source that the caller made before the run learns here what the run needs of it. It comes before all else.
+  virtual void open(const OpenRequest& /*open_request*/) {}
 
   [[nodiscard]] virtual const std::vector<Column>& columns() const = 0;
   virtual std::unique_ptr<Scan> scan(const ScanRequest& request) = 0;
@@ -131,8 +144,20 @@ class Source {
 
   /// What the user should know of how the data was read, after a finished scan.
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
+  /// The rows that held nothing but separators and were read as missing values, after a finished scan.
+  [[nodiscard]] virtual uint64_t empty_rows() const { return 0; }
+  /// A clause such as "it has the wrong number of fields", given Record::malformed. It quotes nothing of the record.
+  /// Each source that can give a malformed record must say.
+  [[nodiscard]] virtual std::string why_malformed(std::string_view /*record*/) const { unreachable(); }
+
+  /// Whether it keeps a session and a transaction of the run's open for as long as it lives.
+  [[nodiscard]] virtual bool holds_session() const { return false; }
+  /// Whether scan() can give its rows. False if they never leave the engine that holds them.
+  [[nodiscard]] virtual bool streams() const { return true; }
   /// Set if the source can take measurements where the data lives.
   virtual Remote* remote() { return nullptr; }
+  /// Set if SQL can name its rows.
+  [[nodiscard]] virtual const SqlSource* sql() const { return nullptr; }
 };
 
 /// What opening a source needs besides the file.
@@ -150,7 +175,8 @@ struct OpenRequest {
   /// Whether columns() must be complete even if that takes a pass over the data.
   bool every_column = false;
   Resources resources;
-  /// The run's database sessions by URL. Tables that share one share its snapshot, and can be joined there.
+  /// Those of the run. Null where only files are opened.
+  DatabaseSessions* sessions = nullptr;
   std::map<std::string, std::shared_ptr<Connection>>* connections = nullptr;
 };
 

@@ -6,27 +6,10 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/formats.h"
-#include "table/headerless.h"
 #include "table/names.h"
 
 namespace sluice {
 namespace {
-
-OpenSource* opener(FileFormat format) {
-  switch (format) {
-    case FileFormat::Json:
-      return open_json;
-    case FileFormat::Parquet:
-      return open_parquet;
-    case FileFormat::Arrow:
-      return formats().open_arrow;
-    case FileFormat::Xlsx:
-      return formats().open_xlsx;
-    default:
-      return open_csv;
-  }
-}
 
 std::string describe(const Column& column) {
   if (column.type.kind == Kind::Cell) return "text-file cells or a partition folder";
@@ -58,22 +41,9 @@ void add_capped(std::vector<std::string>& notes, std::vector<std::string> more) 
 
 }  // namespace
 
-Table::Table(const std::vector<FoundFile>& files, const OpenRequest& open_request) : parts_(files.size()) {
-  if (files.size() >> kPartBits != 0) fail("a table has more files than the limit of {}", (1 << kPartBits) - 1);
-  for_each_index(open_request.resources, files.size(), [&](unsigned, size_t i) {
-    const std::shared_ptr<const File>& file = files[i].file;
-    const Partition& partition = files[i].partition;
-    if (file->size == 0) fail("{} is empty", file->name);
-    OpenRequest own = open_request;
-    for (const auto& [key, value] : partition) {
-      for (auto* fields : {&own.fields, &own.other_fields})
-        std::erase_if(*fields, [&](const std::string& field) { return fold(field) == fold(key); });
-    }
-    const FileFormat format = open_request.options.format ? *open_request.options.format : format_of(*file);
-    parts_[i] = {file, format, partition, opener(format)(file, own)};
-  });
-  if (!files.empty()) passed_over_ = files[0].passed_over;
-  require_headers(parts_, open_request);
+Table::Table(std::vector<Part> files, std::vector<std::string> passed_over)
+    : parts_(std::move(files)), passed_over_(std::move(passed_over)) {
+  SLUICE_ASSERT(!parts_.empty() && parts_.size() <= kMostParts);
   merge_columns();
 }
 
@@ -121,6 +91,31 @@ void Table::merge_columns() {
       }
     }
   }
+}
+
+Residence Table::residence() const {
+  const Part& first = parts_.front();
+  if (first.file) return Residence::Files;
+  if (first.source->holds_session()) return Residence::Database;
+  return first.source->streams() ? Residence::Memory : Residence::Engine;
+}
+
+uint64_t Table::empty_rows() const {
+  uint64_t rows = 0;
+  for (const Part& part : parts_) rows += part.source->empty_rows();
+  return rows;
+}
+
+std::string Table::why_malformed(const Record& record) const {
+  return parts_.at(part_of(record.id)).source->why_malformed(record.malformed.value());
+}
+
+bool Table::has_rows(const Resources& resources) const {
+  return std::ranges::any_of(parts_, [&](const Part& part) {
+    const auto pass = part.source->scan({.resources = resources});
+    Batch batch;
+    return pass->reader()->next(batch);
+  });
 }
 
 std::vector<std::string> Table::notes() const {

@@ -13,11 +13,20 @@
 
 namespace sluice {
 
+/// Where a table's rows live.
+enum class Residence {
+  Files,     ///< On disk or in a bucket. Each part has its `file`.
+  Memory,    ///< In a frame of the caller's.
+  Database,  ///< Behind a session of the run's, which stays open as long as the table does.
+  Engine,    ///< In an engine of the caller's, such as Spark, which they never leave. They cannot be scanned.
+};
+
 class Table {
  public:
   struct Part {
     /// Null for a frame or a database.
     std::shared_ptr<const File> file;
+    /// Frames and databases give their rows as Arrow.
     FileFormat format = FileFormat::Arrow;
     Partition partition;
     std::shared_ptr<Source> source;
@@ -26,14 +35,29 @@ class Table {
   /// Batch::columns is here indexed by position in columns(); those that were not asked for mean nothing.
   using Consumer = std::function<void(unsigned worker, size_t part, const Batch& batch)>;
 
-  /// Opens the files and matches their columns by name.
+  /// Matches the columns of opened files by name. `passed_over` is as in FileListing.
+  Table(std::vector<Part> files, std::vector<std::string> passed_over);
   Table(const std::vector<FoundFile>& files, const OpenRequest& open_request);
   explicit Table(std::shared_ptr<Source> source);
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
-  /// The columns that are not in every file.
+
+  [[nodiscard]] Residence residence() const;
+  [[nodiscard]] FileFormat first_format() const { return parts_.front().format; }
+  /// Set if measurements can be taken where the rows live.
+  [[nodiscard]] Remote* remote() const { return parts_.front().source->remote(); }
+  /// Whether a scan must first fetch the rows from a server, which could have measured them where they are.
+  [[nodiscard]] bool scan_fetches_rows() const { return residence() == Residence::Database && remote() != nullptr; }
+  /// Set if SQL can name its rows.
+  [[nodiscard]] const SqlSource* sql() const { return parts_.front().source->sql(); }
+
+  /// What the user should know of how it was read, after a scan.
   [[nodiscard]] std::vector<std::string> notes() const;
+  /// Source::empty_rows(), over all parts.
+  [[nodiscard]] uint64_t empty_rows() const;
+  /// Source::why_malformed(), for a malformed record from fetch().
+  [[nodiscard]] std::string why_malformed(const Record& record) const;
 
   /// How many threads the scan is worth, and has memory for.
   [[nodiscard]] unsigned workers(const ScanRequest& request) const;
@@ -44,14 +68,24 @@ class Table {
   /// The same for one part, on the calling thread.
   void scan_part(size_t part, const ScanRequest& request, const std::function<void(const Batch&)>& consume) const;
 
+  /// Reads no further than the first row.
+  [[nodiscard]] bool has_rows(const Resources& resources) const;
+
   /// The given rows (ascending and distinct), after a scan.
   [[nodiscard]] std::vector<Record> fetch(std::span<const RowId> ids, const Resources& resources) const;
 
  private:
+  class ColumnMerger;
+  class ParallelScan;
   class Widener;
   static constexpr size_t kAbsent = SIZE_MAX;
 
   void merge_columns();
+  [[nodiscard]] std::vector<std::string> notes_of_absent_columns() const;
+  /// What a part has in a column that its source lacks: its folder's value, or a missing one.
+  [[nodiscard]] Value supplied_value(size_t part, size_t column) const;
+  /// Gives a record from a part's source the table's columns, under the table's names.
+  void widen(size_t part, Record& record) const;
   [[nodiscard]] size_t position_in(size_t part, size_t column) const {
     return column < positions_[part].size() ? positions_[part][column] : kAbsent;
   }

@@ -35,6 +35,7 @@ class SqlSource : public Source, public Remote {
   [[nodiscard]] const std::vector<Column>& columns() const override { return relation_.columns; }
   [[nodiscard]] uint64_t size_hint() const override { return uint64_t{1} << 30; }
   Remote* remote() override { return this; }
+  [[nodiscard]] const SqlSource* sql() const override { return this; }
   std::vector<size_t> measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) override;
 
   // The rows do not leave the database, unless a subclass says how.

@@ -75,6 +75,7 @@ class Object : public File {
   Object(std::shared_ptr<const Bucket> bucket, ObjectVersion version)
       : bucket_(std::move(bucket)), version_(std::move(version)) {
     size = version_.size;
+    fingerprint = version_.etag;
   }
 
   [[nodiscard]] std::unique_ptr<Bytes> open() const override {
