@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/row_writer.h"
 #include "store/file.h"
 #include "table/source.h"
 
@@ -14,7 +15,6 @@ namespace sluice {
 
 class GeneralReader;
 class RarePages;
-class RowWriter;
 struct Split;
 
 using OpenSource = std::unique_ptr<Source>(const std::shared_ptr<const File>& file, const OpenRequest& open_request);
@@ -40,7 +40,7 @@ struct Formats {
   /// Reads a stream to its end, into a temporary file.
   std::unique_ptr<Source> (*spool_stream)(ArrowArrayStream* stream, const Resources& resources);
 
-  std::unique_ptr<RowWriter> (*parquet_writer)(const Descriptor& out, const std::vector<Column>& columns);
+  OpenRowWriter* parquet_writer;
   void (*split_parquet)(const File& file, const Split& split);
   void (*split_arrow)(const File& file, const Split& split);
 };

@@ -24,18 +24,18 @@ struct Column {
   Type type;
   /// A field inside a struct or object, named by its dotted path. It is missing where its parent is.
   bool child = false;
-  /// For Kind::Any: the one kind of the values seen while opening (Decimal for a mix of numbers), or Any if they
+  /// For Kind::Any: the one kind of the values seen while opening (kAnyNumber for a mix of them), or Any if they
   /// differ, or Missing if there were none. With OpenRequest::every_column, all values have been seen.
   Kind seen = Kind::Missing;
   /// Whether the words of `null_values`, and cells of spaces only, are missing. True in CSV and XLSX.
   bool null_words = false;
 
   void see(Kind kind) {
-    if (kind == seen || kind == Kind::Missing || kind == Kind::Unreadable) return;
+    if (!is_present(kind) || kind == seen) return;
     if (seen == Kind::Missing) {
       seen = kind;
     } else {
-      seen = is_number(seen) && is_number(kind) ? Kind::Decimal : Kind::Any;
+      seen = is_number(seen) && is_number(kind) ? kAnyNumber : Kind::Any;
     }
   }
 };

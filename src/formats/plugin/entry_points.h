@@ -12,7 +12,7 @@ OpenSource open_xlsx;
 std::vector<std::shared_ptr<File>> list_objects(const std::string& url, const std::string& query,
                                                 const std::string& shown);
 std::unique_ptr<Source> spool_stream(ArrowArrayStream* stream, const Resources& resources);
-std::unique_ptr<RowWriter> parquet_writer(const Descriptor& out, const std::vector<Column>& columns);
+OpenRowWriter parquet_writer;
 void split_parquet(const File& file, const Split& split);
 void split_arrow(const File& file, const Split& split);
 
