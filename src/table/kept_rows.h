@@ -1,0 +1,3 @@
+#pragma once
+
+#include "table/row_set.h"
