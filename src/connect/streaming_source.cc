@@ -28,7 +28,7 @@ std::string reach_into_list(const Plan& plan, const Measure& measure) {
     }
   };
   look_at(measure.expressions(), measure.table);
-  if (measure.type == Measure::Type::Lookup) look_at(measure.other_keys, measure.lookup_table);
+  if (const auto* lookup = measure.as<Lookup>()) look_at(lookup->other_keys, lookup->other_table);
   return error;
 }
 
@@ -95,8 +95,7 @@ std::vector<size_t> StreamingSource::measure(const Plan& plan, size_t table, Sca
   std::vector<size_t> taken = SqlSource::measure(plan, table, out, resources);
   for (size_t i = 0; i < plan.measures.size(); ++i) {
     const Measure& measure = plan.measures[i];
-    const bool looks_here = measure.type == Measure::Type::Lookup && measure.lookup_table == table;
-    const std::string error = measure.table == table || looks_here ? reach_into_list(plan, measure) : "";
+    const std::string error = measure.reads(table) ? reach_into_list(plan, measure) : "";
     if (error.empty()) continue;
     out.measures[i].error = error;
     if (std::ranges::count(taken, i) == 0) taken.push_back(i);
@@ -106,8 +105,9 @@ std::vector<size_t> StreamingSource::measure(const Plan& plan, size_t table, Sca
 
 void StreamingSource::for_each_operand(const Measure& measure,
                                        const std::function<void(const ExprPtr&, const Expr*)>& visit) {
+  const ExprPtr order_by = measure.is<Uniqueness>() ? measure.as<Uniqueness>()->order_by : nullptr;
   for (const ExprPtr& root : measure.expressions()) {
-    const bool is_bare_key = root->op == Op::Column && root != measure.order_by && !measure.keys.empty();
+    const bool is_bare_key = root->op == Op::Column && root != order_by && !measure.keys().empty();
     if (!is_bare_key) visit(root, nullptr);
     walk(root, [&](const Expr& node) {
       for (const ExprPtr& arg : node.args) {

@@ -59,24 +59,6 @@ Relation relation_for(const PlannedTable& table, const std::vector<PlannedTable>
   return relation;
 }
 
-std::string query_for(const Measure& measure, const Rule& rule, const std::vector<Relation>& relations) {
-  const Relation& relation = relations[measure.table];
-  const MeasureSql sql(measure, relation, &relations[measure.lookup_table]);
-  const std::string from = relation.from + (relation.from.starts_with('(') ? format(" AS {}", kAlias) : "");
-  const bool of_table = rule.scope == Rule::Scope::Table;
-  if (measure.type == Measure::Type::Uniqueness) {
-    if (!of_table) return sql.repeated_keys(from, false);
-    return format("SELECT COUNT(*) FROM (SELECT DISTINCT {} FROM {}{}) AS {}", join(sql.keys, ", "), from,
-                  where(sql_and({sql.selected, sql.asserted})), kAlias);
-  }
-  if (measure.type != Measure::Type::Aggregate)
-    return format("SELECT {} FROM {}{}", of_table ? "COUNT(*)" : "*", from,
-                  where(sql.failed.empty() ? "FALSE" : sql.failed));
-  constexpr std::string_view kFunctions[] = {"MIN", "MAX", "SUM", "AVG", "STDDEV_SAMP", "COUNT"};
-  return format("SELECT {}({}) FROM {}{}", kFunctions[static_cast<size_t>(measure.statistic)],
-                measure.value ? sql.value : "*", from, where(sql.selected));
-}
-
 /// A name has no escapes in most dialects, so a query that a terminal would act on is shown as a comment.
 std::string statement(const std::string& query) {
   std::string spaced = query;
@@ -93,15 +75,16 @@ std::string section_for(const PlannedSuite& suite, const PlannedTable& table, co
                                 ? std::string(check.rule->summary)
                                 : format("Each row returned is one where {}.", check.claim.message);
   std::string out = format("-- {}\n", printable(format("{}: {}. {}", table.spec.name, check.name, title)));
-  if (check.claim.measures_for)
+  if (check.claim.is_about_columns)
     return out + statement(format("SELECT * FROM {} LIMIT 0", relations[&table - suite.tables.data()].from));
   if (planned.has_masked_literals)
     return out + "-- Its SQL is not shown, since it holds values that are compared with a masked field.\n";
   try {
+    const QueryGives gives = check.rule->scope == Rule::Scope::Table ? QueryGives::Figure : QueryGives::FailingRows;
     std::set<size_t> printed;
     for (const size_t measure : planned.measures) {
       if (printed.insert(measure).second)
-        out += statement(query_for(suite.plan.measures[measure], *check.rule, relations));
+        out += statement(standalone_query(suite.plan.measures[measure], gives, relations));
     }
   } catch (const Untranslatable& problem) {
     out += format("-- {}\n",

@@ -122,7 +122,7 @@ void choose_composite_key(const TableProfile& table, Keys& keys, const Resources
     std::vector<std::vector<std::string>> names;
     for (const Columns& key : tries) {
       std::ranges::transform(key, std::back_inserter(names.emplace_back()), &ColumnProfile::name);
-      table.plan_measure(plan, {.type = Measure::Type::Uniqueness, .keys = columns_of(names.back())});
+      table.plan_measure(plan, {Uniqueness{columns_of(names.back())}});
     }
     const ScanMetrics measurements = measure_all(plan, resources);
     for (size_t i = 0; i < names.size(); ++i) {
@@ -134,11 +134,12 @@ void choose_composite_key(const TableProfile& table, Keys& keys, const Resources
 
 Measure lookup_of(const TableProfile& child, const ColumnProfile& field, const TableProfile& parent,
                   const ColumnProfile& key) {
-  Measure lookup{.type = Measure::Type::Lookup, .keys = {column(field.name)}, .lookup_table = 1};
-  bind_expressions(lookup, *child.binder);
+  Measure measure{Lookup{.keys = {column(field.name)}, .other_table = 1}};
+  bind_expressions(measure, *child.binder);
+  auto& lookup = std::get<Lookup>(measure.kind);
   lookup.other_keys = {parent.binder->bind(column(key.name))};
   unify_keys(lookup.keys[0], *child.binder, lookup.other_keys[0], *parent.binder);
-  return lookup;
+  return measure;
 }
 
 void find_links(const TableProfile& child, Keys& keys, const TableProfile& parent, const Keys& parent_keys,

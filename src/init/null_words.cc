@@ -49,7 +49,7 @@ void declare_null_words(TableProfile& table, const Sample& sample, const Resourc
   std::vector<std::pair<const ColumnProfile*, size_t>> asked;
   for (const ColumnProfile& profile : table.columns) {
     if (!table.data->columns()[profile.position].null_words) continue;
-    asked.emplace_back(&profile, table.plan_measure(plan, {.value = negation(is_missing(column(profile.name)))}));
+    asked.emplace_back(&profile, table.plan_measure(plan, {Predicate{negation(is_missing(column(profile.name)))}}));
   }
   if (asked.empty() || table.spec.options.null_values) return;
   const ScanMetrics measurements = measure_all(plan, resources);

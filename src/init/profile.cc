@@ -38,35 +38,36 @@ std::vector<Kind> kinds_to_try(Kind guessed, bool untyped) {
 Asked ask(const TableProfile& table, const ColumnProfile& profile, Plan& plan) {
   const ExprPtr value = column(profile.name);
   const ExprPtr single = profile.may_be_nested ? convert(Op::Cast, value, Kind::Text) : value;
-  Asked asked{table.plan_measure(plan, {.value = negation(is_missing(value)), .tally = call(Op::IsEmpty, {value})}),
-              table.plan_measure(plan, {.type = Measure::Type::Uniqueness, .keys = {value}, .nulls = Nulls::SkipAny}),
-              table.plan_measure(plan, aggregate_of(Statistic::Commonest, value))};
+  Asked asked{
+      table.plan_measure(plan, {Predicate{.holds = negation(is_missing(value)), .tally = call(Op::IsEmpty, {value})}}),
+      table.plan_measure(plan, {Uniqueness{.keys = {value}, .nulls = Nulls::SkipAny}}),
+      table.plan_measure(plan, aggregate_of(commonest_statistic(), value))};
   if (!profile.personal && (profile.kind == Kind::Text || profile.kind == Kind::Nested ||
                             (profile.untyped && profile.kind == Kind::Missing))) {
-    asked.without_email = table.plan_measure(plan, {.value = negation(match(Op::Search, single, kEmailPattern))});
+    asked.without_email = table.plan_measure(plan, {Predicate{negation(match(Op::Search, single, kEmailPattern))}});
   }
   for (const Kind kind : kinds_to_try(profile.kind, profile.untyped)) {
     const ExprPtr read = profile.untyped ? convert(Op::Read, single, kind) : value;
-    asked.readings.push_back({kind, table.plan_measure(plan, aggregate_of(Statistic::Min, read)),
-                              table.plan_measure(plan, aggregate_of(Statistic::Max, read))});
+    asked.readings.push_back({kind, table.plan_measure(plan, aggregate_of(min_statistic(), read)),
+                              table.plan_measure(plan, aggregate_of(max_statistic(), read))});
   }
   return asked;
 }
 
 void read_answers(const Asked& asked, const std::vector<Metric>& measured, ColumnProfile& profile) {
   profile.missing = measured[asked.missing].failed;
-  profile.empty_strings = measured[asked.missing].tally;
+  profile.empty_strings = measured[asked.missing].tallied();
   profile.distinct = measured[asked.distinct].distinct();
-  profile.repeats = measured[asked.distinct].duplicate_count;
-  profile.commonest = measured[asked.commonest].commonest;
+  profile.repeats = measured[asked.distinct].clashes().duplicate_count;
+  profile.commonest = measured[asked.commonest].figure().frequencies();
   profile.personal |= asked.without_email && measured[*asked.without_email].failed > 0;
   if (profile.untyped && profile.kind != Kind::Nested)
     profile.kind = profile.distinct == 0 ? Kind::Missing : Kind::Text;
   for (const auto& [kind, least, greatest] : asked.readings) {
     if (measured[least].unreadable > 0 || profile.distinct == 0) continue;
     profile.kind = kind == Kind::Float ? Kind::Decimal : kind;
-    profile.least = measured[least].figure;
-    profile.greatest = measured[greatest].figure;
+    profile.least = measured[least].figure().value();
+    profile.greatest = measured[greatest].figure().value();
     return;
   }
 }
@@ -99,7 +100,7 @@ void find_columns_of_every_file(TableProfile& table) {
 
 void measure_columns(TableProfile& table, const Sample& sample, const Resources& resources) {
   Plan plan{{{table.spec.name, table.data.get()}}};
-  const size_t well_formed = plan.add({Measure::Type::WellFormed});
+  const size_t well_formed = plan.add({WellFormed{}});
   std::vector<Asked> asked;
   for (ColumnProfile& column : table.columns) {
     take_first_impression(table, sample.texts[column.position], column);

@@ -87,8 +87,8 @@ std::string FailingRow::unreadable_cause() {
 
 std::string FailingRow::reading_note() {
   // The `type` rule asks whether a value can be read, and a row that fails it is not itself unreadable.
-  const bool asks = !unreadable_ && measure_.value && measure_.value->op == Op::IsReadable;
-  const ExprPtr part = asks ? row_.unreadable_part(measure_.value->args[0]) : unreadable_;
+  const bool asks = !unreadable_ && measure_.value() && measure_.value()->op == Op::IsReadable;
+  const ExprPtr part = asks ? row_.unreadable_part(measure_.value()->args[0]) : unreadable_;
   if (!part) return doubtful_word_note();
   const Fault fault = row_.value(*part).fault();
   const bool time = fault == Fault::NotADate || fault == Fault::NotATime;

@@ -44,10 +44,11 @@ void judge_table(const PlannedSuite& suite, const PlannedTable& table, const Pla
   const Judgement judgement = check.claim.judge(facts_for(suite, table, planned, std::move(all)));
   verdict.absent_fields = judgement.absent_fields;
   if (!judgement.note.empty()) result.notes.push_back(judgement.note);
-  result.observed = planned.masked && !judgement.is_count ? Cell{Cell::Kind::Masked, std::string(kMasked)}
-                                                          : to_cell(judgement.observed);
-  if (judgement.is_count) verdict.count = static_cast<uint64_t>(judgement.observed.exact);
-  result.message = judgement.failure;
+  result.observed = planned.masked && judgement.observed.reveals_values()
+                        ? Cell{Cell::Kind::Masked, std::string(kMasked)}
+                        : to_cell(judgement.observed.value);
+  verdict.count = judgement.observed.as_count();
+  if (!judgement.holds) result.message = judgement.failure;
   // A figure that leaves out what could not be read would be a false pass.
   for (size_t i = 0; i < verdict.measured.size(); ++i) {
     const Metric& measured = *verdict.measured[i];
@@ -58,9 +59,9 @@ void judge_table(const PlannedSuite& suite, const PlannedTable& table, const Pla
     break;
   }
   if (!result.message.empty()) result.message += filter_suffix(check);
-  const bool counts_rows = suite.plan.measures[planned.measures[0]].expressions().size() == (check.filter ? 1U : 0U);
+  const bool counts_rows = suite.plan.measures[planned.measures[0]].counts_rows_only();
   if (verdict.measured[0]->asserted == 0 &&
-      (check.require_rows.value_or(false) || (!counts_rows && !check.claim.measures_for)))
+      (check.require_rows.value_or(false) || (!counts_rows && !check.claim.is_about_columns)))
     result.status = Status::NoRows;
   if (judgement.caveat.empty()) return;
   result.status = Status::Warned;
@@ -130,7 +131,7 @@ Verdict judge_check(const PlannedSuite& suite, const PlannedTable& table, const 
   result.notes = planned.notes;
   for (size_t i = 0; i < verdict.measured.size(); ++i) {
     const Measure& measure = suite.plan.measures[planned.measures[i]];
-    const Masks& other = suite.tables[measure.other_keys.empty() ? measure.table : measure.lookup_table].masks;
+    const Masks& other = suite.tables[measure.table_looked_in().value_or(measure.table)].masks;
     note_null_words(*verdict.measured[i], suite.tables[measure.table].masks, other, result.notes);
   }
   if (check.rule->scope == Rule::Scope::Table) {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "measure/measure.h"
+#include "measure/metric.h"
 #include "plan/masks.h"
 
 namespace sluice {

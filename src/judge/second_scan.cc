@@ -34,11 +34,11 @@ void SecondScan::ask(const PlannedSuite& suite, size_t table, const PlannedCheck
   for (const size_t position : check.measures) measured.push_back(&first.measures[position]);
   if (std::ranges::any_of(measured, [](const Metric* each) { return !each->error.empty(); })) return;
 
-  const bool selected_nothing = filter && measured[0]->asserted + measured[0]->missing == 0;
+  const bool selected_nothing = filter && measured[0]->selected() == 0;
   if (selected_nothing && check.check->require_rows != false && first.tables[table].rows > 0) {
     // The rows that fail this are those that the loose filter selects.
     if (const ExprPtr loose = loosened(filter, *suite.tables[table].binder))
-      asked_[&check].loose_filter = plan_.add(bind_further(suite, table, {.value = negation(loose)}));
+      asked_[&check].loose_filter = plan_.add(bind_further(suite, table, {Predicate{negation(loose)}}));
   }
   if (!claim.needs_further_measures ||
       !claim.needs_further_measures(facts_for(suite, suite.tables[table], check, measured)))

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "measure/measure.h"
+#include "measure/statistic.h"
 #include "value/vector.h"
 
 namespace sluice {

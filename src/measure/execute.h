@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "measure/measure.h"
+#include "measure/metric.h"
 #include "table/table.h"
 
 namespace sluice {

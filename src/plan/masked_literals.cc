@@ -54,7 +54,7 @@ MaskedLiterals::MaskedLiterals(const Check& check, const Masks& masks, const Col
   in_filter_ = collect(check.filter, masks, columns);
   // A rule such as `format` compares with literals of its own, which are no secret.
   if (check.rule->scope == Rule::Scope::Row && check.claim.quoted.empty()) return;
-  for (const Measure& measure : check.claim.measures) in_claim_ |= collect(measure.value, masks, columns);
+  for (const Measure& measure : check.claim.measures) in_claim_ |= collect(measure.value(), masks, columns);
 }
 
 bool MaskedLiterals::collect(const ExprPtr& expr, const Masks& masks, const ColumnIndex* columns) {

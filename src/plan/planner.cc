@@ -5,7 +5,6 @@
 
 #include "connect/open.h"
 #include "connect/passwords.h"
-#include "formats/arrow/lazy_frame.h"
 #include "plan/masked_literals.h"
 #include "table/names.h"
 
@@ -48,13 +47,14 @@ std::vector<std::string> masked_fields(const PlannedTable& table, const std::vec
   masked.insert(masked.end(), planning.masks.begin(), planning.masks.end());
   for (const Check& check : table.spec.checks) {
     for (const Measure& measure : check.claim.measures) {
-      if (measure.type != Measure::Type::Lookup || measure.must_exist) continue;
+      const auto* lookup = measure.as<Lookup>();
+      if (lookup == nullptr || lookup->must_exist) continue;
       const auto other =
-          std::ranges::find(all, measure.other_table, [](const PlannedTable& each) { return each.spec.name; });
-      for (size_t i = 0; i < measure.keys.size(); ++i) {
-        const std::string& theirs = measure.other_keys[i]->text;
+          std::ranges::find(all, lookup->other_table_name, [](const PlannedTable& each) { return each.spec.name; });
+      for (size_t i = 0; i < lookup->keys.size(); ++i) {
+        const std::string& theirs = lookup->other_keys[i]->text;
         if (Masks(other->spec.masked).touches(theirs) || Masks(planning.masks).touches(theirs))
-          masked.push_back(measure.keys[i]->text);
+          masked.push_back(lookup->keys[i]->text);
       }
     }
   }
@@ -69,7 +69,7 @@ ReadOptions options_for_binding(const TableSpec& spec, const std::vector<Column>
   const ColumnIndex index(columns);
   std::unordered_set<std::string> absent;
   for (const Check& check : spec.checks) {
-    if (!check.claim.measures_for || check.on_fail != OnFail::Fail) continue;
+    if (!check.claim.is_about_columns || check.on_fail != OnFail::Fail) continue;
     for (const std::string& field : check.claim.fields) {
       if (index.matching(field).empty()) absent.insert(fold(field));
     }
@@ -151,24 +151,24 @@ class CheckPlanner {
     PlannedTable& table = suite_.tables[own_];
     const Claim& claim = check.claim;
     std::vector<Measure> measures = claim.measures_for ? claim.measures_for(table.data->columns()) : claim.measures;
-    for (size_t i = 0; i < claim.fields.size() && !claim.measures_for; ++i)
+    for (size_t i = 0; i < claim.fields.size() && !claim.is_about_columns; ++i)
       planned.columns.push_back(columns_->find(claim.fields[i]));
     for (Measure& measure : measures) {
-      const bool is_lookup = measure.type == Measure::Type::Lookup;
-      const size_t other = table_named(measure.other_table, planned);
-      measure.table = is_lookup ? own_ : other;
-      if (is_lookup || measure.other_table.empty()) measure.filter = check.filter;
+      const size_t other = table_named(measure.other_table_name(), planned);
+      measure.table = measure.table_name.empty() ? own_ : other;
+      if (measure.table_name.empty()) measure.filter = check.filter;
       PlannedTable& measured = suite_.tables[measure.table];
       bind_expressions(measure, *measured.binder);
-      for (const std::string& name : column_names(measure.value)) planned.masked |= measured.masks.touches(name);
+      for (const std::string& name : column_names(measure.value())) planned.masked |= measured.masks.touches(name);
       for (const ExprPtr& fault : claim.faults) planned.faults.push_back(table.binder->bind(fault));
-      if (!is_lookup) continue;
-      measure.lookup_table = other;
+      auto* lookup = std::get_if<Lookup>(&measure.kind);
+      if (lookup == nullptr) continue;
+      lookup->other_table = other;
       PlannedTable& parent = suite_.tables[other];
       parent.binder->begin_check({});
-      for (size_t i = 0; i < measure.keys.size(); ++i) {
-        measure.other_keys[i] = parent.binder->bind(measure.other_keys[i]);
-        unify_keys(measure.keys[i], *table.binder, measure.other_keys[i], *parent.binder);
+      for (size_t i = 0; i < lookup->keys.size(); ++i) {
+        lookup->other_keys[i] = parent.binder->bind(lookup->other_keys[i]);
+        unify_keys(lookup->keys[i], *table.binder, lookup->other_keys[i], *parent.binder);
       }
     }
     return measures;
@@ -192,16 +192,16 @@ OpenRequest open_request_for(const PlannedTable& table, const std::vector<Planne
   for (const PlannedTable& owner : all) {
     for (const Check& check : owner.spec.checks) {
       for (const Measure& measure : check.claim.measures) {
-        const bool elsewhere = measure.type != Measure::Type::Lookup && !measure.other_table.empty();
-        if (elsewhere ? measure.other_table == table.spec.name : &owner == &table)
-          fields.add_columns(measure.expressions());
-        if (measure.other_table == table.spec.name) fields.add_columns(measure.other_keys);
+        const bool measures_it = measure.table_name.empty() ? &owner == &table : measure.table_name == table.spec.name;
+        if (measures_it) fields.add_columns(measure.expressions());
+        const auto* lookup = measure.as<Lookup>();
+        if (lookup != nullptr && lookup->other_table_name == table.spec.name) fields.add_columns(lookup->other_keys);
       }
       if (&owner != &table) continue;
       fields.add_columns({check.filter});
       for (const std::string& field : check.claim.fields) fields.add(field);
       other_fields.add(check.message_field);
-      open_request.every_column |= static_cast<bool>(check.claim.measures_for);
+      open_request.every_column |= check.claim.is_about_columns;
     }
   }
   open_request.masked = masked_fields(table, all, planning);
@@ -221,25 +221,31 @@ Measure bind_further(const PlannedSuite& suite, size_t table, Measure measure) {
 
 void bind_expressions(Measure& measure, Binder& binder) {
   binder.begin_check(measure.expressions());
-  measure.value =
-      measure.type == Measure::Type::Predicate ? binder.bind_predicate(measure.value) : binder.bind(measure.value);
-  measure.filter = binder.bind_predicate(measure.filter);
-  measure.tally = binder.bind(measure.tally);
-  measure.order_by = binder.bind(measure.order_by);
-  for (ExprPtr& key : measure.keys) key = binder.bind(key);
-}
-
-std::unique_ptr<Table> open_table(const TableSpec& spec, const OpenRequest& open_request,
-                                  const std::vector<std::string>& masked) {
-  if (auto* frame = dynamic_cast<LazyFrame*>(spec.source.get())) frame->open(open_request);
-  if (spec.source) return std::make_unique<Table>(spec.source);
-  if (spec.where.locations.empty())
-    fail("the table {} has no data: give it a `source`, or name the data on the command line", quote(spec.name));
-  if (is_database(spec.where, spec.options))
-    return std::make_unique<Table>(open_database(spec.where, spec.named ? spec.name : "", open_request));
-  if (!spec.options.query.empty())
-    fail("the table {} has a `query`, but its source is not a database", quote(spec.name));
-  return std::make_unique<Table>(locate(spec.where, masked), open_request);
+  const auto bind_filter = [&] { measure.filter = binder.bind_predicate(measure.filter); };
+  const auto bind_keys = [&](std::vector<ExprPtr>& keys) {
+    for (ExprPtr& key : keys) key = binder.bind(key);
+  };
+  // The order says which of several errors is reported.
+  std::visit(ByKind{[&](Predicate& predicate) {
+                      predicate.holds = binder.bind_predicate(predicate.holds);
+                      bind_filter();
+                      predicate.tally = binder.bind(predicate.tally);
+                    },
+                    [&](Uniqueness& uniqueness) {
+                      bind_filter();
+                      uniqueness.order_by = binder.bind(uniqueness.order_by);
+                      bind_keys(uniqueness.keys);
+                    },
+                    [&](Lookup& lookup) {
+                      bind_filter();
+                      bind_keys(lookup.keys);
+                    },
+                    [&](Aggregate& aggregate) {
+                      aggregate.value = binder.bind(aggregate.value);
+                      bind_filter();
+                    },
+                    [&](WellFormed&) { bind_filter(); }},
+             measure.kind);
 }
 
 PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {

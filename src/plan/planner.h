@@ -8,6 +8,7 @@
 #include "expr/bind.h"
 #include "measure/execute.h"
 #include "plan/masks.h"
+#include "plan/open_table.h"
 #include "suite/suite.h"
 
 namespace sluice {
@@ -80,9 +81,5 @@ void unify_keys(ExprPtr& ours, Binder& table, ExprPtr& theirs, Binder& other);
 
 /// Binds those over its own table, as one check.
 void bind_expressions(Measure& measure, Binder& binder);
-
-/// Opens a table's files, frame or database.
-std::unique_ptr<Table> open_table(const TableSpec& spec, const OpenRequest& open_request,
-                                  const std::vector<std::string>& masked);
 
 }  // namespace sluice

@@ -33,7 +33,7 @@ Check guard(CheckSpec spec) {
 }
 
 std::string default_name(const Check& check) {
-  const bool lists_fields = !check.claim.fields.empty() && !check.claim.measures_for;
+  const bool lists_fields = !check.claim.fields.empty() && !check.claim.is_about_columns;
   if (!lists_fields) return check.spec.rule;
   return format("{}({})", check.spec.rule, list_of(check.claim.fields, 25));
 }

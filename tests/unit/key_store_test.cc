@@ -61,8 +61,8 @@ TEST_P(RandomKeys, Repeats) {
   fill(store, keys);
   Metric found{.failed_rows = RowSet()};
   store.find_repeats(found);
-  EXPECT_EQ(found.duplicate_count, keys.size() - groups.size());
-  EXPECT_EQ(found.duplicated_values, values);
+  EXPECT_EQ(found.clashes().duplicate_count, keys.size() - groups.size());
+  EXPECT_EQ(found.clashes().duplicated_values, values);
   EXPECT_EQ(found.failed, losers.size());
   EXPECT_EQ(found.failed_rows.first(), losers);
 }

@@ -100,22 +100,23 @@ class Frequencies {
 
 class AggregateJob : public Job {
  public:
-  AggregateJob(const Measure& measure, const JobSetting& setting) : measure_(measure) {
+  AggregateJob(const Measure& measure, const JobSetting& setting)
+      : measure_(measure), aggregate_(std::get<Aggregate>(measure.kind)) {
     for (unsigned i = 0; i < setting.workers; ++i) {
-      parts_.push_back(
-          {Tally(setting.rows_kept), Extreme(measure.statistic), ExactSum(measure.statistic == Statistic::Stddev)});
+      parts_.push_back({Tally(setting.rows_kept), Extreme(*aggregate_.statistic),
+                        ExactSum(*aggregate_.statistic == Statistic::Stddev)});
     }
   }
 
   void take(Rows& rows) override {
     Part& part = parts_[rows.worker];
-    if (!measure_.value && !measure_.filter) {
+    if (!aggregate_.value && !measure_.filter) {
       // A malformed record is a row of the table, though no filter can select it.
       part.tally.counts.asserted +=
           rows.size - (rows.excluded != nullptr ? count_bytes(rows.excluded, rows.size, 1) : 0);
       return;
     }
-    const Vector* values = measure_.value ? &rows.evaluator.values(*measure_.value) : nullptr;
+    const Vector* values = aggregate_.value ? &rows.evaluator.values(*aggregate_.value) : nullptr;
     uint8_t* present = nullptr;
     if (values != nullptr && values->states != nullptr) {
       present = rows.scratch.room(rows.size);
@@ -123,7 +124,7 @@ class AggregateJob : public Job {
     }
     const uint8_t* outcomes = rows.select(present, measure_.filter);
     part.tally.count(outcomes, rows);
-    const Statistic statistic = measure_.statistic;
+    const Statistic statistic = *aggregate_.statistic;
     if (values == nullptr || statistic == Statistic::Count) return;
     if (statistic == Statistic::Commonest) return part.frequencies.add(*values, outcomes, rows.size);
     if (statistic <= Statistic::Max) return part.extreme.add(*values, outcomes, rows.size);
@@ -139,9 +140,8 @@ class AggregateJob : public Job {
       all.sum.merge(part.sum);
       all.frequencies.merge(part.frequencies);
     }
-    out.commonest = all.frequencies.commonest();
-    out.figure = figure(all, out.asserted - out.unreadable);
-    if (has_bytes(out.figure.kind)) out.figure_text = out.figure.text();
+    out.own = *aggregate_.statistic == Statistic::Commonest ? Figure(all.frequencies.commonest())
+                                                            : Figure(figure(all, out.readable()));
   }
 
  private:
@@ -153,11 +153,12 @@ class AggregateJob : public Job {
   };
 
   [[nodiscard]] Value figure(const Part& all, uint64_t count) const {
-    if (measure_.statistic >= Statistic::Count) return Value::integer(count);
-    return measure_.statistic <= Statistic::Max ? all.extreme.best() : all.sum.figure(measure_.statistic);
+    if (*aggregate_.statistic >= Statistic::Count) return Value::integer(count);
+    return *aggregate_.statistic <= Statistic::Max ? all.extreme.best() : all.sum.figure(*aggregate_.statistic);
   }
 
   const Measure& measure_;
+  const Aggregate& aggregate_;
   std::vector<Part> parts_;
 };
 

@@ -89,15 +89,15 @@ constexpr uint64_t kLeastKeyQuota = 512 << 10;
 constexpr uint64_t kKeyStoreOverhead = 384 << 10;
 
 uint64_t key_stores_of(const Measure& measure) {
-  return (measure.keys.empty() ? 0 : 1) + (measure.other_keys.empty() ? 0 : 1);
+  return (measure.keys().empty() ? 0 : 1) + (measure.is<Lookup>() ? 1 : 0);
 }
 
 /// Equal measures share their expressions.
 size_t hash_of(const Measure& measure) {
   size_t hash = measure.table;
-  for (const std::vector<ExprPtr>& expressions : {measure.expressions(), measure.other_keys}) {
-    for (const ExprPtr& expression : expressions) hash = hash * 31 + std::hash<ExprPtr>()(expression);
-  }
+  std::vector<ExprPtr> expressions = measure.expressions();
+  if (const auto* lookup = measure.as<Lookup>()) std::ranges::copy(lookup->other_keys, std::back_inserter(expressions));
+  for (const ExprPtr& expression : expressions) hash = hash * 31 + std::hash<ExprPtr>()(expression);
   return hash;
 }
 
@@ -134,9 +134,7 @@ class Execution {
   void fail_measures_of(size_t table, const std::string& error) {
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
       const Measure& measure = plan_.measures[i];
-      if (done_[i] ||
-          (measure.table != table && (measure.type != Measure::Type::Lookup || measure.lookup_table != table)))
-        continue;
+      if (done_[i] || !measure.reads(table)) continue;
       out_.measures[i].error = error;
       done_[i] = true;
       jobs_[i].reset();
@@ -183,8 +181,8 @@ class Execution {
       const Measure& measure = plan_.measures[i];
       if (done_[i]) continue;
       if (measure.table == table) duties.push_back({jobs_[i].get(), &out_.measures[i], measure.expressions(), false});
-      if (measure.type == Measure::Type::Lookup && measure.lookup_table == table)
-        duties.push_back({jobs_[i].get(), &out_.measures[i], measure.other_keys, true});
+      if (measure.table_looked_in() == table)
+        duties.push_back({jobs_[i].get(), &out_.measures[i], measure.as<Lookup>()->other_keys, true});
     }
     return duties;
   }
@@ -193,9 +191,9 @@ class Execution {
     for (const size_t i : chosen_) {
       const Measure& measure = plan_.measures[i];
       out_.measures[i].failed_rows = RowSet(setting.rows_kept);
-      jobs_[i] = (measure.type == Measure::Type::Aggregate ? aggregate_job
-                  : measure.keys.empty()                   ? predicate_job
-                                                           : key_job)(measure, setting);
+      jobs_[i] = (measure.is<Aggregate>()  ? aggregate_job
+                  : measure.keys().empty() ? predicate_job
+                                           : key_job)(measure, setting);
     }
   }
 
@@ -204,9 +202,9 @@ class Execution {
     if (!visited_.insert(table).second) return;
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
       const Measure& measure = plan_.measures[i];
-      if (measure.table != table || measure.type != Measure::Type::Lookup) continue;
-      visit(measure.lookup_table);
-      if (jobs_[i] && scanned_.contains(measure.lookup_table)) jobs_[i]->other_is_complete();
+      if (measure.table != table || !measure.is<Lookup>()) continue;
+      visit(*measure.table_looked_in());
+      if (jobs_[i] && scanned_.contains(*measure.table_looked_in())) jobs_[i]->other_is_complete();
     }
     scan(table);
     scanned_.insert(table);
@@ -230,7 +228,7 @@ class Execution {
   void finish_jobs() {
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
       const Measure& measure = plan_.measures[i];
-      const bool awaits_other = measure.type == Measure::Type::Lookup && !scanned_.contains(measure.lookup_table);
+      const bool awaits_other = measure.is<Lookup>() && !scanned_.contains(*measure.table_looked_in());
       if (!jobs_[i] || !scanned_.contains(measure.table) || awaits_other) continue;
       try {
         jobs_[i]->finish(out_.measures[i]);
@@ -257,14 +255,6 @@ class Execution {
 };
 
 }  // namespace
-
-std::vector<ExprPtr> Measure::expressions() const {
-  std::vector<ExprPtr> all = keys;
-  all.insert(all.begin(), {filter, value});
-  all.insert(all.end(), {tally, order_by});
-  std::erase(all, nullptr);
-  return all;
-}
 
 size_t Plan::add(const Measure& measure) {
   for (size_t i = positions.size(); i < measures.size(); ++i) positions.emplace(hash_of(measures[i]), i);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "exec/native/list_guard.h"
 
@@ -11,20 +12,22 @@ namespace {
 class PredicateJob : public Job {
  public:
   PredicateJob(const Measure& measure, const JobSetting& setting)
-      : measure_(measure), tallies_(setting.workers, Tally(setting.rows_kept)) {}
+      : measure_(measure), tallies_(setting.workers, Tally(setting.rows_kept)), tallied_(setting.workers) {}
 
   void take(Rows& rows) override {
     Tally& tally = tallies_[rows.worker];
-    if (measure_.type == Measure::Type::WellFormed) return take_well_formed(rows, tally);
-    tally.count(rows.select(rows.evaluator.truths(*measure_.value), measure_.filter), rows);
-    if (!measure_.tally) return;
-    const uint8_t* counted = rows.evaluator.truths(*measure_.tally);
+    if (measure_.is<WellFormed>()) return take_well_formed(rows, tally);
+    const auto& predicate = std::get<Predicate>(measure_.kind);
+    tally.count(rows.select(rows.evaluator.truths(*predicate.holds), measure_.filter), rows);
+    if (!predicate.tally) return;
+    const uint8_t* counted = rows.evaluator.truths(*predicate.tally);
     if (std::memchr(counted, kTrue, rows.size) != nullptr)
-      tally.counts.tally += count_bytes(rows.select(counted, measure_.filter), rows.size, kTrue);
+      tallied_[rows.worker] += count_bytes(rows.select(counted, measure_.filter), rows.size, kTrue);
   }
 
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
+    if (measure_.is<Predicate>()) out.own = Tallied{std::reduce(tallied_.begin(), tallied_.end())};
   }
 
  private:
@@ -43,6 +46,7 @@ class PredicateJob : public Job {
 
   const Measure& measure_;
   std::vector<Tally> tallies_;
+  std::vector<uint64_t> tallied_;
 };
 
 }  // namespace
@@ -92,9 +96,6 @@ void Tally::add_to(Metric& total) const {
   total.failed += counts.failed;
   total.missing += counts.missing;
   total.unreadable += counts.unreadable;
-  total.tally += counts.tally;
-  total.duplicate_count += counts.duplicate_count;
-  total.duplicated_values += counts.duplicated_values;
   total.failed_rows.merge(counts.failed_rows);
   if (const auto row = counts.first_unreadable)
     total.first_unreadable = std::min(*row, total.first_unreadable.value_or(*row));

@@ -6,6 +6,7 @@
 
 #include "expr/evaluator.h"
 #include "measure/measure.h"
+#include "measure/metric.h"
 
 namespace sluice {
 

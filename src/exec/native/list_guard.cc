@@ -91,10 +91,12 @@ std::unique_ptr<Job> guard_against_lists(std::unique_ptr<Job> job, const Measure
   Watch other;
   for (const ExprPtr& root : measure.expressions())
     own.add_operands(root, root == measure.filter ? nullptr : measure.filter);
-  for (size_t i = 0; i < measure.other_keys.size(); ++i) {
-    own.add(measure.keys[i], measure.filter);
-    other.add(measure.other_keys[i], nullptr);
-    other.add_operands(measure.other_keys[i], nullptr);
+  if (const auto* lookup = measure.as<Lookup>()) {
+    for (const ExprPtr& key : lookup->keys) own.add(key, measure.filter);
+    for (const ExprPtr& key : lookup->other_keys) {
+      other.add(key, nullptr);
+      other.add_operands(key, nullptr);
+    }
   }
   if (own.empty() && other.empty()) return job;
   return std::make_unique<GuardedJob>(std::move(job), std::move(own), std::move(other));

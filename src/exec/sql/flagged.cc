@@ -43,7 +43,7 @@ std::string SqlSource::flagged(const Plan& plan, const std::vector<Plan::Step>& 
     const SqlSource* other = other_source(plan, *step.measure);
     const MeasureSql sql(*step.measure, relation_, other != nullptr ? &other->relation_ : nullptr);
     std::string fails = sql.failed.empty() ? "FALSE" : sql.failed;
-    if (step.measure->type == Measure::Type::Uniqueness) fails = sql.loses_clash(in_turn ? none_of(flags) : "");
+    if (step.measure->is<Uniqueness>()) fails = sql.loses_clash(in_turn ? none_of(flags) : "");
     const std::string name = format("{}fails{}", prefix, &step - steps.data() + 1);
     from = format("(SELECT *, coalesce({}, FALSE) AS {} FROM {} AS {})", fails, name, from, kAlias);
     flags.push_back({&step, name});

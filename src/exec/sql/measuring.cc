@@ -50,7 +50,7 @@ class SqlSource::Measuring {
     const Measure& measure = plan_.measures[position];
     const SqlSource* other = source_.other_source(plan_, measure);
     const Relation* looked_in =
-        other != nullptr ? &others_.emplace_back(other->remaining(plan_, measure.lookup_table)) : nullptr;
+        other != nullptr ? &others_.emplace_back(other->remaining(plan_, *measure.table_looked_in())) : nullptr;
     tasks_.push_back({position, measure, MeasureSql(measure, relation_, looked_in), source_.doubts(measure), out});
   }
 
@@ -68,8 +68,8 @@ class SqlSource::Measuring {
     for (const Task& task : tasks_) {
       if (is_in_doubt(task)) continue;
       read_counts(task, task.out);
-      if (task.measure.type == Measure::Type::Uniqueness) count_clashes(task);
-      if (task.measure.type == Measure::Type::Lookup)
+      if (task.measure.is<Uniqueness>()) count_clashes(task);
+      if (task.measure.is<Lookup>())
         task.out.failed = as_count(rows_of({"count(*)"}, from_ + where(task.sql.failed)).at(0).fields[0].value);
       if (sums_floats(task.measure)) sum_floats(task);
       if (task.out.failed > 0) fetch_examples(task);
@@ -115,10 +115,10 @@ class SqlSource::Measuring {
   }
 
   static bool sums(const Measure& measure) {
-    return measure.type == Measure::Type::Aggregate && measure.statistic >= Statistic::Sum &&
-           measure.statistic <= Statistic::Stddev;
+    return measure.is<Aggregate>() && *measure.as<Aggregate>()->statistic >= Statistic::Sum &&
+           *measure.as<Aggregate>()->statistic <= Statistic::Stddev;
   }
-  static bool sums_floats(const Measure& measure) { return sums(measure) && measure.value->type.kind == Kind::Float; }
+  static bool sums_floats(const Measure& measure) { return sums(measure) && measure.value()->type.kind == Kind::Float; }
 
   void read_counts(const Task& task, Metric& out) {
     const MeasureSql& sql = task.sql;
@@ -127,27 +127,26 @@ class SqlSource::Measuring {
     const std::string unasserted = fill_in(sql.unreadable.empty() ? "(NOT $1)" : "($1 IS NOT TRUE)", {sql.asserted});
     out.missing = sql.asserted.empty() ? 0 : count(sql_and({unasserted, sql.selected}));
     out.asserted = count(sql.selected) - out.missing;
-    if (!sql.failed.empty() && task.measure.type != Measure::Type::Lookup) out.failed = count(sql.failed);
+    if (!sql.failed.empty() && !task.measure.is<Lookup>()) out.failed = count(sql.failed);
     if (!sql.unreadable.empty()) out.unreadable = count(sql.unreadable);
-    if (!sql.tallied.empty()) out.tally = count(sql.tallied);
-    if (task.measure.type == Measure::Type::Aggregate) read_figure(task, out);
+    if (task.measure.is<Predicate>()) out.own = Tallied{sql.tallied.empty() ? 0 : count(sql.tallied)};
+    if (task.measure.is<Aggregate>()) read_figure(task, out);
   }
 
   void read_figure(const Task& task, Metric& out) {
-    const Statistic statistic = task.measure.statistic;
+    const Statistic statistic = *task.measure.as<Aggregate>()->statistic;
     const uint64_t count = out.asserted - out.unreadable;
     const auto over = [&](std::string_view function, const std::string& value) {
       return format("{}({}){}", function, value,
                     task.sql.selected.empty() ? "" : format(" FILTER (WHERE {})", unbracketed(task.sql.selected)));
     };
     if (statistic == Statistic::Count) {
-      out.figure = Value::integer(count);
-    } else if (const Type& type = task.measure.value->type; statistic <= Statistic::Max) {
+      out.own = Figure(Value::integer(count));
+    } else if (const Type& type = task.measure.value()->type; statistic <= Statistic::Max) {
       const std::string value = is_text(type.kind) ? fill_in(dialect_.by_code_point, {task.sql.value}) : task.sql.value;
-      out.figure = source_.after_transfer(
+      const Value best = source_.after_transfer(
           figure(source_.for_transfer(over(statistic == Statistic::Min ? "min" : "max", value), type)), type);
-      if (is_exact(out.figure.kind)) out.figure = normalise(out.figure);
-      if (has_bytes(out.figure.kind)) out.figure_text = out.figure.text();
+      out.own = Figure(is_exact(best.kind) ? normalise(best) : best);
     } else if (type.kind != Kind::Float) {
       const std::string wide =
           type.kind == Kind::Integer ? fill_in(dialect_.as_wide, {task.sql.value}) : task.sql.value;
@@ -162,12 +161,12 @@ class SqlSource::Measuring {
       if (statistic == Statistic::Stddev) {
         for (const SquareTerm& term : square_of(task, wide)) add(2, term.sql, term.exponent);
       }
-      out.figure = total.figure(statistic);
+      out.own = Figure(total.figure(statistic));
     }
   }
 
   [[nodiscard]] std::vector<SquareTerm> square_of(const Task& task, const std::string& value) const {
-    const std::optional<Digits> digits = SqlPrinter(relation_).number(task.measure.value).digits;
+    const std::optional<Digits> digits = SqlPrinter(relation_).number(task.measure.value()).digits;
     // A sum has ten digits more than its terms.
     const bool fits = !digits || Digits{2 * digits->whole + 10, 2 * digits->scale}.fit();
     if (fits) return {{format("{0} * {0}", value), 0}};
@@ -203,16 +202,16 @@ class SqlSource::Measuring {
       for (const auto& [field, shift] : {std::pair{2, 56}, {3, 29}, {4, 0}})
         sum.add_total(2, to_text(bin.fields[field].value), 2 * exponent + shift);
     }
-    task.out.figure = sum.figure(task.measure.statistic);
+    task.out.own = Figure(sum.figure(*task.measure.as<Aggregate>()->statistic));
   }
 
   void count_clashes(const Task& task) const {
     const std::string repeated = format("({}) AS {}", task.sql.repeated_keys(from_), kAlias);
     const Record totals = std::move(rows_of({"count(*)", "CAST(sum(copies) AS BIGINT)"}, repeated).at(0));
-    Metric& out = task.out;
-    out.duplicated_values = as_count(totals.fields[0].value);
-    out.duplicate_count = as_count(totals.fields[1].value) - out.duplicated_values;
-    out.failed = out.duplicate_count + (task.measure.keep == Keep::None ? out.duplicated_values : 0);
+    const uint64_t values = as_count(totals.fields[0].value);
+    const Clashes clashes{.duplicate_count = as_count(totals.fields[1].value) - values, .duplicated_values = values};
+    task.out.failed = task.measure.as<Uniqueness>()->keep == Keep::None ? clashes.rows() : clashes.duplicate_count;
+    task.out.own = clashes;
   }
 
   /// The rows of a few clashes that lose them, without ranking the whole table.
@@ -243,7 +242,7 @@ class SqlSource::Measuring {
 
   void fetch_examples(const Task& task) {
     const size_t limit = std::min<uint64_t>(plan_.examples, task.out.failed);
-    const bool clashes = task.measure.type == Measure::Type::Uniqueness;
+    const bool clashes = task.measure.is<Uniqueness>();
     const std::string rows = clashes ? losers(task, limit) : from_ + where(task.sql.failed);
     std::vector<size_t> columns(relation_.columns.size());
     std::iota(columns.begin(), columns.end(), 0);

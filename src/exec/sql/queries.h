@@ -43,6 +43,11 @@ struct MeasureSql {
   std::string order_;
 };
 
+enum class QueryGives : uint8_t { FailingRows, Figure };
+
+/// One query for a person to read and run. `relations` has one for each table of the plan. Throws Untranslatable.
+std::string standalone_query(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations);
+
 /// What every query calls its table, which may be a subquery.
 inline constexpr std::string_view kAlias = "t";
 

@@ -44,8 +44,9 @@ std::unique_ptr<Scan> SqlSource::scan(const ScanRequest& /*request*/) {
 std::vector<Record> SqlSource::fetch(std::span<const uint64_t> /*rows*/, const Resources& /*resources*/) { return {}; }
 
 const SqlSource* SqlSource::other_source(const Plan& plan, const Measure& measure) const {
-  if (measure.type != Measure::Type::Lookup) return nullptr;
-  const auto* other = dynamic_cast<const SqlSource*>(plan.tables[measure.lookup_table].table->parts()[0].source.get());
+  if (!measure.is<Lookup>()) return nullptr;
+  const auto* other =
+      dynamic_cast<const SqlSource*>(plan.tables[*measure.table_looked_in()].table->parts()[0].source.get());
   if (other == nullptr || other->connection_ != connection_) throw Untranslatable{"a key in a table of another source"};
   return other;
 }

@@ -4,7 +4,7 @@ namespace sluice {
 namespace {
 
 Claim build(const Arguments& arguments) {
-  const auto statistic = static_cast<Statistic>(arguments.choice("of"));
+  const Statistic& statistic = kStatistics[arguments.choice("of")];
   const std::string subject = format("the {} of {}", lower(arguments.get("of").text), arguments.field());
   const Range range = arguments.range();
   if (statistic > Statistic::Max && range.kind() != Kind::Decimal)
@@ -14,9 +14,10 @@ Claim build(const Arguments& arguments) {
   claim.judge = [subject, range](const Facts& facts) -> Judgement {
     const Value figure = facts.figure();
     if (!figure.present())
-      return {format("{} cannot be computed from {}", subject, counted(facts.measured[0]->asserted, "value"))};
-    if (range.holds(figure, facts.options.locale)) return {"", figure};
-    return {format("{} is {}, not {}", subject, facts.show(figure), range.describe()), figure};
+      return Judgement::failed(
+          {}, format("{} cannot be computed from {}", subject, counted(facts.measured[0]->asserted, "value")));
+    if (range.holds(figure, facts.options.locale)) return Judgement::passed({figure});
+    return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), range.describe()));
   };
   return claim;
 }

@@ -5,9 +5,9 @@ namespace sluice {
 namespace {
 
 Measure distinct_keys(const std::vector<std::string>& fields, WordReading reading) {
-  Measure measure{.type = Measure::Type::Uniqueness, .keys = columns_of(fields), .nulls = Nulls::SkipAny};
-  for (ExprPtr& key : measure.keys) key = with_words(key, reading);
-  return measure;
+  Uniqueness uniqueness{.keys = columns_of(fields), .nulls = Nulls::SkipAny};
+  for (ExprPtr& key : uniqueness.keys) key = with_words(key, reading);
+  return {uniqueness};
 }
 
 Claim build(const Arguments& arguments) {
@@ -19,8 +19,9 @@ Claim build(const Arguments& arguments) {
   claim.judge = [range, key = key_name(claim.fields)](const Facts& facts) {
     uint64_t count = facts.measured.front()->distinct();
     if (range.holds(Value::integer(count))) count = facts.measured.back()->distinct();
-    const std::string failure = format("{} has {}, not {}", key, counted(count, "distinct value"), range.describe());
-    return Judgement{range.holds(Value::integer(count)) ? "" : failure, Value::integer(count), true};
+    if (range.holds(Value::integer(count))) return Judgement::passed(Observed::count(count));
+    return Judgement::failed(Observed::count(count),
+                             format("{} has {}, not {}", key, counted(count, "distinct value"), range.describe()));
   };
   return claim;
 }

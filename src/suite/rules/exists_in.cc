@@ -8,13 +8,13 @@ Claim build(const Arguments& arguments) {
   Claim claim{arguments.fields()};
   const std::vector<std::string> targets = arguments.find("to") != nullptr ? arguments.fields("to") : claim.fields;
   if (targets.size() != claim.fields.size()) arguments.fail("`to` must name as many fields as `fields` does");
-  Measure& measure = claim.measures.emplace_back(Measure::Type::Lookup);
-  measure.keys = columns_of(claim.fields);
-  measure.other_table = arguments.get("table").as_text();
-  measure.other_keys = columns_of(targets);
-  measure.must_exist = MustExist;
-  claim.message = format("{} {} in {}.{}", key_name(claim.fields), MustExist ? "does not exist" : "exists",
-                         measure.other_table, key_name(targets));
+  const std::string& table = arguments.get("table").as_text();
+  claim.measures = {{Lookup{.keys = columns_of(claim.fields),
+                            .other_keys = columns_of(targets),
+                            .must_exist = MustExist,
+                            .other_table_name = table}}};
+  claim.message = format("{} {} in {}.{}", key_name(claim.fields), MustExist ? "does not exist" : "exists", table,
+                         key_name(targets));
   return claim;
 }
 

@@ -16,23 +16,23 @@ bool newest_is_too_far_ahead(const Facts& facts) {
   return newest.present() && newest.exact > facts.now.exact + kFurthestAhead;
 }
 
+Judgement judge_age(const std::string& field, const Value& max_age, const std::string& typed, const Value& newest,
+                    const Facts& facts) {
+  if (!newest.present()) return Judgement::failed({newest}, format("{} has no time to judge freshness by", field));
+  const Int128 age = facts.now.exact - newest.exact;
+  if (age <= max_age.exact) return Judgement::passed({newest});
+  const Value whole_seconds = Value::of(Kind::Duration, age - age % kNanosPerSecond);
+  return Judgement::failed({newest},
+                           format("the newest {} is {} old, more than {}", field, facts.show(whole_seconds), typed));
+}
+
 Judgement judge(const std::string& field, const Value& max_age, const std::string& typed, const Facts& facts) {
-  Judgement judgement{.observed = facts.figure(kNewestOfAll)};
-  if (facts.measured.size() > kNewestPlausible) {
-    const uint64_t left_out = facts.measured[kNewestOfAll]->asserted - facts.measured[kPlausibleTimes]->asserted;
-    judgement.observed = facts.figure(kNewestPlausible);
-    judgement.note = format("left out {} of {} more than a day ahead; `not_future` shows such rows",
-                            counted(left_out, "value"), field);
-  }
-  if (!judgement.observed.present()) {
-    judgement.failure = format("{} has no time to judge freshness by", field);
-    return judgement;
-  }
-  const Int128 age = facts.now.exact - judgement.observed.exact;
-  if (age > max_age.exact) {
-    judgement.failure = format("the newest {} is {} old, more than {}", field,
-                               facts.show(Value::of(Kind::Duration, age - age % kNanosPerSecond)), typed);
-  }
+  const bool left_some_out = facts.measured.size() > kNewestPlausible;
+  if (!left_some_out) return judge_age(field, max_age, typed, facts.figure(kNewestOfAll), facts);
+  Judgement judgement = judge_age(field, max_age, typed, facts.figure(kNewestPlausible), facts);
+  const uint64_t left_out = facts.measured[kNewestOfAll]->asserted - facts.measured[kPlausibleTimes]->asserted;
+  judgement.note = format("left out {} of {} more than a day ahead; `not_future` shows such rows",
+                          counted(left_out, "value"), field);
   return judgement;
 }
 
@@ -45,8 +45,8 @@ Claim build(const Arguments& arguments) {
   const ExprPtr time = convert(Op::Read, column(field), Kind::Timestamp);
   const ExprPtr horizon = call(Op::Add, {call(Op::Now, {}), literal(Value::of(Kind::Duration, kFurthestAhead))});
   const ExprPtr plausible = call(Op::Case, {call(Op::LessEqual, {time, horizon}), time, literal({})});
-  Claim claim{{field}, {aggregate_of(Statistic::Max, time)}};
-  claim.further_measures = {aggregate_of(Statistic::Max, plausible), aggregate_of(Statistic::Count, plausible)};
+  Claim claim{{field}, {aggregate_of(max_statistic(), time)}};
+  claim.further_measures = {aggregate_of(max_statistic(), plausible), aggregate_of(count_statistic(), plausible)};
   claim.needs_further_measures = newest_is_too_far_ahead;
   claim.judge = std::bind_front(judge, field, max_age, limit.text);
   return claim;

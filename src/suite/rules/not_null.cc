@@ -16,12 +16,12 @@ Claim build(const Arguments& arguments) {
       each_row(fields, negation(any_of(missing)), subject + (fields.size() == 1 ? " has" : " have") + " no value");
   if (fields.size() >= 4) claim.message_end = ": " + list_of(fields, 25);
   claim.faults = missing;
-  claim.measures[0].tally = any_of(empty);
+  std::get<Predicate>(claim.measures[0].kind).tally = any_of(empty);
   claim.report = [](const Metric& measured, Kind kind, CheckResult& result) {
-    result.counts.emplace_back("empty_strings", measured.tally);
-    if (measured.tally == 0) return;
+    result.counts.emplace_back("empty_strings", measured.tallied());
+    if (measured.tallied() == 0) return;
     result.notes.push_back(format("met an empty string in {}; that is a value, which `not_empty` rejects{}",
-                                  counted(measured.tally, "row"),
+                                  counted(measured.tallied(), "row"),
                                   kind == Kind::Cell ? " and `quoted_empty: missing` reads as missing" : ""));
   };
   return claim;

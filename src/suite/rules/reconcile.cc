@@ -30,20 +30,21 @@ Claim build(const Arguments& arguments) {
   for (const std::string& name : {field, target}) {
     const WordReading reading = counts ? WordReading::Absent : WordReading::Typed;
     const ExprPtr value = has_field ? with_words(column(name), reading) : nullptr;
-    claim.measures.push_back(counts ? aggregate_of(Statistic::Count, value)
-                                    : aggregate_of(Statistic::Sum, convert(Op::Read, value, Kind::Decimal)));
+    claim.measures.push_back(counts ? aggregate_of(count_statistic(), value)
+                                    : aggregate_of(sum_statistic(), convert(Op::Read, value, Kind::Decimal)));
   }
-  claim.measures[1].other_table = table;
+  claim.measures[1].table_name = table;
   const std::string subject = has_field ? format("the {} of {}", counts ? "count" : "sum", field) : "the row count";
   claim.judge = [=, within = tolerance_of(arguments.find("tolerance"))](const Facts& facts) -> Judgement {
     const auto figure = [&](size_t side) {
       return facts.measured[side]->asserted == 0 ? Value::integer(0) : facts.figure(side);
     };
     const Value gap = figure(0).present() && figure(1).present() ? distance_between(figure(0), figure(1)) : Value{};
-    if (gap.present() && within(gap, figure(1))) return {"", figure(0), counts};
+    const Observed observed{figure(0), counts ? Observed::Origin::Count : Observed::Origin::Values};
+    if (gap.present() && within(gap, figure(1))) return Judgement::passed(observed);
     const auto show = [&](size_t side) { return counts ? to_text(figure(side)) : facts.show(figure(side)); };
-    return {format("{} is {}, but {} in {}{}", subject, show(0), show(1), table, has_field ? "." + target : ""),
-            figure(0), counts};
+    return Judgement::failed(
+        observed, format("{} is {}, but {} in {}{}", subject, show(0), show(1), table, has_field ? "." + target : ""));
   };
   return claim;
 }

@@ -8,16 +8,18 @@ Claim build(const Arguments& arguments) {
   const std::vector<std::string> values = arguments.values();
   Claim claim{{field}};
   // The rows that "fail" each of these are those that hold the value.
-  for (const std::string& value : values) claim.measures.push_back({.value = negation(is_in(column(field), {value}))});
+  for (const std::string& value : values)
+    claim.measures.push_back({Predicate{negation(is_in(column(field), {value}))}});
   claim.judge = [field, values](const Facts& facts) {
     std::vector<std::string> absent;
     for (size_t i = 0; i < values.size(); ++i) {
       if (facts.measured[i]->failed == facts.measured[i]->unreadable) absent.push_back(values[i]);
     }
-    const std::string failure =
-        format("{} lacks {} of {}{}", field, absent.size(), counted(values.size(), "required value"),
-               facts.masked ? "" : ": " + list_of(absent, 25));
-    return Judgement{absent.empty() ? "" : failure, Value::integer(values.size() - absent.size()), true};
+    const Observed occurring = Observed::count(values.size() - absent.size());
+    if (absent.empty()) return Judgement::passed(occurring);
+    return Judgement::failed(
+        occurring, format("{} lacks {} of {}{}", field, absent.size(), counted(values.size(), "required value"),
+                          facts.masked ? "" : ": " + list_of(absent, 25)));
   };
   return claim;
 }

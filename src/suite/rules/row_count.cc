@@ -12,24 +12,28 @@ Value median_of(std::vector<uint64_t> counts) {
   return normalise(Value::of(Kind::Decimal, middle_two * 5, 1));
 }
 
+Judgement judge_change(const Observed& rows, const Share& max_change, const std::vector<uint64_t>& baseline) {
+  if (baseline.empty()) {
+    Judgement judgement = Judgement::passed(rows);
+    judgement.caveat = "`max_change` has no earlier passing scan to compare with";
+    return judgement;
+  }
+  const Value median = median_of(baseline);
+  if (max_change.compare(distance_between(rows.value, median), median) <= 0) return Judgement::passed(rows);
+  return Judgement::failed(
+      rows, format("the row count is {}, more than {} from {}, the median of the last {}", to_text(rows.value),
+                   max_change.text, to_text(median), counted(baseline.size(), "passing scan")));
+}
+
 Claim build(const Arguments& arguments) {
   std::optional<Share> max_change;
   if (const Node* node = arguments.find("max_change")) max_change = Share::from(*node, false);
-  Claim claim{.measures = {aggregate_of(Statistic::Count)}, .needs_history = max_change.has_value()};
+  Claim claim{.measures = {aggregate_of(count_statistic())}, .needs_history = max_change.has_value()};
   claim.judge = [range = arguments.range(max_change.has_value()), max_change](const Facts& facts) {
-    const Value rows = facts.figure();
-    Judgement judgement{.observed = rows, .is_count = true};
-    if (!range.holds(rows)) {
-      judgement.failure = format("the row count is {}, not {}", to_text(rows), range.describe());
-    } else if (max_change && facts.baseline.empty()) {
-      judgement.caveat = "`max_change` has no earlier passing scan to compare with";
-    } else if (max_change) {
-      const Value median = median_of(facts.baseline);
-      if (max_change->compare(distance_between(rows, median), median) <= 0) return judgement;
-      judgement.failure = format("the row count is {}, more than {} from {}, the median of the last {}", to_text(rows),
-                                 max_change->text, to_text(median), counted(facts.baseline.size(), "passing scan"));
-    }
-    return judgement;
+    const Observed rows{facts.figure(), Observed::Origin::Count};
+    if (!range.holds(rows.value))
+      return Judgement::failed(rows, format("the row count is {}, not {}", to_text(rows.value), range.describe()));
+    return max_change ? judge_change(rows, *max_change, facts.baseline) : Judgement::passed(rows);
   };
   return claim;
 }

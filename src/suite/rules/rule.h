@@ -1,15 +1,18 @@
 // What a rule is. Each has one file in this folder and one line in catalogue.def.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "measure/measure.h"
+#include "measure/metric.h"
 #include "suite/rules/arguments.h"
 #include "suite/rules/parameter.h"
 #include "value/convert.h"
@@ -30,17 +33,43 @@ struct Facts {
   /// Whether the figures come from a masked field.
   bool masked = false;
 
-  [[nodiscard]] Value figure(size_t measure = 0) const { return measured[measure]->value(); }
+  [[nodiscard]] Value figure(size_t measure = 0) const { return measured[measure]->figure().value(); }
   /// A figure for a message.
   [[nodiscard]] std::string show(const Value& figure) const { return masked ? "<masked>" : to_cell(figure).text; }
 };
 
+/// The figure that a rule about the whole table reports.
+struct Observed {
+  enum class Origin : uint8_t {
+    Values,  ///< It is one of the field's values, or is computed from them.
+    Count,   ///< It counts rows, values or columns.
+  };
+
+  Value value;
+  Origin origin = Origin::Values;
+
+  static Observed count(uint64_t number) { return {Value::integer(number), Origin::Count}; }
+
+  /// Whether a mask on the field must hide it.
+  [[nodiscard]] bool reveals_values() const { return origin == Origin::Values; }
+  /// What the history may keep of it.
+  [[nodiscard]] std::optional<uint64_t> as_count() const {
+    if (origin != Origin::Count) return std::nullopt;
+    return static_cast<uint64_t>(value.exact);
+  }
+};
+
 struct Judgement {
-  /// Why the assertion does not hold, or empty if it does.
+  static Judgement passed(const Observed& observed) { return {.holds = true, .observed = observed}; }
+  static Judgement failed(const Observed& observed, std::string why) {
+    return {.holds = false, .failure = std::move(why), .observed = observed};
+  }
+
+  /// Whether the assertion holds.
+  bool holds = false;
+  /// Why it does not.
   std::string failure;
-  Value observed;
-  /// Whether `observed` counts rows or values, so that no mask covers it and the history may keep it.
-  bool is_count = false;
+  Observed observed;
   /// Why part of it could not be judged yet. The check is then `warned`.
   std::string caveat;
   /// What else the user should know.
@@ -79,7 +108,9 @@ struct Claim {
   /// What costs a second scan, and is measured only if the first figures call for it.
   std::vector<Measure> further_measures;
   std::function<bool(const Facts&)> needs_further_measures;
-  /// For a rule about the columns themselves, whose fields may be absent: gives `measures` once all columns are known.
+  /// Whether it is about the columns themselves. Its `fields` are then those that it expects, and may be absent.
+  bool is_about_columns = false;
+  /// If set, it gives `measures` once the table's columns are known.
   std::function<std::vector<Measure>(const std::vector<Column>&)> measures_for;
 };
 
@@ -124,11 +155,7 @@ inline const Parameter kFields = {"fields", Parameter::Type::Fields, Parameter::
 
 /// The claim that `passes` is true in each row where it is not null.
 inline Claim each_row(std::vector<std::string> fields, ExprPtr passes, std::string message) {
-  return {std::move(fields), {{.value = std::move(passes)}}, std::move(message)};
-}
-
-inline Measure aggregate_of(Statistic statistic, ExprPtr value = nullptr) {
-  return {.type = Measure::Type::Aggregate, .value = std::move(value), .statistic = statistic};
+  return {std::move(fields), {{Predicate{std::move(passes)}}}, std::move(message)};
 }
 
 }  // namespace sluice

@@ -41,8 +41,8 @@ std::vector<Measure> measures_for(const std::vector<Expected>& expected, const s
     const std::vector<size_t> found = index.matching(field.name);
     const bool reads = found.size() == 1 && judged_by_value(field, columns[found[0]]);
     measures.push_back(
-        reads ? Measure{.value = call(Op::IsReadable, {convert(Op::Read, column(field.name), *field.kind)})}
-              : aggregate_of(Statistic::Count));
+        reads ? Measure{Predicate{call(Op::IsReadable, {convert(Op::Read, column(field.name), *field.kind)})}}
+              : aggregate_of(count_statistic()));
   }
   return measures;
 }
@@ -164,24 +164,27 @@ std::vector<std::string> differences_in_files(const Schema& schema, const Table&
 
 Judgement judge(const Schema& schema, const Facts& facts) {
   const std::vector<Column>& columns = facts.table.columns();
-  Judgement judgement{.observed = Value::integer(std::ranges::count(columns, false, &Column::child)), .is_count = true};
+  std::vector<std::string> absent;
   std::vector<std::string> problems = differences_in_files(schema, facts.table, facts.options.exact_names);
   const ColumnIndex index(columns);
   for (size_t i = 0; i < schema.fields.size(); ++i) {
     const Expected& field = schema.fields[i];
     const std::vector<size_t> found = index.matching(field.name);
-    if (found.empty()) judgement.absent_fields.push_back(field.name);
+    if (found.empty()) absent.push_back(field.name);
     if (found.size() != 1) continue;
     std::string problem = type_problem(field, columns[found[0]], facts.measured[i]->failed);
     if (!problem.empty()) problems.push_back(std::move(problem));
   }
-  if (!problems.empty()) judgement.failure = "the schema differs: " + list_of(problems, 25);
+  const Observed top_level = Observed::count(std::ranges::count(columns, false, &Column::child));
+  Judgement judgement = problems.empty() ? Judgement::passed(top_level)
+                                         : Judgement::failed(top_level, "the schema differs: " + list_of(problems, 25));
+  judgement.absent_fields = std::move(absent);
   return judgement;
 }
 
 Claim build(const Arguments& arguments) {
   const Node& fields = arguments.get("fields");
-  Claim claim;
+  Claim claim{.is_about_columns = true};
   std::vector<Expected> expected;
   for (const Node& item : fields.is_scalar() ? std::vector{fields} : fields.children) {
     const bool typed = fields.is_map() || (item.is_map() && item.children.size() == 1);

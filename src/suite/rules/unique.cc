@@ -7,7 +7,7 @@ namespace {
 
 Claim build(const Arguments& arguments) {
   Claim claim{arguments.fields()};
-  Measure& measure = claim.measures.emplace_back(Measure::Type::Uniqueness);
+  Uniqueness measure;
   measure.keys = columns_of(claim.fields);
   measure.keep = static_cast<Keep>(arguments.choice("keep"));
   measure.nulls = static_cast<Nulls>(arguments.choice("nulls"));
@@ -17,11 +17,13 @@ Claim build(const Arguments& arguments) {
   for (ExprPtr& key : measure.keys) key = with_words(key, one_part_excuses ? WordReading::Text : WordReading::Absent);
   if (const Node* order = arguments.find("order_by"))
     measure.order_by = special_read(kReadAsRank, with_words(column(order->as_text()), WordReading::Typed));
+  claim.measures = {{measure}};
   claim.message = key_name(claim.fields) + " is not unique";
   claim.report = [skips = measure.nulls != Nulls::Equal](const Metric& measured, Kind, CheckResult& result) {
-    result.counts = {{"duplicate_count", measured.duplicate_count},
-                     {"rows_in_clashes", measured.duplicate_count + measured.duplicated_values},
-                     {"duplicated_values", measured.duplicated_values}};
+    const Clashes& clashes = measured.clashes();
+    result.counts = {{"duplicate_count", clashes.duplicate_count},
+                     {"rows_in_clashes", clashes.rows()},
+                     {"duplicated_values", clashes.duplicated_values}};
     if (skips) result.counts.emplace_back("missing_rows", measured.missing);
   };
   return claim;

@@ -5,7 +5,7 @@ namespace {
 
 Claim build(const Arguments& arguments) {
   if (arguments.find("filter") != nullptr) arguments.fail("a malformed record has no fields for a `filter` to read");
-  Claim claim{.measures = {{Measure::Type::WellFormed}}, .message = "the record is not well formed"};
+  Claim claim{.measures = {{WellFormed{}}}, .message = "the record is not well formed"};
   claim.report = [](const Metric&, Kind, CheckResult&) {};
   return claim;
 }

@@ -15,22 +15,25 @@ class KeyJob : public Job {
   KeyJob(const Measure& measure, const JobSetting& setting, Spellings spellings)
       : measure_(measure),
         spellings_(spellings),
-        lookup_(measure.type == Measure::Type::Lookup),
+        lookup_(measure.is<Lookup>()),
+        uniqueness_(lookup_ ? Uniqueness{} : *measure.as<Uniqueness>()),
+        looking_up_(lookup_ ? *measure.as<Lookup>() : Lookup{}),
         tallies_(setting.workers, Tally(setting.rows_kept)),
         encoders_(setting.workers),
         dictionaries_(setting.workers),
-        typed_parts_(lookup_ ? setting.workers * measure.keys.size() : 0),
-        keys_(setting, lookup_ ? KeyStore::Repeats::Retain : KeyStore::Repeats::Fail, measure.keep,
-              measure.order_by != nullptr) {
+        typed_parts_(lookup_ ? setting.workers * measure.keys().size() : 0),
+        keys_(setting, lookup_ ? KeyStore::Repeats::Retain : KeyStore::Repeats::Fail, uniqueness_.keep,
+              uniqueness_.order_by != nullptr) {
     if (lookup_) other_keys_.emplace(setting, KeyStore::Repeats::Merge);
   }
 
   void take(Rows& rows) override {
     if (take_coded(rows)) return;
-    auto [keys, outcomes] = encode(measure_.keys, measure_.other_keys, measure_.order_by, measure_.filter, rows);
+    auto [keys, outcomes] =
+        encode(measure_.keys(), looking_up_.other_keys, uniqueness_.order_by, measure_.filter, rows);
     if (indexed_) {
       uint8_t* tested = static_cast<uint8_t*>(std::memmove(rows.scratch.room(rows.size), outcomes, rows.size));
-      other_keys_->test(rows.worker, keys, measure_.must_exist, rows.size, tested);
+      other_keys_->test(rows.worker, keys, looking_up_.must_exist, rows.size, tested);
       outcomes = tested;
     } else {
       keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
@@ -39,7 +42,7 @@ class KeyJob : public Job {
   }
 
   void take_other(Rows& rows) override {
-    const auto [keys, outcomes] = encode(measure_.other_keys, measure_.keys, nullptr, nullptr, rows);
+    const auto [keys, outcomes] = encode(looking_up_.other_keys, measure_.keys(), nullptr, nullptr, rows);
     other_keys_->add(rows.worker, keys, outcomes, rows.size, rows.first);
   }
 
@@ -47,7 +50,7 @@ class KeyJob : public Job {
 
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
-    if (lookup_) return keys_.look_up_in(*other_keys_, measure_.must_exist, out);
+    if (lookup_) return keys_.look_up_in(*other_keys_, looking_up_.must_exist, out);
     keys_.find_repeats(out);
   }
 
@@ -59,7 +62,7 @@ class KeyJob : public Job {
       return part != nullptr && part->states != nullptr && count_bytes(part->states, count, kPresent) < count;
     };
     if (std::ranges::none_of(parts, has_gaps) && !has_gaps(rank)) return nullptr;
-    const Nulls nulls = lookup_ ? Nulls::SkipAny : measure_.nulls;
+    const Nulls nulls = lookup_ ? Nulls::SkipAny : uniqueness_.nulls;
     const size_t skip_from = nulls == Nulls::Equal ? SIZE_MAX : nulls == Nulls::SkipAny ? 1 : parts.size();
     uint8_t* outcomes = rows.scratch.room(count);
     for (size_t i = 0; i < count; ++i) {
@@ -79,8 +82,8 @@ class KeyJob : public Job {
 
   /// Where the key is one column with a dictionary, each entry is encoded and hashed only once.
   bool take_coded(Rows& rows) {
-    const Expr& key = *measure_.keys[0];
-    if (lookup_ || measure_.keys.size() > 1 || measure_.order_by || key.op != Op::Column || key.cell_rules)
+    const Expr& key = *measure_.keys()[0];
+    if (lookup_ || measure_.keys().size() > 1 || uniqueness_.order_by || key.op != Op::Column || key.cell_rules)
       return false;
     const Vector& stored = rows.columns[key.column];
     if (stored.codes == nullptr || (stored.layout != Layout::Texts && stored.layout != Layout::Integers)) return false;
@@ -133,6 +136,8 @@ class KeyJob : public Job {
   const Measure& measure_;
   Spellings spellings_;
   bool lookup_;
+  Uniqueness uniqueness_;
+  Lookup looking_up_;
   std::vector<Tally> tallies_;
   std::vector<KeyEncoder> encoders_;
   std::vector<Dictionary> dictionaries_;
@@ -162,24 +167,25 @@ class TwoWayLookup : public Job {
  public:
   TwoWayLookup(const Measure& measure, const JobSetting& setting)
       : measure_(measure),
+        looking_up_(*measure.as<Lookup>()),
         half_{setting.resources, setting.workers, setting.rows_kept, setting.key_quota / 2},
         plain_(measure, half_, Spellings::Plain),
         any_(measure, half_, Spellings::Any) {}
 
   void take(Rows& rows) override {
-    look_for_texts(measure_.keys, measure_.other_keys, rows);
+    look_for_texts(measure_.keys(), looking_up_.other_keys, rows);
     if (!plain_ruled_out_) plain_.take(rows);
     if (!met_number_as_text_) any_.take(rows);
   }
 
   void take_other(Rows& rows) override {
-    look_for_texts(measure_.other_keys, measure_.keys, rows);
+    look_for_texts(looking_up_.other_keys, measure_.keys(), rows);
     plain_.take_other(rows);
     if (!met_number_as_text_) any_.take_other(rows);
   }
 
   void other_is_complete() override {
-    plain_ruled_out_ = !met_number_as_text_ && !any_meets_cells(measure_.keys, measure_.other_keys);
+    plain_ruled_out_ = !met_number_as_text_ && !any_meets_cells(measure_.keys(), looking_up_.other_keys);
     if (!plain_ruled_out_) plain_.other_is_complete();
     if (!met_number_as_text_) any_.other_is_complete();
   }
@@ -195,6 +201,7 @@ class TwoWayLookup : public Job {
   }
 
   const Measure& measure_;
+  const Lookup& looking_up_;
   JobSetting half_;
   KeyJob plain_;
   KeyJob any_;
@@ -205,7 +212,9 @@ class TwoWayLookup : public Job {
 }  // namespace
 
 std::unique_ptr<Job> key_job(const Measure& measure, const JobSetting& setting) {
-  if (any_meets_cells(measure.keys, measure.other_keys) || any_meets_cells(measure.other_keys, measure.keys))
+  const auto* lookup = measure.as<Lookup>();
+  if (lookup != nullptr &&
+      (any_meets_cells(lookup->keys, lookup->other_keys) || any_meets_cells(lookup->other_keys, lookup->keys)))
     return guard_against_lists(std::make_unique<TwoWayLookup>(measure, setting), measure);
   return guard_against_lists(std::make_unique<KeyJob>(measure, setting, Spellings::Plain), measure);
 }

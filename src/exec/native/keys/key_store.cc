@@ -27,6 +27,7 @@ struct KeyStore::Worker {
 
   Partitions partitions;
   Tally tally;
+  Clashes clashes;
   /// All that it was shown, with or without a key.
   uint64_t rows = 0;
   /// While scanning, the recent keys, so that a key that keeps coming is stored once. Afterwards, one slice's keys.
@@ -66,11 +67,12 @@ KeyStore::KeyStore(const JobSetting& setting, Repeats repeats, Keep keep, bool r
 KeyStore::~KeyStore() = default;
 
 /// A row meets the entry that holds its key. `held` is left with the winner's row.
-inline void KeyStore::settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Metric& counts) const {
+inline void KeyStore::settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Worker& worker) const {
+  Metric& counts = worker.tally.counts;
   if (repeats_ != Repeats::Fail) return;
-  ++counts.duplicate_count;
+  ++worker.clashes.duplicate_count;
   // Two winners of earlier clashes were counted as a value each, and now turn out to be one.
-  counts.duplicated_values += 1 - (held.clashed() ? 1 : 0) - (clashed ? 1 : 0);
+  worker.clashes.duplicated_values += 1 - (held.clashed() ? 1 : 0) - (clashed ? 1 : 0);
   if (keep_ == Keep::None ? !held.clashed() : newcomer_wins) counts.failed_rows.add(held.row());
   if (keep_ == Keep::None ? !clashed : !newcomer_wins) counts.failed_rows.add(row);
   held.set_clashed(newcomer_wins ? row : held.row());
@@ -106,8 +108,7 @@ void KeyStore::add(unsigned worker_number, const std::string_view* keys, const u
     const uint64_t hash = hash_bytes(keys[i]);
     if (KeyTable::Slot& slot = worker.table.find(hash, keys[i])) {
       ++worker.recent_hits;
-      settle(slot.entry(), first + i, false, (first + i < slot.entry().row()) != (keep_ == Keep::Last),
-             worker.tally.counts);
+      settle(slot.entry(), first + i, false, (first + i < slot.entry().row()) != (keep_ == Keep::Last), worker);
     } else {
       ++worker.recent;
       slot.set(hash, partitions.append(hash, first + i, keys[i]));
@@ -131,7 +132,7 @@ void KeyStore::add_coded(unsigned worker_number, std::span<const std::string_vie
   while (clashed < keys.size() && coded[clashed] != nullptr && Entry(coded[clashed]).clashed()) ++clashed;
   // A thread meets a dictionary's rows in order. So once every key has clashed, each newcomer simply loses.
   if (keep_ != Keep::Last && clashed >= keys.size()) {
-    counts.duplicate_count += count_bytes(take, count, kTrue);
+    worker.clashes.duplicate_count += count_bytes(take, count, kTrue);
     counts.failed_rows.add_marked(first, count, take, kTrue);
     return;
   }
@@ -146,10 +147,10 @@ void KeyStore::add_coded(unsigned worker_number, std::span<const std::string_vie
     } else if (only_counts && Entry(held).clashed()) {
       ++copies;
     } else {
-      settle(Entry(held), first + i, false, (first + i < Entry(held).row()) != (keep_ == Keep::Last), counts);
+      settle(Entry(held), first + i, false, (first + i < Entry(held).row()) != (keep_ == Keep::Last), worker);
     }
   }
-  counts.duplicate_count += copies;
+  worker.clashes.duplicate_count += copies;
 }
 
 uint64_t KeyStore::entries(size_t partition) const {
@@ -257,7 +258,7 @@ void KeyStore::group(const Slice& slice, Worker& worker, bool only_repeats) {
     int order = ranked_ ? compare_ranks(entry.key(), held.key(), -last) : 0;
     if (order == 0) order = entry.row() < held.row() ? -1 : 1;
     const bool wins = (order < 0) == (last < 0);
-    settle(held, entry.row(), entry.clashed(), wins, worker.tally.counts);
+    settle(held, entry.row(), entry.clashed(), wins, worker);
     if (!wins || !ranked_) continue;
     entry.set_clashed(entry.row());
     slot.set(hash, entry);
@@ -317,7 +318,13 @@ void KeyStore::find_repeats(Metric& out) {
     if (entries(slice.partition) > 1) group(slice, *workers_[worker], true);
   });
   for (const auto& worker : workers_) worker->tally.add_to(out);
-  out.failed += out.duplicate_count + (keep_ == Keep::None ? out.duplicated_values : 0);
+  Clashes clashes;
+  for (const auto& worker : workers_) {
+    clashes.duplicate_count += worker->clashes.duplicate_count;
+    clashes.duplicated_values += worker->clashes.duplicated_values;
+  }
+  out.failed += keep_ == Keep::None ? clashes.rows() : clashes.duplicate_count;
+  out.own = clashes;
 }
 
 void KeyStore::look_up_in(KeyStore& other, bool must_exist, Metric& out) {

@@ -50,7 +50,7 @@ class KeyStore {
   struct Worker;
   struct Slice;
 
-  void settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Metric& counts) const;
+  void settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Worker& worker) const;
   /// Calls `work(worker, slice)` for each slice of the keys that fits in memory, on as many threads as is worthwhile.
   /// `failing` is the store whose rows it may find at fault.
   template <typename Work>
