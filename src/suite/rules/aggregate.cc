@@ -33,8 +33,8 @@ Rule aggregate_rule() {
           "they are rounded once, at the end. `stddev` is that of a sample, and needs two values.",
           {kField,
            {"of", Choice, Parameter::Required, "The figure.", {"min", "max", "sum", "mean", "stddev"}},
-           {"min", Value, Parameter::Optional, "The least figure that passes."},
-           {"max", Value, Parameter::Optional, "The greatest figure that passes."}},
+           threshold("min", Value, "The least figure that passes."),
+           threshold("max", Value, "The greatest figure that passes.")},
           {"aggregate: {field: total, of: mean, min: 10}", "id,total\n1,5\n2,7\n",
            "the mean of total is 6, not at least 10"},
           build};

@@ -21,11 +21,10 @@ Rule between_rule() {
       "A number, date or time is in range.",
       "Give any of the four bounds. Numbers compare exactly, to 38 digits. A date that meets a timestamp stands for "
       "its midnight.",
-      {kField,
-       {"min", Value, Parameter::Optional, "The least value that passes."},
-       {"max", Value, Parameter::Optional, "The greatest value that passes."},
-       {"exclusive_min", Value, Parameter::Optional, "Values must be above this."},
-       {"exclusive_max", Value, Parameter::Optional, "Values must be below this."}},
+      {kField, threshold("min", Value, "The least value that passes."),
+       threshold("max", Value, "The greatest value that passes."),
+       threshold("exclusive_min", Value, "Values must be above this."),
+       threshold("exclusive_max", Value, "Values must be below this.")},
       {"between: {field: quantity, min: 1, max: 99}", "id,quantity\n1,3\n2,0\n",
        "quantity is not between 1 and 99 in 1 of 2 asserted records"},
       build};

@@ -34,9 +34,8 @@ Rule distinct_count_rule() {
           Rule::Scope::Table,
           "The number of distinct keys is in range.",
           "The count is exact. A key with a missing part is not counted.",
-          {kFields,
-           {"min", Count, Parameter::Optional, "The fewest distinct keys."},
-           {"max", Count, Parameter::Optional, "The most distinct keys."}},
+          {kFields, threshold("min", Count, "The fewest distinct keys."),
+           threshold("max", Count, "The most distinct keys.")},
           {"distinct_count: {field: store, min: 3}", "id,store\n1,A\n2,B\n3,A\n",
            "store has 2 distinct values, not at least 3"},
           build};

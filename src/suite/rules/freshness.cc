@@ -61,9 +61,8 @@ Rule freshness_rule() {
           "Age runs to when the run starts, or to `--now`. A table with no times fails. Times more than a day ahead, "
           "such as "
           "9999-12-31, are left out, with a note; `not_future` fails their rows.",
-          {kField,
-           {"max_age", Parameter::Type::Text, Parameter::Required,
-            "The greatest age that passes, as `90m`, `2h` or `3d`."}},
+          {kField, threshold("max_age", Parameter::Type::Text, "The greatest age that passes, as `90m`, `2h` or `3d`.",
+                             Parameter::Required)},
           {"freshness: {field: loaded_at, max_age: 2h}", "id,loaded_at\n1,2026-12-31T19:30:00Z\n",
            "the newest loaded_at is 4h 30m old, more than 2h"},
           build};

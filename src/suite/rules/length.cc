@@ -16,16 +16,15 @@ Claim build(const Arguments& arguments) {
 
 Rule length_rule() {
   using enum Parameter::Type;
-  return {"length",
-          Rule::Scope::Row,
-          "The text's length is in range.",
-          "Length counts Unicode code points, not bytes.",
-          {kField,
-           {"min", Count, Parameter::Optional, "The fewest code points."},
-           {"max", Count, Parameter::Optional, "The most code points."}},
-          {"length: {field: country, min: 2, max: 2}", "id,country\n1,DE\n2,DEU\n",
-           "the length of country is not 2 in 1 of 2 asserted records"},
-          build};
+  return {
+      "length",
+      Rule::Scope::Row,
+      "The text's length is in range.",
+      "Length counts Unicode code points, not bytes.",
+      {kField, threshold("min", Count, "The fewest code points."), threshold("max", Count, "The most code points.")},
+      {"length: {field: country, min: 2, max: 2}", "id,country\n1,DE\n2,DEU\n",
+       "the length of country is not 2 in 1 of 2 asserted records"},
+      build};
 }
 
 }  // namespace sluice

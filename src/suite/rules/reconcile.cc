@@ -53,20 +53,21 @@ Claim build(const Arguments& arguments) {
 
 Rule reconcile_rule() {
   using enum Parameter::Type;
-  return {"reconcile",
-          Rule::Scope::Table,
-          "A count or a sum equals that of another table.",
-          "With no field, `count` compares rows; with one, it compares the values that are not missing. The sum of no "
-          "values is 0. A `filter` applies to this table only.",
-          {{"of", Choice, Parameter::Required, "The figure.", {"count", "sum"}},
-           {"table", Text, Parameter::Required, "A table of the suite, of any source."},
-           {"field", Field, Parameter::Optional, "The column to count or sum."},
-           {"to", Field, Parameter::Optional, "The other table's column, if it is named otherwise."},
-           {"tolerance", Value, Parameter::Optional,
-            "How far they may differ: an amount such as `0.01`, or a share of the other figure such as `0.1%`."}},
-          {"reconcile: {of: sum, field: total, table: other, to: paid}", "id,total\n1,5\n2,7\n",
-           "the sum of total is 12, but 11.5 in other.paid", "paid\n11.5\n"},
-          build};
+  return {
+      "reconcile",
+      Rule::Scope::Table,
+      "A count or a sum equals that of another table.",
+      "With no field, `count` compares rows; with one, it compares the values that are not missing. The sum of no "
+      "values is 0. A `filter` applies to this table only.",
+      {{"of", Choice, Parameter::Required, "The figure.", {"count", "sum"}},
+       {"table", Text, Parameter::Required, "A table of the suite, of any source."},
+       {"field", Field, Parameter::Optional, "The column to count or sum."},
+       {"to", Field, Parameter::Optional, "The other table's column, if it is named otherwise."},
+       threshold("tolerance", Value,
+                 "How far they may differ: an amount such as `0.01`, or a share of the other figure such as `0.1%`.")},
+      {"reconcile: {of: sum, field: total, table: other, to: paid}", "id,total\n1,5\n2,7\n",
+       "the sum of total is 12, but 11.5 in other.paid", "paid\n11.5\n"},
+      build};
 }
 
 }  // namespace sluice

@@ -49,10 +49,9 @@ Rule row_count_rule() {
       "Unless a `row_count` check with no filter states a `min`, the table gets one with `min: 1`, so that an empty "
       "table never passes by accident; write `min: 0` to allow one. `max_change` needs the history, and warns until "
       "that holds a passing scan of a table that was not empty.",
-      {{"min", Count, Parameter::Optional, "The fewest rows."},
-       {"max", Count, Parameter::Optional, "The most rows."},
-       {"max_change", Share, Parameter::Optional,
-        "How far the count may lie from the median of the last 10 passing scans, as `20%`."}},
+      {threshold("min", Count, "The fewest rows."), threshold("max", Count, "The most rows."),
+       threshold("max_change", Share,
+                 "How far the count may lie from the median of the last 10 passing scans, as `20%`.")},
       {"row_count: {min: 1000}", "id,total\n1,5\n2,7\n", "the row count is 2, not at least 1000"},
       build};
 }
