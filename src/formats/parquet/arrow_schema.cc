@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "formats/parquet/bytes.h"
-#include "formats/parquet/footer.h"
+#include "formats/parquet/schema.h"
 
 namespace sluice {
 namespace {
@@ -34,17 +34,21 @@ class FlatBuffer {
   std::string_view bytes_;
 };
 
-bool is_long(const Leaf& leaf) { return leaf.physical == Physical::Int64 && leaf.type == Type{Kind::Integer}; }
+bool is_int64(const Leaf& leaf) { return leaf.physical == PhysicalType::Int64 && leaf.type == Type{Kind::Integer}; }
 
 }  // namespace
 
 bool keeps_integers(std::string_view base64, const std::vector<Leaf>& leaves) try {
-  if (std::ranges::none_of(leaves, is_long)) return true;
+  if (std::ranges::none_of(leaves, is_int64)) return true;
   std::string bytes(simdutf::maximal_binary_length_from_base64(base64.data(), base64.size()), 0);
   if (simdutf::base64_to_binary(base64.data(), base64.size(), bytes.data()).error != simdutf::SUCCESS) return false;
   std::string_view message = bytes;
-  if (take<int32_t>(message) == -1) take<int32_t>(message);
+  // Its size comes first, and before that, in all but old files, a marker.
+  constexpr int32_t kContinuationMarker = -1;
+  const auto first_word = take<int32_t>(message);
+  if (first_word == kContinuationMarker) take(message, sizeof(int32_t));
 
+  // As Message.fbs and Schema.fbs number them.
   constexpr int kMessageHeader = 2;
   constexpr int kSchemaFields = 1;
   constexpr int kFieldType = 2;
@@ -54,8 +58,10 @@ bool keeps_integers(std::string_view base64, const std::vector<Leaf>& leaves) tr
   const uint64_t fields = flat.follow(flat.field(schema, kSchemaFields));
   if (flat.at<uint32_t>(fields) != leaves.size()) return false;
   for (size_t i = 0; i < leaves.size(); ++i) {
-    if (is_long(leaves[i]) && flat.at<uint8_t>(flat.field(flat.follow(fields + 4 + 4 * i), kFieldType)) != kInt)
-      return false;
+    if (!is_int64(leaves[i])) continue;
+    // A vector is its length and then its items.
+    const uint64_t field = flat.follow(fields + sizeof(uint32_t) * (1 + i));
+    if (flat.at<uint8_t>(flat.field(field, kFieldType)) != kInt) return false;
   }
   return true;
 } catch (const CutShort&) {

@@ -31,8 +31,12 @@ T take(std::string_view& bytes) {
 }
 
 /// Bytes that follow their size.
-inline std::string_view take_sized(std::string_view& bytes) { return take(bytes, take<uint32_t>(bytes)); }
+inline std::string_view take_sized(std::string_view& bytes) {
+  const auto size = take<uint32_t>(bytes);
+  return take(bytes, size);
+}
 
+/// Seven bits in each byte, the lowest first. The high bit says that more follow.
 inline uint64_t take_varint(std::string_view& bytes) {
   uint64_t number = 0;
   for (int shift = 0; shift < 64; shift += 7) {

@@ -45,6 +45,11 @@ bool is_utc(std::string_view zone) {
   return std::ranges::find(kNames, zone) != kNames.end();
 }
 
+int64_t items_per_day(const Type& type) {
+  if (type.kind == Kind::Date) return 1;
+  return kNanosPerDay / static_cast<int64_t>(power_of_ten(9 - type.scale));
+}
+
 class GregorianCursor : public ColumnCursor {
  public:
   GregorianCursor(std::unique_ptr<ColumnCursor> stored, Calendar calendar, bool in_utc, std::string column,
@@ -61,7 +66,7 @@ class GregorianCursor : public ColumnCursor {
     const Vector stored = stored_->read(count);
     if (stored.layout != Layout::Integers) fail("{} has a type that Spark does not write", column_);
     const bool is_date = stored.type.kind == Kind::Date;
-    const int64_t per_day = is_date ? 1 : kNanosPerDay / static_cast<int64_t>(power_of_ten(9 - stored.type.scale));
+    const int64_t per_day = items_per_day(stored.type);
     const bool can_shift = calendar_ == Calendar::Julian && (is_date || in_utc_);
     const int64_t first_agreed = is_date || can_shift ? kFirstGregorianDay : kFirstAgreedDay;
     int64_t* items = items_.room(count);
@@ -73,19 +78,22 @@ class GregorianCursor : public ColumnCursor {
       if (states[row] != kPresent || day >= first_agreed) continue;
       if (can_shift) {
         items[row] += gregorian_shift(day) * per_day;
-      } else if (ambiguous_ == Ambiguous::ShowAsUnreadable) {
-        states[row] = kUnreadable;
       } else {
-        fail(
-            "{} holds {} in Spark's legacy calendar, and the file does not fix its meaning; write the file with "
-            "Spark 3.1 or later and the rebase mode CORRECTED",
-            column_, is_date ? "a date before 1582" : "a time before 1900");
+        if (ambiguous_ == Ambiguous::Fail) fail_ambiguous(is_date);
+        states[row] = kUnreadable;
       }
     }
     return {stored.type, Layout::Integers, items, states};
   }
 
  private:
+  [[noreturn]] void fail_ambiguous(bool is_date) const {
+    fail(
+        "{} holds {} in Spark's legacy calendar, and the file does not fix its meaning; write the file with "
+        "Spark 3.1 or later and the rebase mode CORRECTED",
+        column_, is_date ? "a date before 1582" : "a time before 1900");
+  }
+
   std::unique_ptr<ColumnCursor> stored_;
   Calendar calendar_;
   bool in_utc_;
@@ -97,12 +105,13 @@ class GregorianCursor : public ColumnCursor {
 
 }  // namespace
 
-Calendar calendar_of(const Footer& footer, const Type& type, Physical physical) {
+Calendar calendar_of(const Footer& footer, const Type& type, PhysicalType physical) {
   const bool is_instant = type.kind == Kind::Timestamp && !type.local;
   if (type.kind != Kind::Date && !is_instant) return Calendar::Gregorian;
   const SparkLabels& spark = footer.spark;
-  const bool int96 = physical == Physical::Int96;
-  if (int96 ? spark.legacy_int96 : spark.legacy_date_time) return Calendar::Julian;
+  const bool int96 = physical == PhysicalType::Int96;
+  const bool is_marked_legacy = int96 ? spark.legacy_int96 : spark.legacy_date_time;
+  if (is_marked_legacy) return Calendar::Julian;
   if (spark.version.empty()) return spark.has_schema ? Calendar::Unknown : Calendar::Gregorian;
   const std::pair first_gregorian_version{3, int96 ? 1 : 0};
   return version_of(spark.version) < first_gregorian_version ? Calendar::Julian : Calendar::Gregorian;

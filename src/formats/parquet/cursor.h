@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/buffer.h"
 #include "base/spill_pool.h"
 #include "formats/parquet/footer.h"
+#include "table/source.h"
 #include "value/vector.h"
 
 namespace sluice {
@@ -29,10 +31,14 @@ struct PageMemory {
 
   /// About the most text that one read() should give, since keys and failed rows copy it.
   size_t batch_bytes;
+  /// A page as it is in the file.
   SpillBuffer stored;
+  /// The data page and the dictionary page, decompressed.
   SpillBuffer page;
   SpillBuffer dictionary;
+  /// The dictionary's items.
   SpillBuffer entries;
+  // What a Vector points to.
   Buffer<char> items;
   Buffer<uint8_t> states;
   Buffer<uint32_t> codes;
@@ -62,8 +68,8 @@ class GeneralReader {
   [[nodiscard]] virtual uint64_t batch_memory(size_t column) const = 0;
 
   std::vector<Column> columns;
-  /// For each column, its leaf, or -1 if it is a group.
-  std::vector<int> leaves;
+  /// For each column, its leaf, unless it is a group.
+  std::vector<std::optional<size_t>> leaves;
   size_t leaf_count = 0;
 };
 

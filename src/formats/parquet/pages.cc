@@ -24,39 +24,7 @@ constexpr size_t kLongestHeader = size_t{16} << 20;
 /// A page that claims more must have the footer's word for it, or damage would pass for a lack of memory.
 constexpr size_t kLargestTrustedPage = size_t{16} << 20;
 
-/// The format lets a reader skip a page of any other kind.
-bool holds_values(PageKind kind) {
-  return kind == PageKind::Data || kind == PageKind::DataV2 || kind == PageKind::Dictionary;
-}
-
-Page read_header(Thrift& in) {
-  Page page;
-  std::optional<PageKind> described;
-  const auto details = [&](PageKind kind, std::initializer_list<int> required) {
-    described = kind;
-    const bool v2 = kind == PageKind::DataV2;
-    in.fields(required, [&](int id) {
-      if (id == 1) page.values = in.count();
-      if (id == (v2 ? 4 : 2)) page.encoding = static_cast<Encoding>(in.count());
-      if (id == 3 && kind == PageKind::Data) page.definition_encoding = static_cast<Encoding>(in.count());
-      if (id == 4 && kind == PageKind::Data) page.repetition_encoding = static_cast<Encoding>(in.count());
-      if (id == 5 && v2) page.definition_bytes = in.count();
-      if (id == 6 && v2) page.repetition_bytes = in.count();
-      if (id == 7 && v2) page.compressed = in.boolean();
-    });
-  };
-  in.fields({1, 2, 3}, [&](int id) {
-    if (id == 1) page.kind = static_cast<PageKind>(in.count());
-    if (id == 2) page.size = in.count();
-    if (id == 3) page.stored_size = in.count();
-    if (id == 4) page.checksum = static_cast<uint32_t>(in.integer());
-    if (id == 5 && page.kind == PageKind::Data) details(page.kind, {1, 2, 3});
-    if (id == 7 && page.kind == PageKind::Dictionary) details(page.kind, {1, 2});
-    if (id == 8 && page.kind == PageKind::DataV2) details(page.kind, {1, 4, 5, 6});
-  });
-  if (holds_values(page.kind) && described != page.kind) fail_damaged("a page's header lacks a field");
-  return page;
-}
+constexpr std::string_view kGzipMagic = "\x1f\x8b";
 
 uint32_t crc_after(uint32_t so_far, std::string_view bytes) {
   return crc32_gzip_refl(so_far, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
@@ -70,6 +38,7 @@ bool unzstd(std::string_view stored, size_t size, char* out) {
   return ZSTD_decompressDCtx(context.get(), out, size, stored.data(), stored.size()) == size;
 }
 
+/// A page may hold several gzip members.
 bool gunzip(std::string_view stored, size_t size, char* out) {
   const auto state = std::make_unique_for_overwrite<inflate_state>();
   while (!stored.empty()) {
@@ -89,101 +58,118 @@ bool gunzip(std::string_view stored, size_t size, char* out) {
 
 }  // namespace
 
-std::string_view Pages::bytes_at(uint64_t position, size_t least) {
-  if (position > file_size_) fail_damaged("a page's offset is out of range");
-  least = std::min(least, file_size_ - position);
-  if (position < buffered_from_ || position + least > buffered_from_ + buffered_) {
-    // The next header comes with it.
-    const size_t size = least + kUsualHeader;
-    buffered_ = file_.read_at(buffered_from_ = position, buffer_.room(size + kPageSlack), size);
-  }
-  return std::string_view(buffer_.data(), buffered_).substr(position - buffered_from_);
+PageReader::PageReader(Bytes& file, uint64_t file_size, const ColumnChunk& chunk, SpillBuffer& buffer)
+    : file_(file),
+      file_size_(file_size),
+      chunk_size_(chunk.total_uncompressed_size),
+      next_offset_(chunk.first_page_offset),
+      codec_(chunk.codec),
+      buffer_(buffer) {
+  if (chunk.encrypted) fail_damaged("a column is encrypted");
 }
 
-Page Pages::next() {
-  Page page = next_of_any_kind();
-  while (!holds_values(page.kind)) page = next_of_any_kind();
-  if (page.size > std::max(kLargestTrustedPage, chunk_size_)) fail_damaged("a page is larger than its column");
+std::string_view PageReader::bytes_at(uint64_t offset, size_t least) {
+  if (offset > file_size_) fail_damaged("a page's offset is out of range");
+  least = std::min(least, file_size_ - offset);
+  const bool is_buffered = offset >= buffered_from_ && offset + least <= buffered_from_ + buffered_;
+  if (!is_buffered) {
+    // The next header comes with it.
+    const size_t size = least + kUsualHeader;
+    buffered_from_ = offset;
+    buffered_ = file_.read_at(offset, buffer_.room(size + kPageSlack), size);
+  }
+  return std::string_view(buffer_.data(), buffered_).substr(offset - buffered_from_);
+}
+
+PageHeader PageReader::next() {
+  PageHeader page = next_of_any_type();
+  while (!page.holds_values()) page = next_of_any_type();
+  if (page.uncompressed_page_size > std::max(kLargestTrustedPage, chunk_size_))
+    fail_damaged("a page is larger than its column");
   return page;
 }
 
-Page Pages::next_of_any_kind() {
+PageHeader PageReader::next_of_any_type() {
+  // Nothing says how long a header is.
   for (size_t guess = kUsualHeader;; guess *= 16) {
-    const std::string_view bytes = bytes_at(next_, guess);
+    const std::string_view bytes = bytes_at(next_offset_, guess);
     try {
-      Thrift in(bytes);
-      Page page = read_header(in);
-      page.start = next_ + bytes.size() - in.rest().size();
-      next_ = page.start + page.stored_size;
-      if (next_ > file_size_) fail_damaged("a page runs past the end of the file");
+      ThriftReader in(bytes);
+      PageHeader page = read_page_header(in);
+      page.offset = next_offset_ + bytes.size() - in.rest().size();
+      next_offset_ = page.offset + page.compressed_page_size;
+      if (next_offset_ > file_size_) fail_damaged("a page runs past the end of the file");
       return page;
     } catch (const CutShort&) {
-      if (bytes.size() < guess || guess >= kLongestHeader) throw;
+      const bool file_has_ended = bytes.size() < guess;
+      if (file_has_ended || guess >= kLongestHeader) throw;
     }
   }
 }
 
-std::string_view Pages::stored(const Page& page) {
-  const std::string_view bytes = bytes_at(page.start, page.stored_size).substr(0, page.stored_size);
-  if (page.checksum && *page.checksum != crc_after(0, bytes)) fail_checksum();
+std::string_view PageReader::stored(const PageHeader& page) {
+  const std::string_view bytes = bytes_at(page.offset, page.compressed_page_size).substr(0, page.compressed_page_size);
+  if (page.crc && *page.crc != crc_after(0, bytes)) fail_checksum();
   return bytes;
 }
 
-RarePages& Pages::rare() {
+RarePages& PageReader::rare() {
   if (!rare_) rare_ = formats().rare_parquet_pages();
   return *rare_;
 }
 
-std::string_view Pages::unpack(std::string_view stored, size_t size, SpillBuffer& room, size_t wanted) {
-  if (codec_ == Codec::None || stored.empty()) return stored;
-  bool whole = false;
-  if (codec_ == Codec::Snappy) {
-    whole = snappy_size(stored) == size && snappy_decompress(stored, wanted, room.room(size + kPageSlack));
-    size = std::min(size, wanted);
-  } else if (codec_ == Codec::Zstd || (codec_ == Codec::Gzip && stored.starts_with("\x1f\x8b"))) {
-    whole = (codec_ == Codec::Zstd ? unzstd : gunzip)(stored, size, room.room(size + kPageSlack));
-  } else {
-    whole = rare().decompress(codec_, stored, size, room.room(size + kPageSlack));
-  }
-  if (!whole) fail_damaged("a page cannot be decompressed");
-  return {room.data(), size};
+bool PageReader::decompress_into(std::string_view stored, size_t size, SpillBuffer& room, size_t wanted) {
+  if (codec_ == CompressionCodec::Snappy && snappy_size(stored) != size) return false;
+  char* out = room.room(size + kPageSlack);
+  if (codec_ == CompressionCodec::Snappy) return snappy_decompress(stored, wanted, out);
+  if (codec_ == CompressionCodec::Zstd) return unzstd(stored, size, out);
+  if (codec_ == CompressionCodec::Gzip && stored.starts_with(kGzipMagic)) return gunzip(stored, size, out);
+  return rare().decompress(codec_, stored, size, out);
 }
 
-void each_header(Bytes& file, const Footer& footer, const Chunk& chunk, const std::function<bool(const Page&)>& visit) {
-  if (chunk.encrypted) fail_damaged("a column is encrypted");
+std::string_view PageReader::decompress(std::string_view stored, size_t size, SpillBuffer& room, size_t wanted) {
+  if (codec_ == CompressionCodec::Uncompressed || stored.empty()) return stored;
+  if (!decompress_into(stored, size, room, wanted)) fail_damaged("a page cannot be decompressed");
+  const bool stops_early = codec_ == CompressionCodec::Snappy;
+  return {room.data(), stops_early ? std::min(size, wanted) : size};
+}
+
+void each_header(Bytes& file, const Footer& footer, const ColumnChunk& chunk,
+                 const std::function<bool(const PageHeader&)>& visit) {
   SpillPool pool(UINT64_MAX);
   SpillBuffer header(pool);
-  Pages pages(file, footer.file_size, chunk, header);
-  for (uint64_t values = 0; values < chunk.values;) {
-    const Page page = pages.next();
+  PageReader pages(file, footer.file_size, chunk, header);
+  for (uint64_t values = 0; values < chunk.num_values;) {
+    const PageHeader page = pages.next();
     if (!visit(page)) return;
-    if (page.kind != PageKind::Dictionary) values += page.values;
+    if (!page.is_dictionary()) values += page.num_values;
   }
 }
 
-void require_checksum(Bytes& file, const Page& page, Buffer<char>& block) {
-  if (!page.checksum) return;
+void require_checksum(Bytes& file, const PageHeader& page, Buffer<char>& block) {
+  if (!page.crc) return;
   constexpr size_t kBlock = size_t{256} << 10;
   uint32_t crc = 0;
-  for (size_t done = 0; done < page.stored_size; done += kBlock) {
-    const size_t size = file.read_at(page.start + done, block.room(kBlock), std::min(kBlock, page.stored_size - done));
+  for (size_t done = 0; done < page.compressed_page_size; done += kBlock) {
+    const size_t size =
+        file.read_at(page.offset + done, block.room(kBlock), std::min(kBlock, page.compressed_page_size - done));
     crc = crc_after(crc, {block.data(), size});
   }
-  if (crc != *page.checksum) fail_checksum();
+  if (crc != *page.crc) fail_checksum();
 }
 
-void require_known_levels(const Footer& footer, const Leaf& leaf, const Page& page) {
-  const auto require_runs = [&](Encoding encoding) {
+void require_known_levels(const Footer& footer, const Leaf& leaf, const PageHeader& page) {
+  const auto require_rle = [&](Encoding encoding) {
     if (encoding == Encoding::BitPacked) {
       fail(
           "{} marks the nulls of {} in the deprecated BIT_PACKED encoding, which writers disagree on; write the file "
           "again with a current library",
           footer.file_name, quote(leaf.name));
     }
-    if (encoding != Encoding::Runs) fail_damaged("a page's levels have an unknown encoding");
+    if (encoding != Encoding::Rle) fail_damaged("a page's levels have an unknown encoding");
   };
-  if (leaf.defined > 0) require_runs(page.definition_encoding);
-  if (leaf.repeated) require_runs(page.repetition_encoding);
+  if (leaf.max_definition_level > 0) require_rle(page.definition_level_encoding);
+  if (leaf.repeated) require_rle(page.repetition_level_encoding);
 }
 
 }  // namespace sluice

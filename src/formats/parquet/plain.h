@@ -1,4 +1,9 @@
-// Parquet's plain encoding. Each function takes `count` values from the front of `bytes`.
+// Parquet's PLAIN encoding. Each function takes `count` values from the front of `bytes`.
+//
+//   INT32, INT64, FLOAT, DOUBLE   little-endian, one after another
+//   INT96                         the nanoseconds of the day in 8 bytes, and then the Julian day in 4
+//   BYTE_ARRAY                    its size in 4 bytes, and then the bytes
+//   FIXED_LEN_BYTE_ARRAY          `type_length` bytes. Here it is always a decimal: big-endian and signed
 #pragma once
 
 #include <cstdint>

@@ -12,10 +12,10 @@ bool has_checksums(Bytes& bytes, const Footer& footer) {
   for (size_t group = 0; group < footer.groups.size(); ++group) {
     if (footer.rows_in(group) == 0) continue;
     bool found = false;
-    for (const Chunk& chunk : footer.groups[group]) {
-      each_header(bytes, footer, chunk, [&](const Page& page) {
-        found |= page.checksum.has_value();
-        return page.kind == PageKind::Dictionary;
+    for (const ColumnChunk& chunk : footer.groups[group]) {
+      each_header(bytes, footer, chunk, [&](const PageHeader& page) {
+        if (page.crc) found = true;
+        return page.is_dictionary();
       });
     }
     return found;
@@ -32,24 +32,26 @@ void require_sound_pages(const File& file, const Resources& resources) {
     const size_t leaves = footer.leaves.size();
     std::vector<Buffer<char>> blocks(resources.threads);
     Heartbeat heartbeat(resources, file.name);
-    for_each_index(resources, footer.groups.size() * leaves, [&](unsigned worker, size_t chunk) {
-      guarded(context, [&] {
-        each_header(*bytes, footer, footer.groups[chunk / leaves][chunk % leaves], [&](const Page& page) {
-          require_checksum(*bytes, page, blocks[worker]);
-          if (worker == 0) heartbeat.beat(footer.starts[chunk / leaves]);
-          return true;
-        });
-      });
+    for_each_index(resources, footer.groups.size() * leaves, [&](unsigned worker, size_t index) {
+      const size_t group = index / leaves;
+      const ColumnChunk& chunk = footer.groups[group][index % leaves];
+      const auto check_page = [&](const PageHeader& page) {
+        require_checksum(*bytes, page, blocks[worker]);
+        if (worker == 0) heartbeat.beat(footer.starts[group]);
+        return true;
+      };
+      guarded(context, [&] { each_header(*bytes, footer, chunk, check_page); });
     });
   });
 }
 
 void require_known_levels(Bytes& bytes, const Footer& footer, size_t group, size_t leaf) {
-  if (footer.leaves[leaf].defined == 0) return;
-  const Chunk& chunk = footer.groups[group][leaf];
-  each_header(bytes, footer, chunk, [&](const Page& page) {
+  if (footer.leaves[leaf].max_definition_level == 0) return;
+  const ColumnChunk& chunk = footer.groups[group][leaf];
+  each_header(bytes, footer, chunk, [&](const PageHeader& page) {
     require_known_levels(footer, footer.leaves[leaf], page);
-    return chunk.lists_bit_packed || page.kind == PageKind::Dictionary;
+    // The first data page speaks for the rest, unless the footer warns of BIT_PACKED.
+    return chunk.has_bit_packed || page.is_dictionary();
   });
 }
 

@@ -57,7 +57,7 @@ std::shared_ptr<arrow::Field> meant_field(const parquet::arrow::SchemaField& rea
   bool changed = false;
   for (const auto& child : read.children) {
     children.push_back(meant_field(child, stored));
-    changed |= !children.back()->type()->Equals(child.field->type());
+    if (!children.back()->type()->Equals(child.field->type())) changed = true;
   }
   if (!changed) return read.field;
   if (type->id() == arrow::Type::STRUCT) return read.field->WithType(arrow::struct_(children));
@@ -96,7 +96,8 @@ class ArrowCursor : public ColumnCursor {
     while (row >= end_) {
       const auto batch = unwrap(with_statuses([&] { return batches_->Next(); }));
       if (!batch) throw parquet::ParquetException("a column has fewer rows than its row group");
-      start_ = std::exchange(end_, end_ + batch->num_rows());
+      start_ = end_;
+      end_ += batch->num_rows();
       if (row >= end_) continue;
       // The type that was meant has the same layout, and only the layout is exported.
       batch_ = export_batch(*batch);
@@ -129,17 +130,13 @@ class ArrowReader : public GeneralReader {
       meant.push_back(meant_field(field, *metadata_->schema()));
     const ArrowColumns all(*export_schema(arrow::Schema(meant)));
     columns = all.columns();
-    routes_.resize(columns.size());
-    for (size_t column = 0, top = 0; column < columns.size(); ++column) {
+    for (size_t column = 0; column < columns.size(); ++column) {
       const std::vector<int>& path = all.path(column);
       const parquet::arrow::SchemaField* field = &reader->manifest().schema_fields.at(path[0]);
-      if (path.size() == 1) {
-        top = column;
-        describe_top(*field, meant[path[0]], routes_[top]);
-      }
+      if (path.size() == 1) add_top_field(*field, meant[path[0]], column);
+      top_of_column_.push_back(tops_.size() - 1);
       for (size_t level = 1; level < path.size(); ++level) field = &field->children.at(path[level]);
-      routes_[column].top_column = top;
-      leaves.push_back(field->column_index);
+      leaves.push_back(field->is_leaf() ? std::optional<size_t>(field->column_index) : std::nullopt);
     }
   }
 
@@ -147,7 +144,7 @@ class ArrowReader : public GeneralReader {
     return std::make_unique<ArrowSession>(*this, pool);
   }
 
-  [[nodiscard]] const std::vector<int>& leaves_read(size_t column) const override { return top_of(column).top_leaves; }
+  [[nodiscard]] const std::vector<int>& leaves_read(size_t column) const override { return top_of(column).leaves; }
 
   [[nodiscard]] uint64_t batch_memory(size_t column) const override {
     // Two batches while one replaces the other, and one of them as text.
@@ -157,47 +154,48 @@ class ArrowReader : public GeneralReader {
 
  private:
   /// Arrow reads a column with the whole of its top-level field.
-  struct Route {
-    size_t top_column = 0;
-    // Set for the top column only.
-    std::vector<int> top_leaves;
+  struct TopField {
+    /// Its own column. Those of its children follow.
+    size_t column = 0;
     std::shared_ptr<arrow::Field> meant;
+    std::vector<int> leaves;
     int64_t row_bytes = 0;
   };
 
-  [[nodiscard]] const Route& top_of(size_t column) const { return routes_[routes_[column].top_column]; }
+  [[nodiscard]] const TopField& top_of(size_t column) const { return tops_[top_of_column_[column]]; }
 
-  void describe_top(const parquet::arrow::SchemaField& field, std::shared_ptr<arrow::Field> meant, Route& route) {
+  void add_top_field(const parquet::arrow::SchemaField& field, std::shared_ptr<arrow::Field> meant, size_t column) {
     constexpr int64_t kBatchBytes = 1 << 20;
-    collect_leaves(field, route.top_leaves);
-    route.meant = std::move(meant);
-    route.row_bytes = bytes_per_row(*metadata_, route.top_leaves);
-    batch_rows_ = std::min(batch_rows_, kBatchBytes / route.row_bytes + 1);
+    TopField top{column, std::move(meant)};
+    collect_leaves(field, top.leaves);
+    top.row_bytes = bytes_per_row(*metadata_, top.leaves);
+    batch_rows_ = std::min(batch_rows_, kBatchBytes / top.row_bytes + 1);
+    tops_.push_back(std::move(top));
   }
 
   class ArrowSession : public Session {
    public:
     ArrowSession(const ArrowReader& owner, SpillPool& pool)
-        : routes_(owner.routes_),
+        : owner_(owner),
           pool_(pool, owner.file_.size),
           reader_(open_with_arrow(owner.file_, owner.metadata_, owner.batch_rows_, &pool_)) {}
 
     std::unique_ptr<ColumnCursor> cursor(size_t row_group, size_t column, bool needs_values) override {
-      const size_t top = routes_[column].top_column;
-      return std::make_unique<ArrowCursor>(
-          unwrap(reader_->GetRecordBatchReader({static_cast<int>(row_group)}, routes_[top].top_leaves)),
-          routes_[top].meant, column - top, needs_values);
+      const TopField& top = owner_.top_of(column);
+      auto batches = unwrap(reader_->GetRecordBatchReader({static_cast<int>(row_group)}, top.leaves));
+      return std::make_unique<ArrowCursor>(std::move(batches), top.meant, column - top.column, needs_values);
     }
 
    private:
-    const std::vector<Route>& routes_;
+    const ArrowReader& owner_;
     ArrowPool pool_;
     std::unique_ptr<parquet::arrow::FileReader> reader_;
   };
 
   const File& file_;
   std::shared_ptr<parquet::FileMetaData> metadata_;
-  std::vector<Route> routes_;
+  std::vector<TopField> tops_;
+  std::vector<size_t> top_of_column_;
   int64_t batch_rows_ = kMostBatchRows;
 };
 

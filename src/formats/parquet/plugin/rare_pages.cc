@@ -3,6 +3,7 @@
 #include <arrow/util/compression.h>
 #include <parquet/encoding.h>
 
+#include "base/assert.h"
 #include "base/short_copy.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/arrow/plugin/arrow_pool.h"
@@ -12,37 +13,46 @@
 namespace sluice {
 namespace {
 
-arrow::Compression::type arrow_codec(Codec codec) {
+arrow::Compression::type arrow_codec(CompressionCodec codec) {
   switch (codec) {
-    case Codec::Gzip:
+    case CompressionCodec::Gzip:
       return arrow::Compression::GZIP;
-    case Codec::Brotli:
+    case CompressionCodec::Brotli:
       return arrow::Compression::BROTLI;
-    case Codec::HadoopLz4:
+    case CompressionCodec::Lz4:
       return arrow::Compression::LZ4_HADOOP;
-    case Codec::Lz4:
+    case CompressionCodec::Lz4Raw:
       return arrow::Compression::LZ4;
-    default:
-      fail_damaged("a column has an unknown compression");
+    case CompressionCodec::Uncompressed:
+    case CompressionCodec::Snappy:
+    case CompressionCodec::Zstd:
+      unreachable();
+    case CompressionCodec::Lzo:
+      break;
   }
+  fail_damaged("a column has an unknown compression");
 }
 
 class ArrowPages : public RarePages {
  public:
-  bool decompress(Codec codec, std::string_view stored, size_t size, char* out) override {
+  bool decompress(CompressionCodec codec, std::string_view stored, size_t size, char* out) override {
     if (!codec_) codec_ = unwrap(arrow::util::Codec::Create(arrow_codec(codec)));
     const auto wanted = static_cast<int64_t>(size);
     return unwrap(codec_->Decompress(std::ssize(stored), reinterpret_cast<const uint8_t*>(stored.data()), wanted,
                                      reinterpret_cast<uint8_t*>(out))) == wanted;
   }
 
-  bool start(const Leaf& leaf, int encoding, std::string_view bytes, size_t most) override {
+  bool start(const Leaf& leaf, Encoding encoding, std::string_view bytes, size_t most) override {
     physical_ = leaf.physical;
-    if (physical_ == Physical::Boolean || physical_ == Physical::Int96 || physical_ == Physical::Fixed) return false;
-    if (encoding >= parquet::Encoding::UNDEFINED) fail_damaged("a page has an unknown encoding");
-    if (!decoder_ || decoder_->encoding() != encoding) {
+    if (physical_ == PhysicalType::Boolean || physical_ == PhysicalType::Int96 ||
+        physical_ == PhysicalType::FixedLenByteArray)
+      return false;
+    // Arrow numbers types and encodings as the format does.
+    const int number = static_cast<int>(encoding);
+    if (number >= parquet::Encoding::UNDEFINED) fail_damaged("a page has an unknown encoding");
+    if (!decoder_ || decoder_->encoding() != number) {
       decoder_ = parquet::MakeDecoder(static_cast<parquet::Type::type>(physical_),
-                                      static_cast<parquet::Encoding::type>(encoding), nullptr, &pool_);
+                                      static_cast<parquet::Encoding::type>(number), nullptr, &pool_);
     }
     with_statuses([&] {
       decoder_->SetData(static_cast<int>(most), reinterpret_cast<const uint8_t*>(bytes.data()),
@@ -52,10 +62,27 @@ class ArrowPages : public RarePages {
   }
 
   std::string_view plain(size_t count) override {
-    if (physical_ == Physical::Int32) return decode<parquet::Int32Type>(count);
-    if (physical_ == Physical::Int64) return decode<parquet::Int64Type>(count);
-    if (physical_ == Physical::Float) return decode<parquet::FloatType>(count);
-    if (physical_ == Physical::Double) return decode<parquet::DoubleType>(count);
+    switch (physical_) {
+      case PhysicalType::Int32:
+        return decode<parquet::Int32Type>(count);
+      case PhysicalType::Int64:
+        return decode<parquet::Int64Type>(count);
+      case PhysicalType::Float:
+        return decode<parquet::FloatType>(count);
+      case PhysicalType::Double:
+        return decode<parquet::DoubleType>(count);
+      case PhysicalType::ByteArray:
+        return plain_byte_arrays(count);
+      case PhysicalType::Boolean:
+      case PhysicalType::Int96:
+      case PhysicalType::FixedLenByteArray:
+        break;
+    }
+    unreachable();
+  }
+
+ private:
+  std::string_view plain_byte_arrays(size_t count) {
     const std::span texts(reinterpret_cast<const parquet::ByteArray*>(decode<parquet::ByteArrayType>(count).data()),
                           count);
     size_t size = 0;
@@ -68,14 +95,14 @@ class ArrowPages : public RarePages {
     return {texts_.data(), size};
   }
 
- private:
   template <typename DType>
   std::string_view decode(size_t count) {
     const size_t size = count * sizeof(typename DType::c_type);
     auto* items = reinterpret_cast<typename DType::c_type*>(items_.room(size));
     const auto wanted = static_cast<int>(count);
     auto& decoder = dynamic_cast<parquet::TypedDecoder<DType>&>(*decoder_);
-    if (with_statuses([&] { return decoder.Decode(items, wanted); }) != wanted) throw CutShort();
+    const int decoded = with_statuses([&] { return decoder.Decode(items, wanted); });
+    if (decoded != wanted) throw CutShort();
     return {items_.data(), size};
   }
 
@@ -83,7 +110,7 @@ class ArrowPages : public RarePages {
   /// A decoder is given one page, so whatever is very large is suspect.
   ArrowPool pool_{memory_, 0};
   std::unique_ptr<arrow::util::Codec> codec_;
-  Physical physical_ = Physical::Boolean;
+  PhysicalType physical_ = PhysicalType::Boolean;
   std::unique_ptr<parquet::Decoder> decoder_;
   Buffer<char> items_;
   Buffer<char> texts_;

@@ -1,5 +1,5 @@
-// The decoder of Parquet's runs, against numbers that were packed bit by bit.
-#include "formats/parquet/runs.h"
+// The decoder of Parquet's RLE/bit-packing hybrid, against numbers that were packed bit by bit.
+#include "formats/parquet/rle_decoder.h"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
@@ -40,21 +40,21 @@ struct Encoded {
 template <typename T>
 void expect_numbers(unsigned width, std::mt19937& random) {
   const Encoded encoded(width, random);
-  Runs runs({encoded.bytes.data(), encoded.size}, width);
+  RleDecoder decoder({encoded.bytes.data(), encoded.size}, width);
   std::vector<T> got(encoded.numbers.size());
   for (size_t at = 0, count = 0; at < got.size(); at += count) {
     count = std::min<size_t>(1 + random() % (random() % 2 == 0 ? 9 : 300), got.size() - at);
-    if (runs.skip_if_all(encoded.numbers[at], count)) {
+    if (decoder.skip_if_all(encoded.numbers[at], count)) {
       std::fill_n(&got[at], count, encoded.numbers[at]);
     } else {
-      runs.read(&got[at], count);
+      decoder.read(&got[at], count);
     }
   }
   ASSERT_EQ(std::vector<uint32_t>(got.begin(), got.end()), encoded.numbers) << width;
-  ASSERT_THROW(runs.read(got.data(), 1), CutShort);
+  ASSERT_THROW(decoder.read(got.data(), 1), CutShort);
 }
 
-TEST(Runs, GiveBackTheNumbersAtEveryWidthAndInstructionSet) {
+TEST(RleDecoder, GivesBackTheNumbersAtEveryWidthAndInstructionSet) {
   std::mt19937 random(7);
   for (int64_t left = hwy::SupportedTargets() & ~(HWY_SCALAR | HWY_EMU128); left != 0; left &= left - 1) {
     hwy::SetSupportedTargetsForTest(left);
@@ -66,20 +66,20 @@ TEST(Runs, GiveBackTheNumbersAtEveryWidthAndInstructionSet) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-TEST(Runs, EndWhereAnUnpaddedGroupDoes) {
+TEST(RleDecoder, EndsWhereAnUnpaddedGroupDoes) {
   const std::string bytes = std::string("\x03\x21\x43").append(kPageSlack, '\xff');
-  Runs runs({bytes.data(), 3}, 4);
+  RleDecoder decoder({bytes.data(), 3}, 4);
   std::vector<uint32_t> got(4);
-  runs.read(got.data(), 4);
+  decoder.read(got.data(), 4);
   EXPECT_EQ(got, (std::vector<uint32_t>{1, 2, 3, 4}));
-  EXPECT_THROW(runs.read(got.data(), 1), CutShort);
+  EXPECT_THROW(decoder.read(got.data(), 1), CutShort);
 }
 
-TEST(Runs, RefuseARunThatIsEmptyOrLacksWholeGroups) {
+TEST(RleDecoder, RefusesARunThatIsEmptyOrLacksWholeGroups) {
   for (const char header : {'\x00', '\x01', '\x07'}) {
     const std::string bytes = (header + std::string("\x02\x01")).append(kPageSlack, '\x02');
     uint8_t level = 0;
-    EXPECT_THROW(Runs({bytes.data(), 3}, 1).read(&level, 1), std::runtime_error) << int{header};
+    EXPECT_THROW(RleDecoder({bytes.data(), 3}, 1).read(&level, 1), std::runtime_error) << int{header};
   }
 }
 
