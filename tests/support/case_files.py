@@ -26,12 +26,32 @@ TYPES = {
     "local": (pa.timestamp("us"), datetime.fromisoformat, "timestamp"),
 }
 
+# By folder, the keys that a case must have, and those that it may.
+CASE_KEYS = {
+    "rules": ({"name", "columns", "rows", "checks", "expect"}, {"other", "options", "except"}),
+    "files": ({"name", "checks"}, {"csv", "files", "data", "saved_as", "options", "expect", "says", "rows"}),
+    "quarantine": ({"name", "columns", "rows", "checks", "held"}, {"reason"}),
+}
+SOURCES = {"csv", "jsonl", "parquet", "arrow", "sqlite", "postgres", "duckdb", "spark"}
+
 
 class Loader(yaml.SafeLoader):
     """Leaves dates as text."""
 
 
 Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_scalar)
+
+
+def require_sound(case, folder):
+    """A misspelt key would otherwise leave out what it was to test."""
+    needed, optional = CASE_KEYS[folder]
+    assert needed <= set(case), f"{case} lacks {needed - set(case)}"
+    name = case["name"]
+    assert set(case) <= needed | optional, f"{name}: unknown keys {set(case) - needed - optional}"
+    assert set(case.get("except", [])) <= SOURCES, f"{name}: an unknown source under `except`"
+    assert all(case.get("expect", [])), f"{name}: nothing is expected of a check"
+    if folder == "files" and "expect" not in case:
+        assert case.get("says") and "rows" not in case, f"{name}: a refusal needs `says`, and has no `rows`"
 
 
 def cases(folder, *, on=None):
@@ -41,6 +61,9 @@ def cases(folder, *, on=None):
         for path in sorted((Path(__file__).parents[1] / "cases" / folder).glob("*.yaml"))
         for case in yaml.load(path.read_text(), Loader)
     ]
+    assert found, f"no cases in {folder}"
+    for _, case in found:
+        require_sound(case, folder)
     return [
         pytest.param(case, id=f"{stem}: {case['name']}") for stem, case in found if on not in case.get("except", [])
     ]
@@ -63,57 +86,65 @@ def to_arrow(table):
     return pa.table(columns)
 
 
+def is_nan(value):
+    return isinstance(value, float) and math.isnan(value)
+
+
 def csv_cell(value, kind):
     if value is None:
         return ""
-    return (
-        '"' + str(value).replace('"', '""') + '"'
-        if kind == "text"
-        else "NaN"
-        if value != value
-        else str(value).lower()
-        if kind == "boolean"
-        else str(value)
-    )
+    if kind == "text":
+        return '"' + str(value).replace('"', '""') + '"'
+    if kind == "boolean":
+        return str(value).lower()
+    return "NaN" if is_nan(value) else str(value)
 
 
 def json_cell(value, kind):
     return str(value) if kind == "decimal" and value is not None else json.dumps(value)
 
 
+def typed_rows(table):
+    """Each cell as its value and its kind."""
+    return [list(zip(row, table["columns"].values(), strict=True)) for row in table["rows"]]
+
+
+def csv_text(table):
+    # The row number keeps a file from being one column, or all quoted, where "" would be missing.
+    lines = [["row number", *(csv_cell(column, "text") for column in table["columns"])]]
+    lines += [[str(n), *(csv_cell(*cell) for cell in row)] for n, row in enumerate(typed_rows(table))]
+    return "".join(",".join(line) + "\n" for line in lines)
+
+
+def json_text(table):
+    lines = []
+    for row in typed_rows(table):
+        members = [f"{json.dumps(key)}:{json_cell(*cell)}" for key, cell in zip(table["columns"], row, strict=True)]
+        lines.append("{" + ",".join(members) + "}\n")
+    return "".join(lines) or "[]"
+
+
+def sql_columns(table):
+    return ", ".join(f"{sql_name(name)} {TYPES[kind][2]}" for name, kind in table["columns"].items())
+
+
 def write_table(stem, table, form):
     """Returns the location to check."""
-    kinds = list(table["columns"].values())
-    rows = [list(zip(row, kinds, strict=True)) for row in table["rows"]]
     name = f"{stem}.{form}"
     if form == "csv":
-        # The row number keeps a file from being one column, or all quoted, where "" would be missing.
-        header = ",".join(["row number", *(csv_cell(column, "text") for column in table["columns"])])
-        write(
-            name,
-            header
-            + "\n"
-            + "".join(",".join([str(n), *(csv_cell(*cell) for cell in row)]) + "\n" for n, row in enumerate(rows)),
-        )
+        write(name, csv_text(table))
     elif form == "jsonl":
-        lines = [
-            "{"
-            + ",".join(f"{json.dumps(key)}:{json_cell(*cell)}" for key, cell in zip(table["columns"], row, strict=True))
-            + "}\n"
-            for row in rows
-        ]
-        write(name, "".join(lines) or "[]")
+        write(name, json_text(table))
     elif form == "parquet":
         pq.write_table(to_arrow(table), name, row_group_size=3)
     elif form == "arrow":
         with pa.ipc.new_file(name, to_arrow(table).schema) as writer:
             writer.write_table(to_arrow(table), max_chunksize=2)
     else:
+        assert form == "sqlite"
         with sqlite3.connect(name) as database:
-            database.execute(
-                f"CREATE TABLE {stem} ({', '.join(f'{sql_name(column)} {TYPES[kind][2]}' for column, kind in table['columns'].items())})"
-            )
-            database.executemany(f"INSERT INTO {stem} VALUES ({', '.join('?' * len(kinds))})", table["rows"])
+            database.execute(f"CREATE TABLE {stem} ({sql_columns(table)})")
+            database.executemany(f"INSERT INTO {stem} VALUES ({', '.join('?' * len(table['columns']))})", table["rows"])
         return f"sqlite:///{name}"
     return name
 
@@ -123,15 +154,16 @@ def sql_name(name):
 
 
 def sql_value(value):
-    if isinstance(value, float) and not math.isfinite(value):
-        value = "NaN" if value != value else "Infinity" if value > 0 else "-Infinity"
+    if is_nan(value):
+        return "'NaN'"
+    if value in (math.inf, -math.inf):
+        return "'Infinity'" if value > 0 else "'-Infinity'"
     return "NULL" if value is None else "'" + str(value).replace("'", "''") + "'"
 
 
 def postgres_script(stem, table):
-    columns = ", ".join(f"{sql_name(name)} {TYPES[kind][2]}" for name, kind in table["columns"].items())
     inserts = "".join(f"INSERT INTO {stem} VALUES ({', '.join(map(sql_value, row))});" for row in table["rows"])
-    return f"DROP TABLE IF EXISTS {stem}; CREATE TABLE {stem} ({columns}); {inserts}"
+    return f"DROP TABLE IF EXISTS {stem}; CREATE TABLE {stem} ({sql_columns(table)}); {inserts}"
 
 
 def assert_expected(case, result, *, ordered=True):
@@ -146,5 +178,6 @@ def assert_expected(case, result, *, ordered=True):
             found["rows"] = [record.get("row") for record in shape["source_records"]]
             found["highlight"] = [record["highlight"] for record in shape["source_records"]]
         wanted = {key: value for key, value in expected.items() if ordered or key not in ("rows", "highlight")}
-        assert {key: found.get(key) for key in wanted} == wanted, check
+        assert set(wanted) <= set(found), f"the result has no {set(wanted) - set(found)}: {check}"
+        assert {key: found[key] for key in wanted} == wanted, check
     assert result["success"] == all(check["status"] not in ("failed", "error") for check in table["checks"])

@@ -54,4 +54,5 @@ def test_file(case):
             assert run.status == 2, run
             continue
         assert_expected(case, run.json)
-        assert run.table["rows"] == case.get("rows", run.table["rows"])
+        if "rows" in case:
+            assert run.table["rows"] == case["rows"]
