@@ -5,7 +5,8 @@ import json
 import pytest
 import yaml
 
-from support.importing import Imported, corpus, sluice
+from support.command import sluice
+from support.importing import Imported, corpus
 
 TITANIC, JAFFLE, ODCS = corpus("gx-titanic"), corpus("jaffle-shop"), corpus("odcs")
 
@@ -61,5 +62,5 @@ def test_an_odcs_example_becomes_a_valid_suite(tmp_path, path):
 
 def assert_loads(imported):
     """Printing a suite's SQL loads all of it, and needs no data."""
-    done = sluice(imported.folder, "sql", "-s", "suite.yaml", "--dialect", "postgres")
-    assert done.returncode == 0, done.stderr
+    done = sluice("sql", "-s", "suite.yaml", "--dialect", "postgres", cwd=imported.folder)
+    assert done.status == 0, done.err

@@ -2,17 +2,12 @@
 
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
 
-SLUICE = os.environ.get("SLUICE", str(Path(__file__).parents[2] / "build/bin/sluice"))
-
-
-def sluice(folder, *arguments):
-    return subprocess.run([SLUICE, *map(str, arguments)], cwd=folder, capture_output=True, text=True, timeout=60)
+from support.command import sluice
 
 
 def corpus(name):
@@ -29,11 +24,11 @@ class Imported:
         if not isinstance(original, Path):
             (folder / "original.yml").write_text(original if isinstance(original, str) else json.dumps(original))
             original = "original.yml"
-        done = sluice(folder, "import", original)
+        done = sluice("import", original, cwd=folder)
         self.folder = folder
-        self.text = done.stdout
-        self.omissions = done.stderr.splitlines()
-        assert done.returncode == (1 if self.omissions else 0), done.stderr
+        self.text = done.out
+        self.omissions = done.err.splitlines()
+        assert done.status == (1 if self.omissions else 0), done.err
         assert sum(line.lstrip().startswith("# Not carried over") for line in self.text.splitlines()) == len(
             self.omissions
         )
@@ -41,9 +36,8 @@ class Imported:
         (folder / "suite.yaml").write_text(self.text)
 
     def run(self, *arguments):
-        done = sluice(self.folder, "check", *arguments, "-s", "suite.yaml", "--no-history", "--format", "json")
-        assert done.stdout, done.stderr
-        return json.loads(done.stdout)
+        done = sluice("check", *arguments, "-s", "suite.yaml", "--no-history", "--format", "json", cwd=self.folder)
+        return done.json
 
     def outcomes(self, csv, *arguments, **others):
         """The status and failing rows of each check, on one table's CSV and on other tables' by name."""

@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from support.importing import Imported, gx_suite, sluice
+from support.command import sluice
+from support.importing import Imported, gx_suite
 
 AWKWARD = ["it's", 'say "hi"', "a\nb: c", "${HOME}", "$${HOME}", "x # y", "a, b]", "null", "back\\slash", "😀", "-- c"]
 UNSEEN = ["a\x1b[2Jb", "a\x9bb", "a\x85b", "a\u202eb", "a\\\u2066b", "a\u2028b", "a\U000e0041b"]
@@ -51,7 +52,7 @@ def test_a_condition_cannot_leave_its_brackets(tmp_path):
 def test_a_suite_with_nothing_carried_over_cannot_pass(tmp_path):
     Imported(tmp_path, gx_suite("expect_column_median_to_be_between", column="a", min_value=1))
     (tmp_path / "data.csv").write_text("a\n1\n")
-    assert sluice(tmp_path, "check", "data.csv", "-s", "suite.yaml").returncode == 2
+    assert sluice("check", "data.csv", "-s", "suite.yaml", cwd=tmp_path).status == 2
 
 
 @pytest.mark.parametrize(
@@ -68,9 +69,9 @@ def test_a_suite_with_nothing_carried_over_cannot_pass(tmp_path):
 )
 def test_a_file_of_the_wrong_form_is_an_error(tmp_path, text, message):
     (tmp_path / "file.yml").write_text(text)
-    done = sluice(tmp_path, "import", "file.yml")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert message in done.stderr
+    done = sluice("import", "file.yml", cwd=tmp_path)
+    assert (done.status, done.out) == (2, "")
+    assert message in done.err
 
 
 def mutations(document, node=None):
@@ -101,6 +102,6 @@ def mutations(document, node=None):
 def test_oddly_shaped_input_never_crashes(tmp_path, document):
     for mutant in mutations(document):
         (tmp_path / "file.json").write_text(json.dumps(mutant))
-        done = sluice(tmp_path, "import", "file.json")
-        assert done.returncode in (0, 1, 2), mutant
-        assert done.returncode == 0 or "file.json" in done.stderr, mutant
+        done = sluice("import", "file.json", cwd=tmp_path)
+        assert done.status in (0, 1, 2), mutant
+        assert done.status == 0 or "file.json" in done.err, mutant

@@ -6,7 +6,8 @@ import random
 
 import pytest
 
-from support.importing import Imported, sluice
+from support.command import sluice
+from support.importing import Imported
 
 # Each key here bears on a verdict, and has a value other than its default.
 DBT_TESTS = [
@@ -150,8 +151,8 @@ def test_each_meaningful_key_shows_in_the_outcome(tmp_path, make, seed):
             lacking = copy.deepcopy(document)
             del at(lacking, path)[key]
             (tmp_path / "lacking.json").write_text(json.dumps(lacking))
-            done = sluice(tmp_path, "import", "lacking.json")
-            assert done.returncode != 0 or checks_in(done.stdout) != checks_in(whole.text), (path, key)
+            done = sluice("import", "lacking.json", cwd=tmp_path)
+            assert done.status != 0 or checks_in(done.out) != checks_in(whole.text), (path, key)
 
 
 @pytest.mark.parametrize(
