@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 
-from support.command import check, sluice, write
+from support.command import check, failed_rows, sluice, write
 from support.parquet_oracle import assert_read_as_arrow_does
 
 CORPORA = Path(os.environ.get("SLUICE_CORPORA", "absent"))
@@ -60,20 +60,26 @@ def test_weather():
         tables,
         "checks: [unique: [origin, year, month, day, hour], not_null: wind_gust, not_null: pressure, exists_in: {field: origin, table: airports, to: faa}]",
     )
-    assert (run.table["rows"], [each["failed_rows"] for each in run.checks]) == (26_115, [3, 20_778, 2729, 0])
+    assert run.table["rows"] == 26_115
+    assert failed_rows(run) == {
+        "unique(origin, year, month, day, hour)": 3,
+        "not_null(wind_gust)": 20_778,
+        "not_null(pressure)": 2729,
+        "exists_in(origin)": 0,
+    }
 
 
 def test_penguins():
     run = check(CORPORA / "real-csv/penguins_raw.csv", None, "--unique", "Individual ID", "--not-null", "Sex")
-    assert (run.table["rows"], [each["failed_rows"] for each in run.checks]) == (344, [154, 11])
+    assert (run.table["rows"], failed_rows(run)) == (344, {"unique(Individual ID)": 154, "not_null(Sex)": 11})
 
 
 def test_each_sheet_of_a_workbook():
     path = CORPORA / "gx-titanic/Titanic_multi_sheet.xlsx"
     for sheet, frame in pd.read_excel(path, sheet_name=None).items():
         run = check(path, None, "--sheet", sheet, "--not-null", "Age", "--unique", "Name")
-        expected = [frame["Age"].isna().sum(), frame["Name"].duplicated().sum()]
-        assert (run.table["rows"], [each["failed_rows"] for each in run.checks]) == (len(frame), expected)
+        expected = {"not_null(Age)": frame["Age"].isna().sum(), "unique(Name)": frame["Name"].duplicated().sum()}
+        assert (run.table["rows"], failed_rows(run)) == (len(frame), expected)
 
 
 @pytest.mark.parametrize("path", files("real-csv/*.csv", "jaffle-shop/seeds/*.csv"))

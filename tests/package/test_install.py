@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support.command import ROOT, write
+from support.command import ROOT, by_name, write
 
 CONDA = os.environ.get("CONDA", "micromamba")
 
@@ -24,7 +24,10 @@ def assert_main_job_runs(prefix):
     checks = ["--not-null", "order_total", "--unique", "order_id", "--format", "json"]
     for data, more in (("orders.csv", ["--failed-rows", "rows.parquet"]), ("rows.parquet", [])):
         result = json.loads(run(prefix / "bin/sluice", "check", data, *checks, *more, env=bare, status=1))
-        assert [check["failed_rows"] for check in result["tables"][0]["checks"]] == [1, 1]
+        assert by_name(result["tables"][0]["checks"], "failed_rows") == {
+            "not_null(order_total)": 1,
+            "unique(order_id)": 1,
+        }
     code = "import sluice; print(sluice.__file__, sluice.check('rows.parquet', [sluice.unique('order_id')]).checks[0].failed_rows)"
     path, failed = run(prefix / "bin/python", "-c", code, env=bare).split()
     assert (Path(path).is_relative_to(prefix), failed) == (True, "1")

@@ -104,9 +104,8 @@ def test_what_cannot_run_there_says_so(spark):
 def counts(data, suite):
     result = sluice.check(data, suite, max_record_anomalies=0).to_dict()
     checks = result["tables"][0]["checks"]
-    return [
-        (each["status"], each.get("failed_rows"), each.get("asserted_rows"), each.get("observed")) for each in checks
-    ]
+    keys = ("status", "failed_rows", "asserted_rows", "observed")
+    return {each["name"]: {key: each[key] for key in keys if key in each} for each in checks}
 
 
 @pytest.fixture(params=["true", "false"], ids=["ansi", "not ansi"])
@@ -164,7 +163,8 @@ def test_collations_are_ignored_at_any_depth_and_kept_in_the_rows(spark):
         sluice.unique("t"),
         sluice.unique("list"),
     ]
-    assert [each[1] for each in counts(frame, suite)] == [1, 1, 0, 0]
+    failed = {name: figures["failed_rows"] for name, figures in counts(frame, suite).items()}
+    assert failed == {"accepted_values(top)": 1, "accepted_values(t.code)": 1, "unique(t)": 0, "unique(list)": 0}
     good, _ = sluice.split(frame, [sluice.unique("t.code", on_fail="quarantine")])
     assert (good.count(), good.schema) == (2, frame.schema)
 
@@ -175,7 +175,8 @@ def test_columns_that_arrow_lacks_never_matter(spark):
            parse_json('{"a": 1}') AS v, struct(parse_json('1') AS v, 5 AS n) AS s, NULL AS nothing FROM range(2)"""
     )
     result = sluice.check(frame, [sluice.unique("id"), sluice.between("s.n", max=5), sluice.not_null("v")])
-    assert [each.failed_rows for each in result.tables[0].checks] == [1, 0, 0]
+    failed = {each.name: each.failed_rows for each in result.tables[0].checks}
+    assert failed == {"unique(id)": 1, "between(s.n)": 0, "not_null(v)": 0}
     assert result.anomalies[0].source_records[0]["values"]["v"] == '{"a":1}'
     assert result.failed_rows().count() == 1
 

@@ -85,5 +85,17 @@ def messages(table):
     return [failed["message"] for anomaly in table["anomalies"] for failed in anomaly["failed_checks"]]
 
 
+def by_name(checks, key):
+    """One key of each check's result, by the check's name, so that a difference says which check it is in."""
+    found = {each["name"]: each[key] for each in checks}
+    assert len(found) == len(checks), "two checks have one name"
+    return found
+
+
+def failed_rows(run):
+    assert all("failed_rows" in each for each in run.checks), run
+    return by_name(run.checks, "failed_rows")
+
+
 def counts(run):
     return [each["failed_rows"] for each in run.checks]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from support.command import check, counts
+from support.command import check, failed_rows
 
 
 def everything_in(path, names, **more):
@@ -16,7 +16,7 @@ def everything_in(path, names, **more):
     ]
     whole = check(path, "checks: [satisfies: 'false']", "--failed-rows", "rows.jsonl", "--no-history", **more)
     assert whole.status == 1, whole
-    return counts(missing), examples, Path("rows.jsonl").read_text().replace(str(path), "").splitlines()
+    return failed_rows(missing), examples, Path("rows.jsonl").read_text().replace(str(path), "").splitlines()
 
 
 def assert_read_as_arrow_does(path, **more):

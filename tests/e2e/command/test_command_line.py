@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 import yaml
 
-from support.command import ROOT, SLUICE, check, messages, sluice, write
+from support.command import ROOT, SLUICE, by_name, check, failed_rows, messages, sluice, write
 
 ORDERS = "order_id,user_id,total\nA,1,5\nB,1,\nA,9,7\n"
 SHOP = """tables:
@@ -53,7 +53,8 @@ def test_shorthands_keep_their_order():
 
 def test_one_check_that_cannot_run_stops_no_other_and_wins_the_exit_status():
     run = check("orders.csv", None, "--not-null", "totl", "--not-null", "total")
-    assert (run.status, run.json["success"], [each["status"] for each in run.checks]) == (2, False, ["error", "failed"])
+    assert (run.status, run.json["success"]) == (2, False)
+    assert by_name(run.checks, "status") == {"not_null(totl)": "error", "not_null(total)": "failed"}
     assert 'did you mean "total"' in run.checks[0]["error"] in run.err
 
 
@@ -167,9 +168,8 @@ def test_reading_options_as_flags():
         ",",
         "--trim",
     ]
-    assert [
-        each["failed_rows"] for each in check(data, None, "--unique", "id,s", "--not-null", "x", *flags).checks
-    ] == [1, 1]
+    run = check(data, None, "--unique", "id,s", "--not-null", "x", *flags)
+    assert failed_rows(run) == {"unique(id, s)": 1, "not_null(x)": 1}
 
 
 def test_every_rules_example_gives_its_message():

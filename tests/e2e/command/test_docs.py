@@ -32,7 +32,9 @@ def test_python_sessions(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
 def test_shell_sessions(page):
     env = {**os.environ, "PATH": f"{Path(SLUICE).parent}:{os.environ['PATH']}"}
-    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.MULTILINE):
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.MULTILINE)
+    assert steps
+    for command, shown in steps:
         done = subprocess.run(command, shell=True, env=env, capture_output=True, text=True)
         assert done.returncode in (0, 1), done.stderr
         assert re.sub(r"[\d.]+ s\b", "", shown) in re.sub(r"[\d.]+ s\b", "", done.stdout), command

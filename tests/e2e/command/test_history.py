@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from support.command import ROOT, check, sluice, write
+from support.command import ROOT, by_name, check, sluice, write
 
 SUITE = "checks: [row_count: {max_change: 20%}, not_null: a]"
 
@@ -108,7 +108,7 @@ def test_failing_since_follows_the_check():
     checks = ["between: {field: a, max: 0, filter: b = 1}", "between: {field: a, max: 0, filter: b = 2}"]
     check(write("t.csv", "a,b\n1,1\n0,2\n"), f"checks: [{checks[0]}, {checks[1]}]")
     run = check(write("t.csv", "a,b\n1,1\n1,2\n"), f"checks: [{checks[1]}, {checks[0]}]")
-    assert [each["failing_since"] for each in run.checks] == [2, 1]
+    assert by_name(run.checks, "failing_since") == {"between(a)": 2, "between(a) #2": 1}
 
 
 def test_suites_of_one_name_share_a_history_but_no_past():

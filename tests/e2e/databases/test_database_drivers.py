@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from support.command import ROOT, check
+from support.command import ROOT, by_name, check, failed_rows
 from support.servers import BIN
 
 
@@ -36,7 +36,7 @@ def test_a_driver_with_arrow_whose_double_quotes_make(driver, env):
     make(NOTES)
     suite = [{"not_null": "note"}, {"unique": "id"}]
     run = check("file:shop.db", suite, "--driver", driver, "--query", "SELECT * FROM notes", env=env)
-    assert (run.status, [each["failed_rows"] for each in run.checks]) == (1, [1, 1])
+    assert (run.status, failed_rows(run)) == (1, {"not_null(note)": 1, "unique(id)": 1})
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,13 @@ def test_the_postgres_driver_by_its_path(postgres):
         {"rejected_values": {"field": "f", "values": ["x"]}},
     ]
     run = check(postgres.url, suite, "--query", query, "--driver", BIN.parent / "lib" / "libadbc_driver_postgresql.so")
-    assert [each["status"] for each in run.checks] == ["failed"] * 4 + ["error"]
+    assert by_name(run.checks, "status") == {
+        "satisfies(a, b)": "failed",
+        "not_null(c)": "failed",
+        "unique(d)": "failed",
+        "not_future(e)": "failed",
+        "rejected_values(f)": "error",
+    }
 
 
 def test_a_timeout_stops_an_endless_sqlite_query():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.command import check, sluice, write
+from support.command import by_name, check, sluice, write
 
 pytestmark = pytest.mark.parametrize("more", [[], ["--failed-rows", "rows.csv"]], ids=["in the database", "streamed"])
 
@@ -53,7 +53,8 @@ def test_the_verdict_is_a_files(postgres, more, documents, rule, status):
 def test_a_name_cannot_pass_through_a_list(postgres, more, listed):
     make(postgres, ['{"a": {"x": 5}}', listed], "value json")
     run = check(postgres.url, [at_least_zero("value.a.x"), {"not_null": "value"}], "--table", "docs", *more)
-    assert [each["status"] for each in run.checks] == ["error", "passed"] and "holds a list" in run.err
+    assert by_name(run.checks, "status") == {"between(value.a.x)": "error", "not_null(value)": "passed"}
+    assert "holds a list" in run.err
 
 
 def test_an_empty_table_has_every_field(postgres, more):

@@ -10,19 +10,20 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from support.command import check, sluice, write
+from support.command import by_name, check, failed_rows, sluice, write
 
 STREAMED = ["--failed-rows", "rows.csv"]
 BOTH_WAYS = pytest.mark.parametrize("more", [[], STREAMED], ids=["in the database", "streamed"])
 
 
 def counts(run):
+    """Each check's failed and asserted rows."""
     assert run.status != 2, run
-    return [(each["failed_rows"], each["asserted_rows"]) for each in run.checks]
+    return {each["name"]: (each["failed_rows"], each["asserted_rows"]) for each in run.checks}
 
 
 def satisfying(*expressions):
-    return [{"satisfies": expression} for expression in expressions]
+    return [{"satisfies": expression, "name": expression} for expression in expressions]
 
 
 def make(postgres, columns, rows):
@@ -33,8 +34,9 @@ def make(postgres, columns, rows):
 def test_a_constant_can_settle_a_predicate_whose_column_is_null(postgres, more):
     make(postgres, "valid_to date", ", ".join(["('2030-01-01')"] * 7 + ["(NULL)"] * 3))
     early = {"expression": "DATE '2027-01-02' BETWEEN DATE '2029-01-01' AND valid_to", "coverage": "99%"}
-    run = check(postgres.url, satisfying(early, "1 = 1 OR valid_to < DATE '2000-01-01'"), "--table", "v", *more)
-    assert (run.status, counts(run)) == (1, [(10, 10), (0, 10)])
+    always = "1 = 1 OR valid_to < DATE '2000-01-01'"
+    run = check(postgres.url, [{"satisfies": early, "name": "early"}, *satisfying(always)], "--table", "v", *more)
+    assert (run.status, counts(run)) == (1, {"early": (10, 10), always: (0, 10)})
 
 
 def test_random_predicates_with_constants(postgres):
@@ -51,7 +53,8 @@ def test_random_predicates_with_constants(postgres):
     suite = satisfying(*(each for each in predicates if "a" in each or "b" in each))
     found = counts(check(postgres.url, suite, "--table", "v"))
     assert found == counts(check(postgres.url, suite, "--table", "v", *STREAMED))
-    assert all(failed <= asserted <= 5 for failed, asserted in found)
+    assert len(found) == len(suite)
+    assert all(failed <= asserted <= 5 for failed, asserted in found.values())
 
 
 def test_numbers_of_every_pair_of_types(postgres):
@@ -94,7 +97,7 @@ def test_a_bigint_is_not_found_among_doubles_near_it(postgres, more):
     suite = {
         "tables": {"v": {"source": postgres.url, "checks": [{"exists_in": {"field": "i", "table": "v", "to": "d"}}]}}
     }
-    assert counts(check(None, suite, *more)) == [(1, 2)]
+    assert counts(check(None, suite, *more)) == {"exists_in(i)": (1, 2)}
 
 
 @BOTH_WAYS
@@ -111,22 +114,22 @@ def test_infinity_is_beyond_every_time(postgres, more):
         {"unique": "at"},
         *satisfying("year(day) = 9999", "at - day = at - day", "day + 1 > day", "n - n = 0"),
     ]
-    assert [failed for failed, _ in counts(check(postgres.url, suite, "--table", "v", *more))] == [
-        1,
-        1,
-        0,
-        0,
-        2,
-        0,
-        0,
-        1,
-    ]
+    assert failed_rows(check(postgres.url, suite, "--table", "v", *more)) == {
+        "between(day)": 1,
+        "between(at)": 1,
+        "unique(day)": 0,
+        "unique(at)": 0,
+        "year(day) = 9999": 2,
+        "at - day = at - day": 0,
+        "day + 1 > day": 0,
+        "n - n = 0": 1,
+    }
 
 
 @pytest.mark.parametrize("type_name", ["date", "timestamp", "timestamptz"])
 def test_every_function_of_an_infinite_time(postgres, type_name):
     make(postgres, f"d {type_name}", "('infinity'), ('-infinity'), ('2020-01-01')")
-    assert counts(check(postgres.url, satisfying("year(d) < 3000"), "--table", "v")) == [(1, 3)]
+    assert counts(check(postgres.url, satisfying("year(d) < 3000"), "--table", "v")) == {"year(d) < 3000": (1, 3)}
     for expression in [
         "month(d) > 0",
         "day(d) > 0",
@@ -146,7 +149,11 @@ def test_numbers_of_more_than_38_digits(postgres, more):
     long = "1" * 50
     make(postgres, "id numeric, total numeric", f"({long}, {long}), ({long}2, 1), ({long}.0, 1)")
     suite = [{"not_null": "id"}, {"unique": "id"}, {"between": {"field": "total", "min": 0}}]
-    assert counts(check(postgres.url, suite, "--table", "v", *more)) == [(0, 3), (1, 3), (1, 3)]
+    assert counts(check(postgres.url, suite, "--table", "v", *more)) == {
+        "not_null(id)": (0, 3),
+        "unique(id)": (1, 3),
+        "between(total)": (1, 3),
+    }
 
 
 @BOTH_WAYS
@@ -161,7 +168,13 @@ def test_inet_money_and_collations_that_meet(postgres, more):
         {"between": {"field": "price", "min": 0, "max": 1234.5}},
         *satisfying("a = b", "a || b LIKE 'xx'", "coalesce(a, b) = 'x'"),
     ]
-    assert counts(check(postgres.url, suite, "--table", "v", *more)) == [(0, 2), (1, 2), (1, 2), (1, 2), (0, 2)]
+    assert counts(check(postgres.url, suite, "--table", "v", *more)) == {
+        "accepted_values(ip)": (0, 2),
+        "between(price)": (1, 2),
+        "a = b": (1, 2),
+        "a || b LIKE 'xx'": (1, 2),
+        "coalesce(a, b) = 'x'": (0, 2),
+    }
 
 
 @pytest.mark.parametrize("more", [[], STREAMED, ["--failed-rows", "rows.parquet"]], ids=["sql", "csv", "parquet"])
@@ -174,7 +187,7 @@ def test_an_unchecked_column_never_matters(postgres, more):
     )
     suite = [{"unique": "id"}, {"between": {"field": "id", "min": 2}}, {"not_null": "extra"}]
     run = check(postgres.url, suite, "--table", "v", *more)
-    assert counts(run) == [(1, 2), (2, 2), (0, 2)]
+    assert counts(run) == {"unique(id)": (1, 2), "between(id)": (2, 2), "not_null(extra)": (0, 2)}
     assert run.table["anomalies"][0]["source_records"][0]["values"]["span"] == "[1,5)"
     assert more != STREAMED or str(10**60 + 1) in Path("rows.csv").read_text()
 
@@ -182,7 +195,7 @@ def test_an_unchecked_column_never_matters(postgres, more):
 def test_an_unchecked_column_that_cannot_be_computed(postgres):
     query = "SELECT n, 1 / (n - n) AS broken FROM generate_series(1, 2) n"
     run = check(postgres.url, satisfying("n > 1"), "--query", query)
-    assert counts(run) == [(1, 2)]
+    assert counts(run) == {"n > 1": (1, 2)}
     assert run.table["anomalies"][0]["source_records"][0]["values"] == {"n": 1}
 
 
@@ -191,7 +204,8 @@ def test_more_figures_than_one_query_can_give(postgres):
     make(postgres, ", ".join(f"{name} int" for name in names), "(" + "1, " * 839 + "NULL)")
     suite = [{"not_null": name} for name in names] + [{"between": {"field": name, "min": 0}} for name in names]
     found = counts(check(postgres.url, suite, "--table", "v"))
-    assert found == [(0, 1)] * 839 + [(1, 1)] + [(0, 1)] * 839 + [(0, 0)]
+    filled = {f"{rule}({name})": (0, 1) for rule in ("not_null", "between") for name in names[:-1]}
+    assert found == {**filled, "not_null(f839)": (1, 1), "between(f839)": (0, 0)}
 
 
 def test_columns_with_the_names_that_queries_use(postgres):
@@ -204,7 +218,7 @@ def test_columns_with_the_names_that_queries_use(postgres):
         for each in ({"unique": name}, {"exists_in": {"field": name, "table": "v", "to": "parent"}})
     ]
     run = check(None, {"tables": {"v": {"source": postgres.url, "checks": checks}}})
-    assert counts(run) == [(1, 3)] * len(checks)
+    assert counts(run) == {f"{rule}({name})": (1, 3) for name in names for rule in ("unique", "exists_in")}
 
 
 @BOTH_WAYS
@@ -214,7 +228,11 @@ def test_a_list_inside_json_is_not_text(postgres, more):
         {"not_null": "extra.tags"}
     ]
     run = check(postgres.url, suite, "--table", "v", *more)
-    assert [each["status"] for each in run.checks] == ["error", "passed", "passed"]
+    assert by_name(run.checks, "status") == {
+        "length(extra.tags)": "error",
+        "length(extra.tag)": "passed",
+        "not_null(extra.tags)": "passed",
+    }
 
 
 def test_printed_sql_never_compares_json_as_text(postgres):

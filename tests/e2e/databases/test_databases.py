@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from support.command import SLUICE, check, sluice, write
+from support.command import SLUICE, check, failed_rows, sluice, write
 from support.servers import free_port, wait_until
 
 SHOP = """
@@ -30,7 +30,20 @@ def test_postgres_types(postgres, more):
       between: {field: total, max: 0.1234567890123456789011}, not_null: extra, not_null: extra.user.id, not_null: tags, not_future: until,
       length: {field: cc, max: 2}, satisfies: "took < INTERVAL '2 hours'"]"""
     run = check(postgres.url, suite, "--table", "shop.Orders", *more)
-    assert [each["failed_rows"] for each in run.checks] == [1, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1]
+    assert failed_rows(run) == {
+        "unique(id)": 1,
+        "format(id)": 0,
+        "unique(code)": 0,
+        "accepted_values(code)": 1,
+        "not_null(total)": 1,
+        "between(total)": 1,
+        "not_null(extra)": 1,
+        "not_null(extra.user.id)": 1,
+        "not_null(tags)": 1,
+        "not_future(until)": 1,
+        "length(cc)": 0,
+        "satisfies(took)": 1,
+    }
     records = [each["source_records"][0] for each in run.table["anomalies"] if each["type"] == "record"]
     assert len(records) == 2 and all(set(record) == {"values", "highlight"} for record in records)
     first = next(record["values"] for record in records if record["values"]["code"] == "a")
@@ -138,7 +151,7 @@ def sqlite_file(script):
 def test_sqlite_columns_of_mixed_classes():
     url = sqlite_file("CREATE TABLE t (v); INSERT INTO t VALUES (1), ('1'), (1.0), (x'31'), ('many'), (''), (NULL)")
     run = check(url, "checks: [unique: v, not_null: v, between: {field: v, min: 1}]", "--table", "t")
-    assert [each["failed_rows"] for each in run.checks] == [1, 1, 3]
+    assert failed_rows(run) == {"unique(v)": 1, "not_null(v)": 1, "between(v)": 3}
     assert "no such table" in check(url, "checks: [unique: v]", "--table", "u").err
     assert "not a database" in check(url, "checks: [unique: v]", "--table", "t", "--publish", "out.csv").err
     assert check("sqlite:///absent.db", "checks: [unique: v]", "--table", "t").status == 2
@@ -156,10 +169,8 @@ def test_any_adbc_driver():
         "--table",
         "t",
     )
-    assert ([each["failed_rows"] for each in run.checks], run.table["anomalies"][0]["failed_checks"][0]["message"]) == (
-        [1, 1],
-        "c",
-    )
+    assert failed_rows(run) == {"unique(id)": 1, "not_null(id)": 1}
+    assert run.table["anomalies"][0]["failed_checks"][0]["message"] == "c"
 
 
 SQL_SUITE = """tables:

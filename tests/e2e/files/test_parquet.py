@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from support.command import TUNINGS, check, counts, write
+from support.command import TUNINGS, check, failed_rows, write
 from support.parquet_oracle import assert_read_as_arrow_does
 
 USUAL = {
@@ -147,18 +147,21 @@ def test_no_damaged_byte_hides_a_null_behind_checksums(version):
     table = pa.table({"a": ["x", None, "y", "x"], "b": [1, 2, 3, None]})
     options = {"store_schema": False, "write_statistics": False, "write_page_checksum": True}
     pq.write_table(table, "t.parquet", data_page_version=version, **options)
+    checks = [{"not_null": "a"}, {"not_null": "b"}]
+    assert failed_rows(check("t.parquet", checks, "--no-history")) == {"not_null(a)": 1, "not_null(b)": 1}
+    pq.write_table(table.drop_null(), "full.parquet", data_page_version=version, **options)
     whole = Path("t.parquet").read_bytes()
-    tables = {
-        f"{at}-{bit}": {
-            "source": write(f"{at}-{bit}.parquet", whole[:at] + bytes([whole[at] ^ bit]) + whole[at + 1 :]),
-            "checks": [{"not_null": "a"}, {"not_null": "b"}],
-        }
+    damaged = [
+        write(f"{at}-{bit}.parquet", whole[:at] + bytes([whole[at] ^ bit]) + whole[at + 1 :])
         for at in range(len(whole))
         for bit in (4, 64)
-    }
+    ]
+    # The sound file with no null shows that a check can pass in this run.
+    tables = {name: {"source": name, "checks": checks} for name in [*damaged, "full.parquet"]}
     results = check(None, {"tables": tables}, "--no-history").json["tables"]
     assert len(results) == len(tables)
-    assert [each["name"] for each in results if any(check["success"] for check in each["checks"][:2])] == []
+    passing = [(each["name"], found["name"]) for each in results for found in each["checks"][:2] if found["success"]]
+    assert passing == [("full.parquet", "not_null(a)"), ("full.parquet", "not_null(b)")]
 
 
 def test_an_encrypted_file_is_named():
@@ -191,10 +194,14 @@ def test_parquet_pages(options):
     }
     pq.write_table(pa.table(columns), "t.parquet", data_page_size=500, write_batch_size=50, **options)
     names = ["n", "s", "x", "t", "u.v"]
+    expected = {f"not_null({name})": numbers.count(None) for name in names}
+    expected |= {f"unique({name})": 5000 - len(set(numbers)) for name in names}
     for tuning in TUNINGS:
         run = check("t.parquet", [{rule: name} for rule in ("not_null", "unique") for name in names], tuning=tuning)
-        assert counts(run) == [numbers.count(None)] * 5 + [5000 - len(set(numbers))] * 5
-        for record in (record for anomaly in run.table["anomalies"] for record in anomaly["source_records"]):
+        assert failed_rows(run) == expected
+        records = [record for anomaly in run.table["anomalies"] for record in anomaly["source_records"]]
+        assert records
+        for record in records:
             assert record["values"]["n"] == numbers[record["row"] - 1]
 
 
@@ -202,5 +209,5 @@ def test_parquet_files_with_conflicting_types():
     pq.write_table(pa.table({"id": pa.array([1], pa.int32())}), "a.parquet")
     pq.write_table(pa.table({"id": [1]}), "b.parquet")
     pq.write_table(pa.table({"id": ["1"]}), "c.parquet")
-    assert counts(check(["a.parquet", "b.parquet"], "checks: [unique: id]")) == [1]
+    assert failed_rows(check(["a.parquet", "b.parquet"], "checks: [unique: id]")) == {"unique(id)": 1}
     assert "integer in a.parquet, but text in c.parquet" in check("*.parquet", "checks: [unique: id]").err

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from support.command import check
+from support.command import check, failed_rows
 
 LEGACY = {"org.apache.spark.version": "3.5.1", "org.apache.spark.legacyDateTime": ""}
 EVERY_ROW = "checks: [satisfies: 'false']"
@@ -41,7 +41,7 @@ def test_an_enum_is_text(nested):
     assert str(pq.ParquetFile("t.parquet").schema.column(0).logical_type) == "Enum"
     field = "o.status" if nested else "status"
     run = check("t.parquet", [{"satisfies": f"{field} <> ''"}, {"satisfies": f"lower({field}) = 'paid'"}])
-    assert [each["failed_rows"] for each in run.checks[:2]] == [1, 1]
+    assert failed_rows(run) == {f"satisfies({field})": 1, f"satisfies({field}) #2": 1}
     if nested:
         assert shown(check("t.parquet", EVERY_ROW))[0] == {"status": "paid", "o": {"status": "paid"}, "all": ["paid"]}
 

@@ -16,11 +16,12 @@ import pyarrow.fs
 import pyarrow.parquet as pq
 import pytest
 
-from support.command import check, counts, messages, write
+from support.command import check, failed_rows, messages, write
 from support.servers import start_minio
 from support.workbooks import workbook
 
 KEYS = "checks: [not_null: total, unique: id]"
+ONE_OF_EACH = {"not_null(total)": 1, "unique(id)": 1}
 CSV = b"id,total\n" + b"".join(b"%d,%s\n" % (n % 40_000, b"" if n == 39_000 else b"1") for n in range(40_002))
 
 
@@ -41,7 +42,7 @@ def first_record(run):
 def test_compressed(name, content):
     for tuning in ("default", "avx2"):
         run = check(write(name, content), KEYS, tuning=tuning)
-        assert (counts(run), first_record(run)["line"]) == ([1, 2], 39_002)
+        assert (failed_rows(run), first_record(run)["line"]) == ({"not_null(total)": 1, "unique(id)": 2}, 39_002)
     assert "cut off" in check(write(name, content[:-5]), KEYS).err
 
 
@@ -67,7 +68,7 @@ def test_standard_input_of_any_format():
         Path("t.parquet").read_bytes(),
     ):
         run = check("-", KEYS, stdin=content)
-        assert (counts(run), run.table["name"]) == ([1, 1], "stdin")
+        assert (failed_rows(run), run.table["name"]) == (ONE_OF_EACH, "stdin")
 
 
 def test_quoted_line_breaks_at_any_block_size():
@@ -80,16 +81,14 @@ def test_quoted_line_breaks_at_any_block_size():
 def test_a_late_byte_of_another_encoding():
     data = write("t.csv", b"id,name\n" + b"1,abcdefg\n" * 2000 + b"2,caf\xe9\n")
     assert "t.csv, line 2002: the text is not UTF-8; name its encoding" in check(data, "checks: [not_null: id]").err
-    assert counts(
-        check(data, "checks: [rejected_values: {field: name, values: [café]}]", "--encoding", "windows-1252")
-    ) == [1]
+    run = check(data, "checks: [rejected_values: {field: name, values: [café]}]", "--encoding", "windows-1252")
+    assert failed_rows(run) == {"rejected_values(name)": 1}
 
 
 @pytest.mark.parametrize("before", [150, 50_000])
 def test_a_json_key_that_comes_late(before):
-    assert counts(check(write("t.jsonl", '{"k":1}\n' * before + '{"k":2,"err":"x"}\n'), "checks: [not_null: err]")) == [
-        before
-    ]
+    run = check(write("t.jsonl", '{"k":1}\n' * before + '{"k":2,"err":"x"}\n'), "checks: [not_null: err]")
+    assert failed_rows(run) == {"not_null(err)": before}
 
 
 @pytest.mark.parametrize("tuning", ["default", "avx2"])
@@ -98,7 +97,8 @@ def test_hundreds_of_sparse_json_columns(tuning):
     lines.insert(400, '{"k0": 1, "k299": 1, broken')
     checks = [{"not_null": f"k{n}"} for n in range(300)] + [{"unique": "in.a"}]
     run = check(write("t.jsonl", "\n".join(lines)), checks, "--max-record-anomalies", 0, tuning=tuning)
-    assert counts(run) == [448] * 150 + [449] * 150 + [0, 1]
+    missing = {f"not_null(k{n})": 448 if n < 150 else 449 for n in range(300)}
+    assert failed_rows(run) == {**missing, "unique(in.a)": 0, "well_formed": 1}
 
 
 def test_a_malformed_record_is_given_its_cause():
@@ -131,7 +131,7 @@ def test_the_keys_of_a_masked_object_are_not_columns():
     data = write("t.jsonl", '{"u":{"by":{"ann@x.org":{"n":1},"total":null}}}\n')
     run = check(data, "checks: [not_null: u.by.ann]", "--mask", "U")
     assert run.status == 2 and "x.org" not in run.out + run.err
-    assert counts(check(data, "checks: [not_null: u.by.total]", "--mask", "u.by")) == [1]
+    assert failed_rows(check(data, "checks: [not_null: u.by.total]", "--mask", "u.by")) == {"not_null(u.by.total)": 1}
 
 
 def test_keys_across_formats():
@@ -141,10 +141,10 @@ def test_keys_across_formats():
     write("parent.jsonl", '{"id": 3}\n')
     child = write("child.csv", f"id,key\n3.0,{uuid.UUID(int=5)}\n3.5,\nthree,\n")
     suite = "checks: [exists_in: {field: %s, table: parent, to: %s}]"
-    assert counts(check([child, "parent=parent.parquet"], suite % ("id", "id"))) == [2]
-    assert counts(check([child, "parent=parent.jsonl"], suite % ("id", "id"))) == [2]
-    assert counts(check([child, "parent=parent.parquet"], suite % ("id", "code"))) == [3]
-    assert counts(check([child, "parent=parent.parquet"], suite % ("key", "key"))) == [0]
+    assert failed_rows(check([child, "parent=parent.parquet"], suite % ("id", "id"))) == {"exists_in(id)": 2}
+    assert failed_rows(check([child, "parent=parent.jsonl"], suite % ("id", "id"))) == {"exists_in(id)": 2}
+    assert failed_rows(check([child, "parent=parent.parquet"], suite % ("id", "code"))) == {"exists_in(id)": 3}
+    assert failed_rows(check([child, "parent=parent.parquet"], suite % ("key", "key"))) == {"exists_in(key)": 0}
     assert "`types` can read one" in check(["parent.parquet", "parent=parent.parquet"], suite % ("id", "code")).err
 
 
@@ -190,7 +190,8 @@ def test_every_type(name):
         "--max-record-anomalies",
         0,
     )
-    assert counts(run) == ([1] * len(EVERY_TYPE) + [2]) + ([1] * len(EVERY_TYPE) + [3])
+    typed = {f"{rule}(c{i})": 1 for rule in ("unique", "not_null") for i in range(len(EVERY_TYPE))}
+    assert failed_rows(run) == {**typed, "unique(none)": 2, "not_null(none)": 3}
     assert list(first_record(run)["values"].values()) == [shown for *_, shown in EVERY_TYPE] + [None]
 
 
@@ -207,13 +208,13 @@ def test_a_sheet_reads_like_csv():
         workbook(rows, [["other"], [1]]),
         "checks: [not_null: total, unique: id, between: {field: total, min: 1.1, max: 1.1}, between: {field: day, max: 2024-03-01}]",
     )
-    assert counts(run) == [2, 1, 1, 1]
+    assert failed_rows(run) == {"not_null(total)": 2, "unique(id)": 1, "between(total)": 1, "between(day)": 1}
     assert (first_record(run)["line"], first_record(run)["values"]) == (
         5,
         {"id": "2", "total": None, "day": "2024-03-01T09:30:00", "note": "true"},
     )
     assert "`sheet` picks another" in run.table["notes"][0] and "titles" in run.table["notes"][1]
-    assert counts(check("t.xlsx", "checks: [not_null: other]", "--sheet", "Sheet2")) == [0]
+    assert failed_rows(check("t.xlsx", "checks: [not_null: other]", "--sheet", "Sheet2")) == {"not_null(other)": 0}
     assert 'did you mean "Sheet2"' in check("t.xlsx", "checks: [not_null: other]", "--sheet", "Sheet 2").err
     assert "no stored result" in check(workbook([["a"], ["=1+1"]]), "checks: [not_null: a]").err
 
@@ -247,7 +248,7 @@ def test_a_stand_in_for_a_result_is_an_error():
 def test_booleans_in_a_sheet():
     sheet = column_xml(*(f'<c t="b"><v>{word}</v></c>' for word in ("0", "false", "1", "true", "maybe")))
     suite = "checks: [accepted_values: {field: a, values: ['false']}, accepted_values: {field: a, values: ['true']}]"
-    assert counts(check(with_sheet_xml(sheet), suite)) == [3, 3]
+    assert failed_rows(check(with_sheet_xml(sheet), suite)) == {"accepted_values(a)": 3, "accepted_values(a) #2": 3}
 
 
 def test_an_extension_does_not_undo_the_1904_calendar():
@@ -260,7 +261,8 @@ def test_an_extension_does_not_undo_the_1904_calendar():
     with zipfile.ZipFile("t.xlsx") as source, zipfile.ZipFile("u.xlsx", "w") as target:
         for name in source.namelist():
             target.writestr(name, source.read(name).replace(b"</workbook>", extension))
-    assert counts(check("u.xlsx", "checks: [between: {field: day, min: 2024-03-01, max: 2024-03-01}]")) == [0]
+    run = check("u.xlsx", "checks: [between: {field: day, min: 2024-03-01, max: 2024-03-01}]")
+    assert failed_rows(run) == {"between(day)": 0}
 
 
 def test_two_exports_in_one_sheet():
@@ -308,11 +310,18 @@ def test_s3(tmp_path):
             out.write(CSV + CSV[9:] * 20)
         for location in ("s3://lake/orders", "s3://lake/orders/*/*.parquet"):
             run = check(location, KEYS, env=env)
-            assert (counts(run), first_record(run)["values"]["day"], run.table["name"]) == ([1, 1], "2", "orders")
+            assert (failed_rows(run), first_record(run)["values"]["day"], run.table["name"]) == (
+                ONE_OF_EACH,
+                "2",
+                "orders",
+            )
             assert run.err == ""
-        assert counts(check("s3://lake/big.csv", KEYS, env=env)) == [21, 21 * 40_002 - 40_000]
+        assert failed_rows(check("s3://lake/big.csv", KEYS, env=env)) == {
+            "not_null(total)": 21,
+            "unique(id)": 21 * 40_002 - 40_000,
+        }
         assert "no data file is at or in s3://lake/absent.csv" in check("s3://lake/absent.csv", KEYS, env=env).err
         in_url = check("s3://dummy-key:dummy%2Dsecret@lake/orders", KEYS, env={**env, "AWS_ACCESS_KEY_ID": "other"})
-        assert counts(in_url) == [1, 1]
+        assert failed_rows(in_url) == ONE_OF_EACH
         refused = check("s3://lake/big.csv", KEYS, env={**env, "AWS_SECRET_ACCESS_KEY": "wrong-secret"})
         assert refused.status == 2 and "wrong-secret" not in refused.err and "ACCESS_DENIED" in refused.err

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from support.command import SLUICE, check, write
+from support.command import SLUICE, by_name, check, write
 
 pytestmark = pytest.mark.skipif("SLUICE" in os.environ, reason="a sanitizer's own memory would be measured")
 
@@ -107,7 +107,7 @@ def test_a_thousand_unique_checks():
     numbers = pa.array([*range(9_999), 0])
     pq.write_table(pa.table({f"c{n}": numbers for n in range(1000)}), "t.parquet", use_dictionary=False)
     table, peak = measured("t.parquet", {"checks": [{"unique": f"c{n}"} for n in range(1000)]}, "64MB")
-    assert [each["duplicate_count"] for each in table["checks"][:1000]] == [1] * 1000
+    assert by_name(table["checks"][:1000], "duplicate_count") == {f"unique(c{n})": 1 for n in range(1000)}
     assert peak < 200 * MB
 
 
@@ -130,6 +130,7 @@ def test_a_page_that_claims_two_gigabytes_is_damage(values):
     pq.write_table(pa.table({"a": values}), "t.parquet", compression="zstd", use_dictionary=False)
     whole = Path("t.parquet").read_bytes()
     assert whole.startswith(b"PAR1\x15\x00\x15") and whole[7] < 128
+    assert check("t.parquet", [{"unique": "a"}], preexec_fn=allowed(resource.RLIMIT_DATA, 1000 * MB)).status == 0
     write("t.parquet", whole[:7] + b"\xfe\xff\xff\xff\x0f" + whole[8:])
     run = check("t.parquet", [{"unique": "a"}], preexec_fn=allowed(resource.RLIMIT_DATA, 1000 * MB))
     assert run.status == 2 and "damaged" in run.err

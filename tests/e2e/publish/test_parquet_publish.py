@@ -90,7 +90,9 @@ def test_both_halves_have_checksums():
 
 @pytest.mark.parametrize("first", [None, 1], ids=["split", "whole"])
 def test_a_damaged_page_is_never_published(first):
-    write("t.parquet", Path(with_checksums(first)).read_bytes().replace(b"canary", b"canard"))
+    assert split(with_checksums(first)).status == 0
+    os.remove("good.parquet")
+    write("t.parquet", Path("t.parquet").read_bytes().replace(b"canary", b"canard"))
     run = split("t.parquet")
     assert run.status == 2 and "checksum" in run.err
     assert not os.path.exists("good.parquet")

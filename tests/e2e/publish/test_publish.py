@@ -17,7 +17,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.command import SLUICE, check, sluice, write
+from support.command import SLUICE, by_name, check, sluice, write
 from support.outputs import files_in, limited, read
 
 SUITE = "checks: [not_null: {field: total, on_fail: quarantine}, unique: {field: id, on_fail: quarantine}]"
@@ -28,7 +28,7 @@ PATHS = ["--publish", "good.csv", "--quarantine", "bad.csv"]
 def test_a_good_replay_survives_a_broken_first_copy():
     run = check(write("t.csv", f"id,total\n1,\n1,5\n{GOOD}2,8\n"), SUITE, *PATHS)
     assert (run.status, run.table["published_rows"], run.table["quarantined_rows"]) == (0, 101, 2)
-    assert [each["status"] for each in run.checks] == ["quarantined"] * 2
+    assert by_name(run.checks, "status") == {"not_null(total)": "quarantined", "unique(id)": "quarantined"}
     assert read("good.csv") == f"id,total\n1,5\n{GOOD}"
     assert (
         read("bad.csv") == "id,total,_file,_row,_failed_checks\n1,,t.csv,1,not_null(total)\n2,8,t.csv,103,unique(id)\n"
@@ -135,6 +135,11 @@ def test_json():
     assert ([row["id"] for row in json.loads(read("good.json"))], len(json.loads(read("bad.json")))) == ([1, 2], 1)
 
 
+def values_of(table):
+    """With `at` as a count, since Python's times have no nanoseconds."""
+    return table.drop_columns("at").append_column("at", table["at"].cast(pa.int64())).to_pylist()
+
+
 @pytest.mark.parametrize("ending", ["parquet", "arrow"])
 def test_columnar_values_and_types_are_untouched(ending):
     rows = range(9000)
@@ -158,14 +163,9 @@ def test_columnar_values_and_types_are_untouched(ending):
     aside = [n for n in rows if n % 1000 == 999 or n >= 8990]
     assert bad.schema.types[:-3] == original.schema.types
     assert good.schema.equals(original.schema, check_metadata=True)
-    assert (
-        good.drop_columns("at").to_pylist()
-        == original.drop_columns("at").take([n for n in rows if n not in aside]).to_pylist()
-    )
-    assert (bad["_row"].to_pylist(), bad["lines"].to_pylist()) == (
-        [n + 1 for n in aside],
-        original["lines"].take(aside).to_pylist(),
-    )
+    assert values_of(good) == values_of(original.take([n for n in rows if n not in aside]))
+    assert values_of(bad.select(original.column_names)) == values_of(original.take(aside))
+    assert bad["_row"].to_pylist() == [n + 1 for n in aside]
 
 
 def test_many_files_mirror_and_a_foreign_file_is_never_deleted():

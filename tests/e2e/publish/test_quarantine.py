@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from support.case_files import cases, write_table
-from support.command import check, sluice, write
+from support.command import by_name, check, sluice, write
 from support.quarantine_cases import assert_split, suites_of
 
 PATHS = ["--publish", "good.csv", "--quarantine", "bad.csv", "--max-quarantined", "100%"]
@@ -45,7 +45,10 @@ def test_a_row_that_is_kept_is_not_shown_as_quarantined():
 
 def test_a_key_that_sets_nothing_aside_is_not_called_quarantined():
     run = check(write("t.csv", "id,total\n1,\n1,5\n"), REPLAY, *PATHS)
-    assert (run.status, [each["status"] for each in run.checks]) == (0, ["quarantined", "warned"])
+    assert (run.status, by_name(run.checks, "status")) == (
+        0,
+        {"not_null(total)": "quarantined", "unique(id)": "warned"},
+    )
     assert shown_rows(run.table, "unique(id)") == []
     assert Path("good.csv").read_text() == "id,total\n1,5\n"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from support.case_files import write_table
-from support.command import check
+from support.command import check, failed_rows
 
 NUMBERS = [
     *("1200,50", "1,200.50", "1.200,50", "1 200", "1\u00a0200,5", "1'200.50", "12,34,567", "1.234.567", "1,5E3"),
@@ -55,30 +55,33 @@ IN_ORDER = [
 FORMS = ["csv", "jsonl", "sqlite"]
 
 
-def failed(form, pairs, checks):
+def satisfying(*expressions):
+    return {each: {"satisfies": each} for each in expressions}
+
+
+def failed(form, pairs, named_checks):
     table = {"columns": {"a": "text", "b": "text"}, "rows": [list(pair) for pair in pairs]}
+    checks = [{**each, "name": name} for name, each in named_checks.items()]
     run = check(write_table("t", table, form), checks, "--table", "t", "--no-history", "--max-record-anomalies", 0)
-    return [each["failed_rows"] for each in run.checks]
+    return failed_rows(run)
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_that_is_not_read_fails_its_row(form):
     # Each is equal to itself as text, so only being unreadable can fail it.
     pairs = [(text, text) for text in NUMBERS + TIMES]
-    checks = [
-        {"satisfies": "a <= b"},
-        {"satisfies": "a BETWEEN b AND b"},
-        {"not_null": {"field": "a", "filter": "a < b"}},
-        {"unique": {"field": "a", "order_by": "b"}},
-        {"satisfies": "a = b"},
-    ]
-    assert failed(form, pairs, checks) == [len(pairs)] * 4 + [0]
+    ordering = {
+        **satisfying("a <= b", "a BETWEEN b AND b"),
+        "filter": {"not_null": {"field": "a", "filter": "a < b"}},
+        "order_by": {"unique": {"field": "a", "order_by": "b"}},
+    }
+    assert failed(form, pairs, ordering | satisfying("a = b")) == dict.fromkeys(ordering, len(pairs)) | {"a = b": 0}
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_ordinary_text_is_ordered_as_text(form):
-    checks = [{"satisfies": "a < b"}, {"satisfies": "b <= a"}, {"unique": {"field": "a", "order_by": "b"}}]
-    assert failed(form, IN_ORDER, checks) == [0, len(IN_ORDER), 0]
+    checks = {**satisfying("a < b", "b <= a"), "order_by": {"unique": {"field": "a", "order_by": "b"}}}
+    assert failed(form, IN_ORDER, checks) == {"a < b": 0, "b <= a": len(IN_ORDER), "order_by": 0}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -90,8 +93,8 @@ def test_a_function_does_not_declare_text(form):
         "coalesce(substring(a, 5), '0') BETWEEN '1' AND substring(b, 5)",
     ]
     by_code_point = ["CAST(substring(a, 5) AS text) <= substring(b, 5)", "substring(a::text, 5) <= '900'", "a <= b"]
-    checks = [{"satisfies": each} for each in by_value + by_code_point]
-    assert failed(form, [("INV-1200", "INV-900")], checks) == [1] * len(by_value) + [0] * len(by_code_point)
+    expected = dict.fromkeys(by_value, 1) | dict.fromkeys(by_code_point, 0)
+    assert failed(form, [("INV-1200", "INV-900")], satisfying(*expected)) == expected
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -100,8 +103,9 @@ def test_a_function_does_not_declare_text(form):
     [(("1200", "900"), "lower(a) <= b"), (("2026-01-01", "2026-01-01T10:00:00"), "a || ' ' || '11:00:00' <= b")],
 )
 def test_a_function_against_a_column(form, pair, predicate):
-    assert failed(form, [pair], [{"satisfies": predicate}, {"satisfies": f"NOT ({predicate})"}]) == [1, 0]
+    expected = {predicate: 1, f"NOT ({predicate})": 0}
+    assert failed(form, [pair], satisfying(*expected)) == expected
 
 
 def test_a_function_of_declared_text_is_text():
-    assert failed("parquet", [("1200", "900")], [{"satisfies": "lower(a) <= lower(b)"}]) == [0]
+    assert failed("parquet", [("1200", "900")], satisfying("lower(a) <= lower(b)")) == {"lower(a) <= lower(b)": 0}
