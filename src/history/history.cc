@@ -4,10 +4,11 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "history/schema.h"
-#include "store/locate.h"
+#include "result/status.h"
 
 namespace sluice {
 namespace {
@@ -16,8 +17,9 @@ namespace fs = std::filesystem;
 
 constexpr int64_t kTrendLength = 20;
 
+/// A name that this version does not know is read as an error.
 Status status_named(const std::string& name) {
-  for (const Status status : {Status::Passed, Status::Failed, Status::Warned, Status::Quarantined, Status::NoRows}) {
+  for (const Status status : kStatuses) {
     if (to_string(status) == name) return status;
   }
   return Status::Error;
@@ -27,52 +29,16 @@ Status status_named(const std::string& name) {
 constexpr std::string_view kMatchesFilter =
     "(NOT ?1 OR suite = ?2 OR (from_version_1 AND ?3 AND suite = ?4)) AND ?5 IN ('', name)";
 
-template <typename... More>
-Statement& with_filter(Statement& statement, const HistoryFilter& filter, const More&... more) {
-  return statement.with(int64_t{filter.suite.has_value()}, filter.suite.value_or(""),
-                        int64_t{filter.old_suite.has_value()}, filter.old_suite.value_or(""), filter.table, more...);
-}
-
-/// With links followed as far as it exists.
-fs::path real_folder_of(const std::string& path) {
-  std::error_code problem;
-  const fs::path folder = fs::absolute(path, problem).parent_path();
-  const fs::path real = fs::weakly_canonical(folder, problem);
-  return problem ? folder.lexically_normal() : real;
-}
-
-/// The folder that a history's suites are named from.
-fs::path home_of(const std::string& history_path) {
-  const fs::path folder = fs::path(history_path).parent_path();
-  return real_folder_of(folder.filename() == ".sluice" ? folder.string() : history_path);
+/// `sixth` is the statement's own parameter.
+void bind_filter(Statement& statement, const HistoryFilter& filter, int64_t sixth) {
+  statement.with(int64_t{filter.suite.has_value()}, filter.suite.value_or(""), int64_t{filter.old_suite.has_value()},
+                 filter.old_suite.value_or(""), filter.table, sixth);
 }
 
 /// As SQLite must be given it, since it has meanings of its own for `:memory:` and `file:`.
 std::string as_plain_file(const std::string& path) { return path.starts_with('/') ? path : "./" + path; }
 
 }  // namespace
-
-void require_history_path(const std::string& path) {
-  if (is_url(path) || hide_passwords(path) != path)
-    fail("the history must be a local file, not {}", hide_passwords(path));
-}
-
-std::string suite_key(const std::string& suite_path, const std::string& history_path) {
-  if (suite_path.empty()) return "";
-  const fs::path suite = real_folder_of(suite_path) / fs::path(suite_path).filename();
-  return suite.lexically_relative(home_of(history_path)).string();
-}
-
-std::optional<std::string> old_suite_key(const std::string& suite_path, const std::string& history_path) {
-  std::string name = fs::path(suite_path).filename().string();
-  if (name == suite_key(suite_path, history_path)) return name;
-  std::error_code ignored;
-  return fs::exists(home_of(history_path) / name, ignored) ? std::nullopt : std::optional(name);
-}
-
-std::string default_history_path(const std::string& suite_path) {
-  return suite_path.substr(0, suite_path.rfind('/') + 1) + ".sluice/history.db";
-}
 
 History::History(const std::string& path, std::string name, Use use)
     : use_(use), name_(std::move(name)), database_(path, Sqlite::Mode::Write, name_) {
@@ -145,9 +111,11 @@ std::vector<uint64_t> History::baseline(const Lineage& lineage, const std::strin
   std::vector<uint64_t> counts;
   // Twins count the same rows, so a check keeps its baseline when one is added or taken away.
   const std::string shared_with_twins = check_id.substr(0, check_id.find('.'));
-  for (rows.with(lineage.suite, lineage.table, shared_with_twins, before); rows.next();) {
+  rows.with(lineage.suite, lineage.table, shared_with_twins, before);
+  while (rows.next()) {
     counts.push_back(rows.integer(0));
-    if (rows.integer(1) != 0) break;
+    const bool accepted = rows.integer(1) != 0;
+    if (accepted) break;
   }
   return counts;
 }
@@ -158,8 +126,8 @@ std::vector<PastResult> History::trend(const Lineage& lineage, const std::string
       "SELECT scan, status, asserted_rows, failed_rows FROM checks WHERE suite = ? AND lineage = ? AND id = ? AND "
       "scan < ? ORDER BY scan DESC LIMIT ?");
   std::vector<PastResult> past;
-  for (rows.with(lineage.suite, lineage.table, check_id, before, most); rows.next();)
-    past.push_back({rows.integer(0), status_named(rows.text(1)), rows.count(2), rows.count(3)});
+  rows.with(lineage.suite, lineage.table, check_id, before, most);
+  while (rows.next()) past.push_back({rows.integer(0), status_named(rows.text(1)), rows.count(2), rows.count(3)});
   std::ranges::reverse(past);
   return past;
 }
@@ -172,36 +140,56 @@ void History::record(Result& result, const std::vector<Entry>& entries, std::opt
   database_.prepare("INSERT INTO scans (id, started_at) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET started_at = ?2")
       .with(id, result.scan.started_at)
       .next();
-  Statement insert = database_.prepare("INSERT INTO checks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  // A scan that could not run the check, or had no rows for it, neither starts nor ends a run of failures.
-  Statement since = database_.prepare(R"(
-    SELECT min(scan) FROM checks WHERE suite = ?1 AND lineage = ?2 AND id = ?3 AND scan <= ?4 AND status NOT IN ('error', 'no_rows')
-    AND scan > coalesce((SELECT max(scan) FROM checks WHERE suite = ?1 AND lineage = ?2 AND id = ?3 AND scan < ?4 AND success
-      AND status != 'no_rows'), -1))");
-  for (const auto& [lineage, table, extras] : entries) {
-    database_.prepare("DELETE FROM checks WHERE suite = ? AND lineage = ? AND scan = ?")
-        .with(lineage.suite, lineage.table, id)
-        .next();
-    database_.prepare("REPLACE INTO scanned_tables VALUES (?, ?, ?, ?, ?, ?, 0, 0)")
-        .with(lineage.suite, lineage.table, id, table->name,
-              table->error.empty() ? std::optional(table->rows) : std::nullopt, int64_t{result.success})
-        .next();
-    for (size_t i = 0; i < table->checks.size(); ++i) {
-      CheckResult& check = table->checks[i];
-      insert
-          .with(lineage.suite, lineage.table, check.name, id, static_cast<int64_t>(i), int64_t{extras[i].added},
-                check.rule, to_string(check.status), int64_t{check.success}, check.asserted_rows, check.failed_rows,
-                extras[i].observed_count, extras[i].id)
-          .next();
-      check.trend = trend(lineage, extras[i].id, id, kTrendLength);
-      if (!check.success && check.status != Status::Error &&
-          since.with(lineage.suite, lineage.table, extras[i].id, id).next())
-        check.failing_since = since.integer(0);
-    }
+  for (const Entry& entry : entries) {
+    SLUICE_ASSERT(entry.checks.size() == entry.table->checks.size());
+    store_table(entry, id, result.success);
+    add_past(entry, id);
   }
-  since.with();
   commit();
   result.scan.id = id;
+}
+
+void History::store_table(const Entry& entry, int64_t scan, bool gate_open) {
+  const Lineage& lineage = entry.lineage;
+  const TableResult& table = *entry.table;
+  const std::optional<uint64_t> rows = table.error.empty() ? std::optional(table.rows) : std::nullopt;
+  database_.prepare("DELETE FROM checks WHERE suite = ? AND lineage = ? AND scan = ?")
+      .with(lineage.suite, lineage.table, scan)
+      .next();
+  Statement replace = database_.prepare(
+      "REPLACE INTO scanned_tables (suite, lineage, scan, name, rows, gate_open) VALUES (?, ?, ?, ?, ?, ?)");
+  replace.with(lineage.suite, lineage.table, scan, table.name, rows, int64_t{gate_open}).next();
+  Statement insert = database_.prepare(R"(
+    INSERT INTO checks (suite, lineage, scan, position, id, added, observed_count,
+                        name, rule, status, success, asserted_rows, failed_rows)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))");
+  for (size_t i = 0; i < table.checks.size(); ++i) {
+    const Entry::Check& extra = entry.checks[i];
+    const CheckResult& check = table.checks[i];
+    insert.with(lineage.suite, lineage.table, scan, static_cast<int64_t>(i), extra.id, int64_t{extra.added},
+                extra.observed_count, check.name, check.rule, to_string(check.status), int64_t{check.success},
+                check.asserted_rows, check.failed_rows);
+    insert.next();
+  }
+}
+
+void History::add_past(const Entry& entry, int64_t scan) const {
+  // A scan that could not run the check, or had no rows for it, neither starts nor ends a run of failures.
+  Statement first_failure = database_.prepare(R"(
+    SELECT min(scan) FROM checks
+    WHERE suite = ?1 AND lineage = ?2 AND id = ?3 AND scan <= ?4 AND status NOT IN ('error', 'no_rows')
+      AND scan > coalesce((
+        SELECT max(scan) FROM checks
+        WHERE suite = ?1 AND lineage = ?2 AND id = ?3 AND scan < ?4 AND success AND status != 'no_rows'), -1))");
+  for (size_t i = 0; i < entry.checks.size(); ++i) {
+    const std::string& check_id = entry.checks[i].id;
+    CheckResult& check = entry.table->checks[i];
+    check.trend = trend(entry.lineage, check_id, scan, kTrendLength);
+    const bool is_failing = !check.success && check.status != Status::Error;
+    if (!is_failing) continue;
+    first_failure.with(entry.lineage.suite, entry.lineage.table, check_id, scan);
+    if (first_failure.next()) check.failing_since = first_failure.integer(0);
+  }
 }
 
 void History::close_gate(const Lineage& lineage, int64_t scan) {
@@ -220,11 +208,18 @@ std::vector<PastScan> History::scans(const HistoryFilter& filter, int64_t most) 
     WHERE s.id IN (SELECT DISTINCT scan FROM wanted ORDER BY scan DESC LIMIT ?6) ORDER BY s.id, t.name)",
                                             kMatchesFilter));
   std::vector<PastScan> found;
-  for (with_filter(rows, filter, most); rows.next();) {
-    if (found.empty() || found.back().id != rows.integer(0)) found.push_back({rows.integer(0), rows.text(1), true});
-    found.back().open &= rows.integer(3) != 0;
-    found.back().tables.push_back(
-        {{rows.text(4), rows.text(5)}, rows.text(6), rows.count(7).value_or(0), rows.integer(8), rows.integer(2) != 0});
+  bind_filter(rows, filter, most);
+  while (rows.next()) {
+    const int64_t id = rows.integer(0);
+    if (found.empty() || found.back().id != id) found.push_back({.id = id, .started_at = rows.text(1), .open = true});
+    PastScan& scan = found.back();
+    const bool gate_open = rows.integer(3) != 0;
+    if (!gate_open) scan.open = false;
+    scan.tables.push_back({.lineage = {rows.text(4), rows.text(5)},
+                           .name = rows.text(6),
+                           .rows = rows.count(7).value_or(0),
+                           .failed_checks = rows.integer(8),
+                           .accepted = rows.integer(2) != 0});
   }
   return found;
 }
@@ -234,7 +229,8 @@ std::vector<CheckResult> History::trends(const Lineage& lineage, int64_t most) c
     SELECT name, rule, id FROM checks WHERE suite = ?1 AND lineage = ?2 AND (NOT added OR status = 'failed')
     AND scan = (SELECT max(scan) FROM scanned_tables WHERE suite = ?1 AND lineage = ?2) ORDER BY position)");
   std::vector<CheckResult> checks;
-  for (rows.with(lineage.suite, lineage.table); rows.next();) {
+  rows.with(lineage.suite, lineage.table);
+  while (rows.next()) {
     checks.push_back(
         {.name = rows.text(0), .rule = rows.text(1), .trend = trend(lineage, rows.text(2), INT64_MAX, most)});
   }
@@ -246,7 +242,8 @@ std::vector<std::string> History::accept(int64_t scan, const HistoryFilter& filt
   Statement update = database_.prepare(format(
       "UPDATE scanned_tables SET accepted = 1 WHERE {} AND scan = ?6 AND rows > 0 RETURNING name", kMatchesFilter));
   std::vector<std::string> tables;
-  for (with_filter(update, filter, scan); update.next();) tables.push_back(update.text(0));
+  bind_filter(update, filter, scan);
+  while (update.next()) tables.push_back(update.text(0));
   if (tables.empty()) {
     fail("scan #{} read no rows{}{}, so it cannot be a baseline", scan,
          filter.table.empty() ? "" : " of a table named " + quote(filter.table), filter.suite ? " in this suite" : "");

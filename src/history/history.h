@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/sqlite.h"
+#include "history/location.h"
 #include "sluice/result.h"
 
 namespace sluice {
@@ -40,19 +41,6 @@ struct PastScan {
   bool open = false;
   std::vector<Table> tables;
 };
-
-/// Throws Error for what is no local path.
-void require_history_path(const std::string& path);
-
-/// `.sluice/history.db` beside a suite.
-std::string default_history_path(const std::string& suite_path);
-
-/// What a history knows a suite file by: its path from the history's folder, or for a history in `.sluice`, from the
-/// folder that holds that. So the two may be moved together. Empty for a suite that is no file.
-std::string suite_key(const std::string& suite_path, const std::string& history_path);
-
-/// The name by which version 1 knew the suite, unless that is now the key of another.
-std::optional<std::string> old_suite_key(const std::string& suite_path, const std::string& history_path);
 
 /// Which tables to show or accept. What is not set matches all.
 struct HistoryFilter {
@@ -108,6 +96,9 @@ class History {
 
  private:
   History(const std::string& path, std::string name, Use use);
+  void store_table(const Entry& entry, int64_t scan, bool gate_open);
+  /// Sets each check's trend and `failing_since`, once the table is stored.
+  void add_past(const Entry& entry, int64_t scan) const;
   [[nodiscard]] std::vector<PastResult> trend(const Lineage& lineage, const std::string& check_id, int64_t before,
                                               int64_t most) const;
   void begin() const;

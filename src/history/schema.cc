@@ -1,3 +1,29 @@
+// The layout, once every step of kMigrations has run. `application_id` marks the database as a history, and
+// `user_version` counts the steps that it has had.
+//
+// scans: one run.
+//   id              The scan's number.
+//   started_at      ISO 8601, UTC.
+//
+// scanned_tables: one table in one scan. Its key is (suite, lineage, scan).
+//   suite, lineage  Whose past this is: a Lineage's `suite` and `table`.
+//   scan            A scans.id.
+//   name            The table's name in that scan.
+//   rows            NULL if it could not be read.
+//   gate_open       Of the whole run.
+//   accepted        Baselines start here, whether or not the gate was open.
+//   from_version_1  `suite` is still only the file's name. History::adopt() clears it.
+//
+// checks: one check of one table in one scan. Its key is (suite, lineage, name, scan).
+//   id              What follows the check from scan to scan.
+//   name, rule      As that scan showed them.
+//   position        Among the table's checks, from 0.
+//   added           By Sluice, and not by the suite.
+//   status          As to_string(Status) spells it.
+//   success         Whether the assertion held, whatever `on_fail` says.
+//   asserted_rows, failed_rows
+//                   NULL unless the rule counts rows.
+//   observed_count  The figure that its baseline is made of, or NULL.
 #include "history/schema.h"
 
 #include "base/fail.h"
@@ -51,10 +77,9 @@ bool is_current(const Sqlite& database) {
 
 void migrate(const Sqlite& database, const std::string& name) {
   const int64_t version = single_number(database, "PRAGMA user_version");
-  if (single_number(database, "PRAGMA application_id") != kApplicationId &&
-      single_number(database, "SELECT count(*) FROM sqlite_schema") > 0) {
+  const bool is_ours = single_number(database, "PRAGMA application_id") == kApplicationId;
+  if (!is_ours && single_number(database, "SELECT count(*) FROM sqlite_schema") > 0)
     fail("{} is some other program's database", name);
-  }
   if (version < 0 || version > std::ssize(kMigrations))
     fail("{} was written by a newer Sluice; upgrade to use it", name);
   for (int64_t step = version; step < std::ssize(kMigrations); ++step) {

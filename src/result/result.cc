@@ -2,11 +2,26 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
+
 namespace sluice {
 
 std::string_view to_string(Status status) {
-  static constexpr std::string_view kNames[] = {"passed", "failed", "warned", "quarantined", "error", "no_rows"};
-  return kNames[static_cast<size_t>(status)];
+  switch (status) {
+    case Status::Passed:
+      return "passed";
+    case Status::Failed:
+      return "failed";
+    case Status::Warned:
+      return "warned";
+    case Status::Quarantined:
+      return "quarantined";
+    case Status::Error:
+      return "error";
+    case Status::NoRows:
+      return "no_rows";
+  }
+  unreachable();
 }
 
 uint64_t CheckResult::count(std::string_view key) const {

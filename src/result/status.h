@@ -1,0 +1,13 @@
+#pragma once
+
+#include <array>
+
+#include "sluice/result.h"
+
+namespace sluice {
+
+/// Every status, the gravest first.
+inline constexpr std::array kStatuses = {Status::Failed, Status::Error,  Status::Quarantined,
+                                         Status::Warned, Status::NoRows, Status::Passed};
+
+}  // namespace sluice
