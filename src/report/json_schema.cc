@@ -1,5 +1,11 @@
-#include <nlohmann/json.hpp>
+// The JSON Schema of a suite, made from the rules and the settings.
+#include <algorithm>
+#include <string_view>
+#include <vector>
 
+#include "base/assert.h"
+#include "base/fail.h"
+#include "base/json_writer.h"
 #include "report/manual.h"
 #include "suite/rules/rule.h"
 #include "suite/settings.h"
@@ -7,73 +13,194 @@
 namespace sluice {
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr JsonWriter::Layout kLines = JsonWriter::Layout::Lines;
 
-Json of_types(std::initializer_list<const char*> types) {
-  return {{"type", std::vector<std::string>(types.begin(), types.end())}};
-}
+using Words = std::vector<std::string_view>;
 
-Json schema_of(const Parameter& parameter) {
-  using enum Parameter::Type;
+/// How a type of parameter appears in the schema.
+struct Form {
+  /// Its `x-kind`.
+  std::string_view kind;
+  /// JSON's types. None for a choice, which lists its values.
+  Words types;
+  bool is_never_negative = false;
+  std::string_view pattern;
+};
+
+Form form_of(Parameter::Type type) {
   // YAML gives a column called 2024 to a validator as a number, and `${VAR}` may stand for anything.
-  Json schema = of_types({"string", "number", "boolean"});
-  if (parameter.type == Fields || parameter.type == Values || parameter.type == Texts)
-    schema = of_types({"string", "number", "boolean", "array"});
-  if (parameter.type == NamesOrMap) schema = of_types({"array", "object", "string"});
-  if (parameter.type == BooleanOrNames) schema = of_types({"boolean", "array"});
-  if (parameter.type == Boolean) schema = {{"type", "boolean"}};
-  if (parameter.type == Share) schema = {{"type", {"number", "string"}}, {"minimum", 0}};
-  if (parameter.type == Count)
-    schema = {{"type", {"integer", "string"}}, {"minimum", 0}, {"pattern", R"(^[0-9_]+$|\$\{)"}};
-  if (parameter.type == Choice) schema = {{"enum", parameter.choices}};
-  constexpr const char* kNames[] = {"field",   "fields", "text",   "value",        "values",           "count",
-                                    "boolean", "share",  "choice", "names_or_map", "boolean_or_names", "texts"};
-  schema["description"] = parameter.help;
-  schema["x-kind"] = kNames[static_cast<size_t>(parameter.type)];
-  if (parameter.need == Parameter::Required) schema["x-required"] = true;
-  return schema;
-}
-
-Json object_of(Json properties) {
-  return {{"type", "object"}, {"properties", std::move(properties)}, {"additionalProperties", false}};
-}
-
-Json arguments_of(const Rule& rule) {
-  Json properties = Json::object();
-  for (const Parameter& parameter : rule.all_parameters()) properties[parameter.name] = schema_of(parameter);
-  for (const auto& [name, alias] : {std::pair{"fields", "field"}, {"field", "fields"}}) {
-    if (properties.contains(name) && !properties.contains(alias))
-      properties[alias] = {{"type", {"string", "number", "array"}},
-                           {"description", format("The same as `{}`.", name)},
-                           {"x-alias", true}};
+  const Words scalar = {"string", "number", "boolean"};
+  const Words scalar_or_list = {"string", "number", "boolean", "array"};
+  switch (type) {
+    case Parameter::Type::Field:
+      return {"field", scalar};
+    case Parameter::Type::Fields:
+      return {"fields", scalar_or_list};
+    case Parameter::Type::Text:
+      return {"text", scalar};
+    case Parameter::Type::Texts:
+      return {"texts", scalar_or_list};
+    case Parameter::Type::Value:
+      return {"value", scalar};
+    case Parameter::Type::Values:
+      return {"values", scalar_or_list};
+    case Parameter::Type::Count:
+      return {
+          .kind = "count", .types = {"integer", "string"}, .is_never_negative = true, .pattern = R"(^[0-9_]+$|\$\{)"};
+    case Parameter::Type::Share:
+      return {.kind = "share", .types = {"number", "string"}, .is_never_negative = true};
+    case Parameter::Type::Boolean:
+      return {"boolean", {"boolean"}};
+    case Parameter::Type::Choice:
+      return {"choice", {}};
+    case Parameter::Type::NamesOrMap:
+      return {"names_or_map", {"array", "object", "string"}};
+    case Parameter::Type::BooleanOrNames:
+      return {"boolean_or_names", {"boolean", "array"}};
   }
-  Json arguments = object_of(std::move(properties));
-  arguments["type"] = rule.has_short_form() ? Json{"object", "array", "string", "number"} : Json{"object", "null"};
-  arguments["description"] = format("{} {}", rule.summary, rule.explanation);
-  return arguments;
+  unreachable();
 }
+
+class SchemaWriter {
+ public:
+  std::string write() {
+    json_.begin_object(kLines);
+    json_.key("$schema").string("http://json-schema.org/draft-07/schema#");
+    json_.key("title").string("Sluice suite");
+    begin_properties({"object"});
+    write_table_keys();
+    write_suite_keys();
+    end_properties();
+    write_definitions();
+    return json_.end_object().end_line().take();
+  }
+
+ private:
+  void begin(std::string_view key) { json_.key(key).begin_object(kLines); }
+  void end() { json_.end_object(); }
+
+  void write_list(std::string_view key, const auto& words) {
+    json_.key(key).begin_array(kLines);
+    for (const auto& word : words) json_.string(word);
+    json_.end_array();
+  }
+
+  void write_type(const Words& types) {
+    if (types.size() == 1) {
+      json_.key("type").string(types.front());
+    } else {
+      write_list("type", types);
+    }
+  }
+
+  void write_reference(std::string_view key, std::string_view target) {
+    begin(key);
+    json_.key("$ref").string(target);
+    end();
+  }
+
+  void begin_properties(const Words& types) {
+    write_type(types);
+    begin("properties");
+  }
+
+  void end_properties() {
+    end();
+    json_.key("additionalProperties").boolean(false);
+  }
+
+  void write_parameter(const Parameter& parameter) {
+    const Form form = form_of(parameter.type);
+    begin(parameter.name);
+    if (parameter.type == Parameter::Type::Choice) {
+      write_list("enum", parameter.choices);
+    } else {
+      write_type(form.types);
+    }
+    if (form.is_never_negative) json_.key("minimum").raw("0");
+    if (!form.pattern.empty()) json_.key("pattern").string(form.pattern);
+    json_.key("description").string(parameter.help);
+    json_.key("x-kind").string(form.kind);
+    if (parameter.need == Parameter::Required) json_.key("x-required").boolean(true);
+    end();
+  }
+
+  /// Only if the rule has `name`, and no parameter of its own called `alias`.
+  void write_alias(const std::vector<Parameter>& parameters, std::string_view name, std::string_view alias) {
+    const auto has = [&](std::string_view key) { return std::ranges::count(parameters, key, &Parameter::name) > 0; };
+    if (!has(name) || has(alias)) return;
+    begin(alias);
+    write_type({"string", "number", "array"});
+    json_.key("description").string(format("The same as `{}`.", name));
+    json_.key("x-alias").boolean(true);
+    end();
+  }
+
+  void write_rule(const Rule& rule) {
+    const std::vector<Parameter> parameters = rule.all_parameters();
+    begin(rule.name);
+    begin_properties(rule.has_short_form() ? Words{"object", "array", "string", "number"} : Words{"object", "null"});
+    for (const Parameter& parameter : parameters) write_parameter(parameter);
+    write_alias(parameters, "fields", "field");
+    write_alias(parameters, "field", "fields");
+    end_properties();
+    json_.key("description").string(format("{} {}", rule.summary, rule.explanation));
+    end();
+  }
+
+  /// An item of `checks`: a rule, with the keys that all rules have beside it.
+  void write_check() {
+    json_.begin_object(kLines);
+    begin_properties({"object"});
+    for (const Rule& rule : all_rules())
+      write_reference(rule.name, format("#/definitions/rules/definitions/{}", rule.name));
+    // That rule has no parameters of its own.
+    for (const Parameter& common : find_rule("well_formed").all_parameters()) write_parameter(common);
+    end_properties();
+    end();
+  }
+
+  void write_table_keys() {
+    begin("checks");
+    write_type({"array", "null"});
+    begin("items");
+    json_.key("anyOf").begin_array(kLines);
+    write_check();
+    json_.begin_object(kLines).key("const").string("well_formed").end_object();
+    json_.end_array();
+    end();
+    end();
+    for (const Setting& setting : all_settings()) write_parameter(setting.about);
+  }
+
+  void write_suite_keys() {
+    begin("tables");
+    write_type({"object"});
+    write_reference("additionalProperties", "#/definitions/table");
+    end();
+    for (const Parameter& limit : suite_limits()) write_parameter(limit);
+  }
+
+  void write_definitions() {
+    begin("definitions");
+    begin("table");
+    begin_properties({"object", "null"});
+    write_table_keys();
+    end_properties();
+    end();
+    begin("rules");
+    begin("definitions");
+    for (const Rule& rule : all_rules()) write_rule(rule);
+    end();
+    end();
+    end();
+  }
+
+  JsonWriter json_;
+};
 
 }  // namespace
 
-std::string suite_json_schema() {
-  Json rules = Json::object();
-  Json entry = Json::object();
-  for (const Rule& rule : all_rules()) {
-    rules[rule.name] = arguments_of(rule);
-    entry[rule.name] = {{"$ref", format("#/definitions/rules/definitions/{}", rule.name)}};
-  }
-  for (const Parameter& common : find_rule("well_formed").all_parameters()) entry[common.name] = schema_of(common);
-  Json keys = {{"checks",
-                {{"type", {"array", "null"}}, {"items", {{"anyOf", {object_of(entry), {{"const", "well_formed"}}}}}}}}};
-  for (const Setting& setting : all_settings()) keys[setting.about.name] = schema_of(setting.about);
-  Json table = object_of(keys);
-  table["type"] = {"object", "null"};
-  keys["tables"] = {{"type", "object"}, {"additionalProperties", {{"$ref", "#/definitions/table"}}}};
-  for (const Parameter& limit : suite_limits()) keys[limit.name] = schema_of(limit);
-  Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Sluice suite"}};
-  schema.update(object_of(keys));
-  schema["definitions"] = {{"table", table}, {"rules", {{"definitions", rules}}}};
-  return schema.dump(2) + "\n";
-}
+std::string suite_json_schema() { return SchemaWriter().write(); }
 
 }  // namespace sluice
