@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -22,26 +23,45 @@ void each_code_point(std::string_view text, Visit visit) {
   }
 }
 
+/// Those that reorder or hide text, or break its line.
 bool is_invisible(int32_t code) {
-  return code == 0x061C || code == 0x200B || code == 0x200E || code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
-         (code >= 0x2060 && code <= 0x206F) || code == 0xFEFF || (code >= 0xFFF9 && code <= 0xFFFB) || code == 0xFFFE ||
-         code == 0xFFFF;
+  constexpr std::pair<int32_t, int32_t> kRanges[] = {
+      {0x061C, 0x061C},  // Arabic letter mark
+      {0x200B, 0x200B},  // zero width space
+      {0x200E, 0x200F},  // left-to-right and right-to-left marks
+      {0x2028, 0x202E},  // line and paragraph separators, embeddings and overrides
+      {0x2060, 0x206F},  // word joiner, invisible operators, isolates
+      {0xFEFF, 0xFEFF},  // byte order mark
+      {0xFFF9, 0xFFFB},  // interlinear annotation
+      {0xFFFE, 0xFFFF},  // noncharacters
+  };
+  for (const auto& [first, last] : kRanges) {
+    if (code < first) return false;
+    if (code <= last) return true;
+  }
+  return false;
 }
 
 bool is_upper_control(int32_t code) { return code >= 0x7F && code < 0xA0; }
 
+bool is_printable_ascii(char c) { return c >= ' ' && c <= '~'; }
+
+std::string printable_form(int32_t code, std::string_view bytes) {
+  if (code == '\n') return "\\n";
+  if (code == '\r') return "\\r";
+  if (code == '\t') return "\\t";
+  if (code < 0x20 || is_upper_control(code)) return format("\\x{:02x}", code);
+  if (is_invisible(code)) return format("\\u{:04x}", code);
+  return std::string(bytes);
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, is_printable_ascii)) return std::string(text);
   std::string out;
   each_code_point(escape_bad_bytes(text), [&](int32_t code, std::string_view bytes) {
-    if (code == '\n' || code == '\r' || code == '\t') {
-      out += code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
-    } else if (code < 0x20 || is_upper_control(code)) {
-      out += format("\\x{:02x}", code);
-    } else {
-      out += is_invisible(code) ? format("\\u{:04x}", code) : std::string(bytes);
-    }
+    out += printable_form(code, bytes);
     return true;
   });
   return out;
@@ -74,8 +94,19 @@ std::string printable_json(std::string_view json) {
 
 std::string markup(std::string_view text) {
   std::string out;
-  for (const char c : printable(text))
-    out += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '"' ? "&quot;" : std::string(1, c);
+  for (const char c : printable(text)) {
+    if (c == '&') {
+      out += "&amp;";
+    } else if (c == '<') {
+      out += "&lt;";
+    } else if (c == '>') {
+      out += "&gt;";
+    } else if (c == '"') {
+      out += "&quot;";
+    } else {
+      out += c;
+    }
+  }
   return out;
 }
 

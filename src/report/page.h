@@ -32,6 +32,9 @@ class Page {
 
  private:
   void put(std::string_view text, Ink ink);
+  void put_row(size_t indent, const std::vector<Span>& row, const std::vector<size_t>& widths);
+  /// The columns of a line, or `of_a_pipe` if there is no terminal.
+  [[nodiscard]] size_t width_or(size_t of_a_pipe) const;
 
   Terminal terminal_;
   std::string text_;
