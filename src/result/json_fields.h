@@ -1,0 +1,188 @@
+// Names each field of a Result once, for both the writer and the reader. describe() gives a codec one object's
+// fields in the order in which they are written:
+//
+//   always(key, field)      In both forms.
+//   if_any(key, field)      The same, but left out if it is empty, unset or false.
+//   whole_only(key, field)  As if_any, but never in the public form.
+//   or_null(key, text)      As always, but the public form has null for an empty text.
+//   spread(key, counts)     As whole_only, but the public form has each count under its own name.
+//   constant(key, value)    Not stored in the Result. The reader refuses any other value.
+//
+// Stored results must stay readable, so a key keeps its name, and a new one is `if_any` or `whole_only`.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "base/assert.h"
+#include "result/json.h"
+#include "result/status.h"
+
+namespace sluice::json_fields {
+
+/// The writer has a const object, and the reader one that it fills.
+template <typename Given, typename Type>
+concept Is = std::same_as<std::remove_const_t<Given>, Type>;
+
+void describe(auto& codec, Is<Cell> auto& cell) {
+  codec.always("kind", cell.kind);
+  codec.if_any("text", cell.text);
+}
+
+/// A cell or a count with its name. In the whole form these are a list, since a name may not be UTF-8.
+template <typename Named>
+  requires Is<Named, std::pair<std::string, Cell>> || Is<Named, std::pair<std::string, uint64_t>>
+void describe(auto& codec, Named& named) {
+  codec.always("name", named.first);
+  codec.always("value", named.second);
+}
+
+void describe(auto& codec, Is<SourceRecord> auto& record) {
+  codec.if_any("file", record.file);
+  codec.if_any("row", record.row);
+  codec.if_any("line", record.line);
+  codec.always("values", record.values);
+  codec.always("highlight", record.highlight);
+  codec.if_any("text", record.text);
+}
+
+void describe(auto& codec, Is<FailedCheck> auto& failed) {
+  codec.always("check", failed.check);
+  codec.always("message", failed.message);
+  codec.whole_only("adds_to_check", failed.adds_to_check);
+}
+
+void describe(auto& codec, Is<Anomaly> auto& anomaly) {
+  codec.always("type", anomaly.type);
+  codec.always("description", anomaly.description);
+  codec.always("failed_checks", anomaly.failed_checks);
+  codec.always("source_records", anomaly.source_records);
+}
+
+void describe(auto& codec, Is<PastResult> auto& past) {
+  codec.always("scan", past.scan_id);
+  codec.always("status", past.status);
+  codec.if_any("asserted_rows", past.asserted_rows);
+  codec.if_any("failed_rows", past.failed_rows);
+}
+
+void describe(auto& codec, Is<CheckResult> auto& check) {
+  codec.always("name", check.name);
+  codec.always("rule", check.rule);
+  codec.always("fields", check.fields);
+  codec.if_any("description", check.description);
+  codec.whole_only("filter", check.filter);
+  codec.always("status", check.status);
+  codec.always("success", check.success);
+  codec.whole_only("message", check.message);
+  codec.if_any("error", check.error);
+  codec.whole_only("explained_by", check.explained_by);
+  codec.if_any("asserted_rows", check.asserted_rows);
+  codec.if_any("failed_rows", check.failed_rows);
+  codec.spread("counts", check.counts);
+  codec.if_any("observed", check.observed);
+  codec.whole_only("trend", check.trend);
+  codec.if_any("failing_since", check.failing_since);
+  codec.always("notes", check.notes);
+}
+
+void describe(auto& codec, Is<TableResult> auto& table) {
+  codec.always("name", table.name);
+  codec.or_null("source", table.source);
+  codec.always("rows", table.rows);
+  codec.if_any("error", table.error);
+  codec.if_any("published_rows", table.published_rows);
+  codec.if_any("quarantined_rows", table.quarantined_rows);
+  codec.always("notes", table.notes);
+  codec.always("checks", table.checks);
+  codec.always("anomalies", table.anomalies);
+}
+
+void describe(auto& codec, Is<Written> auto& written) {
+  codec.always("role", written.role);
+  codec.if_any("table", written.table);
+  codec.always("path", written.path);
+  codec.always("rows", written.rows);
+  codec.if_any("replaced", written.replaced);
+  codec.if_any("moved_to", written.moved_to);
+}
+
+void describe(auto& codec, Is<ScanInfo> auto& scan) {
+  codec.always("id", scan.id);
+  codec.constant("type", std::string("full"));
+  codec.always("started_at", scan.started_at);
+  codec.always("seconds", scan.seconds);
+}
+
+void describe(auto& codec, Is<Result> auto& result) {
+  codec.constant("version", int64_t{1});
+  if (codec.form() == JsonForm::Whole) codec.constant("form", std::string("whole"));
+  codec.always("success", result.success);
+  codec.always("scan", result.scan);
+  codec.if_any("dry_run", result.dry_run);
+  codec.if_any("error", result.error);
+  codec.if_any("written", result.written);
+  codec.if_any("warnings", result.warnings);
+  codec.always("tables", result.tables);
+}
+
+// An enum is written as its name_of(). The reader looks for that among its values_of(), whose argument only picks
+// the enum.
+
+inline std::string_view name_of(Status status) { return to_string(status); }
+constexpr auto values_of(Status /*any*/) { return kStatuses; }
+
+inline std::string_view name_of(Cell::Kind kind) {
+  switch (kind) {
+    case Cell::Kind::Missing:
+      return "missing";
+    case Cell::Kind::Masked:
+      return "masked";
+    case Cell::Kind::Text:
+      return "text";
+    case Cell::Kind::Number:
+      return "number";
+    case Cell::Kind::Boolean:
+      return "boolean";
+    case Cell::Kind::Json:
+      return "json";
+  }
+  unreachable();
+}
+constexpr auto values_of(Cell::Kind /*any*/) {
+  using enum Cell::Kind;
+  return std::array{Missing, Masked, Text, Number, Boolean, Json};
+}
+
+inline std::string_view name_of(Anomaly::Type type) {
+  switch (type) {
+    case Anomaly::Type::Record:
+      return "record";
+    case Anomaly::Type::Shape:
+      return "shape";
+  }
+  unreachable();
+}
+constexpr auto values_of(Anomaly::Type /*any*/) { return std::array{Anomaly::Type::Record, Anomaly::Type::Shape}; }
+
+inline std::string_view name_of(Written::Role role) {
+  switch (role) {
+    case Written::Role::Published:
+      return "published";
+    case Written::Role::Quarantine:
+      return "quarantine";
+    case Written::Role::FailedRows:
+      return "failed_rows";
+  }
+  unreachable();
+}
+constexpr auto values_of(Written::Role /*any*/) {
+  return std::array{Written::Role::Published, Written::Role::Quarantine, Written::Role::FailedRows};
+}
+
+}  // namespace sluice::json_fields
