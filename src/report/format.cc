@@ -1,35 +1,55 @@
 #include "report/format.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <utility>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 
 namespace sluice {
+namespace {
 
-std::string render(const Result& result, Format format, const Terminal& terminal) {
-  switch (format) {
-    case Format::Json:
-      return render_json(result);
-    case Format::Junit:
-      return render_junit(result);
-    case Format::Markdown:
-      return render_markdown(result);
-    case Format::Html:
-      return render_html(result);
-    default:
-      return render_text(result, terminal);
-  }
+constexpr std::pair<std::string_view, Format> kEndings[] = {{".html", Format::Html},
+                                                            {".htm", Format::Html},
+                                                            {".json", Format::Json},
+                                                            {".xml", Format::Junit},
+                                                            {".md", Format::Markdown}};
+
+/// `2 of 5 checks failed`, or `5 checks failed` if all did.
+std::string share_of_checks(const Result& result, uint64_t count, std::string_view verb) {
+  uint64_t total = 0;
+  for (const TableResult& table : result.tables) total += table.checks.size();
+  if (count == total) return format("{} {}", counted(total, "check"), verb);
+  return format("{} of {} {}", count, counted(total, "check"), verb);
 }
 
+std::string headline_of(const Result& result) {
+  const uint64_t failed = count_checks(result, Status::Failed);
+  const uint64_t errors = count_checks(result, Status::Error);
+  if (failed > 0 && errors > 0)
+    return format("{}, {} could not run", share_of_checks(result, failed, "failed"), errors);
+  if (failed > 0) return share_of_checks(result, failed, "failed");
+  if (errors > 0) return share_of_checks(result, errors, "could not run");
+  return share_of_checks(result, count_checks(result, Status::Passed), "passed");
+}
+
+std::string what_was_written(const Written& written) {
+  switch (written.role) {
+    case Written::Role::Published:
+      return format("published {} of {} to {}", grouped(written.rows, "row"), written.table, written.path);
+    case Written::Role::Quarantine:
+      return format("held {} of {} in {}", grouped(written.rows, "row"), written.table, written.path);
+    case Written::Role::FailedRows:
+      return format("wrote {} to {}", grouped(written.rows, "failed row"), written.path);
+  }
+  unreachable();
+}
+
+}  // namespace
+
 Format report_format(const std::string& path) {
-  for (const auto& [ending, format] : {std::pair{".html", Format::Html},
-                                       {".htm", Format::Html},
-                                       {".json", Format::Json},
-                                       {".xml", Format::Junit},
-                                       {".md", Format::Markdown}}) {
+  for (const auto& [ending, format] : kEndings) {
     if (lower(path).ends_with(ending)) return format;
   }
   fail("a report's name must end with .html, .json, .xml or .md");
@@ -37,7 +57,7 @@ Format report_format(const std::string& path) {
 
 std::string grouped(uint64_t number) {
   std::string text = std::to_string(number);
-  for (size_t at = text.size(); at > 3;) text.insert(at -= 3, ",");
+  for (size_t group_end = text.size(); group_end > 3; group_end -= 3) text.insert(group_end - 3, ",");
   return text;
 }
 
@@ -45,30 +65,25 @@ std::string grouped(uint64_t number, std::string_view noun) {
   return format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
+uint64_t count_checks(const Result& result, Status status) {
+  uint64_t count = 0;
+  for (const TableResult& table : result.tables)
+    count += std::ranges::count(table.checks, status, &CheckResult::status);
+  return count;
+}
+
 std::string summary_of(const Result& result) {
   if (!result.error.empty()) return result.dry_run ? "the dry run failed" : "the run failed";
-  std::map<Status, uint64_t> counts;
-  uint64_t total = 0;
-  uint64_t unread = 0;
-  for (const TableResult& table : result.tables) {
-    for (const CheckResult& check : table.checks) ++counts[check.status];
-    total += table.checks.size();
-    unread += table.error.empty() ? 0 : 1;
-  }
-  const Status headline = counts[Status::Failed] > 0  ? Status::Failed
-                          : counts[Status::Error] > 0 ? Status::Error
-                                                      : Status::Passed;
-  const char* verb = headline == Status::Failed ? "failed" : headline == Status::Error ? "could not run" : "passed";
-  std::vector<std::string> parts = {counts[headline] == total
-                                        ? format("{} {}", counted(total, "check"), verb)
-                                        : format("{} of {} {}", counts[headline], counted(total, "check"), verb)};
-  if (headline == Status::Failed && counts[Status::Error] > 0)
-    parts.push_back(format("{} could not run", counts[Status::Error]));
-  if (counts[Status::Error] == 0 && unread > 0) parts.push_back(counted(unread, "table") + " could not be read");
-  if (counts[Status::Quarantined] > 0)
-    parts.push_back(format("{} {}", counts[Status::Quarantined], result.dry_run ? "would quarantine" : "quarantined"));
-  if (const uint64_t warnings = counts[Status::Warned] + counts[Status::NoRows])
-    parts.push_back(counted(warnings, "warning"));
+  std::vector<std::string> parts = {headline_of(result)};
+  const uint64_t unread =
+      std::ranges::count_if(result.tables, [](const TableResult& table) { return !table.error.empty(); });
+  const bool tells_of_errors = count_checks(result, Status::Error) > 0;
+  if (unread > 0 && !tells_of_errors) parts.push_back(counted(unread, "table") + " could not be read");
+  const uint64_t quarantined = count_checks(result, Status::Quarantined);
+  if (quarantined > 0)
+    parts.push_back(format("{} {}", quarantined, result.dry_run ? "would quarantine" : "quarantined"));
+  const uint64_t warnings = count_checks(result, Status::Warned) + count_checks(result, Status::NoRows);
+  if (warnings > 0) parts.push_back(counted(warnings, "warning"));
   return join(parts, ", ") + (result.dry_run ? " (dry run)" : "");
 }
 
@@ -112,12 +127,7 @@ std::string error_in(const Result& result, const TableResult& table) {
 }
 
 std::string outcome_of(const Written& written) {
-  const std::string rows = grouped(written.rows, "row");
-  std::string text = format("wrote {} to {}", grouped(written.rows, "failed row"), written.path);
-  if (written.role == Written::Role::Published)
-    text = format("published {} of {} to {}", rows, written.table, written.path);
-  if (written.role == Written::Role::Quarantine)
-    text = format("held {} of {} in {}", rows, written.table, written.path);
+  std::string text = what_was_written(written);
   if (!written.moved_to.empty()) return format("{}, and moved {} to {}", text, written.replaced, written.moved_to);
   if (!written.replaced.empty()) return format("{}, replacing {}", text, written.replaced);
   return text;
@@ -134,76 +144,32 @@ std::vector<std::string> deeds_of(const Result& result) {
 }
 
 std::string novelty_of(const CheckResult& check, const Result& result) {
-  if (!check.failing_since || (check.trend.empty() && result.scan.id == 1)) return "";
+  const bool is_first_scan = check.trend.empty() && result.scan.id == 1;
+  if (!check.failing_since || is_first_scan) return "";
   return *check.failing_since == result.scan.id ? "new in this scan"
                                                 : format("failing since scan #{}", *check.failing_since);
 }
 
+std::string bracketed_novelty_of(const CheckResult& check, const Result& result) {
+  const std::string novelty = novelty_of(check, result);
+  return novelty.empty() ? "" : format(" ({})", novelty);
+}
+
 std::string_view symbol_of(Status status) {
-  constexpr std::string_view kSymbols[] = {"✓", "✗", "!", "→", "?", "!"};
-  return kSymbols[static_cast<size_t>(status)];
-}
-
-std::vector<ShownRow> rows_shown_for(const TableResult& table, const CheckResult& check) {
-  std::vector<ShownRow> rows;
-  const Anomaly* shape = nullptr;
-  const std::string usual =
-      check.message.substr(0, check.message.find(format(" in {} of ", check.failed_rows.value_or(0))));
-  for (const Anomaly& anomaly : table.anomalies) {
-    const auto failed = std::ranges::find(anomaly.failed_checks, check.name, &FailedCheck::check);
-    if (failed == anomaly.failed_checks.end()) continue;
-    if (anomaly.type == Anomaly::Type::Shape) {
-      shape = &anomaly;
-    } else {
-      rows.push_back({anomaly.source_records.data(), failed->message.starts_with(usual) ? "" : failed->message});
-    }
+  switch (status) {
+    case Status::Passed:
+      return "✓";
+    case Status::Failed:
+      return "✗";
+    case Status::Warned:
+    case Status::NoRows:
+      return "!";
+    case Status::Quarantined:
+      return "→";
+    case Status::Error:
+      return "?";
   }
-  // A rolled-up Shape Anomaly starts with the same rows as the Record Anomalies.
-  for (size_t i = rows.size(); shape != nullptr && i < shape->source_records.size(); ++i)
-    rows.push_back({&shape->source_records[i]});
-  return rows;
-}
-
-RecordGrid::RecordGrid(const std::vector<const SourceRecord*>& records) {
-  std::set<std::string_view> known;
-  for (const SourceRecord* record : records) {
-    lookups_.try_emplace(record, *record);
-    several_files |= record->file != records[0]->file;
-    if (record->row) place_heading = record->line && place_heading != "row" ? "line" : "row";
-    for (const auto& [name, cell] : record->values) {
-      if (known.insert(name).second) columns.push_back(name);
-    }
-    // A key that a JSON object lacks is what is at fault in it.
-    for (const std::string& name : record->highlight) {
-      if (name.find('.') == std::string::npos && known.insert(name).second) columns.push_back(name);
-    }
-  }
-}
-
-std::string RecordGrid::place_of(const SourceRecord& record) const {
-  const auto number = place_heading == "line" ? record.line : record.row;
-  return (several_files ? record.file + ":" : "") + (number ? std::to_string(*number) : "");
-}
-
-RecordGrid::Lookup::Lookup(const SourceRecord& record) {
-  for (const auto& [name, cell] : record.values) cells.emplace(name, &cell);
-  for (const std::string_view name : record.highlight) {
-    at_fault.insert(name);
-    if (cells.contains(name)) continue;
-    for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1))
-      at_fault.insert(name.substr(0, dot));
-  }
-}
-
-const Cell& RecordGrid::cell_of(const SourceRecord& record, const std::string& column) const {
-  static const Cell absent;
-  const auto& cells = lookups_.at(&record).cells;
-  const auto found = cells.find(column);
-  return found != cells.end() ? *found->second : absent;
-}
-
-bool RecordGrid::is_at_fault(const SourceRecord& record, const std::string& column) const {
-  return lookups_.at(&record).at_fault.contains(column);
+  unreachable();
 }
 
 std::string plain_cell(const Cell& cell) {

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "report/escape.h"
 #include "report/format.h"
+#include "report/records.h"
+#include "report/renderers.h"
 
 namespace sluice {
 namespace {
@@ -38,16 +40,16 @@ std::string records_html(const std::vector<SourceRecord>& records) {
   const RecordGrid grid(pointers);
   std::string out =
       R"(<h5>Source Records</h5><div class="scroll" tabindex="0" role="region" aria-label="Source Records"><table class="records"><thead><tr>)";
-  if (!grid.place_heading.empty()) out += format(R"(<th scope="col" class="place">{}</th>)", grid.place_heading);
-  for (const std::string& column : grid.columns) out += format(R"(<th scope="col">{}</th>)", markup(column));
-  out += grid.columns.empty() ? R"(<th scope="col">record</th></tr></thead><tbody>)" : "</tr></thead><tbody>";
+  if (!grid.place_heading().empty()) out += format(R"(<th scope="col" class="place">{}</th>)", grid.place_heading());
+  for (const std::string& column : grid.columns()) out += format(R"(<th scope="col">{}</th>)", markup(column));
+  out += grid.columns().empty() ? R"(<th scope="col">record</th></tr></thead><tbody>)" : "</tr></thead><tbody>";
   for (const SourceRecord& record : records) {
-    out += grid.place_heading.empty() ? "<tr>"
-                                      : format(R"(<tr><th scope="row" class="place" title="{}">{}</th>)",
-                                               markup(record.file), markup(grid.place_of(record)));
-    for (size_t c = 0; c < grid.columns.size(); ++c)
-      out += cell_html(grid.cell_of(record, grid.columns[c]), grid.is_at_fault(record, grid.columns[c]));
-    if (grid.columns.empty())
+    out += grid.place_heading().empty() ? "<tr>"
+                                        : format(R"(<tr><th scope="row" class="place" title="{}">{}</th>)",
+                                                 markup(record.file), markup(grid.place_of(record)));
+    for (size_t c = 0; c < grid.columns().size(); ++c)
+      out += cell_html(grid.cell_of(record, grid.columns()[c]), grid.is_at_fault(record, grid.columns()[c]));
+    if (grid.columns().empty())
       out += cell_html(record.text ? Cell{Cell::Kind::Text, *record.text} : Cell{Cell::Kind::Masked, "<masked>"}, true);
     out += "</tr>";
   }

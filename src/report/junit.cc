@@ -2,45 +2,63 @@
 // check.
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "report/escape.h"
 #include "report/format.h"
+#include "report/records.h"
+#include "report/renderers.h"
 
 namespace sluice {
 namespace {
+
+std::string place_of(const SourceRecord& record) {
+  if (!record.row) return "";
+  if (record.line) return format("{} line {}:", record.file, *record.line);
+  return format("{} row {}:", record.file, *record.row);
+}
+
+std::string line_of(const ShownRow& row) {
+  const SourceRecord& record = *row.record;
+  const RecordGrid grid({&record});
+  std::string line = place_of(record);
+  for (const auto& [name, cell] : record.values)
+    line += format(" {}={}", name, grid.is_at_fault(record, name) ? "»" + plain_cell(cell) + "«" : plain_cell(cell));
+  return format("{} {}{}", line, record.text.value_or(""), row.message);
+}
 
 std::string details_of(const Result& result, const TableResult& table, const CheckResult& check) {
   std::string text = markup(outcome_of(check)) + "\n";
   if (const std::string novelty = novelty_of(check, result); !novelty.empty()) text += novelty + "\n";
   for (const std::string& note : check.notes) text += markup("note: " + note) + "\n";
-  for (const auto& [record, message] : rows_shown_for(table, check)) {
-    std::string line = record->row ? format("{} {} {}:", record->file, record->line ? "line" : "row",
-                                            record->line.value_or(*record->row))
-                                   : "";
-    const RecordGrid grid({record});
-    for (const auto& [name, cell] : record->values)
-      line += format(" {}={}", name, grid.is_at_fault(*record, name) ? "»" + plain_cell(cell) + "«" : plain_cell(cell));
-    text += markup(format("{} {}{}", line, record->text.value_or(""), message)) + "\n";
-  }
+  for (const ShownRow& row : rows_shown_for(table, check)) text += markup(line_of(row)) + "\n";
   return text;
+}
+
+/// The one element inside a case.
+std::string body_of(const CheckResult& check, const std::string& details) {
+  const std::string message = markup(outcome_of(check));
+  switch (check.status) {
+    case Status::Failed:
+      return format(R"(<failure message="{}" type="{}">{}</failure>)", message, markup(check.rule), details);
+    case Status::Error:
+      return format(R"(<error message="{}" type="{}">{}</error>)", message, markup(check.rule), details);
+    case Status::NoRows:
+      return format(R"(<skipped message="{}">{}</skipped>)", message, details);
+    // What leaves the gate open must not fail the build, so a warning is a passing case with output.
+    case Status::Passed:
+    case Status::Warned:
+    case Status::Quarantined:
+      return format("<system-out>{}: {}</system-out>", to_string(check.status), details);
+  }
+  unreachable();
 }
 
 std::string case_of(const Result& result, const TableResult& table, const CheckResult& check) {
   const std::string start =
       format(R"(    <testcase name="{}" classname="{}" time="0")", markup(check.name), markup(table.name));
   if (check.status == Status::Passed && check.notes.empty()) return start + "/>\n";
-  if (check.status == Status::NoRows) {
-    return format("{}>\n      <skipped message=\"{}\">{}</skipped>\n    </testcase>\n", start,
-                  markup(outcome_of(check)), details_of(result, table, check));
-  }
-  // What leaves the gate open must not fail the build, so a warning is a passing case with output.
-  const std::string details = details_of(result, table, check);
-  const bool closes = check.status == Status::Failed || check.status == Status::Error;
-  const std::string body = closes ? format(R"(<{0} message="{1}" type="{2}">{3}</{0}>)",
-                                           check.status == Status::Failed ? "failure" : "error",
-                                           markup(outcome_of(check)), check.rule, details)
-                                  : format("<system-out>{}: {}</system-out>", to_string(check.status), details);
-  return format("{}>\n      {}\n    </testcase>\n", start, body);
+  return format("{}>\n      {}\n    </testcase>\n", start, body_of(check, details_of(result, table, check)));
 }
 
 struct Counts {
@@ -83,7 +101,7 @@ std::string suite_of(const Result& result, const TableResult& table, std::vector
       R"(  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}" timestamp="{}">)"
       "\n{}{}  </testsuite>\n",
       markup(table.name), counts.tests, counts.failures, counts.errors, counts.skipped, seconds,
-      result.scan.started_at.substr(0, 19), cases, output);
+      markup(result.scan.started_at.substr(0, 19)), cases, output);
 }
 
 }  // namespace

@@ -2,98 +2,145 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "report/escape.h"
 #include "report/format.h"
+#include "report/records.h"
+#include "report/renderers.h"
 
 namespace sluice {
 namespace {
 
+constexpr size_t kMostColumns = 20;
+constexpr size_t kLongestCell = 80;
+
+bool is_alphanumeric_at(std::string_view text, size_t at) {
+  return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+}
+
+bool is_formatting(std::string_view text, size_t at) {
+  const bool inside_word = at > 0 && is_alphanumeric_at(text, at - 1) && is_alphanumeric_at(text, at + 1);
+  if (text[at] == '_') return !inside_word;
+  return std::string_view("\\`*[]|~$").find(text[at]) != std::string_view::npos;
+}
+
+/// Whether GitHub would make a link or a mention of what goes on after `at`.
+bool leads_into_link(std::string_view text, size_t at) {
+  const bool is_mention = text[at] == '@';
+  const bool is_issue = text[at] == '#' && is_alphanumeric_at(text, at + 1);
+  const bool ends_scheme = text.substr(at).starts_with("://");
+  const bool ends_www = at >= 2 && lower(text.substr(at - 2, 4)) == "www.";
+  return is_mention || is_issue || ends_scheme || ends_www;
+}
+
 /// Escapes what would be formatting, HTML or a link. An empty comment breaks up what GitHub would link or mention.
 std::string prose(std::string_view raw) {
   const std::string text = printable(raw);
-  const auto is_word = [&](size_t at) {
-    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
-  };
   std::string out;
   for (size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    const bool inside_word = c == '_' && is_word(at - 1) && is_word(at + 1);
-    if (std::string_view("\\`*_[]|~$").find(c) != std::string_view::npos && !inside_word) out += '\\';
-    out += c == '<' || c == '>' || c == '&' ? markup({&c, 1}) : std::string(1, c);
-    if (c == '@' || (c == '#' && is_word(at + 1)) || text.compare(at, 3, "://") == 0 ||
-        (at >= 2 && lower(text.substr(at - 2, 4)) == "www."))
-      out += "<!---->";
+    const std::string character(1, text[at]);
+    const bool is_html = character == "<" || character == ">" || character == "&";
+    if (is_formatting(text, at)) out += '\\';
+    out += is_html ? markup(character) : character;
+    if (leads_into_link(text, at)) out += "<!---->";
   }
   return out;
 }
 
+std::string_view sign_of(Status status) {
+  switch (status) {
+    case Status::Passed:
+      return "✅";
+    case Status::Failed:
+      return "❌";
+    case Status::Warned:
+    case Status::NoRows:
+      return "⚠️";
+    case Status::Quarantined:
+      return "📦";
+    case Status::Error:
+      return "🛑";
+  }
+  unreachable();
+}
+
 std::string table_row(const std::vector<std::string>& cells) { return "| " + join(cells, " | ") + " |\n"; }
+
 std::string table_head(const std::vector<std::string>& cells) {
   return table_row(cells) + table_row(std::vector<std::string>(cells.size(), "---"));
 }
 
-std::string records_table(const std::vector<ShownRow>& rows) {
-  constexpr size_t kMostColumns = 20;
-  std::vector<const SourceRecord*> records(rows.size());
-  std::ranges::transform(rows, records.begin(), &ShownRow::record);
-  const RecordGrid grid(records);
-  const bool remarks =
-      std::ranges::any_of(rows, [](const ShownRow& row) { return !row.message.empty() || row.record->text; });
-  std::vector<std::vector<std::string>> lines(rows.size() + 1);
-  const auto add_column = [&](const std::string& heading, const auto& cell_of) {
-    lines[0].push_back(prose(heading));
-    for (size_t i = 0; i < rows.size(); ++i) lines[i + 1].push_back(cell_of(rows[i]));
-  };
-  if (!grid.place_heading.empty())
-    add_column(grid.place_heading, [&](const ShownRow& row) { return prose(grid.place_of(*row.record)); });
-  for (size_t c = 0; c < grid.columns.size(); ++c) {
-    const auto at_fault = [&](const ShownRow& row) { return grid.is_at_fault(*row.record, grid.columns[c]); };
-    if (c >= kMostColumns && std::ranges::none_of(rows, at_fault)) continue;
-    add_column(grid.columns[c], [&](const ShownRow& row) {
-      const std::string whole = plain_cell(grid.cell_of(*row.record, grid.columns[c]));
-      const std::string_view start = first_code_points(whole, 80);
-      const std::string text = prose(start) + (start.size() < whole.size() ? "…" : "");
-      return at_fault(row) ? format("»**{}**«", text) : text;
-    });
+/// The first columns, and every later one with a cell at fault.
+std::vector<std::string> columns_to_show(const RecordGrid& grid, const std::vector<ShownRow>& rows) {
+  std::vector<std::string> columns;
+  for (const std::string& column : grid.columns()) {
+    const auto at_fault = [&](const ShownRow& row) { return grid.is_at_fault(*row.record, column); };
+    if (columns.size() < kMostColumns || std::ranges::any_of(rows, at_fault)) columns.push_back(column);
   }
-  if (remarks) add_column("", [](const ShownRow& row) { return prose(row.record->text.value_or(row.message)); });
-  std::string out = table_head(lines[0]);
-  for (size_t i = 1; i < lines.size(); ++i) out += table_row(lines[i]);
+  return columns;
+}
+
+std::string cell_text(const RecordGrid& grid, const SourceRecord& record, const std::string& column) {
+  const std::string whole = plain_cell(grid.cell_of(record, column));
+  const std::string_view start = first_code_points(whole, kLongestCell);
+  const std::string text = prose(start) + (start.size() < whole.size() ? "…" : "");
+  return grid.is_at_fault(record, column) ? format("»**{}**«", text) : text;
+}
+
+std::string records_table(const std::vector<ShownRow>& rows) {
+  const RecordGrid grid(records_of(rows));
+  const std::vector<std::string> columns = columns_to_show(grid, rows);
+  const bool has_remarks =
+      std::ranges::any_of(rows, [](const ShownRow& row) { return !row.message.empty() || row.record->text; });
+  std::vector<std::string> headings;
+  if (grid.has_places()) headings.push_back(grid.place_heading());
+  for (const std::string& column : columns) headings.push_back(prose(column));
+  if (has_remarks) headings.emplace_back();
+  std::string out = table_head(headings);
+  for (const auto& [record, message] : rows) {
+    std::vector<std::string> cells;
+    if (grid.has_places()) cells.push_back(prose(grid.place_of(*record)));
+    for (const std::string& column : columns) cells.push_back(cell_text(grid, *record, column));
+    if (has_remarks) cells.push_back(prose(record->text.value_or(message)));
+    out += table_row(cells);
+  }
+  return out;
+}
+
+std::string check_row(const Result& result, const TableResult& table, const CheckResult& check) {
+  std::string outcome = prose(outcome_in(result, table, check) + bracketed_novelty_of(check, result));
+  for (const std::string& note : check.notes) outcome += "<br>Note: " + prose(note);
+  return table_row({format("{} {}", sign_of(check.status), to_string(check.status)), prose(check.name), outcome});
+}
+
+std::string table_section(const Result& result, const TableResult& table) {
+  const std::string source = table.source.empty() ? "" : " from " + prose(table.source);
+  std::string out = format("\n### {}\n\n{}{}\n\n", prose(table.name), rows_of(table), source);
+  if (!table.error.empty()) out += format("**Error:** {}\n\n", prose(error_in(result, table)));
+  for (const std::string& note : table.notes) out += format("Note: {}\n\n", prose(note));
+  if (!table.checks.empty()) out += table_head({"Status", "Check", "Result"});
+  for (const CheckResult& check : table.checks) out += check_row(result, table, check);
+  for (const CheckResult& check : table.checks) {
+    const std::vector<ShownRow> rows = rows_shown_for(table, check);
+    if (!rows.empty()) out += format("\n#### Rows that fail {}\n\n{}", prose(check.name), records_table(rows));
+  }
   return out;
 }
 
 }  // namespace
 
 std::string render_markdown(const Result& result) {
-  constexpr std::string_view kSigns[] = {"✅", "❌", "⚠️", "📦", "🛑", "⚠️"};
   const std::string scan = result.tables.empty() ? "" : format("scan {}, ", result.scan.id);
   std::string out = format("## {}\n\n{} ({}{})\n", result.success ? "✅ Gate open" : "❌ Gate closed",
-                           summary_of(result), scan, result.scan.started_at);
+                           summary_of(result), scan, prose(result.scan.started_at));
   if (!result.error.empty()) out += format("\n**Error:** {}\n", prose(result.error));
   for (const std::string& warning : result.warnings) out += format("\n**Warning:** {}\n", prose(warning));
   const std::vector<std::string> deeds = deeds_of(result);
   if (!deeds.empty()) out += "\n";
   for (const std::string& deed : deeds) out += format("- {}\n", prose(deed));
-  for (const TableResult& table : result.tables) {
-    out += format("\n### {}\n\n{}{}\n\n", prose(table.name), rows_of(table),
-                  table.source.empty() ? "" : " from " + prose(table.source));
-    if (!table.error.empty()) out += format("**Error:** {}\n\n", prose(error_in(result, table)));
-    for (const std::string& note : table.notes) out += format("Note: {}\n\n", prose(note));
-    if (!table.checks.empty()) out += table_head({"Status", "Check", "Result"});
-    std::string details;
-    for (const CheckResult& check : table.checks) {
-      const std::string novelty = novelty_of(check, result);
-      std::string outcome = prose(outcome_in(result, table, check) + (novelty.empty() ? "" : format(" ({})", novelty)));
-      for (const std::string& note : check.notes) outcome += "<br>Note: " + prose(note);
-      out += table_row({format("{} {}", kSigns[static_cast<size_t>(check.status)], to_string(check.status)),
-                        prose(check.name), outcome});
-      const std::vector<ShownRow> rows = rows_shown_for(table, check);
-      if (!rows.empty()) details += format("\n#### Rows that fail {}\n\n{}", prose(check.name), records_table(rows));
-    }
-    out += details;
-  }
+  for (const TableResult& table : result.tables) out += table_section(result, table);
   return out;
 }
 

@@ -1,120 +1,164 @@
 // The report that someone on call reads in five seconds.
 #include <algorithm>
+#include <utility>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "report/page.h"
+#include "report/records.h"
+#include "report/renderers.h"
 
 namespace sluice {
 namespace {
 
 constexpr size_t kDetailIndent = 6;
+constexpr size_t kWidestAlignedName = 32;
+constexpr int64_t kLinesOnAScreen = 22;
+
+using Spans = std::vector<Page::Span>;
+
+bool is_malformed(const SourceRecord& record) { return record.values.empty() && record.highlight.empty(); }
+
+void write_malformed(Page& page, const SourceRecord& record) {
+  const std::string start = record.text ? format("  »{}«", first_code_points(*record.text, 200)) : "";
+  page.line(kDetailIndent,
+            {{format("{}, line {}", record.file, record.line.value_or(0)), Ink::Faint}, {start, Ink::Fault}});
+}
+
+Spans cells_of(const RecordGrid& grid, const SourceRecord& record) {
+  Spans cells;
+  if (grid.has_places()) cells.push_back({grid.place_of(record), Ink::Faint});
+  for (const std::string& column : grid.columns()) {
+    const std::string text = plain_cell(grid.cell_of(record, column));
+    cells.push_back(grid.is_at_fault(record, column) ? Page::Span{"»" + text + "«", Ink::Fault} : Page::Span{text});
+  }
+  return cells;
+}
+
+/// The first column, those with a cell at fault, and the messages.
+std::vector<bool> essential_columns(const std::vector<Spans>& lines) {
+  std::vector<bool> essential(lines.front().size(), false);
+  for (const Spans& line : lines) {
+    for (size_t i = 0; i < line.size(); ++i) {
+      if (i == 0 || line[i].ink == Ink::Fault || line[i].ink == Ink::Warning) essential[i] = true;
+    }
+  }
+  return essential;
+}
+
+void write_grid(Page& page, const std::vector<ShownRow>& rows) {
+  const RecordGrid grid(records_of(rows));
+  const bool has_messages = std::ranges::any_of(rows, [](const ShownRow& row) { return !row.message.empty(); });
+  Spans headings;
+  if (grid.has_places()) headings.push_back({grid.place_heading(), Ink::Faint});
+  for (const std::string& column : grid.columns()) headings.push_back({column, Ink::Faint});
+  if (has_messages) headings.push_back({"", Ink::Faint});
+  std::vector<Spans> lines = {headings};
+  for (const ShownRow& row : rows) {
+    lines.push_back(cells_of(grid, *row.record));
+    if (has_messages) lines.back().push_back({row.message, Ink::Warning});
+  }
+  const std::vector<bool> essential = essential_columns(lines);
+  page.grid(kDetailIndent, std::move(lines), essential);
+}
 
 void write_rows(Page& page, const std::vector<ShownRow>& rows) {
-  std::vector<const SourceRecord*> records;
-  bool any_message = false;
-  for (const auto& [record, message] : rows) {
-    if (!record->values.empty() || !record->highlight.empty()) {
-      records.push_back(record);
-      any_message |= !message.empty();
-      continue;
+  std::vector<ShownRow> well_formed;
+  for (const ShownRow& row : rows) {
+    if (is_malformed(*row.record)) {
+      write_malformed(page, *row.record);
+    } else {
+      well_formed.push_back(row);
     }
-    page.line(kDetailIndent,
-              {{format("{}, line {}", record->file, record->line.value_or(0)), Ink::Faint},
-               {record->text ? format("  »{}«", first_code_points(*record->text, 200)) : "", Ink::Fault}});
   }
-  if (records.empty()) return;
-  const RecordGrid grid(records);
-  std::vector<std::vector<Page::Span>> cells(records.size() + 1);
-  std::vector<bool> essential;
-  const auto add_column = [&](const std::string& heading, const auto& cell_of) {
-    cells[0].push_back({heading, Ink::Faint});
-    bool matters = essential.empty();
-    for (size_t i = 0; i < records.size(); ++i)
-      matters |= cells[i + 1].emplace_back(cell_of(*records[i])).ink >= Ink::Warning;
-    essential.push_back(matters);
-  };
-  if (!grid.place_heading.empty())
-    add_column(grid.place_heading,
-               [&](const SourceRecord& record) { return Page::Span{grid.place_of(record), Ink::Faint}; });
-  for (size_t c = 0; c < grid.columns.size(); ++c) {
-    add_column(grid.columns[c], [&](const SourceRecord& record) {
-      const std::string text = plain_cell(grid.cell_of(record, grid.columns[c]));
-      return grid.is_at_fault(record, grid.columns[c]) ? Page::Span{"»" + text + "«", Ink::Fault} : Page::Span{text};
-    });
-  }
-  if (any_message)
-    add_column("", [&](const SourceRecord& record) {
-      return Page::Span{std::ranges::find(rows, &record, &ShownRow::record)->message, Ink::Warning};
-    });
-  page.grid(kDetailIndent, std::move(cells), essential);
+  if (!well_formed.empty()) write_grid(page, well_formed);
 }
 
 std::string label_of(Status status, bool dry_run) {
-  if (status == Status::Passed || status == Status::Failed) return "";
-  if (status == Status::NoRows || status == Status::Warned) return "warning: ";
-  if (status == Status::Quarantined && dry_run) return "would quarantine: ";
-  return format("{}: ", to_string(status));
+  switch (status) {
+    case Status::Passed:
+    case Status::Failed:
+      return "";
+    case Status::Warned:
+    case Status::NoRows:
+      return "warning: ";
+    case Status::Quarantined:
+      return dry_run ? "would quarantine: " : "quarantined: ";
+    case Status::Error:
+      return "error: ";
+  }
+  unreachable();
+}
+
+bool speaks_for(const Anomaly& anomaly, const CheckResult& check) {
+  return anomaly.type == Anomaly::Type::Shape && !anomaly.failed_checks.empty() &&
+         anomaly.failed_checks.front().check == check.name;
 }
 
 void write_check(Page& page, const Result& result, const TableResult& table, const CheckResult& check,
                  size_t name_width) {
   const bool quiet = check.status == Status::Passed;
   const std::string name = printable(check.name);
-  const std::string novelty = novelty_of(check, result);
+  const size_t padding = name_width - std::min(name_width, display_width(name)) + 2;
   page.line(2,
             {{format("{} ", symbol_of(check.status)), ink_of(check.status)},
-             {name + std::string(name_width - std::min(name_width, display_width(name)) + 2, ' '),
-              quiet ? Ink::Plain : Ink::Strong},
+             {name + std::string(padding, ' '), quiet ? Ink::Plain : Ink::Strong},
              {label_of(check.status, result.dry_run), ink_of(check.status)},
              {outcome_in(result, table, check), quiet ? Ink::Faint : Ink::Plain},
-             {novelty.empty() ? "" : format(" ({})", novelty), Ink::Faint}},
+             {bracketed_novelty_of(check, result), Ink::Faint}},
             name_width + 6);
   if (!quiet && !check.description.empty()) page.line(kDetailIndent, {{check.description, Ink::Faint}});
   for (const std::string& note : check.notes)
     page.line(kDetailIndent, {{"note: ", Ink::Warning}, {note}}, kDetailIndent + 6);
-  const std::vector<ShownRow> rows = rows_shown_for(table, check);
-  write_rows(page, rows);
+  write_rows(page, rows_shown_for(table, check));
+  const bool counts_rows = check.failed_rows.has_value();
   for (const Anomaly& anomaly : table.anomalies) {
-    if (anomaly.type == Anomaly::Type::Shape && anomaly.failed_checks[0].check == check.name && check.failed_rows)
-      page.line(kDetailIndent, {{anomaly.description, Ink::Faint}});
+    if (counts_rows && speaks_for(anomaly, check)) page.line(kDetailIndent, {{anomaly.description, Ink::Faint}});
   }
+}
+
+void write_error(Page& page, const std::string& error) { page.line(2, {{"error: ", Ink::Bad}, {error}}, 9); }
+
+void write_table(Page& page, const Result& result, const TableResult& table) {
+  const std::string source = table.source.empty() ? "" : "  " + table.source;
+  page.line(0, {{table.name, Ink::Strong}, {"  " + rows_of(table)}, {source, Ink::Faint}}, 2);
+  if (!table.error.empty()) write_error(page, error_in(result, table));
+  for (const std::string& note : table.notes) page.line(2, {{"note: ", Ink::Warning}, {note}}, 8);
+  size_t widest_name = 0;
+  for (const CheckResult& check : table.checks)
+    widest_name = std::max(widest_name, display_width(printable(check.name)));
+  for (const CheckResult& check : table.checks)
+    write_check(page, result, table, check, std::min(widest_name, kWidestAlignedName));
+}
+
+void write_verdict(Page& page, const Result& result) {
+  Spans spans = {result.success ? Page::Span{"✓ GATE OPEN", Ink::Good} : Page::Span{"✗ GATE CLOSED", Ink::Bad},
+                 {"  " + summary_of(result)}};
+  if (!result.tables.empty())
+    spans.push_back({format("  scan #{}, {:.2f} s", result.scan.id, result.scan.seconds), Ink::Faint});
+  page.line(0, spans, 2);
 }
 
 }  // namespace
 
 std::string render_text(const Result& result, const Terminal& terminal) {
   Page page(terminal);
-  std::vector<Page::Span> verdict = {
-      {result.success ? "✓ GATE OPEN" : "✗ GATE CLOSED", result.success ? Ink::Good : Ink::Bad},
-      {"  " + summary_of(result)}};
-  if (!result.tables.empty())
-    verdict.push_back({format("  scan #{}, {:.2f} s", result.scan.id, result.scan.seconds), Ink::Faint});
-  page.line(0, verdict, 2);
-  if (!result.error.empty()) page.line(2, {{"error: ", Ink::Bad}, {result.error}}, 9);
+  write_verdict(page, result);
+  if (!result.error.empty()) write_error(page, result.error);
   for (const TableResult& table : result.tables) {
     page.gap();
-    page.line(0,
-              {{table.name, Ink::Strong},
-               {"  " + rows_of(table)},
-               {table.source.empty() ? "" : "  " + table.source, Ink::Faint}},
-              2);
-    if (!table.error.empty()) page.line(2, {{"error: ", Ink::Bad}, {error_in(result, table)}}, 9);
-    for (const std::string& note : table.notes) page.line(2, {{"note: ", Ink::Warning}, {note}}, 8);
-    size_t name_width = 0;
-    for (const CheckResult& check : table.checks)
-      name_width = std::max(name_width, std::min<size_t>(display_width(printable(check.name)), 32));
-    for (const CheckResult& check : table.checks) write_check(page, result, table, check, name_width);
+    write_table(page, result, table);
   }
   const std::vector<std::string> deeds = deeds_of(result);
   if (!deeds.empty()) page.gap();
   for (const std::string& deed : deeds) page.line(0, {{deed}}, 2);
-  // A long report scrolls its first line away.
-  if (std::ranges::count(page.text(), '\n') > 22) {
+  const bool verdict_scrolls_away = std::ranges::count(page.text(), '\n') > kLinesOnAScreen;
+  if (verdict_scrolls_away) {
     page.gap();
-    page.line(0, verdict, 2);
+    write_verdict(page, result);
   }
   return page.text();
 }

@@ -1,0 +1,25 @@
+#include "base/assert.h"
+#include "report/escape.h"
+#include "report/renderers.h"
+#include "result/json.h"
+#include "sluice/report.h"
+
+namespace sluice {
+
+std::string render(const Result& result, Format format, const Terminal& terminal) {
+  switch (format) {
+    case Format::Text:
+      return render_text(result, terminal);
+    case Format::Json:
+      return printable_json(write_result(result, JsonForm::Public)) + "\n";
+    case Format::Junit:
+      return render_junit(result);
+    case Format::Markdown:
+      return render_markdown(result);
+    case Format::Html:
+      return render_html(result);
+  }
+  unreachable();
+}
+
+}  // namespace sluice

@@ -1,0 +1,15 @@
+// What render() chooses among.
+#pragma once
+
+#include <string>
+
+#include "sluice/report.h"
+
+namespace sluice {
+
+std::string render_text(const Result& result, const Terminal& terminal);
+std::string render_junit(const Result& result);
+std::string render_markdown(const Result& result);
+std::string render_html(const Result& result);
+
+}  // namespace sluice

@@ -1,0 +1,219 @@
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <random>
+#include <tuple>
+
+#include "result/json.h"
+#include "result/json_fields.h"
+#include "sluice/error.h"
+#include "sluice/report.h"
+
+namespace sluice {
+namespace {
+
+// Every field of a result, by position. One that is added to a struct stops this from compiling, and once it is
+// listed here, fails the round trip until the codec has it too.
+
+auto fields_of(json_fields::Is<Cell> auto& cell) {
+  auto& [kind, text] = cell;
+  return std::tie(kind, text);
+}
+auto fields_of(json_fields::Is<SourceRecord> auto& record) {
+  auto& [file, row, line, values, highlight, text] = record;
+  return std::tie(file, row, line, values, highlight, text);
+}
+auto fields_of(json_fields::Is<FailedCheck> auto& failed) {
+  auto& [check, message, adds_to_check] = failed;
+  return std::tie(check, message, adds_to_check);
+}
+auto fields_of(json_fields::Is<Anomaly> auto& anomaly) {
+  auto& [type, description, failed_checks, source_records] = anomaly;
+  return std::tie(type, description, failed_checks, source_records);
+}
+auto fields_of(json_fields::Is<PastResult> auto& past) {
+  auto& [scan_id, status, asserted_rows, failed_rows] = past;
+  return std::tie(scan_id, status, asserted_rows, failed_rows);
+}
+auto fields_of(json_fields::Is<CheckResult> auto& check) {
+  auto& [name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
+         failed_rows, counts, observed, notes, trend, failing_since] = check;
+  return std::tie(name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
+                  failed_rows, counts, observed, notes, trend, failing_since);
+}
+auto fields_of(json_fields::Is<TableResult> auto& table) {
+  auto& [name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows] = table;
+  return std::tie(name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows);
+}
+auto fields_of(json_fields::Is<Written> auto& written) {
+  auto& [role, table, path, rows, replaced, moved_to] = written;
+  return std::tie(role, table, path, rows, replaced, moved_to);
+}
+auto fields_of(json_fields::Is<ScanInfo> auto& scan) {
+  auto& [id, started_at, seconds] = scan;
+  return std::tie(id, started_at, seconds);
+}
+auto fields_of(json_fields::Is<Result> auto& result) {
+  auto& [success, scan, tables, dry_run, written, error, warnings] = result;
+  return std::tie(success, scan, tables, dry_run, written, error, warnings);
+}
+template <typename First, typename Second>
+auto fields_of(std::pair<First, Second>& pair) {
+  return std::tie(pair.first, pair.second);
+}
+
+/// Calls `visit` with each field of a struct.
+void each_field(auto& object, auto visit) {
+  std::apply([&](auto&... field) { (visit(field), ...); }, fields_of(object));
+}
+
+class RandomFiller {
+ public:
+  explicit RandomFiller(uint64_t seed) : random_(seed) {}
+
+  void fill(bool& truth) { truth = below(2) == 1; }
+  void fill(uint64_t& count) { count = below(4) == 0 ? random_() : below(5); }
+  void fill(int64_t& number) { number = static_cast<int64_t>(below(4) == 0 ? random_() : below(5)); }
+  void fill(double& seconds) { seconds = static_cast<double>(below(1'000'000)) / 7000; }
+
+  /// Of few texts, so that anomalies often name a check, and highlights a column.
+  void fill(std::string& text) {
+    static const std::vector<std::string> texts = {
+        "", "", "a", "a", "a.b", " é\"\\\n\r\t<'&>{{ a }}", "\xff\\xff", "\xe2\x80\xae", {"\0\x7f", 2}, "1.10e400"};
+    text = texts[below(texts.size())];
+  }
+
+  template <typename Value>
+  void fill(std::optional<Value>& value) {
+    if (below(3) > 0) fill(value.emplace());
+  }
+
+  template <typename Item>
+  void fill(std::vector<Item>& list) {
+    list.resize(below(4));
+    for (Item& item : list) fill(item);
+  }
+
+  template <typename Value>
+  void fill(Value& value) {
+    if constexpr (std::is_enum_v<Value>) {
+      const auto values = json_fields::values_of(value);
+      value = values[below(values.size())];
+    } else {
+      each_field(value, [this](auto& field) { this->fill(field); });
+    }
+  }
+
+ private:
+  uint64_t below(uint64_t end) { return random_() % end; }
+
+  std::mt19937_64 random_;
+};
+
+/// Lists every value in a result, without the codec.
+struct Flattener {
+  std::vector<std::string> values;
+
+  void add(std::string& text) { values.push_back(text); }
+  void add(double& number) { values.push_back(std::to_string(std::bit_cast<uint64_t>(number))); }
+
+  template <typename Value>
+  void add(std::optional<Value>& value) {
+    values.emplace_back(value ? "set" : "unset");
+    if (value) add(*value);
+  }
+
+  template <typename Item>
+  void add(std::vector<Item>& list) {
+    values.push_back(std::to_string(list.size()));
+    for (Item& item : list) add(item);
+  }
+
+  template <typename Value>
+  void add(Value& value) {
+    if constexpr (std::is_scalar_v<Value>) {
+      values.push_back(std::to_string(static_cast<uint64_t>(value)));
+    } else {
+      each_field(value, [this](auto& field) { this->add(field); });
+    }
+  }
+};
+
+std::vector<std::string> values_in(Result result) {
+  Flattener flattener;
+  flattener.add(result);
+  return flattener.values;
+}
+
+Result random_result(uint64_t seed) {
+  Result result;
+  RandomFiller(seed).fill(result);
+  return result;
+}
+
+TEST(ResultJson, TheWholeFormLosesNothing) {
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    const Result result = random_result(seed);
+    const Result again = read_result(write_result(result, JsonForm::Whole));
+    ASSERT_EQ(values_in(again), values_in(result));
+    for (const Format format : {Format::Text, Format::Json, Format::Junit, Format::Markdown, Format::Html})
+      ASSERT_EQ(render(again, format), render(result, format));
+  }
+}
+
+const std::string kStored = R"({"version":1,"form":"whole","success":false,
+  "scan":{"id":7,"type":"full","started_at":"2027-01-01T00:00:00Z","seconds":0.25},"added_later":[1],
+  "tables":[{"name":"t","source":[97,255],"rows":3,"notes":[],"anomalies":[],"checks":[
+    {"name":"total","rule":"aggregate","fields":["a"],"status":"failed","success":false,"notes":[],
+     "observed":{"kind":"number","text":"99999999999999999999.10"}}]}]})";
+
+TEST(ResultJson, ReadsWhatWasStored) {
+  const Result result = read_result(kStored);
+  EXPECT_EQ(result.scan.id, 7);
+  EXPECT_EQ(result.tables.at(0).source, "a\xff");
+  EXPECT_EQ(result.tables.at(0).checks.at(0).status, Status::Failed);
+  EXPECT_NE(render(result, Format::Json).find(R"("observed": 99999999999999999999.10)"), std::string::npos);
+}
+
+std::string refusal_of(const std::string& json) {
+  try {
+    read_result(json);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "it was read";
+}
+
+TEST(ResultJson, RefusesBadInputAndNamesTheKey) {
+  struct Damage {
+    std::string sound;
+    std::string damaged;
+    std::string problem;
+  };
+  const std::vector<Damage> damages = {{R"("version":1)", R"("version":2)", "`version` must be 1"},
+                                       {R"("success":false,)", "", "`success` is missing"},
+                                       {R"("success":false)", R"("success":0)", "`success` must be true or false"},
+                                       {R"("rows":3)", R"("rows":-3)", "`rows` must be a count"},
+                                       {"255", "256", "`source` must be text"},
+                                       {R"("failed")", R"("fine")", "`status` has an unknown value"},
+                                       {R"("anomalies":[])", R"("anomalies":{})", "`anomalies` must be a list"},
+                                       {R"("anomalies":[])", R"("anomalies":[null])", "`anomalies` must be an object"}};
+  for (const auto& [sound, damaged, problem] : damages) {
+    std::string json = kStored;
+    json.replace(json.find(sound), sound.size(), damaged);
+    EXPECT_EQ(refusal_of(json), "cannot read the result: " + problem);
+  }
+}
+
+TEST(ResultJson, RefusesWhatIsCutShort) {
+  for (size_t size = 0; size < kStored.size(); ++size)
+    EXPECT_EQ(refusal_of(kStored.substr(0, size)), "cannot read the result: it is not a JSON object") << size;
+}
+
+TEST(ResultJson, RefusesThePublicFormWhichIsNotWhole) {
+  EXPECT_EQ(refusal_of(write_result({}, JsonForm::Public)), "cannot read the result: `form` is missing");
+}
+
+}  // namespace
+}  // namespace sluice
