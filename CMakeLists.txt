@@ -37,12 +37,17 @@ target_link_libraries(
 set_source_files_properties(src/value/date_format.cc PROPERTIES COMPILE_DEFINITIONS ONLY_C_LOCALE=1 COMPILE_OPTIONS "-isystem;${date_include}")
 set_source_files_properties(src/api/version.cc PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
 
-foreach(asset report.css report.js)
-  file(READ src/report/${asset} text)
-  file(CONFIGURE OUTPUT assets/${asset}.inc CONTENT "R\"asset(@text@)asset\"" @ONLY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/report/${asset})
+# Each file in src/report/templates becomes a name and a text in a C++ list.
+file(GLOB template_paths CONFIGURE_DEPENDS src/report/templates/*)
+set(embedded_templates "")
+foreach(path IN LISTS template_paths)
+  cmake_path(GET path FILENAME name)
+  file(READ ${path} text)
+  string(APPEND embedded_templates "{\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-set_source_files_properties(src/report/html.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/assets)
+file(CONFIGURE OUTPUT assets/templates.inc CONTENT "@embedded_templates@" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template_paths})
+set_source_files_properties(src/report/templates.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/assets)
 
 # libsluice_formats: loaded only when a run meets Arrow IPC, XLSX, S3 or unusual Parquet, or writes Parquet.
 file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/*.cc)

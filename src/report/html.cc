@@ -1,197 +1,226 @@
-// One self-contained page. It reads without scripts; the script only adds search and filters.
+// What each template of the HTML report shows. A function named `x_view` makes the view for templates/x.html.
 #include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
-#include "report/escape.h"
 #include "report/format.h"
 #include "report/records.h"
 #include "report/renderers.h"
+#include "report/templates.h"
+#include "result/status.h"
 
 namespace sluice {
 namespace {
 
-// CMake wraps report.css and report.js in quotes.
-constexpr std::string_view kStyle =
-#include "report.css.inc"
-    ;
-constexpr std::string_view kScript =
-#include "report.js.inc"
-    ;
+View text_or_null(const std::string& text) { return text.empty() ? View() : View(text); }
 
-std::string label_of(Status status) { return status == Status::NoRows ? "no rows" : std::string(to_string(status)); }
+std::string_view label_of(Status status) { return status == Status::NoRows ? "no rows" : to_string(status); }
 
-std::string cell_html(const Cell& cell, bool at_fault) {
-  std::string content = markup(cell.text);
-  const auto token = [](std::string_view kind, std::string_view text) {
-    return format(R"(<span class="token {}">{}</span>)", kind, text);
-  };
-  if (cell.kind == Cell::Kind::Missing)
-    content = token("missing", cell.text.empty() ? "missing" : format("missing ({})", content));
-  if (cell.kind == Cell::Kind::Masked) content = token("masked", content);
-  if (cell.kind == Cell::Kind::Text) content = cell.text.empty() ? token("empty", "empty") : markup(plain_cell(cell));
-  return format("<td{}>{}</td>", at_fault ? R"( class="fault" title="At fault")" : "", content);
+/// A cell's text. With a `token`, which is its style, the text stands for a value that cannot be shown.
+struct CellText {
+  std::string text;
+  std::string token;
+};
+
+CellText text_of(const Cell& cell) {
+  switch (cell.kind) {
+    case Cell::Kind::Missing:
+      return {cell.text.empty() ? "missing" : format("missing ({})", cell.text), "missing"};
+    case Cell::Kind::Masked:
+      return {cell.text, "masked"};
+    case Cell::Kind::Text:
+      return cell.text.empty() ? CellText{"empty", "empty"} : CellText{plain_cell(cell)};
+    case Cell::Kind::Number:
+    case Cell::Kind::Boolean:
+    case Cell::Kind::Json:
+      return {cell.text};
+  }
+  unreachable();
 }
 
-std::string records_html(const std::vector<SourceRecord>& records) {
-  if (records.empty()) return "";
+View shown_cell(const Cell& cell, bool at_fault) {
+  CellText shown = text_of(cell);
+  View view;
+  view["text"] = std::move(shown.text);
+  view["token"] = text_or_null(shown.token);
+  view["at_fault"] = at_fault;
+  return view;
+}
+
+View source_record_view(const SourceRecord& record, const RecordGrid& grid) {
+  View place;
+  if (grid.has_places()) place = {{"file", record.file}, {"text", grid.place_of(record)}};
+  View cells = View::array();
+  for (const std::string& column : grid.columns())
+    cells.push_back(shown_cell(grid.cell_of(record, column), grid.is_at_fault(record, column)));
+  const bool is_malformed = grid.columns().empty();
+  if (is_malformed) {
+    const Cell whole = record.text ? Cell{Cell::Kind::Text, *record.text} : Cell{Cell::Kind::Masked, "<masked>"};
+    cells.push_back(shown_cell(whole, true));
+  }
+  return {{"place", std::move(place)}, {"cells", std::move(cells)}};
+}
+
+View source_records_view(const std::vector<SourceRecord>& records) {
+  if (records.empty()) return nullptr;
   std::vector<const SourceRecord*> pointers;
   for (const SourceRecord& record : records) pointers.push_back(&record);
   const RecordGrid grid(pointers);
-  std::string out =
-      R"(<h5>Source Records</h5><div class="scroll" tabindex="0" role="region" aria-label="Source Records"><table class="records"><thead><tr>)";
-  if (!grid.place_heading().empty()) out += format(R"(<th scope="col" class="place">{}</th>)", grid.place_heading());
-  for (const std::string& column : grid.columns()) out += format(R"(<th scope="col">{}</th>)", markup(column));
-  out += grid.columns().empty() ? R"(<th scope="col">record</th></tr></thead><tbody>)" : "</tr></thead><tbody>";
-  for (const SourceRecord& record : records) {
-    out += grid.place_heading().empty() ? "<tr>"
-                                        : format(R"(<tr><th scope="row" class="place" title="{}">{}</th>)",
-                                                 markup(record.file), markup(grid.place_of(record)));
-    for (size_t c = 0; c < grid.columns().size(); ++c)
-      out += cell_html(grid.cell_of(record, grid.columns()[c]), grid.is_at_fault(record, grid.columns()[c]));
-    if (grid.columns().empty())
-      out += cell_html(record.text ? Cell{Cell::Kind::Text, *record.text} : Cell{Cell::Kind::Masked, "<masked>"}, true);
-    out += "</tr>";
-  }
-  return out + "</tbody></table></div>";
+  View rows = View::array();
+  for (const SourceRecord& record : records) rows.push_back(source_record_view(record, grid));
+  return {{"place_heading", text_or_null(grid.place_heading())},
+          {"columns", grid.columns().empty() ? View::array({"record"}) : View(grid.columns())},
+          {"records", std::move(rows)}};
 }
 
-std::string trend_html(const CheckResult& check, const Result& result) {
-  if (check.trend.empty()) return "";
+/// As a percentage. A check that counts no rows has only the lowest and the highest.
+uint64_t bar_height(const PastResult& scan, uint64_t most_failed_rows) {
+  constexpr uint64_t kLowest = 25;
+  constexpr uint64_t kHighest = 100;
+  if (scan.failed_rows) return kLowest + (kHighest - kLowest) * *scan.failed_rows / most_failed_rows;
+  return scan.status == Status::Passed ? kLowest : kHighest;
+}
+
+View trend_view(const CheckResult& check, int64_t scan_id) {
+  if (check.trend.empty()) return nullptr;
   std::vector<PastResult> scans = check.trend;
-  scans.push_back({result.scan.id, check.status, check.asserted_rows, check.failed_rows});
-  uint64_t worst = 1;
-  for (const PastResult& scan : scans) worst = std::max(worst, scan.failed_rows.value_or(0));
-  std::string bars;
+  scans.push_back({scan_id, check.status, check.asserted_rows, check.failed_rows});
+  uint64_t most_failed_rows = 1;
+  for (const PastResult& scan : scans) most_failed_rows = std::max(most_failed_rows, scan.failed_rows.value_or(0));
+  View bars = View::array();
   for (const PastResult& scan : scans) {
-    const uint64_t height = scan.failed_rows                ? 25 + 75 * *scan.failed_rows / worst
-                            : scan.status == Status::Passed ? 25
-                                                            : 100;
-    bars += format(R"(<i class="{}" style="height:{}%" title="Scan #{}: {}{}"></i>)", to_string(scan.status), height,
-                   scan.scan_id, label_of(scan.status),
-                   scan.failed_rows.value_or(0) > 0 ? ", " + counted(*scan.failed_rows, "failed row") : "");
+    const uint64_t failed_rows = scan.failed_rows.value_or(0);
+    bars.push_back({{"id", scan.scan_id},
+                    {"status", to_string(scan.status)},
+                    {"status_label", label_of(scan.status)},
+                    {"height", bar_height(scan, most_failed_rows)},
+                    {"failed_rows", failed_rows > 0 ? View(counted(failed_rows, "failed row")) : View()}});
   }
-  return format(R"(<div class="trend" role="img" aria-label="Passed in {} of the last {} scans">{}</div>)",
-                std::ranges::count(scans, Status::Passed, &PastResult::status), scans.size(), bars);
+  return {{"passes", std::ranges::count(scans, Status::Passed, &PastResult::status)}, {"scans", std::move(bars)}};
 }
 
-std::string counts_html(const CheckResult& check) {
-  if (!check.asserted_rows)
-    return check.observed ? format("<div><b>{}</b> observed</div>", markup(plain_cell(*check.observed))) : "";
+View row_counts_of(const CheckResult& check) {
+  if (!check.asserted_rows) return nullptr;
   const uint64_t failed = check.failed_rows.value_or(0);
   const uint64_t asserted = *check.asserted_rows;
-  const std::string bar = failed > 0 ? format(R"(<i style="width:{:.2f}%"></i>)",
-                                              100.0 * static_cast<double>(failed) / static_cast<double>(asserted))
-                                     : "";
-  return format(R"(<div><b>{}</b> of {} failed{}</div><div class="bar" aria-hidden="true">{}</div>)", grouped(failed),
-                grouped(asserted), failed > 0 ? markup(" · " + percentage(failed, asserted)) : "", bar);
+  View share;
+  if (failed > 0) {
+    const double percent = 100.0 * static_cast<double>(failed) / static_cast<double>(asserted);
+    share = {{"text", percentage(failed, asserted)}, {"percent", format("{:.2f}", percent)}};
+  }
+  return {{"failed", grouped(failed)}, {"asserted", grouped(asserted)}, {"share", std::move(share)}};
 }
 
-std::string notes_html(const std::vector<std::string>& notes) {
-  std::string out;
-  for (const std::string& note : notes) out += format(R"(<p class="note">{}</p>)", markup(note));
-  return out;
+/// The page's filters know a check by its `number`, which counts on through all the tables.
+View check_view(const Result& result, const TableResult& table, const CheckResult& check, size_t number) {
+  const bool needs_words = !check.success || check.status == Status::NoRows;
+  return {{"number", number},
+          {"name", check.name},
+          {"status", to_string(check.status)},
+          {"status_label", label_of(check.status)},
+          {"novelty", text_or_null(novelty_of(check, result))},
+          {"description", text_or_null(check.description)},
+          {"outcome", needs_words ? View(outcome_in(result, table, check)) : View()},
+          {"notes", check.notes},
+          {"rows", row_counts_of(check)},
+          {"observed", check.observed ? View(plain_cell(*check.observed)) : View()},
+          {"trend", trend_view(check, result.scan.id)}};
 }
 
-/// What there is to say of the run as a whole.
-std::string run_html(const Result& result) {
-  std::string out;
-  if (!result.error.empty()) out += format(R"(<p class="problem">{}</p>)", markup(result.error));
-  return out + notes_html(result.warnings) + notes_html(deeds_of(result));
-}
-
-std::string check_html(const CheckResult& check, const TableResult& table, const Result& result, size_t number) {
-  const std::string novelty = novelty_of(check, result);
-  std::string text = format("<h4>{}{}</h4>", markup(check.name),
-                            novelty.empty() ? "" : format(R"( <span class="since">{}</span>)", novelty));
-  if (!check.description.empty()) text += format(R"(<p class="faint">{}</p>)", markup(check.description));
-  if (!check.success || check.status == Status::NoRows)
-    text += format("<p>{}</p>", markup(outcome_in(result, table, check)));
-  return format(
-      R"(<li class="check {0}" data-checks="{1}" data-statuses="{0}"><span class="pill">{2}</span><div class="what">{3}{4}</div><div class="counts">{5}</div>{6}</li>)",
-      to_string(check.status), number, label_of(check.status), text, notes_html(check.notes), counts_html(check),
-      trend_html(check, result));
-}
-
-std::string anomaly_html(const Anomaly& anomaly, const TableResult& table, size_t first_number) {
-  std::vector<std::string> numbers;
-  std::vector<std::string> statuses;
-  std::string messages;
+View anomaly_view(const TableResult& table, const Anomaly& anomaly, size_t first_check_number) {
+  View numbers = View::array();
+  View statuses = View::array();
+  View failed_checks = View::array();
   for (const FailedCheck& failed : anomaly.failed_checks) {
     const auto check = std::ranges::find(table.checks, failed.check, &CheckResult::name);
-    numbers.push_back(std::to_string(first_number + (check - table.checks.begin())));
-    statuses.emplace_back(to_string(check != table.checks.end() ? check->status : Status::Failed));
-    messages += format("<li><code>{}</code> {}</li>", markup(failed.check), markup(failed.message));
+    numbers.push_back(first_check_number + (check - table.checks.begin()));
+    statuses.push_back(to_string(check != table.checks.end() ? check->status : Status::Failed));
+    failed_checks.push_back({{"check", failed.check}, {"message", failed.message}});
   }
-  return format(
-      R"(<article class="anomaly" data-checks="{}" data-statuses="{}"><h4><span class="kind">{} Anomaly</span> {}</h4><ul>{}</ul>{}</article>)",
-      join(numbers, " "), join(statuses, " "), anomaly.type == Anomaly::Type::Record ? "Record" : "Shape",
-      markup(anomaly.description), messages, records_html(anomaly.source_records));
+  return {{"is_record", anomaly.type == Anomaly::Type::Record},
+          {"description", anomaly.description},
+          {"check_numbers", std::move(numbers)},
+          {"statuses", std::move(statuses)},
+          {"failed_checks", std::move(failed_checks)},
+          {"source_records", source_records_view(anomaly.source_records)}};
 }
 
-std::string table_html(const TableResult& table, const Result& result, size_t first_number) {
-  std::string out =
-      format(R"(<section data-table="{}"><h2>{}</h2><p class="faint">{}{}</p>)", &table - result.tables.data(),
-             markup(table.name), rows_of(table), table.source.empty() ? "" : " · " + markup(table.source));
-  if (!table.error.empty()) out += format(R"(<p class="problem">{}</p>)", markup(error_in(result, table)));
-  out += notes_html(table.notes) + R"(<ul class="checks">)";
+View table_view(const Result& result, size_t number, size_t first_check_number) {
+  const TableResult& table = result.tables[number];
+  View checks = View::array();
   for (size_t i = 0; i < table.checks.size(); ++i)
-    out += check_html(table.checks[i], table, result, first_number + i) + "\n";
-  out += table.anomalies.empty() ? "</ul>" : "</ul><h3>Anomalies</h3>";
+    checks.push_back(check_view(result, table, table.checks[i], first_check_number + i));
+  View anomalies = View::array();
   // Those that speak for a whole check come first.
   for (const Anomaly::Type type : {Anomaly::Type::Shape, Anomaly::Type::Record}) {
-    for (const Anomaly& anomaly : table.anomalies)
-      out += anomaly.type == type ? anomaly_html(anomaly, table, first_number) + "\n" : "";
+    for (const Anomaly& anomaly : table.anomalies) {
+      if (anomaly.type == type) anomalies.push_back(anomaly_view(table, anomaly, first_check_number));
+    }
   }
-  return out + "</section>\n";
+  return {{"number", number},
+          {"name", table.name},
+          {"rows", rows_of(table)},
+          {"source", text_or_null(table.source)},
+          {"error", table.error.empty() ? View() : View(error_in(result, table))},
+          {"notes", table.notes},
+          {"checks", std::move(checks)},
+          {"anomalies", std::move(anomalies)}};
 }
 
-std::string select_html(std::string_view id, std::string_view label, const std::string& options) {
-  return format(R"(<label>{1}<select id="{0}"><option value="">All</option>{2}</select></label>)", id, label, options);
+View filter_view(std::string_view id, std::string_view label, View options) {
+  return {{"id", id}, {"label", label}, {"options", std::move(options)}};
+}
+
+View filters_of(const Result& result) {
+  View tables = View::array();
+  View checks = View::array();
+  for (const TableResult& table : result.tables) {
+    tables.push_back({{"value", tables.size()}, {"text", table.name}});
+    const std::string prefix = result.tables.size() > 1 ? table.name + ": " : "";
+    for (const CheckResult& check : table.checks)
+      checks.push_back({{"value", checks.size()}, {"text", prefix + check.name}});
+  }
+  View statuses = View::array();
+  for (const Status status : kStatuses) {
+    const uint64_t count = count_checks(result, status);
+    if (count > 0)
+      statuses.push_back({{"value", to_string(status)}, {"text", format("{} ({})", label_of(status), count)}});
+  }
+  return View::array({filter_view("table", "Table", std::move(tables)),
+                      filter_view("check", "Check", std::move(checks)),
+                      filter_view("status", "Status", std::move(statuses))});
+}
+
+View page_view(const Result& result) {
+  View tables = View::array();
+  size_t first_check_number = 0;
+  for (size_t i = 0; i < result.tables.size(); ++i) {
+    tables.push_back(table_view(result, i, first_check_number));
+    first_check_number += result.tables[i].checks.size();
+  }
+  std::vector<std::string> notes = result.warnings;
+  for (const std::string& sentence : deeds_of(result)) notes.push_back(sentence);
+  // As in `2027-01-31T09:30:00Z`.
+  const std::string& started_at = result.scan.started_at;
+  return {{"success", result.success},
+          {"verdict", result.success ? "Gate open" : "Gate closed"},
+          {"summary", summary_of(result)},
+          {"has_scan", !result.tables.empty()},
+          {"scan_id", result.scan.id},
+          {"date", started_at.substr(0, 10)},
+          {"time", started_at.size() > 11 ? started_at.substr(11, 5) : ""},
+          {"seconds", format("{:.2f}", result.scan.seconds)},
+          {"error", text_or_null(result.error)},
+          {"notes", notes},
+          {"filters", filters_of(result)},
+          {"tables", std::move(tables)}};
 }
 
 }  // namespace
 
-std::string render_html(const Result& result) {
-  const auto option = [](const auto& value, std::string_view text) {
-    return format(R"(<option value="{}">{}</option>)", value, markup(text));
-  };
-  std::string sections;
-  std::string tables;
-  std::string checks;
-  std::vector<Status> seen;
-  for (const TableResult& table : result.tables) {
-    sections += table_html(table, result, seen.size());
-    tables += option(&table - result.tables.data(), table.name);
-    for (const CheckResult& check : table.checks) {
-      checks += option(seen.size(), result.tables.size() > 1 ? format("{}: {}", table.name, check.name) : check.name);
-      seen.push_back(check.status);
-    }
-  }
-  std::string statuses;
-  for (const Status status :
-       {Status::Failed, Status::Error, Status::Quarantined, Status::Warned, Status::NoRows, Status::Passed}) {
-    if (const auto count = std::ranges::count(seen, status))
-      statuses += option(to_string(status), format("{} ({})", label_of(status), count));
-  }
-  const std::string_view verdict = result.success ? "Gate open" : "Gate closed";
-  const std::string scan = result.tables.empty() ? "" : format(" scan #{}", result.scan.id);
-  const std::string& time = result.scan.started_at;
-  return format(R"(<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
-<title>{0} · Sluice{1}</title><link rel="icon" href="data:,"><style>{2}</style></head>
-<body><main><header class="{3}"><span class="sign" aria-hidden="true">{4}</span><div><h1>{0}</h1><p>{5}</p></div>
-<p class="scan">{15}{6} {7} UTC · {8:.2f} s</p></header>{9}
-<form id="filters" role="search" hidden><label>Search<input id="search" type="search" placeholder="A check, message or value"></label>{10}{11}{12}</form>
-{13}<p id="nothing" role="status" hidden>Nothing matches.</p><footer>Checked by Sluice. Counts are exact: nothing is sampled.</footer></main>
-<script>{14}</script></body></html>
-)",
-                verdict, scan, kStyle, result.success ? "passed" : "failed", result.success ? "✓" : "✕",
-                summary_of(result), time.substr(0, 10), time.substr(std::min<size_t>(time.size(), 11), 5),
-                result.scan.seconds, run_html(result), select_html("table", "Table", tables),
-                select_html("check", "Check", checks), select_html("status", "Status", statuses), sections, kScript,
-                scan.empty() ? "" : format("Full{}<br>", scan));
-}
+std::string render_html(const Result& result) { return render_template("page.html", page_view(result)); }
 
 }  // namespace sluice

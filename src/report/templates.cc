@@ -1,0 +1,95 @@
+#include "report/templates.h"
+
+#include <inja/inja.hpp>
+#include <locale>
+#include <map>
+#include <sstream>
+#include <string_view>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "report/escape.h"
+
+namespace sluice {
+namespace {
+
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+constexpr EmbeddedFile kFiles[] = {
+#include "templates.inc"
+};
+
+std::string_view text_of(std::string_view name) {
+  for (const EmbeddedFile& file : kFiles) {
+    if (file.name == name) return file.text;
+  }
+  fail("there is no template named {}", name);
+}
+
+std::string without_layout(std::string_view text) {
+  std::string joined;
+  for (const std::string& line : split(text, '\n')) joined += trim(line);
+  return joined;
+}
+
+/// inja's own escaping is not used, since it lets control characters and bad bytes through.
+void escape_strings(View& view) {
+  if (view.is_string()) {
+    auto& text = view.get_ref<std::string&>();
+    text = markup(text);
+  } else if (view.is_structured()) {
+    for (View& part : view) escape_strings(part);
+  }
+}
+
+/// Writes one page. It parses each template when that is first needed.
+class PageWriter {
+ public:
+  PageWriter() {
+    page_.imbue(std::locale::classic());
+    page_.exceptions(std::ios::badbit);
+    inja_.set_search_included_templates_in_files(false);
+    inja_.add_void_callback("render", 2, [this](inja::Arguments& given) { write(name_in(given), *given[1]); });
+    inja_.add_void_callback("render_each", 2, [this](inja::Arguments& given) {
+      for (const View& view : *given[1]) write(name_in(given), view);
+    });
+    inja_.add_void_callback("embed", 1, [this](inja::Arguments& given) { page_ << text_of(name_in(given)); });
+  }
+  PageWriter(const PageWriter&) = delete;
+  PageWriter& operator=(const PageWriter&) = delete;
+
+  void write(const std::string& name, const View& view) {
+    if (!view.is_null()) inja_.render_to(page_, parsed(name), view);
+  }
+
+  std::string take() { return std::move(page_).str(); }
+
+ private:
+  static const std::string& name_in(const inja::Arguments& given) { return given[0]->get_ref<const std::string&>(); }
+
+  const inja::Template& parsed(const std::string& name) {
+    if (!templates_.contains(name)) templates_.emplace(name, inja_.parse(without_layout(text_of(name))));
+    return templates_.at(name);
+  }
+
+  inja::Environment inja_;
+  std::map<std::string, inja::Template> templates_;
+  std::ostringstream page_;
+};
+
+}  // namespace
+
+std::string render_template(const std::string& name, View view) {
+  escape_strings(view);
+  return guarded("cannot render " + name, [&] {
+    PageWriter page;
+    page.write(name, view);
+    return page.take();
+  });
+}
+
+}  // namespace sluice

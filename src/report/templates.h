@@ -1,0 +1,21 @@
+// The HTML templates in report/templates, which are built into the library. They are inja's, with these rules:
+//
+// - Every string of a view is escaped with markup() before a template sees it, so a view cannot hold HTML.
+// - A template's line breaks and indents are dropped. `{{ "\n" }}` puts a line break in the page.
+// - To `if`, every string is true. A view has null for what is absent.
+// - `render("a.html", view)` puts in another template, or nothing for null, and `render_each("a.html", views)` does
+//   so for each of a list. Use them, not `include`, which copies the variable of every loop around it.
+// - `embed("a.css")` puts in a file as it is.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace sluice {
+
+/// What a template shows.
+using View = nlohmann::json;
+
+std::string render_template(const std::string& name, View view);
+
+}  // namespace sluice
