@@ -1,11 +1,14 @@
 #include "history/history.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 #include "base/assert.h"
 #include "base/fail.h"
+#include "base/os/descriptor.h"
+#include "base/os/file_system.h"
 #include "base/text.h"
 #include "history/schema.h"
 #include "result/status.h"
@@ -35,6 +38,14 @@ void bind_filter(Statement& statement, const HistoryFilter& filter, int64_t sixt
                  filter.old_suite.value_or(""), filter.table, sixth);
 }
 
+/// A `.gitignore` that is there stays. The history works without one, so a failure is not reported.
+void keep_out_of_git(const fs::path& folder) {
+  const os::Opened opened = os::file_system().open(folder / ".gitignore", O_WRONLY | O_CREAT | O_EXCL);
+  if (opened.problem) return;
+  const Descriptor file(opened.fd, ".gitignore");
+  os::file_system().write(file.fd(), "*\n");
+}
+
 /// As SQLite must be given it, since it has meanings of its own for `:memory:` and `file:`.
 std::string as_plain_file(const std::string& path) { return path.starts_with('/') ? path : "./" + path; }
 
@@ -60,11 +71,11 @@ void History::commit() const {
 
 History History::create(const std::string& path) {
   const fs::path folder = fs::path(path).parent_path();
-  std::error_code problem;
-  if (!folder.empty()) fs::create_directories(folder, problem);
-  if (problem) fail("the history {}: cannot create its folder: {}", path, problem.message());
-  if (folder.filename() == ".sluice" && !fs::exists(folder / ".gitignore", problem))
-    std::ofstream(folder / ".gitignore") << "*\n";
+  if (!folder.empty()) {
+    const std::error_code problem = os::file_system().create_folders(folder);
+    if (problem) fail("the history {}: cannot create its folder: {}", path, problem.message());
+  }
+  if (folder.filename() == ".sluice") keep_out_of_git(folder);
   return {as_plain_file(path), "the history " + path, Use::Write};
 }
 
