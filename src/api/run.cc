@@ -7,23 +7,22 @@
 namespace sluice {
 namespace {
 
-bool holds_a_session(const PlannedTable& table) {
-  return !table.spec.source && table.data && !table.data->parts()[0].file;
-}
+bool holds_a_session(const PlannedTable& table) { return table.data && table.data->residence() == Residence::Database; }
 
 }  // namespace
 
 Run run_suite(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request) {
-  auto rows = std::make_shared<MeasuredRows>(suite, data, options, request);
-  Run finished;
-  finished.result_ = rows->run();
+  FinishedRun finished = run_gate(suite, data, options, request);
+  Run run;
+  run.result_ = std::move(finished.result);
   // Keeping a database's tables would keep its transaction open.
-  if (request.split || std::ranges::none_of(rows->suite().tables, holds_a_session)) finished.rows_ = std::move(rows);
-  return finished;
+  const bool may_keep_rows = request.split || std::ranges::none_of(finished.rows->suite.tables, holds_a_session);
+  if (may_keep_rows) run.rows_ = std::move(finished.rows);
+  return run;
 }
 
 Result check(const Suite& suite, const std::vector<Data>& data, const Options& options) {
-  return Gate(suite, data, options, {}).run();
+  return run_gate(suite, data, options, {}).result;
 }
 
 }  // namespace sluice

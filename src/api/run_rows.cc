@@ -15,6 +15,7 @@ namespace {
 
 /// Nothing if the run did not need that table.
 std::optional<size_t> table_of(const PlannedSuite& suite, const Data& data) {
+  if (!data.source) fail("only the rows of a frame or of an engine's table can be asked for");
   for (size_t table = 0; table < suite.tables.size(); ++table) {
     if (suite.tables[table].spec.source == data.source) return table;
   }
@@ -48,26 +49,25 @@ const MeasuredRows& Run::kept_rows() const {
 
 FrameRows Run::rows(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
-  const std::optional<size_t> table = table_of(kept.suite(), data);
+  const std::optional<size_t> table = table_of(kept.suite, data);
   if (!table) return {};
-  return as_frame_rows(choice == RowChoice::SetAside ? kept.set_aside()[*table] : kept.failing_rows()[*table]);
+  if (choice == RowChoice::SetAside) return as_frame_rows(kept.quarantine.tables[*table].rows);
+  return as_frame_rows(kept.measured->failed_rows(*table));
 }
 
 std::string Run::rows_sql(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
-  const std::optional<size_t> table = table_of(kept.suite(), data);
+  const std::optional<size_t> table = table_of(kept.suite, data);
+  const SqlSource* source = data.source ? data.source->sql() : nullptr;
+  if (source == nullptr) fail("only the rows of an engine's table can be had as SQL");
   const bool set_aside = choice == RowChoice::SetAside;
-  const Plan& plan = kept.suite().plan;
   std::vector<Plan::Step> steps;
-  if (table && set_aside) steps = kept.set_aside_by(*table);
-  if (table && !set_aside) {
-    for (const auto& [check, measure] : kept.failed_checks(*table)) steps.push_back({check, &plan.measures[measure]});
-  }
-  return dynamic_cast<const SqlSource&>(*data.source).flagged(plan, steps, set_aside);
+  if (table) steps = set_aside ? kept.quarantine.tables[*table].steps : kept.measured->failed_checks(*table);
+  return source->flagged(kept.suite.plan, steps, set_aside);
 }
 
 MaskedFields Run::masks(const Data& data) const {
-  const PlannedSuite& suite = kept_rows().suite();
+  const PlannedSuite& suite = kept_rows().suite;
   MaskedFields fields;
   if (const std::optional<size_t> table = table_of(suite, data))
     fields.masks_ = std::make_shared<Masks>(suite.tables[*table].masks);
@@ -78,7 +78,7 @@ void Run::write_failed_rows(const std::string& path, std::function<void(const Pr
   const Descriptor out(path, O_WRONLY | O_CREAT | O_EXCL, path);
   const MeasuredRows& kept = kept_rows();
   const Resources resources{.on_progress = std::move(on_progress)};
-  cancellable([&] { sluice::write_failed_rows(kept.suite(), kept.failing_rows(), path, out, resources); });
+  cancellable([&] { sluice::write_failed_rows(kept.suite, kept.measured->failed_rows(), path, out, resources); });
 }
 
 AddedColumns added_columns_beside(const std::vector<std::string>& columns) {

@@ -1,139 +1,121 @@
 #include "gate/gate.h"
 
-#include <algorithm>
-
-#include "gate/outputs.h"
-#include "publish/read_back.h"
-#include "publish/remainder.h"
+#include "base/os/file_status.h"
+#include "gate/aftermath.h"
+#include "gate/explain.h"
+#include "gate/failure.h"
+#include "gate/named_paths.h"
+#include "gate/plan.h"
+#include "gate/present.h"
+#include "gate/read_back.h"
+#include "judge/judge.h"
+#include "value/time.h"
 
 namespace sluice {
 namespace {
 
-bool closes_gate(const Verdict& verdict) {
-  return verdict.result.status == Status::Failed || verdict.result.status == Status::Error;
+double seconds_since(const Value& start) {
+  const auto milliseconds = (clock_now().exact - start.exact) / 1'000'000;
+  return static_cast<double>(milliseconds) / 1000;
 }
 
-bool would_be_fetched(const PlannedTable& table) {
-  const Remote* remote = table.data ? table.data->parts()[0].source->remote() : nullptr;
-  return remote != nullptr && remote->streams();
+/// Whoever cancels a run knows of it, and expects no new file. Only the last run's reports could mislead.
+Options with_only_existing_reports(Options options) {
+  std::erase_if(options.reports, [](const std::string& path) { return !os::status_of(path); });
+  return options;
 }
+
+/// Holds what the stages have made, so that a run that fails can say how far it got.
+class Gate {
+ public:
+  Gate(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request)
+      : suite_path_(suite.path),
+        parsed_suite_(suite),
+        data_(data),
+        options_(options),
+        request_(request),
+        report_{.scan = scan_starting_at(started_, options), .dry_run = options.dry_run} {}
+
+  FinishedRun run_stages() {
+    const RunContext context = RunContext::from(options_);
+    const Resources& resources = context.resources;
+    RunHistory& history = history_.emplace(suite_path_, options_);
+
+    rows_->suite = plan_run(parsed_suite_, data_, options_, request_, context);
+    const PlannedSuite& suite = rows_->suite;
+    const OutputPlan plan(suite, options_, named_paths(), {suite_path_, history.path()});
+    const Baselines baselines = history.read_baselines(suite, report_.warnings);
+
+    const MeasuredSuite& measured = rows_->measured.emplace(measure_suite(suite, resources));
+    Verdicts first_verdicts = judge(suite, suite.plan, measured.metrics, baselines, resources);
+    rows_->quarantine = quarantine_rows(measured, std::move(first_verdicts), baselines, request_.split, resources);
+    const Quarantine& quarantine = rows_->quarantine;
+    const Verdicts verdicts = confirm_read_back(suite, quarantine, plan, options_, resources);
+    const Result& found = report_.found.emplace(explain_run(measured, verdicts, resources));
+
+    Outputs outputs(plan, suite, options_, resources);
+    const StagingInput to_stage{measured, quarantine, found, plan, options_, request_, resources};
+    report_.staging = stage_outputs(to_stage, outputs, report_.warnings);
+    // The last chance to cancel.
+    Heartbeat(resources, "").beat_now(0);
+
+    // The scan is recorded before the commit, since its reports give its number and its trends.
+    report_.scan.seconds = seconds_since(started_);
+    report_.recorded = history.record(suite, verdicts, found, report_.scan, report_.warnings);
+    Result result = present(suite, report_);
+
+    outputs.stage_reports(result);
+    if (request_.on_commit) request_.on_commit();
+    outputs.commit(committed_);
+    return {std::move(result), rows_};
+  }
+
+  /// After run_stages() has thrown: tells the history, and the reports that `options` name.
+  Result give_up(const std::string& why, const Options& options) {
+    if (history_) history_->retract();
+    Result result = as_failure(present(rows_->suite, report_), why, committed_);
+    result.error = leave_failure(result, suite_path_, named_paths(), rows_->suite, options);
+    return result;
+  }
+
+ private:
+  [[nodiscard]] NamedPaths named_paths() const { return {parsed_suite_, data_, options_}; }
+
+  const Value started_ = clock_now();
+  const std::string& suite_path_;
+  const ParsedSuite parsed_suite_;
+  const std::vector<Data>& data_;
+  const Options& options_;
+  const RunRequest& request_;
+
+  std::optional<RunHistory> history_;
+  std::shared_ptr<MeasuredRows> rows_ = std::make_shared<MeasuredRows>();
+  RunReport report_;
+  std::vector<Written> committed_;
+};
 
 }  // namespace
 
-void fail_if_quarantined(CheckResult& check, const std::string& reason) {
-  if (check.status != Status::Quarantined) return;
-  check.status = Status::Failed;
-  check.notes.push_back(reason);
-}
-
-Gate::Gate(const Suite& suite, const std::vector<Data>& data, Options options, Request request)
-    : options_(std::move(options)),
-      request_(std::move(request)),
-      started_(clock_now()),
-      suite_path_(suite.path),
-      named_(std::make_shared<NamedPaths>(suite, data, options_)),
-      result_{.scan = scan_started_at(started_, options_), .dry_run = options_.dry_run} {
-  reporting_failure([&] { plan(suite, data); });
-}
-
-void Gate::plan(const Suite& suite, const std::vector<Data>& data) {
-  const RunContext context = RunContext::from(options_);
-  resources_ = context.resources;
-  past_.emplace(suite.path, options_);
-  if (options_.scan_id.value_or(0) < 0) fail("the scan's number must not be negative");
-  LoadedSuite loaded = load_suite(suite, data, options_, context.variables);
-  const auto has_checks = [](const TableSpec& table) {
-    return std::ranges::any_of(table.checks, [](const Check& check) { return !check.added; });
-  };
-  if (std::ranges::none_of(loaded.tables, has_checks))
-    fail(
-        "there are no checks to run: give a suite, or a check such as --not-null FIELD; `sluice init DATA` writes a "
-        "first suite");
-
-  suite_ = plan_suite(std::move(loaded), {resources_, context.now, options_.mask, !options_.failed_rows.empty()});
-  const bool quarantines =
-      std::ranges::any_of(suite_.tables, [](const PlannedTable& table) { return !table.spec.quarantine.empty(); });
-  // A mere wish is not worth fetching a whole table from its database.
-  const bool wished = request_.failing_rows && std::ranges::none_of(suite_.tables, would_be_fetched);
-  suite_.plan.keeps_all_rows = wished || quarantines || request_.split || !options_.failed_rows.empty();
-  outputs_ = std::make_shared<OutputPlan>(suite_, options_, *named_, std::vector{suite.path, past_->path()});
-}
-
-bool Gate::is_open() const {
-  return std::ranges::none_of(
-      verdicts_, [](const std::vector<Verdict>& of_table) { return std::ranges::any_of(of_table, closes_gate); });
-}
-
-std::vector<Plan::Named> Gate::failed_checks(size_t table) const {
-  std::vector<Plan::Named> named;
-  for (const PlannedCheck& check : suite_.tables[table].checks) {
-    if (check.check->rule->scope == Rule::Scope::Table || !check.error.empty()) continue;
-    if (measurements_[0].measures[check.measures[0]].failed > 0)
-      named.push_back({check.check->name, check.measures[0]});
+FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
+                     const RunRequest& request) {
+  Gate gate(suite, data, options, request);
+  try {
+    return gate.run_stages();
+  } catch (const Cancelled& cancelled) {
+    gate.give_up("interrupted", with_only_existing_reports(options));
+    std::rethrow_exception(cancelled.reason);
+  } catch (const Error& error) {
+    throw RunFailed(gate.give_up(error.what(), options));
+  } catch (const std::bad_alloc&) {
+    const Result result = gate.give_up(std::string(kOutOfMemory), options);
+    if (result.written.empty()) throw;
+    throw RunFailed(result);
+  } catch (...) {
+    // Another library's words may quote a masked value, so only the caller gets them.
+    const Result result = gate.give_up("an unexpected error stopped the run; its caller was given the cause", options);
+    if (result.written.empty()) throw;
+    throw RunFailed(result);
   }
-  return named;
-}
-
-std::vector<FailedRows> Gate::failing_rows() const {
-  std::vector<FailedRows> all(suite_.tables.size());
-  for (size_t table = 0; table < all.size(); ++table) {
-    for (const auto& [check, measure] : failed_checks(table))
-      all[table].add(check, measurements_[0].measures[measure].failed_rows);
-  }
-  return all;
-}
-
-void Gate::require_readable_remainders() {
-  if (!is_open()) return;
-  std::string reason;
-  for (size_t i = 0; i < suite_.tables.size() && reason.empty(); ++i) {
-    const OutputPlan::OfTable& paths = outputs_->tables[i];
-    if (!paths.publish) continue;
-    const PlannedTable& table = suite_.tables[i];
-    reason = why_unreadable(table, set_aside_[i], measurements_.back().tables[i].rows, paths.fields, resources_);
-    if (!reason.empty()) break;
-    const OpenRequest open_request =
-        open_request_for(table, suite_.tables, {.resources = resources_, .masks = options_.mask});
-    reason = why_read_back_differs(table, *paths.publish, set_aside_[i], open_request);
-    const bool no_check_to_blame = set_aside_[i].empty();
-    if (!reason.empty() && no_check_to_blame) fail("cannot publish {}: {}", table.spec.name, reason);
-  }
-  if (reason.empty()) return;
-  for (std::vector<Verdict>& of_table : verdicts_) {
-    for (Verdict& verdict : of_table) fail_if_quarantined(verdict.result, reason);
-  }
-}
-
-Result Gate::collect() {
-  Result result{.scan = result_.scan, .dry_run = options_.dry_run, .warnings = warnings_};
-  for (size_t i = 0; i < suite_.tables.size(); ++i) {
-    const PlannedTable& table = suite_.tables[i];
-    const ScanMetrics::Scanned& scanned = measurements_[0].tables[i];
-    TableResult& out = result.tables.emplace_back(table.spec.name, table.source, scanned.rows,
-                                                  table.data ? scanned.error : table.error);
-    try {
-      if (out.error.empty()) out.anomalies = explain(suite_, table, out.rows, verdicts_[i], resources_);
-      if (out.error.empty()) out.notes = table.data->notes();
-    } catch (const Error& error) {
-      out.error = error.what();
-    }
-    for (const Verdict& verdict : verdicts_[i]) out.checks.push_back(verdict.result);
-  }
-  result.success = is_open() && result.errors().empty();
-  return result;
-}
-
-Result Gate::run() {
-  reporting_failure([&] {
-    past_->read_baselines(suite_, warnings_);
-    const ScanMetrics& measurements = measurements_.emplace_back(execute(suite_.plan, resources_));
-    verdicts_ = judge(suite_, suite_.plan, measurements, resources_);
-    quarantine();
-    require_readable_remainders();
-    result_ = collect();
-    write_outputs();
-  });
-  return std::move(result_);
 }
 
 }  // namespace sluice

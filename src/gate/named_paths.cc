@@ -10,8 +10,8 @@ namespace {
 
 class PathReader {
  public:
-  PathReader(NamedPaths& paths, const Suite& suite, const Options& options)
-      : paths_(paths), base_(suite.path.substr(0, suite.path.rfind('/') + 1)), options_(options) {}
+  PathReader(NamedPaths& paths, std::string base, const Options& options)
+      : paths_(paths), base_(std::move(base)), variables_(options.vars) {}
 
   /// Tables are looked for under any key, since `tables` may be mistyped.
   void read_suite(const Node& root) {
@@ -33,7 +33,7 @@ class PathReader {
   /// Nothing if a variable is not set.
   std::optional<std::string> expanded(Node node) {
     try {
-      expand_variables(node, Variables(options_.vars));
+      expand_variables(node, variables_);
       return node.as_text();
     } catch (const Error&) {
       return std::nullopt;
@@ -56,13 +56,14 @@ class PathReader {
       paths_.has_unknown_destination |= name.empty() || name.find_first_of("${}") != std::string::npos;
       paths_.names_in_unknown_folders.push_back(name);
     } else if (!path->empty() && !is_url(*path)) {
-      paths_.destinations.push_back({table, path->starts_with('/') ? *path : base_ + *path, node.key == "quarantine"});
+      const std::string from_base = path->starts_with('/') ? *path : base_ + *path;
+      paths_.destinations.push_back({.table = table, .path = from_base, .is_quarantine = node.key == "quarantine"});
     }
   }
 
   NamedPaths& paths_;
   std::string base_;
-  const Options& options_;
+  Variables variables_;
 };
 
 /// `NAME=DATA` may also be the path of something, so both count.
@@ -70,23 +71,24 @@ TableLocation either_reading(const Data& data) {
   TableLocation where{data.locations, ""};
   for (const std::string& location : data.locations) {
     const size_t equals = location.find('=');
-    if (equals < location.find('/')) where.locations.push_back(location.substr(equals + 1));
+    const bool may_name_table = equals < location.find('/');
+    if (may_name_table) where.locations.push_back(location.substr(equals + 1));
   }
   return where;
 }
 
 }  // namespace
 
-NamedPaths::NamedPaths(const Suite& suite, const std::vector<Data>& data, const Options& options) {
+NamedPaths::NamedPaths(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options) {
   for (const Data& given : data) sources.push_back({either_reading(given), true});
   for (const std::string key : {"publish", "quarantine"}) {
     if (options.settings.contains(key))
       destinations.push_back({"", options.settings.at(key), key == "quarantine", true});
   }
   try {
-    PathReader(*this, suite, options).read_suite(parse_yaml(suite.yaml, suite.path));
+    PathReader(*this, suite.folder(), options).read_suite(suite.root());
   } catch (const Error&) {
-    unparsed = suite.yaml;
+    unparsed = suite.suite().yaml;
   }
 }
 

@@ -6,12 +6,13 @@
 
 #include "sluice/sluice.h"
 #include "store/locate.h"
+#include "suite/parsed_suite.h"
 
 namespace sluice {
 
 struct NamedPaths {
   /// Never throws Error.
-  NamedPaths(const Suite& suite, const std::vector<Data>& data, const Options& options);
+  NamedPaths(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options);
 
   /// Whether a suite that could be read only in part may have a destination with this file's name.
   [[nodiscard]] bool may_hide_destination(const std::string& path) const;

@@ -1,125 +1,181 @@
-// Decides which rows are set aside, and whether what is left may be published.
+#include "gate/quarantine.h"
+
 #include <algorithm>
 
-#include "gate/gate.h"
 #include "gate/row_picker.h"
+#include "judge/judge.h"
 
 namespace sluice {
 namespace {
 
-void close_gate(std::vector<Verdict>& verdicts, const std::string& reason) {
-  for (Verdict& verdict : verdicts) fail_if_quarantined(verdict.result, reason);
-}
-
 std::vector<RowPicker::Candidate> candidates_among(const PlannedTable& table, const std::vector<Verdict>& verdicts) {
   std::vector<RowPicker::Candidate> candidates;
   for (size_t i = 0; i < verdicts.size(); ++i) {
-    if (verdicts[i].result.status == Status::Quarantined)
-      candidates.push_back({&table.checks[i], verdicts[i].measured[0]});
+    if (verdicts[i].status == Status::Quarantined) candidates.push_back({&table.checks[i], verdicts[i].metrics[0]});
   }
   return candidates;
 }
 
-/// A row that loses a clash is kept if the row that it lost to is set aside, so it must not be shown as quarantined.
-void account_for_kept_rows(const RowPicker& picker, const PlannedCheck& key, bool strict, Verdict& verdict) {
-  static const Metric nothing;
-  const uint64_t set_aside = picker.count_of(key);
-  const uint64_t kept = verdict.measured[0]->failed - set_aside;
-  if (kept == 0) return;
-  verdict.set_aside = set_aside > 0 ? picker.examples_of(key) : &nothing;
-  // An open gate has no warnings under `--strict`, and what is left has passed it.
-  if (set_aside == 0 && !strict) verdict.result.status = Status::Warned;
-  verdict.result.notes.push_back(
-      format("this check sets aside {} of these rows; for {}, another check has set aside the row itself or the one "
-             "that it clashes with",
-             set_aside == 0 ? "none" : std::to_string(set_aside), set_aside == 0 ? "each" : "each of the others"));
+/// Why that many rows may not be set aside, or nothing if they may.
+std::optional<std::string> excess_over_limit(const TableSpec& table, uint64_t set_aside, uint64_t rows) {
+  const std::optional<uint64_t>& most_rows = table.max_quarantined_rows;
+  const Share& most_share = table.max_quarantined_share;
+  const bool is_within_limit =
+      most_rows ? set_aside <= *most_rows : most_share.compare(Value::integer(set_aside), Value::integer(rows)) <= 0;
+  if (is_within_limit) return std::nullopt;
+  const std::string limit = most_rows ? std::to_string(*most_rows) : most_share.text;
+  return format(
+      "{} of {} rows ({}) would be set aside, more than `max_quarantined: {}`, so the batch is taken as broken",
+      set_aside, rows, percentage(set_aside, rows), limit);
 }
 
-/// For a check with `on_fail: warn` that holds for the input, but not for what is published.
-void warn_of_the_rest(const CheckResult& of_the_rest, CheckResult& of_the_input) {
-  if (!of_the_input.success) return;
-  of_the_input.status = Status::Warned;
-  of_the_input.notes.push_back("after quarantine, " + of_the_rest.message);
+/// A check's verdict, given how it fares on the input and on what quarantine leaves of that.
+Verdict combined(const Check& check, Verdict of_input, Verdict of_rest) {
+  if (of_rest.holds()) return of_input;
+  if (of_rest.status == Status::Warned) {
+    if (!of_input.holds()) return of_input;
+    of_input.status = Status::Warned;
+    of_input.notes.push_back("after quarantine, " + message_of(*of_rest.finding, check));
+    return of_input;
+  }
+  if (of_rest.status == Status::Quarantined) of_rest.status = Status::Failed;
+  of_rest.notes.emplace_back("this is what would be left after quarantine, so nothing is published");
+  return of_rest;
 }
+
+/// A row that loses a clash is kept if the row that it lost to is set aside, so it must not be shown as quarantined.
+void account_for_kept_rows(const RowPicker& picker, const PlannedCheck& key, bool strict, Verdict& verdict) {
+  static const Metric no_rows;
+  const uint64_t set_aside = picker.count_of(key);
+  if (set_aside == verdict.metrics[0]->failed) return;
+  const auto note = [&](const std::string& how_many, std::string_view which) {
+    verdict.notes.push_back(
+        format("this check sets aside {} of these rows; for {}, another check has set aside the row itself or the one "
+               "that it clashes with",
+               how_many, which));
+  };
+  if (set_aside > 0) {
+    verdict.set_aside = picker.examples_of(key);
+    note(std::to_string(set_aside), "each of the others");
+    return;
+  }
+  verdict.set_aside = &no_rows;
+  // An open gate has no warnings under `--strict`, and what is left has passed it.
+  if (!strict) verdict.status = Status::Warned;
+  note("none", "each");
+}
+
+/// Builds one Quarantine. Its steps come in the order in which they are declared, while the gate stays open.
+class Quarantiner {
+ public:
+  Quarantiner(const MeasuredSuite& input, Verdicts verdicts, const Resources& resources)
+      : suite_(input.suite), whole_(input.metrics), resources_(resources) {
+    made_.verdicts = std::move(verdicts);
+    for (const ScanMetrics::Scanned& table : whole_.tables) made_.tables.push_back({.rows_left = table.rows});
+  }
+
+  [[nodiscard]] bool gate_is_open() const { return is_open(made_.verdicts); }
+
+  void require_quarantine_paths() {
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      if (suite_.tables[table].spec.quarantine.empty())
+        refuse(table, "nothing is set aside without `publish` and `quarantine` paths, so this closes the gate");
+    }
+  }
+
+  /// Returns whether it picked any.
+  bool pick_rows() {
+    bool picked_any = false;
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      const std::vector<RowPicker::Candidate> checks = candidates_among(suite_.tables[table], made_.verdicts[table]);
+      const RowPicker& picker = pickers_.emplace_back(suite_.plan, table, checks, resources_, made_.picked);
+      made_.tables[table].rows = picker.rows();
+      made_.tables[table].steps = picker.steps();
+      picked_any |= !made_.tables[table].rows.empty();
+    }
+    return picked_any;
+  }
+
+  void measure_the_rest() {
+    rest_ = suite_.plan;
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      rest_.tables[table].excluded = &made_.tables[table].rows.rows();
+      rest_.tables[table].set_aside_by = made_.tables[table].steps;
+    }
+    made_.left = std::make_unique<const ScanMetrics>(execute(rest_, resources_));
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      const ScanMetrics::Scanned& left = made_.left->tables[table];
+      if (!left.error.empty()) throw Error(left.error);
+      made_.tables[table].rows_left = left.rows;
+    }
+  }
+
+  void limit_rows_set_aside() {
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      const uint64_t rows = whole_.tables[table].rows;
+      const uint64_t set_aside = rows - made_.tables[table].rows_left;
+      if (const auto excess = excess_over_limit(suite_.tables[table].spec, set_aside, rows)) refuse(table, *excess);
+    }
+  }
+
+  void judge_the_rest(const Baselines& baselines) {
+    Verdicts of_rest = judge(suite_, rest_, *made_.left, baselines, resources_);
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      const std::vector<PlannedCheck>& checks = suite_.tables[table].checks;
+      for (size_t i = 0; i < checks.size(); ++i) {
+        Verdict& verdict = made_.verdicts[table][i];
+        verdict = combined(*checks[i].check, std::move(verdict), std::move(of_rest[table][i]));
+      }
+    }
+  }
+
+  void account_for_keys() {
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      const std::vector<PlannedCheck>& checks = suite_.tables[table].checks;
+      for (size_t i = 0; i < checks.size(); ++i) {
+        Verdict& verdict = made_.verdicts[table][i];
+        if (verdict.status == Status::Quarantined && checks[i].check->rule->scope == Rule::Scope::Key)
+          account_for_kept_rows(pickers_[table], checks[i], suite_.strict, verdict);
+      }
+    }
+  }
+
+  Quarantine finish() {
+    if (!gate_is_open())
+      made_.verdicts = without_quarantine(std::move(made_.verdicts), "nothing is set aside, since the gate is closed");
+    return std::move(made_);
+  }
+
+ private:
+  void refuse(size_t table, const std::string& reason) {
+    for (Verdict& verdict : made_.verdicts[table]) fail_if_quarantined(verdict, reason);
+  }
+
+  const PlannedSuite& suite_;
+  const ScanMetrics& whole_;
+  const Resources& resources_;
+  std::deque<RowPicker> pickers_;
+  /// The suite's plan, less the rows set aside.
+  Plan rest_;
+  Quarantine made_;
+};
 
 }  // namespace
 
-void Gate::set_rows_aside() {
-  std::deque<RowPicker> pickers;
-  for (size_t table = 0; table < suite_.tables.size(); ++table) {
-    const RowPicker& picker = pickers.emplace_back(
-        suite_.plan, table, candidates_among(suite_.tables[table], verdicts_[table]), resources_, picked_);
-    set_aside_[table] = picker.rows();
-    set_aside_by_[table] = picker.steps();
-  }
-  if (std::ranges::all_of(set_aside_, &FailedRows::empty)) return;
-  judge_what_is_left();
-  if (!is_open()) return;
-  for (size_t table = 0; table < suite_.tables.size(); ++table) {
-    const std::vector<PlannedCheck>& checks = suite_.tables[table].checks;
-    for (size_t i = 0; i < checks.size(); ++i) {
-      Verdict& verdict = verdicts_[table][i];
-      if (verdict.result.status == Status::Quarantined && checks[i].check->rule->scope == Rule::Scope::Key)
-        account_for_kept_rows(pickers[table], checks[i], suite_.strict, verdict);
-    }
-  }
-}
+Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, const Baselines& baselines, bool in_memory,
+                           const Resources& resources) {
+  Quarantiner steps(input, std::move(verdicts), resources);
+  if (!in_memory) steps.require_quarantine_paths();
+  if (!steps.gate_is_open()) return steps.finish();
 
-void Gate::limit_rows_set_aside(const ScanMetrics& left) {
-  for (size_t table = 0; table < suite_.tables.size(); ++table) {
-    if (!left.tables[table].error.empty()) throw Error(left.tables[table].error);
-    const TableSpec& spec = suite_.tables[table].spec;
-    const uint64_t rows = measurements_[0].tables[table].rows;
-    const uint64_t aside = rows - left.tables[table].rows;
-    const auto most = spec.max_quarantined_rows;
-    if (most ? aside <= *most : spec.max_quarantined_share.compare(Value::integer(aside), Value::integer(rows)) <= 0)
-      continue;
-    close_gate(
-        verdicts_[table],
-        format(
-            "{} of {} rows ({}) would be set aside, more than `max_quarantined: {}`, so the batch is taken as broken",
-            aside, rows, percentage(aside, rows), most ? std::to_string(*most) : spec.max_quarantined_share.text));
-  }
-}
+  const bool picked_any = steps.pick_rows();
+  if (!picked_any) return steps.finish();
 
-void Gate::judge_what_is_left() {
-  Plan again = suite_.plan;
-  for (size_t table = 0; table < again.tables.size(); ++table) {
-    again.tables[table].excluded = &set_aside_[table].rows();
-    again.tables[table].set_aside_by = set_aside_by_[table];
-  }
-  const ScanMetrics& left = measurements_.emplace_back(execute(again, resources_));
-  limit_rows_set_aside(left);
-  if (!is_open()) return;
-  std::vector<std::vector<Verdict>> of_the_rest = judge(suite_, again, left, resources_);
-  for (size_t table = 0; table < verdicts_.size(); ++table) {
-    for (size_t i = 0; i < verdicts_[table].size(); ++i) {
-      Verdict& verdict = of_the_rest[table][i];
-      if (verdict.result.success) continue;
-      if (verdict.result.status == Status::Warned) {
-        warn_of_the_rest(verdict.result, verdicts_[table][i].result);
-        continue;
-      }
-      if (verdict.result.status == Status::Quarantined) verdict.result.status = Status::Failed;
-      verdict.result.notes.emplace_back("this is what would be left after quarantine, so nothing is published");
-      verdicts_[table][i] = std::move(verdict);
-    }
-  }
-}
-
-void Gate::quarantine() {
-  set_aside_.resize(suite_.tables.size());
-  set_aside_by_.resize(suite_.tables.size());
-  for (size_t table = 0; table < suite_.tables.size(); ++table) {
-    const TableSpec& spec = suite_.tables[table].spec;
-    if (spec.quarantine.empty() && !request_.split)
-      close_gate(verdicts_[table],
-                 "nothing is set aside without `publish` and `quarantine` paths, so this closes the gate");
-  }
-  if (is_open()) set_rows_aside();
-  if (is_open()) return;
-  for (std::vector<Verdict>& of_table : verdicts_)
-    close_gate(of_table, "nothing is set aside, since the gate is closed");
+  steps.measure_the_rest();
+  steps.limit_rows_set_aside();
+  if (steps.gate_is_open()) steps.judge_the_rest(baselines);
+  if (steps.gate_is_open()) steps.account_for_keys();
+  return steps.finish();
 }
 
 }  // namespace sluice

@@ -1,11 +1,29 @@
 #include "gate/row_picker.h"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 namespace sluice {
 namespace {
 
 constexpr int kMostRounds = 8;
+
+/// The outcome can depend on which key picks first, so that must not be the order of the suite. Of the checks that
+/// share a measure, only the first picks.
+std::vector<RowPicker::Candidate> in_picking_order(std::vector<RowPicker::Candidate> keys) {
+  std::ranges::sort(keys, {}, [](const RowPicker::Candidate& key) {
+    const Check& check = *key.check->check;
+    return std::tie(check.claim.fields, check.spec.id);
+  });
+  std::vector<RowPicker::Candidate> distinct;
+  std::set<size_t> measures;
+  for (const RowPicker::Candidate& key : keys) {
+    const bool is_new = measures.insert(key.check->measures[0]).second;
+    if (is_new) distinct.push_back(key);
+  }
+  return distinct;
+}
 
 }  // namespace
 
@@ -21,33 +39,30 @@ RowPicker::RowPicker(const Plan& plan, size_t table, const std::vector<Candidate
     }
   }
   // `unique` goes last and picks among the rows that are left, so that a good replay survives a broken first copy.
-  pick_among_clashes(std::move(keys));
+  pick_among_clashes(in_picking_order(std::move(keys)));
 }
 
-void RowPicker::pick_among_clashes(std::vector<Candidate> keys) {
-  // The outcome can depend on which key picks first, so that must not be the order of the suite.
-  std::ranges::sort(
-      keys, {}, [](const Candidate& key) { return std::tie(key.check->check->claim.fields, key.check->check->id); });
-  const auto measure_position = [](const Candidate& key) { return key.check->measures[0]; };
-  for (size_t i = keys.size(); i-- > 0;) {
-    const bool repeats_earlier =
-        std::ranges::find(keys, measure_position(keys[i]), measure_position) != keys.begin() + i;
-    if (repeats_earlier) keys.erase(keys.begin() + i);
-  }
+void RowPicker::pick_among_clashes(const std::vector<Candidate>& keys) {
   // The row that one key keeps may lose under another, and the first must then pick again, until no count changes.
-  bool changed = true;
-  for (int round = 0; changed && round < kMostRounds; ++round) {
-    changed = false;
-    for (const Candidate& key : keys) {
-      const uint64_t before = count_of(*key.check);
-      let_back_in(*key.check);
-      take(*key.check, losers_among_the_rest(key));
-      changed |= keys.size() > 1 && count_of(*key.check) != before;
-    }
+  bool settled = false;
+  for (int round = 0; round < kMostRounds && !settled; ++round) {
+    const bool changed = pick_again(keys);
+    settled = !changed || keys.size() == 1;
   }
   // Rows that a later key let back in may clash under an earlier one. Two keys that have settled leave none such.
-  if (keys.size() <= 2 && !changed) return;
+  if (settled && keys.size() <= 2) return;
   for (size_t i = 0; i + 1 < keys.size(); ++i) take(*keys[i].check, losers_among_the_rest(keys[i]));
+}
+
+bool RowPicker::pick_again(const std::vector<Candidate>& keys) {
+  bool changed = false;
+  for (const Candidate& key : keys) {
+    const uint64_t before = count_of(*key.check);
+    let_back_in(*key.check);
+    take(*key.check, losers_among_the_rest(key));
+    if (count_of(*key.check) != before) changed = true;
+  }
+  return changed;
 }
 
 void RowPicker::take(const PlannedCheck& check, const Metric& rows) {
@@ -58,7 +73,7 @@ void RowPicker::take(const PlannedCheck& check, const Metric& rows) {
 
 void RowPicker::let_back_in(const PlannedCheck& key) {
   const size_t entries = std::erase_if(taken_, [&](const Taken& taken) { return taken.check == &key; });
-  if (entries > 0) steps_.push_back({key.check->name, &measure_of(key), true});
+  if (entries > 0) steps_.push_back({.check = key.check->name, .measure = &measure_of(key), .lets_back_in = true});
 }
 
 const Metric& RowPicker::losers_among_the_rest(const Candidate& key) {
@@ -68,15 +83,15 @@ const Metric& RowPicker::losers_among_the_rest(const Candidate& key) {
       .tables = plan_.tables, .measures = {measure_of(*key.check)}, .examples = plan_.examples, .keeps_all_rows = true};
   again.tables[table_].excluded = &gone.rows();
   again.tables[table_].set_aside_by = steps_;
-  Metric& measured = kept_.emplace_back(std::move(execute(again, resources_).measures[0]));
-  if (!measured.error.empty()) throw Error(measured.error);
-  return measured;
+  Metric& metric = kept_.emplace_back(std::move(execute(again, resources_).measures[0]));
+  if (!metric.error.empty()) throw Error(metric.error);
+  return metric;
 }
 
 FailedRows RowPicker::rows() const {
-  FailedRows faults;
-  for (const Taken& taken : taken_) faults.add(taken.check->check->name, taken.rows->failed_rows);
-  return faults;
+  FailedRows rows;
+  for (const Taken& taken : taken_) rows.add(taken.check->check->name, taken.rows->failed_rows);
+  return rows;
 }
 
 uint64_t RowPicker::count_of(const PlannedCheck& check) const {

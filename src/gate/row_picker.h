@@ -37,7 +37,9 @@ class RowPicker {
   };
 
   [[nodiscard]] const Measure& measure_of(const PlannedCheck& check) const { return plan_.measures[check.measures[0]]; }
-  void pick_among_clashes(std::vector<Candidate> keys);
+  void pick_among_clashes(const std::vector<Candidate>& keys);
+  /// One round, in which each key picks in turn. Returns whether any now takes another number of rows.
+  bool pick_again(const std::vector<Candidate>& keys);
   void take(const PlannedCheck& check, const Metric& rows);
   void let_back_in(const PlannedCheck& key);
   [[nodiscard]] const Metric& losers_among_the_rest(const Candidate& key);

@@ -1,31 +1,91 @@
-// Turns failed checks and their first rows into anomalies.
+#include "judge/explain.h"
+
 #include <algorithm>
 #include <map>
 #include <set>
 #include <unordered_set>
 
 #include "judge/failing_row.h"
-#include "judge/judge.h"
 
 namespace sluice {
 namespace {
 
+/// The rows of a quarantined check are those that it sets aside.
+const Metric& rows_to_show(const Verdict& verdict) {
+  return verdict.set_aside != nullptr ? *verdict.set_aside : *verdict.metrics[0];
+}
+
+/// The first rows at fault. For a rule about the table, those are only the rows that could not be read.
+std::vector<RowId> example_rows(const Check& check, const Verdict& verdict, size_t most) {
+  if (!verdict.has_failing_rows()) return {};
+  const Metric& metric = *verdict.metrics[0];
+  if (check.rule->scope == Rule::Scope::Table && metric.unreadable != metric.failed) return {};
+  const Metric& shown = rows_to_show(verdict);
+  std::vector<RowId> ids = shown.failed_rows.first(most);
+  for (const Record& record : shown.examples) ids.push_back(record.id);
+  return ids;
+}
+
+/// Each row that a table's verdicts show or quote. A database has sent its own with the metrics.
+std::map<RowId, Record> fetch_examples(const PlannedTable& table, const std::vector<Verdict>& verdicts, size_t most,
+                                       const Resources& resources) {
+  std::map<RowId, Record> records;
+  std::set<RowId> wanted;
+  for (size_t i = 0; i < verdicts.size(); ++i) {
+    const Verdict& verdict = verdicts[i];
+    if (!verdict.has_failing_rows()) continue;
+    for (const Record& record : rows_to_show(verdict).examples) records.emplace(record.id, record);
+    if (verdict.metrics[0]->first_unreadable) wanted.insert(*verdict.metrics[0]->first_unreadable);
+    for (const RowId id : example_rows(*table.checks[i].check, verdict, most)) wanted.insert(id);
+  }
+  std::erase_if(wanted, [&](RowId id) { return records.contains(id); });
+  for (Record& record : table.data->fetch(std::vector(wanted.begin(), wanted.end()), resources))
+    records.emplace(record.id, std::move(record));
+  return records;
+}
+
+/// A check with a tolerance fails as a whole, so no one row is an anomaly.
+bool yields_record_anomalies(const Check& check) {
+  return check.rule->scope == Rule::Scope::Row && !check.coverage && !check.max_failed_rows;
+}
+
+void add_highlights(std::vector<std::string> names, SourceRecord& record) {
+  const std::unordered_set<std::string> known(record.highlight.begin(), record.highlight.end());
+  for (std::string& name : names) {
+    if (!known.contains(name)) record.highlight.push_back(std::move(name));
+  }
+}
+
+/// Gathers the anomalies of one table, check by check.
 class Explainer {
  public:
-  Explainer(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows)
-      : suite_(suite), table_(table), rows_(rows) {}
+  Explainer(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows, std::map<RowId, Record> records)
+      : suite_(suite), table_(table), rows_(rows), records_(std::move(records)) {}
 
-  std::vector<Anomaly> run(std::vector<Verdict>& verdicts, const Resources& resources) {
-    fetch(verdicts, resources);
-    for (size_t i = 0; i < verdicts.size(); ++i) {
-      if (!verdicts[i].result.success && verdicts[i].result.status != Status::Error)
-        explain(table_.checks[i], verdicts[i]);
-    }
+  CheckResult explain(const PlannedCheck& planned, const Verdict& verdict) {
+    const Check& check = *planned.check;
+    if (!verdict.finding) return result_of(check, verdict);
+    const Metric& metric = *verdict.metrics[0];
+    const std::vector<RowId> examples = example_rows(check, verdict, suite_.plan.examples);
+    const Evidence evidence = evidence_in(planned, metric, examples);
+    CheckResult result = result_of(check, verdict, evidence);
+
+    const auto* failed = std::get_if<RowsFailed>(&*verdict.finding);
+    const bool by_record = failed != nullptr && yields_record_anomalies(check) && !examples.empty();
+    if (by_record) add_record_anomalies(planned, examples, statement_of(*failed, check, evidence));
+    const bool each_row_is_told = by_record && metric.failed <= suite_.max_record_anomalies;
+    if (!each_row_is_told) add_shape_anomaly(planned, metric, examples, result.message);
+    return result;
+  }
+
+  /// The Record Anomalies in row order, and then the Shape Anomalies.
+  std::vector<Anomaly> take_anomalies() {
     std::vector<Anomaly> all;
     for (auto& [id, anomaly] : by_row_) {
-      const SourceRecord& record = anomaly.source_records[0];
-      anomaly.description = format("{} in {} failed {}", record.row ? format("Record {}", *record.row) : "A record",
-                                   table_.spec.name, counted(anomaly.failed_checks.size(), "check"));
+      const std::optional<uint64_t>& row = anomaly.source_records[0].row;
+      const std::string subject = row ? format("Record {}", *row) : "A record";
+      anomaly.description =
+          format("{} in {} failed {}", subject, table_.spec.name, counted(anomaly.failed_checks.size(), "check"));
       all.push_back(std::move(anomaly));
     }
     std::ranges::move(shapes_, std::back_inserter(all));
@@ -33,102 +93,52 @@ class Explainer {
   }
 
  private:
-  /// For a rule about the table, the only rows at fault are those that could not be read.
-  [[nodiscard]] static bool shows_rows(const PlannedCheck& check, const Verdict& verdict) {
-    if (!verdict.has_failing_rows()) return false;
-    return check.check->rule->scope != Rule::Scope::Table ||
-           verdict.measured[0]->unreadable == verdict.measured[0]->failed;
-  }
-
-  /// The rows of a quarantined check are those that it sets aside.
-  [[nodiscard]] static const Metric& rows_to_show(const Verdict& verdict) {
-    return verdict.set_aside != nullptr ? *verdict.set_aside : *verdict.measured[0];
-  }
-
-  [[nodiscard]] std::vector<RowId> first_rows(const Metric& measured) const {
-    std::vector<RowId> ids = measured.failed_rows.first(suite_.plan.examples);
-    for (const Record& record : measured.examples) ids.push_back(record.id);
-    return ids;
-  }
-
-  void fetch(const std::vector<Verdict>& verdicts, const Resources& resources) {
-    std::set<RowId> wanted;
-    for (size_t i = 0; i < verdicts.size(); ++i) {
-      if (!verdicts[i].has_failing_rows()) continue;
-      const Metric& measured = *verdicts[i].measured[0];
-      for (const Record& record : rows_to_show(verdicts[i]).examples) records_.emplace(record.id, record);
-      if (measured.first_unreadable) wanted.insert(*measured.first_unreadable);
-      if (!shows_rows(table_.checks[i], verdicts[i])) continue;
-      for (const RowId id : first_rows(rows_to_show(verdicts[i]))) wanted.insert(id);
-    }
-    std::erase_if(wanted, [this](RowId id) { return records_.contains(id); });
-    for (Record& record : table_.data->fetch(std::vector(wanted.begin(), wanted.end()), resources))
-      records_.emplace(record.id, std::move(record));
-  }
-
   [[nodiscard]] FailingRow row(const PlannedCheck& check, RowId id) const {
     return {table_, check, suite_.plan.measures[check.measures[0]], records_.at(id)};
   }
 
-  /// Says in the message what could not be read, and what the rule has to say about the first rows.
-  void complete_message(const PlannedCheck& check, const Metric& measured, const std::vector<RowId>& ids,
-                        CheckResult& result) const {
-    const Check& spec = *check.check;
-    std::vector<RowId> looked_at = ids;
-    if (measured.first_unreadable) {
-      looked_at.push_back(*measured.first_unreadable);
-      const std::string cause = row(check, *measured.first_unreadable).unreadable_cause();
-      if (measured.unreadable == measured.failed || spec.rule->scope == Rule::Scope::Table) {
-        result.message = format("{} in {} of {} asserted records{}", cause, measured.unreadable, measured.asserted,
-                                filter_suffix(spec));
-      } else {
-        result.message += format(". {} of them cannot be read: {}", measured.unreadable, cause);
-      }
+  [[nodiscard]] Evidence evidence_in(const PlannedCheck& check, const Metric& metric, std::vector<RowId> rows) const {
+    Evidence evidence;
+    if (metric.first_unreadable) {
+      rows.push_back(*metric.first_unreadable);
+      evidence.unreadable = {row(check, *metric.first_unreadable).unreadable_cause(), metric.unreadable,
+                             metric.asserted};
     }
-    std::string remark;
-    std::string note;
-    for (const RowId id : looked_at) {
+    for (const RowId id : rows) {
       FailingRow failing = row(check, id);
-      if (remark.empty()) remark = failing.remark();
-      if (note.empty()) note = failing.reading_note();
+      if (evidence.remark.empty()) evidence.remark = failing.remark();
+      if (evidence.reading_note.empty()) evidence.reading_note = failing.reading_note();
     }
-    if (!remark.empty()) result.message += ". " + remark;
-    if (!note.empty()) result.notes.push_back(note);
+    return evidence;
   }
 
-  void add_record_anomaly(const PlannedCheck& check, RowId id) {
-    FailingRow failing = row(check, id);
-    Anomaly& anomaly = by_row_.try_emplace(id, Anomaly::Type::Record).first->second;
-    if (anomaly.source_records.empty()) anomaly.source_records.push_back(failing.source_record());
-    anomaly.failed_checks.push_back({check.check->name, failing.message()});
-    std::vector<std::string>& highlight = anomaly.source_records[0].highlight;
-    const std::unordered_set<std::string> known(highlight.begin(), highlight.end());
-    for (std::string& name : failing.highlight()) {
-      if (!known.contains(name)) highlight.push_back(std::move(name));
+  /// `statement` is what the check's own message says of them all.
+  void add_record_anomalies(const PlannedCheck& check, const std::vector<RowId>& examples,
+                            const std::string& statement) {
+    const size_t count = std::min(examples.size(), suite_.max_record_anomalies);
+    for (size_t i = 0; i < count; ++i) {
+      FailingRow failing = row(check, examples[i]);
+      Anomaly& anomaly = by_row_.try_emplace(examples[i], Anomaly::Type::Record).first->second;
+      if (anomaly.source_records.empty()) anomaly.source_records.push_back(failing.source_record());
+      const std::string message = failing.message();
+      anomaly.failed_checks.push_back({check.check->name, message, !message.starts_with(statement)});
+      add_highlights(failing.highlight(), anomaly.source_records[0]);
     }
   }
 
-  void explain(const PlannedCheck& check, Verdict& verdict) {
-    const Check& spec = *check.check;
-    const Metric& measured = *verdict.measured[0];
-    const std::vector<RowId> ids =
-        shows_rows(check, verdict) ? first_rows(rows_to_show(verdict)) : std::vector<RowId>();
-    complete_message(check, measured, ids, verdict.result);
-    const bool by_record =
-        spec.rule->scope == Rule::Scope::Row && !spec.coverage && !spec.max_failed_rows && !ids.empty();
-    for (size_t i = 0; by_record && i < std::min(ids.size(), suite_.max_record_anomalies); ++i)
-      add_record_anomaly(check, ids[i]);
-    if (by_record && measured.failed <= suite_.max_record_anomalies) return;
-
-    const bool counts_rows = spec.rule->scope != Rule::Scope::Table && measured.failed > 0;
-    const std::string share =
-        counts_rows ? format("{} of {} records ({}) in ", measured.failed, rows_, percentage(measured.failed, rows_))
-                    : "";
-    Anomaly& shape = shapes_.emplace_back(Anomaly::Type::Shape, share + table_.spec.name + " failed 1 check");
-    shape.failed_checks = {{spec.name, verdict.result.message}};
-    for (size_t i = 0; i < std::min(ids.size(), suite_.max_source_records); ++i) {
-      FailingRow failing = row(check, ids[i]);
-      shape.source_records.emplace_back(failing.source_record()).highlight = failing.highlight();
+  void add_shape_anomaly(const PlannedCheck& check, const Metric& metric, const std::vector<RowId>& examples,
+                         const std::string& message) {
+    Anomaly& shape = shapes_.emplace_back(Anomaly::Type::Shape);
+    const bool counts_rows = check.check->rule->scope != Rule::Scope::Table && metric.failed > 0;
+    if (counts_rows)
+      shape.description = format("{} of {} records ({}) in ", metric.failed, rows_, percentage(metric.failed, rows_));
+    shape.description += table_.spec.name + " failed 1 check";
+    shape.failed_checks = {{check.check->name, message}};
+    const size_t count = std::min(examples.size(), suite_.max_source_records);
+    for (size_t i = 0; i < count; ++i) {
+      FailingRow failing = row(check, examples[i]);
+      SourceRecord& record = shape.source_records.emplace_back(failing.source_record());
+      record.highlight = failing.highlight();
     }
   }
 
@@ -142,9 +152,34 @@ class Explainer {
 
 }  // namespace
 
-std::vector<Anomaly> explain(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows,
-                             std::vector<Verdict>& verdicts, const Resources& resources) {
-  return table.data ? Explainer(suite, table, rows).run(verdicts, resources) : std::vector<Anomaly>();
+CheckResult result_of(const Check& check, const Verdict& verdict, const Evidence& evidence) {
+  CheckResult result{.name = check.name,
+                     .rule = std::string(check.rule->name),
+                     .fields = check.claim.fields,
+                     .description = check.description,
+                     .filter = check.filter_text,
+                     .status = verdict.status,
+                     .success = verdict.holds(),
+                     .error = verdict.error,
+                     .explained_by = verdict.explained_by,
+                     .asserted_rows = verdict.figures.asserted_rows,
+                     .failed_rows = verdict.figures.failed_rows,
+                     .counts = verdict.figures.counts,
+                     .observed = verdict.figures.observed,
+                     .notes = verdict.notes};
+  if (verdict.finding) result.message = message_of(*verdict.finding, check, evidence);
+  if (!evidence.reading_note.empty()) result.notes.push_back(evidence.reading_note);
+  return result;
+}
+
+Explanation explain(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows,
+                    const std::vector<Verdict>& verdicts, const Resources& resources) {
+  Explainer explainer(suite, table, rows, fetch_examples(table, verdicts, suite.plan.examples, resources));
+  Explanation explanation;
+  for (size_t i = 0; i < verdicts.size(); ++i)
+    explanation.checks.push_back(explainer.explain(table.checks[i], verdicts[i]));
+  explanation.anomalies = explainer.take_anomalies();
+  return explanation;
 }
 
 }  // namespace sluice

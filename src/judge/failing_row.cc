@@ -3,15 +3,49 @@
 #include <algorithm>
 #include <map>
 
+#include "base/assert.h"
 #include "expr/apply.h"
 #include "expr/cell_rules.h"
-#include "judge/judge.h"
+#include "judge/finding.h"
 #include "judge/null_words.h"
-#include "table/malformed.h"
+#include "judge/spelling_note.h"
 #include "table/names.h"
-#include "value/spelling.h"
 
 namespace sluice {
+namespace {
+
+/// `qty is not a number`. If it is a constant that could not be read, rather than the cell, it says so.
+std::string describe(Fault fault, const std::string& names, bool blames_constant) {
+  const auto is_not = [&](std::string_view wanted) {
+    if (blames_constant) return format("{} is compared with a constant that is not {}", names, wanted);
+    return format("{} is not {}", names, wanted);
+  };
+  switch (fault) {
+    case Fault::NotANumber:
+      return is_not("a number");
+    case Fault::NotAnInteger:
+      return is_not("an integer");
+    case Fault::NotABoolean:
+      return is_not("a boolean");
+    case Fault::NotADate:
+      return is_not("a date");
+    case Fault::NotATime:
+      return is_not("a date or time");
+    case Fault::NotText:
+      return is_not("text");
+    case Fault::Mismatch:
+      return format("{} is of a type that does not fit", names);
+    case Fault::Repeated:
+      return format("{} is a key that the object has twice", names);
+    case Fault::ByZero:
+      return format("{} causes a division by zero", names);
+    case Fault::Overflow:
+      return format("{} gives a number of more than 38 digits", names);
+  }
+  unreachable();
+}
+
+}  // namespace
 
 FailingRow::FailingRow(const PlannedTable& table, const PlannedCheck& check, const Measure& measure,
                        const Record& record)
@@ -24,24 +58,28 @@ FailingRow::FailingRow(const PlannedTable& table, const PlannedCheck& check, con
   }
 }
 
+bool FailingRow::is_only_text(const Expr& expr) { return is_text(infer_kind(row_.value(expr), *expr.locale).kind); }
+
 std::vector<std::string> FailingRow::unreadable_columns() {
   // Of two cells that cannot be compared or added, the one at fault is the one that is only text.
-  const Fault fault = row_.value(*unreadable_).fault();
+  const bool divides_by_zero = row_.value(*unreadable_).fault() == Fault::ByZero;
   for (const ExprPtr& arg : operands(*unreadable_)) {
-    const bool at_fault =
-        fault == Fault::ByZero ? arg == unreadable_->args.back() : is_text(settle(row_.value(*arg), *arg->locale).kind);
+    const bool at_fault = divides_by_zero ? arg == unreadable_->args.back() : is_only_text(*arg);
     if (at_fault && arg->column != Expr::kNoColumn) return column_names(arg);
   }
   return column_names(unreadable_);
 }
 
 bool FailingRow::constant_is_unreadable() {
-  const auto is_only_text = [this](const ExprPtr& arg) { return is_text(settle(row_.value(*arg), *arg->locale).kind); };
   if (!is_comparison(unreadable_->op)) return false;
-  return std::ranges::all_of(unreadable_->args,
-                             [&](const ExprPtr& arg) { return is_only_text(arg) == (arg->op == Op::Literal); }) &&
-         std::ranges::any_of(unreadable_->args,
-                             [](const ExprPtr& arg) { return arg->type.kind == Kind::Cell && arg->op == Op::Literal; });
+  bool has_untyped_constant = false;
+  for (const ExprPtr& arg : unreadable_->args) {
+    // Each constant must be only text, and nothing else may be.
+    const bool is_constant = arg->op == Op::Literal;
+    if (is_only_text(*arg) != is_constant) return false;
+    if (is_constant && arg->type.kind == Kind::Cell) has_untyped_constant = true;
+  }
+  return has_untyped_constant;
 }
 
 std::string FailingRow::doubtful_word_note() const {
@@ -66,50 +104,19 @@ std::vector<std::string> FailingRow::highlight() {
 
 std::string FailingRow::unreadable_cause() {
   if (!unreadable_) return "";
-  const std::string names = join_words(unreadable_columns());
-  switch (const Fault fault = row_.value(*unreadable_).fault()) {
-    case Fault::Mismatch:
-      return format("{} is of a type that does not fit", names);
-    case Fault::Repeated:
-      return format("{} is a key that the object has twice", names);
-    case Fault::ByZero:
-      return format("{} causes a division by zero", names);
-    case Fault::Overflow:
-      return format("{} gives a number of more than 38 digits", names);
-    default:
-      constexpr std::string_view kWanted[] = {"a number", "an integer",     "a boolean",
-                                              "a date",   "a date or time", "text"};
-      if (constant_is_unreadable())
-        return format("{} is compared with a constant that is not {}", names, kWanted[static_cast<size_t>(fault)]);
-      return format("{} is not {}", names, kWanted[static_cast<size_t>(fault)]);
-  }
+  return describe(row_.value(*unreadable_).fault(), join_words(unreadable_columns()), constant_is_unreadable());
 }
 
 std::string FailingRow::reading_note() {
   // The `type` rule asks whether a value can be read, and a row that fails it is not itself unreadable.
-  const bool asks = !unreadable_ && measure_.value() && measure_.value()->op == Op::IsReadable;
-  const ExprPtr part = asks ? row_.unreadable_part(measure_.value()->args[0]) : unreadable_;
+  const ExprPtr value = measure_.value();
+  const bool asks_if_readable = !unreadable_ && value && value->op == Op::IsReadable;
+  const ExprPtr part = asks_if_readable ? row_.unreadable_part(value->args[0]) : unreadable_;
   if (!part) return doubtful_word_note();
-  const Fault fault = row_.value(*part).fault();
-  const bool time = fault == Fault::NotADate || fault == Fault::NotATime;
-  const std::string name = (asks ? column_names(part) : unreadable_columns()).at(0);
-  const Record::Field* field = row_.field(name);
-  if (field == nullptr || !is_text(field->value.kind) || (!time && fault > Fault::NotAnInteger)) return "";
-  if (const Kind kind = settle(field->value, *part->locale).kind; time ? is_moment(kind) : is_number(kind)) return "";
-  std::vector<std::string> choices;
-  for (const Spelling& spelling : spellings_of({field->value.text()}, time ? Kind::Timestamp : Kind::Decimal))
-    choices.push_back("`" + join(spelling.settings, "` with `") + "`");
-  const std::string subject = table_.masks.touches(name)
-                                  ? "a value of " + name
-                                  : format("{} in {}", quote(first_code_points(to_cell(field->value).text, 40)), name);
-  const std::string or_as_text =
-      is_comparison(part->op) ? format("; if it is only text, write `types: {{{}: text}}`", yaml_scalar(name)) : "";
-  if (!choices.empty()) return format("{} can be read with {}{}", subject, join_words(choices, "or"), or_as_text);
-  if (!time) return "";
-  return format(
-      "{} is not a real date or time in ISO 8601{}{}", subject,
-      part->locale->date_format.empty() ? "; `date_format` reads other spellings" : " or in this `date_format`",
-      or_as_text);
+  const std::vector<std::string> names = asks_if_readable ? column_names(part) : unreadable_columns();
+  const Record::Field* field = row_.field(names.at(0));
+  if (field == nullptr) return "";
+  return note_other_spellings(*part, row_.value(*part).fault(), names[0], field->value, table_.masks);
 }
 
 std::string FailingRow::remark() {
@@ -118,25 +125,27 @@ std::string FailingRow::remark() {
   return remark(row_.value(*columns_.at(table_.data->columns()[check_.columns[0]].name)));
 }
 
+std::string FailingRow::custom_message() {
+  const std::string& message_field = check_.check->message_field;
+  if (message_field.empty()) return "";
+  const std::vector<size_t> found = matching_columns(table_.data->columns(), message_field);
+  if (found.size() != 1) return "";
+  const std::string& name = table_.data->columns()[found[0]].name;
+  if (table_.masks.covers(name)) return std::string(kMasked);
+  const Record::Field* field = row_.field(name);
+  if (field == nullptr || is_missing(*field)) return "";
+  return table_.masks.show(name, field->value).text;
+}
+
 std::string FailingRow::message() {
+  if (record_.malformed)
+    return format("line {} is not well formed: {}", record_.line.value_or(0), table_.data->why_malformed(record_));
+  if (std::string custom = custom_message(); !custom.empty()) return custom;
   const Check& check = *check_.check;
-  const std::vector<size_t> found = check.message_field.empty()
-                                        ? std::vector<size_t>()
-                                        : matching_columns(table_.data->columns(), check.message_field);
-  if (found.size() == 1 && !record_.malformed) {
-    const std::string& name = table_.data->columns()[found[0]].name;
-    if (table_.masks.covers(name)) return std::string(kMasked);
-    const Record::Field* field = row_.field(name);
-    const Cell cell = field != nullptr && !is_missing(*field) ? table_.masks.show(name, field->value) : Cell{};
-    if (!cell.text.empty()) return cell.text;
-  }
-  if (record_.malformed) {
-    const auto& causes = dynamic_cast<const MalformedCauses&>(*table_.data->parts().at(part_of(record_.id)).source);
-    return format("line {} is not well formed: {}", record_.line.value_or(0), causes.why_malformed(*record_.malformed));
-  }
-  const std::string more = remark();
-  return (unreadable_ ? unreadable_cause() : check.claim.message + check.claim.message_end) + filter_suffix(check) +
-         (more.empty() ? "" : ". " + more);
+  std::string message = unreadable_ ? unreadable_cause() : check.claim.message + check.claim.message_end;
+  message += filter_suffix(check);
+  if (const std::string more = remark(); !more.empty()) message += ". " + more;
+  return message;
 }
 
 bool FailingRow::is_missing(const Record::Field& field) const {
@@ -154,7 +163,8 @@ SourceRecord FailingRow::source_record() {
     if (field.child) continue;
     Cell cell = table_.masks.show(field.name, field.value);
     if (cell.kind == Cell::Kind::Text && is_missing(field)) cell = {Cell::Kind::Missing, std::string(trim(cell.text))};
-    const int copy = ++copies[field.name];
+    int& copy = copies[field.name];
+    ++copy;
     shown.values.emplace_back(copy == 1 ? field.name : format("{} ({})", field.name, copy), std::move(cell));
   }
   return shown;

@@ -30,6 +30,10 @@ class FailingRow {
   [[nodiscard]] SourceRecord source_record();
 
  private:
+  /// The cell of `anomaly_message_field`. Empty if the standard message stands.
+  [[nodiscard]] std::string custom_message();
+  /// Whether its value in this row is text that reads as nothing else.
+  [[nodiscard]] bool is_only_text(const Expr& expr);
   [[nodiscard]] std::vector<std::string> unreadable_columns();
   /// Whether an ordering failed for its constant, as with `day >= '1/5/2026'`, though the cell could be read.
   [[nodiscard]] bool constant_is_unreadable();

@@ -3,199 +3,187 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/assert.h"
+#include "judge/assess.h"
 #include "judge/null_words.h"
 #include "judge/second_scan.h"
 
 namespace sluice {
 namespace {
 
-bool within_tolerance(const Check& check, const Metric& measured) {
-  if (check.coverage)
-    return check.coverage->compare(Value::integer(measured.asserted - measured.failed),
-                                   Value::integer(measured.asserted)) >= 0;
-  return measured.failed <= check.max_failed_rows.value_or(0);
-}
-
-void judge_rows(const PlannedTable& table, const PlannedCheck& planned, Verdict& verdict) {
-  const Check& check = *planned.check;
-  const Metric& measured = *verdict.measured[0];
-  CheckResult& result = verdict.result;
-  result.asserted_rows = measured.asserted;
-  result.failed_rows = measured.failed;
-  if (check.claim.report) {
-    check.claim.report(measured,
-                       planned.columns.empty() ? Kind::Missing : table.data->columns()[planned.columns[0]].type.kind,
-                       result);
-  } else {
-    result.counts.emplace_back("missing_rows", measured.missing);
+/// Only rows that are at fault can be set aside.
+Status status_of_failure(const Check& check, const Finding& finding) {
+  switch (check.on_fail) {
+    case OnFail::Fail:
+      return Status::Failed;
+    case OnFail::Warn:
+      return Status::Warned;
+    case OnFail::Quarantine:
+      return std::holds_alternative<RowsFailed>(finding) ? Status::Quarantined : Status::Failed;
   }
-  if (measured.asserted == 0) result.status = Status::NoRows;
-  if (within_tolerance(check, measured)) return;
-  result.message = format("{} in {} of {} asserted records{}{}", check.claim.message, measured.failed,
-                          measured.asserted, check.claim.message_end, filter_suffix(check));
+  unreachable();
 }
 
-void judge_table(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& planned,
-                 const SecondScan& second, Verdict& verdict) {
-  const Check& check = *planned.check;
-  CheckResult& result = verdict.result;
-  std::vector<const Metric*> all = verdict.measured;
-  std::ranges::copy(second.further(planned), std::back_inserter(all));
-  const Judgement judgement = check.claim.judge(facts_for(suite, table, planned, std::move(all)));
-  verdict.absent_fields = judgement.absent_fields;
-  if (!judgement.note.empty()) result.notes.push_back(judgement.note);
-  result.observed = planned.masked && judgement.observed.reveals_values()
-                        ? Cell{Cell::Kind::Masked, std::string(kMasked)}
-                        : to_cell(judgement.observed.value);
-  verdict.count = judgement.observed.as_count();
-  if (!judgement.holds) result.message = judgement.failure;
-  // A figure that leaves out what could not be read would be a false pass.
-  for (size_t i = 0; i < verdict.measured.size(); ++i) {
-    const Metric& measured = *verdict.measured[i];
-    if (measured.unreadable == 0) continue;
-    const size_t owner = suite.plan.measures[planned.measures[i]].table;
-    result.message = format("a value of {} cannot be read in {} of {} asserted records", suite.tables[owner].spec.name,
-                            measured.unreadable, measured.asserted);
-    break;
-  }
-  if (!result.message.empty()) result.message += filter_suffix(check);
-  const bool counts_rows = suite.plan.measures[planned.measures[0]].counts_rows_only();
-  if (verdict.measured[0]->asserted == 0 &&
-      (check.require_rows.value_or(false) || (!counts_rows && !check.claim.is_about_columns)))
-    result.status = Status::NoRows;
-  if (judgement.caveat.empty()) return;
-  result.status = Status::Warned;
-  result.notes.push_back(judgement.caveat);
+/// The rule's own finding, or that the check selected no rows where it should have.
+std::optional<Finding> finding_of(const Check& check, const Assessment& assessment, uint64_t nearly_selected) {
+  if (nearly_selected > 0) return FilterNearlyMatches{nearly_selected};
+  if (assessment.finding) return assessment.finding;
+  const bool wants_rows = assessment.lacks_rows && !assessment.caveat && check.require_rows == true;
+  if (wants_rows) return NothingAsserted{};
+  return std::nullopt;
 }
 
-/// Why the check has no verdict, or nothing.
-std::string error_of(const PlannedSuite& suite, const PlannedCheck& planned, const ScanMetrics& measurements) {
-  if (!planned.error.empty()) return planned.error;
-  for (const size_t position : planned.measures) {
-    const Metric& measured = measurements.measures[position];
-    if (!measured.error.empty()) return measured.error;
-    const ScanMetrics::Scanned& scanned = measurements.tables[suite.plan.measures[position].table];
-    if (!scanned.error.empty()) return scanned.error;
-    if (const std::string problem = contradiction_in(measured, scanned.rows); !problem.empty())
-      return format("{}{}: {}", planned.check->place, planned.check->name, problem);
-  }
-  return "";
+Status status_of(const Check& check, const Assessment& assessment, const std::optional<Finding>& finding) {
+  if (finding) return status_of_failure(check, *finding);
+  if (assessment.caveat) return Status::Warned;
+  return assessment.lacks_rows ? Status::NoRows : Status::Passed;
 }
 
-/// Why a check fails for having selected no rows, or nothing.
-std::string emptiness_of(const PlannedCheck& planned, const CheckResult& result, const SecondScan& second) {
-  const Check& check = *planned.check;
-  if (const uint64_t rows = second.nearly_selected(planned); rows > 0) {
-    return format("the filter {} selects no record, but would select {} if case and surrounding space were ignored",
-                  check.filter_text, rows);
-  }
-  const bool lacks_rows =
-      result.status == Status::NoRows && check.require_rows.value_or(false) && result.message.empty();
-  return lacks_rows ? "no record was asserted" + filter_suffix(check) : "";
-}
-
-Status status_of_failure(const Check& check, bool has_rows_at_fault) {
-  if (check.on_fail == OnFail::Warn) return Status::Warned;
-  return check.on_fail == OnFail::Quarantine && has_rows_at_fault ? Status::Quarantined : Status::Failed;
-}
-
-/// `--strict`: whatever a report counts as a warning fails.
-void fail_if_warned(const Check& check, bool table_is_empty, CheckResult& result) {
+/// Whether a report counts it as a warning that `--strict` does not allow.
+bool is_warning(const Check& check, Status status, bool table_is_empty) {
+  if (status == Status::Warned) return true;
   // An empty table is judged by its `row_count` alone.
-  const bool lacks_rows = result.status == Status::NoRows && !table_is_empty && check.require_rows != false;
-  if (result.status != Status::Warned && !lacks_rows) return;
-  if (result.status == Status::NoRows) {
-    result.message = "no record was asserted" + filter_suffix(check);
-  } else if (result.success) {
-    // A caveat. Its scan does not pass now, so without help there would never be a baseline.
-    result.message = result.notes.back();
-    result.notes.back() = "`sluice history --accept SCAN` makes a scan the baseline";
-  }
-  result.notes.emplace_back("this is only a warning, but `--strict` closes the gate on it");
-  result.status = Status::Failed;
-  result.success = false;
+  return status == Status::NoRows && !table_is_empty && check.require_rows != false;
 }
 
-Verdict judge_check(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& planned,
-                    const ScanMetrics& measurements, const SecondScan& second) {
-  const Check& check = *planned.check;
-  Verdict verdict{
-      {check.name, std::string(check.rule->name), check.claim.fields, check.description, check.filter_text}};
-  CheckResult& result = verdict.result;
-  for (const size_t measure : planned.measures) verdict.measured.push_back(&measurements.measures[measure]);
-  result.error = error_of(suite, planned, measurements);
-  if (result.error.empty()) result.error = second.error(planned);
-  if (!result.error.empty()) return verdict;
+/// `--strict` fails a warning, which must then have a finding.
+void fail_warning(const Assessment& assessment, Verdict& verdict) {
+  if (verdict.status == Status::NoRows) {
+    verdict.finding = NothingAsserted{};
+  } else if (!verdict.finding) {
+    SLUICE_ASSERT(assessment.caveat);
+    verdict.finding = NotYetJudged{*assessment.caveat};
+    std::erase(verdict.notes, *assessment.caveat);
+    // Its scan does not pass now, so without help there would never be a baseline.
+    verdict.notes.emplace_back("`sluice history --accept SCAN` makes a scan the baseline");
+  }
+  verdict.notes.emplace_back("this is only a warning, but `--strict` closes the gate on it");
+  verdict.status = Status::Failed;
+}
 
-  result.status = Status::Passed;
-  result.notes = planned.notes;
-  for (size_t i = 0; i < verdict.measured.size(); ++i) {
-    const Measure& measure = suite.plan.measures[planned.measures[i]];
-    const Masks& other = suite.tables[measure.table_looked_in().value_or(measure.table)].masks;
-    note_null_words(*verdict.measured[i], suite.tables[measure.table].masks, other, result.notes);
+class Judge {
+ public:
+  Judge(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& metrics, const Baselines& baselines,
+        const Resources& resources)
+      : suite_(suite), metrics_(metrics), baselines_(baselines), second_(suite, plan, metrics, baselines, resources) {}
+
+  [[nodiscard]] Verdict verdict_of(size_t table, const PlannedCheck& planned) const {
+    const Check& check = *planned.check;
+    Verdict verdict;
+    for (const size_t measure : planned.measures) verdict.metrics.push_back(&metrics_.measures[measure]);
+    if (std::optional<std::string> error = error_of(planned)) {
+      verdict.error = std::move(*error);
+      return verdict;
+    }
+
+    const Assessment assessment = assess(suite_.tables[table], planned, verdict.metrics);
+    const uint64_t nearly_selected = second_.nearly_selected(planned);
+    verdict.finding = finding_of(check, assessment, nearly_selected);
+    verdict.status = status_of(check, assessment, verdict.finding);
+    verdict.figures = assessment.figures;
+    verdict.absent_fields = assessment.absent_fields;
+    verdict.notes = notes_of(planned, assessment);
+
+    const bool table_is_empty = metrics_.tables[table].rows == 0;
+    if (nearly_selected > 0)
+      verdict.notes.emplace_back("if only this exact spelling is meant, write `require_rows: false`");
+    if (check.added && table_is_empty && verdict.finding)
+      verdict.notes.emplace_back("Sluice adds this check; to allow an empty table, write `row_count: {min: 0}`");
+    if (suite_.strict && is_warning(check, verdict.status, table_is_empty)) fail_warning(assessment, verdict);
+    return verdict;
   }
-  if (check.rule->scope == Rule::Scope::Table) {
-    judge_table(suite, table, planned, second, verdict);
-  } else {
-    judge_rows(table, planned, verdict);
+
+ private:
+  /// Why the check has no verdict, if it has none.
+  [[nodiscard]] std::optional<std::string> error_of(const PlannedCheck& planned) const {
+    if (!planned.error.empty()) return planned.error;
+    if (const Baseline& baseline = baseline_of(baselines_, planned); !baseline.error.empty()) return baseline.error;
+    for (const size_t position : planned.measures) {
+      const Metric& metric = metrics_.measures[position];
+      if (!metric.error.empty()) return metric.error;
+      const ScanMetrics::Scanned& scanned = metrics_.tables[suite_.plan.measures[position].table];
+      if (!scanned.error.empty()) return scanned.error;
+      if (const std::optional<std::string> problem = contradiction_in(metric, scanned.rows))
+        return format("{}{}: {}", planned.check->place, planned.check->name, *problem);
+    }
+    return second_.error(planned);
   }
-  const std::string emptiness = emptiness_of(planned, result, second);
-  if (!emptiness.empty()) result.message = emptiness;
-  result.success = result.message.empty();
-  if (!result.success) result.status = status_of_failure(check, emptiness.empty());
-  if (second.nearly_selected(planned) > 0)
-    result.notes.emplace_back("if only this exact spelling is meant, write `require_rows: false`");
-  const bool table_is_empty = measurements.tables[&table - suite.tables.data()].rows == 0;
-  if (check.added && table_is_empty && !result.success)
-    result.notes.emplace_back("Sluice adds this check; to allow an empty table, write `row_count: {min: 0}`");
-  if (suite.strict) fail_if_warned(check, table_is_empty, result);
-  return verdict;
+
+  [[nodiscard]] Assessment assess(const PlannedTable& table, const PlannedCheck& check,
+                                  std::vector<const Metric*> metrics) const {
+    SLUICE_ASSERT(!metrics.empty());
+    if (check.check->rule->scope != Rule::Scope::Table) return assess_rows(table, check, *metrics[0]);
+    for (const Metric* further : second_.further(check)) metrics.push_back(further);
+    return assess_figure(suite_, check, facts_for(suite_, table, check, baselines_, std::move(metrics)));
+  }
+
+  [[nodiscard]] std::vector<std::string> notes_of(const PlannedCheck& check, const Assessment& assessment) const {
+    std::vector<std::string> notes = check.notes;
+    for (const size_t position : check.measures) {
+      const Measure& measure = suite_.plan.measures[position];
+      const Masks& own_masks = suite_.tables[measure.table].masks;
+      const Masks& other_masks = suite_.tables[measure.table_looked_in().value_or(measure.table)].masks;
+      note_null_words(metrics_.measures[position], own_masks, other_masks, notes);
+    }
+    notes.insert(notes.end(), assessment.notes.begin(), assessment.notes.end());
+    if (assessment.caveat) notes.push_back(*assessment.caveat);
+    return notes;
+  }
+
+  const PlannedSuite& suite_;
+  const ScanMetrics& metrics_;
+  const Baselines& baselines_;
+  SecondScan second_;
+};
+
+/// For each field that a failed `schema` check found absent, folded, the name of the first such check.
+std::unordered_map<std::string, std::string> fields_found_absent(const PlannedSuite& suite, const Verdicts& verdicts) {
+  std::unordered_map<std::string, std::string> found_by;
+  for (size_t table = 0; table < verdicts.size(); ++table) {
+    for (size_t i = 0; i < verdicts[table].size(); ++i) {
+      const Verdict& verdict = verdicts[table][i];
+      if (verdict.status != Status::Failed) continue;
+      for (const std::string& field : verdict.absent_fields)
+        found_by.emplace(fold(field), suite.tables[table].checks[i].check->name);
+    }
+  }
+  return found_by;
 }
 
 /// A check that lacks its column cannot run, but if a `schema` check failed for that column, the data is at fault.
-void blame_schema(const PlannedSuite& suite, std::vector<std::vector<Verdict>>& verdicts) {
-  std::unordered_map<std::string, std::string> found_absent_by;
-  for (const std::vector<Verdict>& of_table : verdicts) {
-    for (const Verdict& verdict : of_table) {
-      if (verdict.result.status != Status::Failed) continue;
-      for (const std::string& field : verdict.absent_fields) found_absent_by.emplace(fold(field), verdict.result.name);
-    }
-  }
-  for (size_t table = 0; table < verdicts.size() && !found_absent_by.empty(); ++table) {
+Verdicts with_schema_blamed(const PlannedSuite& suite, Verdicts verdicts) {
+  const std::unordered_map<std::string, std::string> found_by = fields_found_absent(suite, verdicts);
+  if (found_by.empty()) return verdicts;
+  for (size_t table = 0; table < verdicts.size(); ++table) {
     for (size_t i = 0; i < verdicts[table].size(); ++i) {
-      const auto schema = found_absent_by.find(fold(suite.tables[table].checks[i].absent_field));
-      if (schema != found_absent_by.end()) verdicts[table][i].result.explained_by = schema->second;
+      const auto schema = found_by.find(fold(suite.tables[table].checks[i].absent_field));
+      if (schema != found_by.end()) verdicts[table][i].explained_by = schema->second;
     }
   }
+  return verdicts;
 }
 
 }  // namespace
 
-std::string filter_suffix(const Check& check) {
-  return check.filter ? format(" (applied to records where {})", check.filter_text) : "";
-}
-
-std::string contradiction_in(const Metric& measured, uint64_t rows) {
-  const bool possible = measured.unreadable <= measured.failed && measured.failed <= measured.asserted &&
-                        measured.asserted <= rows && measured.missing <= rows - measured.asserted;
-  if (possible) return "";
+std::optional<std::string> contradiction_in(const Metric& metric, uint64_t rows) {
+  const bool possible = metric.unreadable <= metric.failed && metric.failed <= metric.asserted &&
+                        metric.asserted <= rows && metric.missing <= rows - metric.asserted;
+  if (possible) return std::nullopt;
   return format(
       "its counts contradict each other ({} failed, {} asserted and {} missing, of {}), so the data changed while it "
       "was being measured, or Sluice has a fault",
-      measured.failed, measured.asserted, measured.missing, counted(rows, "row"));
+      metric.failed, metric.asserted, metric.missing, counted(rows, "row"));
 }
 
-std::vector<std::vector<Verdict>> judge(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& measurements,
-                                        const Resources& resources) {
-  const SecondScan second(suite, plan, measurements, resources);
-  std::vector<std::vector<Verdict>> verdicts;
-  for (const PlannedTable& table : suite.tables) {
-    std::vector<Verdict>& of_table = verdicts.emplace_back();
-    for (const PlannedCheck& check : table.checks)
-      of_table.push_back(judge_check(suite, table, check, measurements, second));
+Verdicts judge(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& metrics, const Baselines& baselines,
+               const Resources& resources) {
+  const Judge judge(suite, plan, metrics, baselines, resources);
+  Verdicts verdicts(suite.tables.size());
+  for (size_t table = 0; table < suite.tables.size(); ++table) {
+    for (const PlannedCheck& check : suite.tables[table].checks)
+      verdicts[table].push_back(judge.verdict_of(table, check));
   }
-  blame_schema(suite, verdicts);
-  return verdicts;
+  return with_schema_blamed(suite, std::move(verdicts));
 }
 
 }  // namespace sluice

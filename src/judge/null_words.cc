@@ -15,9 +15,9 @@ bool is_spreadsheet_error(const std::string& word) {
 }
 
 /// The setting that makes this word a value, and leaves missing the others that the column holds.
-std::string setting_without(const std::string& column, const std::string& word, const Metric& measured) {
+std::string setting_without(const std::string& column, const std::string& word, const Metric& metric) {
   std::vector<std::string> others;
-  for (const auto& [place, count] : measured.null_words) {
+  for (const auto& [place, count] : metric.null_words) {
     if (place.first == column && place.second != word && !is_spreadsheet_error(place.second))
       others.push_back(yaml_scalar(place.second));
   }
@@ -26,9 +26,9 @@ std::string setting_without(const std::string& column, const std::string& word, 
 
 }  // namespace
 
-void note_null_words(const Metric& measured, const Masks& masks, const Masks& other_masks,
+void note_null_words(const Metric& metric, const Masks& masks, const Masks& other_masks,
                      std::vector<std::string>& notes) {
-  for (const auto& [place, count] : measured.null_words) {
+  for (const auto& [place, count] : metric.null_words) {
     const auto& [column, word] = place;
     const bool is_masked = masks.touches(column) || other_masks.touches(column);
     std::string note =
@@ -37,7 +37,7 @@ void note_null_words(const Metric& measured, const Masks& masks, const Masks& ot
       note += "; `null_values` lists the words that mean missing";
     } else if (!is_spreadsheet_error(word)) {
       note += format("; `{}` makes it a value, with every other word that is not listed",
-                     setting_without(column, word, measured));
+                     setting_without(column, word, metric));
     }
     if (std::ranges::find(notes, note) == notes.end()) notes.push_back(std::move(note));
   }

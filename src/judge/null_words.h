@@ -10,7 +10,7 @@
 namespace sluice {
 
 /// `NA` is also Namibia, so a check says when it took such a word for a missing value.
-void note_null_words(const Metric& measured, const Masks& masks, const Masks& other_masks,
+void note_null_words(const Metric& metric, const Masks& masks, const Masks& other_masks,
                      std::vector<std::string>& notes);
 
 /// For a row that failed with such a word taken for text.

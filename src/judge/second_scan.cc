@@ -7,70 +7,79 @@
 namespace sluice {
 
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
-                std::vector<const Metric*> measured) {
-  return {std::move(measured), *table.data, table.spec.options, suite.now, check.baseline, check.masked};
+                const Baselines& baselines, std::vector<const Metric*> metrics) {
+  const std::vector<uint64_t>& baseline = baseline_of(baselines, check).counts;
+  return {std::move(metrics), *table.data, table.spec.options, suite.now, baseline, check.masked};
 }
 
 SecondScan::SecondScan(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& first,
-                       const Resources& resources)
-    : plan_{.tables = plan.tables, .examples = 1, .keeps_all_rows = plan.keeps_all_rows} {
+                       const Baselines& baselines, const Resources& resources)
+    : suite_(suite), plan_{.tables = plan.tables, .examples = 1, .keeps_all_rows = plan.keeps_all_rows} {
   for (size_t table = 0; table < suite.tables.size(); ++table) {
     for (const PlannedCheck& check : suite.tables[table].checks) {
+      const bool can_run = check.error.empty() && baseline_of(baselines, check).error.empty();
       try {
-        if (check.error.empty()) ask(suite, table, check, first);
+        if (can_run) ask(table, check, first, baselines);
       } catch (const Error& error) {
         asked_[&check] = {.error = error.what()};
       }
     }
   }
-  if (!plan_.measures.empty()) measurements_ = execute(plan_, resources);
+  if (!plan_.measures.empty()) metrics_ = execute(plan_, resources);
 }
 
-void SecondScan::ask(const PlannedSuite& suite, size_t table, const PlannedCheck& check, const ScanMetrics& first) {
-  const Claim& claim = check.check->claim;
-  const ExprPtr& filter = check.check->filter;
-  if (!filter && !claim.needs_further_measures) return;
-  std::vector<const Metric*> measured;
-  for (const size_t position : check.measures) measured.push_back(&first.measures[position]);
-  if (std::ranges::any_of(measured, [](const Metric* each) { return !each->error.empty(); })) return;
+void SecondScan::ask(size_t table, const PlannedCheck& planned, const ScanMetrics& first, const Baselines& baselines) {
+  const Check& check = *planned.check;
+  const auto& needs_further_measures = check.claim.needs_further_measures;
+  if (!check.filter && !needs_further_measures) return;
+  std::vector<const Metric*> metrics;
+  for (const size_t position : planned.measures) metrics.push_back(&first.measures[position]);
+  if (std::ranges::any_of(metrics, [](const Metric* metric) { return !metric->error.empty(); })) return;
 
-  const bool selected_nothing = filter && measured[0]->selected() == 0;
-  if (selected_nothing && check.check->require_rows != false && first.tables[table].rows > 0) {
-    // The rows that fail this are those that the loose filter selects.
-    if (const ExprPtr loose = loosened(filter, *suite.tables[table].binder))
-      asked_[&check].loose_filter = plan_.add(bind_further(suite, table, {Predicate{negation(loose)}}));
-  }
-  if (!claim.needs_further_measures ||
-      !claim.needs_further_measures(facts_for(suite, suite.tables[table], check, measured)))
-    return;
-  for (Measure measure : claim.further_measures) {
-    measure.filter = filter;
-    asked_[&check].further.push_back(plan_.add(bind_further(suite, table, std::move(measure))));
+  const bool filter_missed = check.filter && metrics[0]->selected() == 0 && first.tables[table].rows > 0;
+  if (filter_missed && check.require_rows != false) ask_for_loose_filter(table, planned);
+  if (!needs_further_measures) return;
+  if (needs_further_measures(facts_for(suite_, suite_.tables[table], planned, baselines, metrics)))
+    ask_for_further_measures(table, planned);
+}
+
+void SecondScan::ask_for_loose_filter(size_t table, const PlannedCheck& check) {
+  const ExprPtr loose = loosened(check.check->filter, *suite_.tables[table].binder);
+  if (!loose) return;
+  // The rows that fail this are those that the loose filter selects.
+  const Measure unselected{Predicate{negation(loose)}};
+  asked_[&check].loose_filter = plan_.add(bind_further(suite_, table, unselected));
+}
+
+void SecondScan::ask_for_further_measures(size_t table, const PlannedCheck& check) {
+  for (Measure measure : check.check->claim.further_measures) {
+    measure.filter = check.check->filter;
+    asked_[&check].further.push_back(plan_.add(bind_further(suite_, table, std::move(measure))));
   }
 }
 
 std::vector<const Metric*> SecondScan::further(const PlannedCheck& check) const {
-  std::vector<const Metric*> measured;
+  std::vector<const Metric*> metrics;
   if (const auto asked = asked_.find(&check); asked != asked_.end()) {
-    for (const size_t position : asked->second.further) measured.push_back(&measurements_.measures[position]);
+    for (const size_t position : asked->second.further) metrics.push_back(&metrics_.measures[position]);
   }
-  return measured;
+  return metrics;
 }
 
 uint64_t SecondScan::nearly_selected(const PlannedCheck& check) const {
   const auto asked = asked_.find(&check);
   if (asked == asked_.end() || !asked->second.loose_filter) return 0;
-  const Metric& measured = measurements_.measures[*asked->second.loose_filter];
-  return measured.failed - measured.unreadable;
+  const Metric& metric = metrics_.measures[*asked->second.loose_filter];
+  return metric.failed - metric.unreadable;
 }
 
-std::string SecondScan::error(const PlannedCheck& check) const {
+std::optional<std::string> SecondScan::error(const PlannedCheck& check) const {
   const auto asked = asked_.find(&check);
-  if (asked == asked_.end()) return "";
+  if (asked == asked_.end()) return std::nullopt;
   std::vector<size_t> positions = asked->second.further;
   if (asked->second.loose_filter) positions.push_back(*asked->second.loose_filter);
   for (const size_t position : positions) {
-    if (!measurements_.measures[position].error.empty()) return measurements_.measures[position].error;
+    if (!metrics_.measures[position].error.empty()) return metrics_.measures[position].error;
   }
   return asked->second.error;
 }

@@ -3,41 +3,47 @@
 
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "judge/baselines.h"
 #include "plan/planner.h"
 
 namespace sluice {
 
 /// What a rule about the table is given to judge.
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
-                std::vector<const Metric*> measured);
+                const Baselines& baselines, std::vector<const Metric*> metrics);
 
 class SecondScan {
  public:
   /// `first` was measured by `plan`, whose rows set aside are left out here too.
-  SecondScan(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& first, const Resources& resources);
+  SecondScan(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& first, const Baselines& baselines,
+             const Resources& resources);
 
   /// For each of Claim::further_measures, or none if they were not needed.
   [[nodiscard]] std::vector<const Metric*> further(const PlannedCheck& check) const;
   /// For a check whose filter selected nothing: the rows that it would if case and surrounding space were ignored.
   [[nodiscard]] uint64_t nearly_selected(const PlannedCheck& check) const;
-  /// Why what the check needed could not be measured.
-  [[nodiscard]] std::string error(const PlannedCheck& check) const;
+  /// Why what the check needed could not be measured, if it could not.
+  [[nodiscard]] std::optional<std::string> error(const PlannedCheck& check) const;
 
  private:
-  /// As positions in `measurements_.measures`.
+  /// As positions in `metrics_.measures`.
   struct Asked {
     std::vector<size_t> further;
     std::optional<size_t> loose_filter;
-    std::string error;
+    std::optional<std::string> error;
   };
 
-  void ask(const PlannedSuite& suite, size_t table, const PlannedCheck& check, const ScanMetrics& first);
+  void ask(size_t table, const PlannedCheck& check, const ScanMetrics& first, const Baselines& baselines);
+  void ask_for_loose_filter(size_t table, const PlannedCheck& check);
+  void ask_for_further_measures(size_t table, const PlannedCheck& check);
 
+  const PlannedSuite& suite_;
   Plan plan_;
   std::map<const PlannedCheck*, Asked> asked_;
-  ScanMetrics measurements_;
+  ScanMetrics metrics_;
 };
 
 }  // namespace sluice

@@ -14,6 +14,7 @@
 
 #include "base/text.h"
 #include "expr/lexer.h"
+#include "formats/open_files.h"
 #include "formats/parquet/snappy.h"
 #include "gate/sql_script.h"
 #include "import/import.h"
@@ -65,7 +66,9 @@ std::string cells_of(const std::string& path, size_t block_bytes, bool needs_val
   const Resources resources{.block_bytes = block_bytes, .batch_rows = block_bytes / 8};
   std::string cells;
   try {
-    const Table table({{local_file(path, path)}}, {.every_column = true, .resources = resources});
+    const auto opened =
+        open_files({.files = {{local_file(path, path)}}}, {.every_column = true, .resources = resources});
+    const Table& table = *opened;
     ScanRequest request{.columns = std::vector<size_t>(table.columns().size()), .resources = resources};
     std::iota(request.columns.begin(), request.columns.end(), 0);
     request.needs_values.assign(request.columns.size(), needs_values);

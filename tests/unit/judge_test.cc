@@ -5,12 +5,12 @@
 namespace sluice {
 
 TEST(Judge, RefusesCountsThatCannotBe) {
-  EXPECT_EQ(contradiction_in({.asserted = 7, .failed = 7, .missing = 3}, 10), "");
-  EXPECT_NE(contradiction_in({.asserted = 7, .failed = 10}, 10), "");
-  EXPECT_NE(contradiction_in({.asserted = 11}, 10), "");
-  EXPECT_NE(contradiction_in({.asserted = 7, .missing = 4}, 10), "");
-  EXPECT_NE(contradiction_in({.asserted = 7, .missing = UINT64_MAX}, 10), "");
-  EXPECT_NE(contradiction_in({.asserted = 7, .failed = 1, .unreadable = 2}, 10), "");
+  EXPECT_FALSE(contradiction_in({.asserted = 7, .failed = 7, .missing = 3}, 10));
+  EXPECT_TRUE(contradiction_in({.asserted = 7, .failed = 10}, 10));
+  EXPECT_TRUE(contradiction_in({.asserted = 11}, 10));
+  EXPECT_TRUE(contradiction_in({.asserted = 7, .missing = 4}, 10));
+  EXPECT_TRUE(contradiction_in({.asserted = 7, .missing = UINT64_MAX}, 10));
+  EXPECT_TRUE(contradiction_in({.asserted = 7, .failed = 1, .unreadable = 2}, 10));
 }
 
 }  // namespace sluice

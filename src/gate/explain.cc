@@ -1,0 +1,39 @@
+#include "gate/explain.h"
+
+#include "judge/explain.h"
+
+namespace sluice {
+namespace {
+
+TableResult explain_table(const PlannedSuite& suite, const PlannedTable& table, const ScanMetrics::Scanned& scanned,
+                          const std::vector<Verdict>& verdicts, const Resources& resources) {
+  TableResult result{.name = table.spec.name, .source = table.source, .rows = scanned.rows};
+  result.error = table.data ? scanned.error : table.error;
+  if (result.error.empty()) {
+    try {
+      Explanation explanation = explain(suite, table, scanned.rows, verdicts, resources);
+      result.notes = table.data->notes();
+      result.checks = std::move(explanation.checks);
+      result.anomalies = std::move(explanation.anomalies);
+      return result;
+    } catch (const Error& error) {
+      result.error = error.what();
+    }
+  }
+  for (size_t i = 0; i < verdicts.size(); ++i) result.checks.push_back(result_of(*table.checks[i].check, verdicts[i]));
+  return result;
+}
+
+}  // namespace
+
+Result explain_run(const MeasuredSuite& input, const Verdicts& verdicts, const Resources& resources) {
+  Result result;
+  for (size_t i = 0; i < input.suite.tables.size(); ++i) {
+    result.tables.push_back(
+        explain_table(input.suite, input.suite.tables[i], input.metrics.tables[i], verdicts[i], resources));
+  }
+  result.success = is_open(verdicts) && result.errors().empty();
+  return result;
+}
+
+}  // namespace sluice

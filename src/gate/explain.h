@@ -1,0 +1,16 @@
+// The stage that fetches the rows at fault, and puts the findings into words.
+#pragma once
+
+#include <vector>
+
+#include "gate/measure.h"
+#include "judge/verdict.h"
+
+namespace sluice {
+
+/// What a run found. It has each table and check of the planned suite, in that order, those that Sluice added too.
+/// Nothing is written yet, and its anomalies lack the scan's number. A table whose rows cannot be fetched gets an
+/// error.
+Result explain_run(const MeasuredSuite& input, const Verdicts& verdicts, const Resources& resources);
+
+}  // namespace sluice

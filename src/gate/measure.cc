@@ -1,0 +1,41 @@
+#include "gate/measure.h"
+
+namespace sluice {
+namespace {
+
+std::vector<const PlannedCheck*> checks_with_failed_rows(const PlannedTable& table, const ScanMetrics& metrics) {
+  std::vector<const PlannedCheck*> failed;
+  for (const PlannedCheck& check : table.checks) {
+    const bool counts_rows = check.check->rule->scope != Rule::Scope::Table && check.error.empty();
+    if (counts_rows && metrics.measures[check.measures[0]].failed > 0) failed.push_back(&check);
+  }
+  return failed;
+}
+
+}  // namespace
+
+std::vector<Plan::Step> MeasuredSuite::failed_checks(size_t table) const {
+  std::vector<Plan::Step> steps;
+  for (const PlannedCheck* check : checks_with_failed_rows(suite.tables[table], metrics))
+    steps.push_back({check->check->name, &suite.plan.measures[check->measures[0]]});
+  return steps;
+}
+
+FailedRows MeasuredSuite::failed_rows(size_t table) const {
+  FailedRows rows;
+  for (const PlannedCheck* check : checks_with_failed_rows(suite.tables[table], metrics))
+    rows.add(check->check->name, metrics.measures[check->measures[0]].failed_rows);
+  return rows;
+}
+
+std::vector<FailedRows> MeasuredSuite::failed_rows() const {
+  std::vector<FailedRows> all;
+  for (size_t table = 0; table < suite.tables.size(); ++table) all.push_back(failed_rows(table));
+  return all;
+}
+
+MeasuredSuite measure_suite(const PlannedSuite& suite, const Resources& resources) {
+  return {suite, execute(suite.plan, resources)};
+}
+
+}  // namespace sluice

@@ -1,0 +1,43 @@
+#include "gate/plan.h"
+
+#include <algorithm>
+
+namespace sluice {
+namespace {
+
+bool has_own_checks(const TableSpec& table) {
+  return std::ranges::any_of(table.checks, [](const Check& check) { return !check.added; });
+}
+
+bool has_quarantine(const PlannedTable& table) { return !table.spec.quarantine.empty(); }
+
+bool would_be_fetched(const PlannedTable& table) { return table.data && table.data->scan_fetches_rows(); }
+
+/// Otherwise only the first few are kept, to be shown.
+bool needs_every_failing_row(const PlannedSuite& suite, const Options& options, const RunRequest& request) {
+  if (request.split || !options.failed_rows.empty() || std::ranges::any_of(suite.tables, has_quarantine)) return true;
+  // That the caller may ask for them is not worth fetching a whole table from its database.
+  return request.failing_rows && std::ranges::none_of(suite.tables, would_be_fetched);
+}
+
+}  // namespace
+
+PlannedSuite plan_run(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
+                      const RunRequest& request, const RunContext& context) {
+  if (options.scan_id.value_or(0) < 0) fail("the scan's number must not be negative");
+  LoadedSuite loaded = load_suite(suite, data, options, context.variables);
+  if (std::ranges::none_of(loaded.tables, has_own_checks)) {
+    fail(
+        "there are no checks to run: give a suite, or a check such as --not-null FIELD; `sluice init DATA` writes a "
+        "first suite");
+  }
+  const Planning planning{.resources = context.resources,
+                          .now = context.now,
+                          .masks = options.mask,
+                          .every_column = !options.failed_rows.empty()};
+  PlannedSuite planned = plan_suite(std::move(loaded), planning);
+  planned.plan.keeps_all_rows = needs_every_failing_row(planned, options, request);
+  return planned;
+}
+
+}  // namespace sluice

@@ -1,0 +1,76 @@
+#include "judge/assess.h"
+
+namespace sluice {
+namespace {
+
+bool within_tolerance(const Check& check, const Metric& metric) {
+  if (!check.coverage) return metric.failed <= check.max_failed_rows.value_or(0);
+  const Value passed = Value::integer(metric.asserted - metric.failed);
+  return check.coverage->compare(passed, Value::integer(metric.asserted)) >= 0;
+}
+
+Kind kind_of_first_field(const PlannedTable& table, const PlannedCheck& check) {
+  if (check.columns.empty()) return Kind::Missing;
+  return table.data->columns()[check.columns[0]].type.kind;
+}
+
+/// For the first of the check's own measures that met a value that it could not read.
+std::optional<FigureUnreadable> find_unreadable(const PlannedSuite& suite, const PlannedCheck& check,
+                                                const Facts& facts) {
+  for (size_t i = 0; i < check.measures.size(); ++i) {
+    const Metric& metric = *facts.measured[i];
+    if (metric.unreadable == 0) continue;
+    const size_t table = suite.plan.measures[check.measures[i]].table;
+    return FigureUnreadable{suite.tables[table].spec.name, metric.unreadable, metric.asserted};
+  }
+  return std::nullopt;
+}
+
+/// A count of rows is a figure even if it is 0, and so is one about the columns. Any other needs a value.
+bool needs_rows(const PlannedSuite& suite, const PlannedCheck& planned) {
+  const Check& check = *planned.check;
+  if (check.require_rows == true) return true;
+  return !suite.plan.measures[planned.measures[0]].counts_rows_only() && !check.claim.is_about_columns;
+}
+
+Cell shown(const Observed& observed, bool masked) {
+  if (masked && observed.reveals_values()) return {Cell::Kind::Masked, std::string(kMasked)};
+  return to_cell(observed.value);
+}
+
+}  // namespace
+
+Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, const Metric& metric) {
+  const Check& check = *planned.check;
+  Assessment assessment{.figures = {.asserted_rows = metric.asserted, .failed_rows = metric.failed},
+                        .lacks_rows = metric.asserted == 0};
+  if (!within_tolerance(check, metric))
+    assessment.finding = RowsFailed{metric.failed, metric.asserted, metric.unreadable};
+  if (!check.claim.report) {
+    assessment.figures.counts.emplace_back("missing_rows", metric.missing);
+    return assessment;
+  }
+  CheckResult reported;
+  check.claim.report(metric, kind_of_first_field(table, planned), reported);
+  assessment.figures.counts = std::move(reported.counts);
+  assessment.notes = std::move(reported.notes);
+  return assessment;
+}
+
+Assessment assess_figure(const PlannedSuite& suite, const PlannedCheck& check, const Facts& facts) {
+  Judgement judgement = check.check->claim.judge(facts);
+  Assessment assessment{
+      .figures = {.observed = shown(judgement.observed, check.masked), .observed_count = judgement.observed.as_count()},
+      .lacks_rows = facts.measured[0]->asserted == 0 && needs_rows(suite, check),
+      .absent_fields = std::move(judgement.absent_fields)};
+  if (const std::optional<FigureUnreadable> unreadable = find_unreadable(suite, check, facts)) {
+    assessment.finding = *unreadable;
+  } else if (!judgement.holds) {
+    assessment.finding = FigureRejected{std::move(judgement.failure)};
+  }
+  if (!judgement.note.empty()) assessment.notes.push_back(std::move(judgement.note));
+  if (!judgement.caveat.empty()) assessment.caveat = std::move(judgement.caveat);
+  return assessment;
+}
+
+}  // namespace sluice

@@ -1,0 +1,26 @@
+// Puts a table's verdicts into words, with the rows that show them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "judge/verdict.h"
+#include "plan/planner.h"
+
+namespace sluice {
+
+struct Explanation {
+  /// One for each verdict.
+  std::vector<CheckResult> checks;
+  /// Their descriptions still lack the scan's number.
+  std::vector<Anomaly> anomalies;
+};
+
+/// Fetches the first failing rows of the table's checks. `rows` is how many it has. Throws Error if it cannot.
+Explanation explain(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows,
+                    const std::vector<Verdict>& verdicts, const Resources& resources);
+
+/// A verdict in words. With no evidence, it says only what the counts do.
+CheckResult result_of(const Check& check, const Verdict& verdict, const Evidence& evidence = {});
+
+}  // namespace sluice

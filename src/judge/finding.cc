@@ -1,0 +1,66 @@
+#include "judge/finding.h"
+
+#include "suite/suite.h"
+
+namespace sluice {
+namespace {
+
+/// The message for each kind of finding.
+class Wording {
+ public:
+  Wording(const Check& check, const Evidence& evidence) : check_(check), unreadable_(evidence.unreadable) {}
+
+  std::string operator()(const RowsFailed& rows) const {
+    if (unreadable_ && rows.unreadable == rows.failed) return unreadable_rows();
+    const std::string message = format("{} in {} of {} asserted records{}{}", check_.claim.message, rows.failed,
+                                       rows.asserted, check_.claim.message_end, filter_suffix(check_));
+    if (!unreadable_) return message;
+    return format("{}. {} of them cannot be read: {}", message, rows.unreadable, unreadable_->cause);
+  }
+
+  std::string operator()(const FigureRejected& figure) const { return figure.reason + filter_suffix(check_); }
+
+  std::string operator()(const FigureUnreadable& figure) const {
+    if (unreadable_) return unreadable_rows();
+    return format("a value of {} cannot be read in {} of {} asserted records{}", figure.table, figure.unreadable,
+                  figure.asserted, filter_suffix(check_));
+  }
+
+  std::string operator()(const NothingAsserted& /*nothing*/) const {
+    return "no record was asserted" + filter_suffix(check_);
+  }
+
+  std::string operator()(const FilterNearlyMatches& filter) const {
+    return format("the filter {} selects no record, but would select {} if case and surrounding space were ignored",
+                  check_.filter_text, filter.rows);
+  }
+
+  std::string operator()(const NotYetJudged& part) const { return part.caveat; }
+
+ private:
+  [[nodiscard]] std::string unreadable_rows() const {
+    return format("{} in {} of {} asserted records{}", unreadable_->cause, unreadable_->rows, unreadable_->asserted,
+                  filter_suffix(check_));
+  }
+
+  const Check& check_;
+  const std::optional<Evidence::Unreadable>& unreadable_;
+};
+
+}  // namespace
+
+std::string message_of(const Finding& finding, const Check& check, const Evidence& evidence) {
+  const std::string message = std::visit(Wording(check, evidence), finding);
+  return evidence.remark.empty() ? message : format("{}. {}", message, evidence.remark);
+}
+
+std::string statement_of(const RowsFailed& rows, const Check& check, const Evidence& evidence) {
+  const bool all_are_unreadable = evidence.unreadable && rows.unreadable == rows.failed;
+  return all_are_unreadable ? evidence.unreadable->cause : check.claim.message;
+}
+
+std::string filter_suffix(const Check& check) {
+  return check.filter ? format(" (applied to records where {})", check.filter_text) : "";
+}
+
+}  // namespace sluice
