@@ -11,14 +11,19 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(_native PRIVATE sluice sluice_internal)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN;$ORIGIN/../../..;${parquet_LIBDIR}")
 
-# The package is put together in the build folder: the sources, and a builder for each rule of the catalogue.
+add_executable(write_keywords write_keywords.cc)
+target_link_libraries(write_keywords PRIVATE sluice sluice_internal)
+
+# The package is put together in the build folder: the sources, a builder for each rule and a keyword for each option.
+set(generated ${package}/rules.py ${package}/_keywords.py)
 file(GLOB sources CONFIGURE_DEPENDS sluice/*.py sluice/*.pyi sluice/py.typed)
 add_custom_command(
-  OUTPUT ${package}/rules.py
+  OUTPUT ${generated}
   COMMAND ${CMAKE_COMMAND} -E copy ${sources} ${package}
   COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_builders.py $<TARGET_FILE:sluice_cli> ${package}/rules.py
-  DEPENDS sluice sluice_cli _native write_builders.py ${sources})
-add_custom_target(python_package ALL DEPENDS ${package}/rules.py)
+  COMMAND write_keywords ${package}/_keywords.py
+  DEPENDS sluice sluice_cli _native write_keywords write_builders.py ${sources})
+add_custom_target(python_package ALL DEPENDS ${generated})
 
 if(SKBUILD)
   set(destination sluice)
@@ -26,4 +31,4 @@ else()
   set(destination ${site_packages}/sluice)
 endif()
 install(TARGETS _native LIBRARY DESTINATION ${destination})
-install(FILES ${sources} ${package}/rules.py DESTINATION ${destination})
+install(FILES ${sources} ${generated} DESTINATION ${destination})

@@ -2,28 +2,26 @@
 
 #include <unistd.h>
 
-#include <array>
-
 #include "cli/console.h"
+#include "cli/salvage.h"
 #include "sluice/run.h"
+#include "suite/choices.h"
 #include "yaml/node.h"
 
 namespace sluice {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Format>, 5> kFormats = {{{"text", Format::Text},
-                                                                          {"json", Format::Json},
-                                                                          {"junit", Format::Junit},
-                                                                          {"markdown", Format::Markdown},
-                                                                          {"html", Format::Html}}};
+constexpr WordsFor<Format, 5> kFormats = {{{"text", Format::Text},
+                                           {"json", Format::Json},
+                                           {"junit", Format::Junit},
+                                           {"markdown", Format::Markdown},
+                                           {"html", Format::Html}}};
 
 /// Throws Error for a name that is no format's.
 Format format_named(const std::string& name) {
-  std::vector<std::string> names;
-  for (const auto& entry : kFormats) names.emplace_back(entry.first);
   Node node = Node::scalar(name);
   node.key = "--format";
-  return kFormats[node.as_choice(names)].second;
+  return value_chosen_by(node, kFormats);
 }
 
 std::string suite_path_of(const CommandLine& line) {
@@ -93,31 +91,6 @@ int print_result(const Result& result, Format format) {
   // Status 2 with no word of a commit promises that there was none. With no way to speak, the verdict's must stand.
   const bool all_is_told = result.written.empty() || print_problem("note", already_written(result));
   return all_is_told ? kCouldNotRun : result.exit_status();
-}
-
-/// What can be made of arguments that do not parse. Whatever is not understood is taken for data, and so left alone.
-CommandLine salvage(const std::vector<std::string>& arguments) {
-  CommandLine line;
-  for (size_t i = 1; i < arguments.size(); ++i) {
-    const std::string& argument = arguments[i];
-    const size_t equals = argument.find('=');
-    const std::string name = argument.substr(0, equals);
-    const bool has_next = i + 1 < arguments.size() && !arguments[i + 1].starts_with("--");
-    const bool is_known =
-        name == "--report" || name == "--failed-rows" || name == "--format" || name == "--suite" || name == "-s";
-    if (name == "--dry-run") line.options.dry_run = true;
-    if (!is_known || (equals == std::string::npos && !has_next)) {
-      line.operands.push_back(argument);
-      continue;
-    }
-    if (equals == std::string::npos) ++i;
-    const std::string value = equals == std::string::npos ? arguments[i] : argument.substr(equals + 1);
-    if (name == "--report") line.options.reports.push_back(value);
-    if (name == "--failed-rows") line.options.failed_rows = value;
-    if (name == "--format") line.format = value;
-    if (name == "--suite" || name == "-s") line.suite = value;
-  }
-  return line;
 }
 
 }  // namespace

@@ -35,14 +35,4 @@ struct CommandLine {
 /// Throws Error for a mistake in it.
 CommandLine parse_command_line(std::vector<std::string> arguments);
 
-struct CommandWords {
-  std::string command;
-  std::string help;
-  /// Each long option with its help.
-  std::vector<std::pair<std::string, std::string>> options;
-};
-
-/// For `bash`, `zsh` or `fish`.
-std::string completion_script(const std::string& shell, const std::vector<CommandWords>& commands);
-
 }  // namespace sluice

@@ -1,6 +1,7 @@
+#include "cli/completion.h"
+
 #include "base/fail.h"
 #include "base/text.h"
-#include "cli/command_line.h"
 
 namespace sluice {
 namespace {
@@ -9,10 +10,8 @@ std::string bash_script(const std::vector<CommandWords>& commands) {
   std::vector<std::string> names;
   std::string cases;
   for (const CommandWords& command : commands) {
-    std::vector<std::string> options;
-    for (const auto& entry : command.options) options.push_back(entry.first);
     names.push_back(command.command);
-    cases += format("      {}) words='{}' ;;\n", command.command, join(options, " "));
+    cases += format("      {}) words='{}' ;;\n", command.command, join(command.flag_names(), " "));
   }
   return format(R"(_sluice() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} words=
@@ -31,19 +30,23 @@ complete -o default -F _sluice sluice
                 join(names, " "), cases);
 }
 
+std::string fish_quoted(std::string_view text) {
+  std::string out = "'";
+  for (const char c : text) {
+    if (c == '\'' || c == '\\') out += '\\';
+    out += c;
+  }
+  return out + "'";
+}
+
 std::string fish_script(const std::vector<CommandWords>& commands) {
-  const auto quoted = [](std::string_view text) {
-    std::string out = "'";
-    for (const char c : text) out.append(c == '\'' || c == '\\' ? "\\" : "").append(1, c);
-    return out + "'";
-  };
   std::string out;
   for (const CommandWords& command : commands) {
-    out +=
-        format("complete -c sluice -f -n __fish_use_subcommand -a {} -d {}\n", command.command, quoted(command.help));
-    for (const auto& [option, help] : command.options) {
+    out += format("complete -c sluice -f -n __fish_use_subcommand -a {} -d {}\n", command.command,
+                  fish_quoted(command.help));
+    for (const CommandWords::Flag& flag : command.flags) {
       out += format("complete -c sluice -n '__fish_seen_subcommand_from {}' -l {} -d {}\n", command.command,
-                    option.substr(2), quoted(help));
+                    flag.name.substr(2), fish_quoted(flag.help));
     }
   }
   return out;
@@ -51,11 +54,17 @@ std::string fish_script(const std::vector<CommandWords>& commands) {
 
 }  // namespace
 
+std::vector<std::string> CommandWords::flag_names() const {
+  std::vector<std::string> names;
+  for (const Flag& flag : flags) names.push_back(flag.name);
+  return names;
+}
+
 std::string completion_script(const std::string& shell, const std::vector<CommandWords>& commands) {
   if (shell == "bash") return bash_script(commands);
   if (shell == "zsh") return "autoload -U +X bashcompinit && bashcompinit\n" + bash_script(commands);
-  if (shell != "fish") fail("the shell must be bash, zsh or fish, not {}", quote(shell));
-  return fish_script(commands);
+  if (shell == "fish") return fish_script(commands);
+  fail("the shell must be bash, zsh or fish, not {}", quote(shell));
 }
 
 }  // namespace sluice

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace sluice {
@@ -52,5 +53,18 @@ struct Options {
   /// exception reaches the caller, and no destination changes.
   std::function<void(const Progress&)> on_progress;
 };
+
+using OptionMember = std::variant<bool Options::*, unsigned Options::*, std::optional<int> Options::*,
+                                  std::optional<int64_t> Options::*, std::string Options::*,
+                                  std::vector<std::string> Options::*, std::map<std::string, std::string> Options::*>;
+
+struct NamedOption {
+  /// The command's flag, with underscores and no leading dashes.
+  std::string name;
+  OptionMember member;
+};
+
+/// For a binding to another language: each member of Options that one flag of the command sets.
+std::vector<NamedOption> named_options();
 
 }  // namespace sluice

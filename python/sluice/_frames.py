@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from . import _native
 from ._guard import Guard
-from ._options import texts
+from ._values import as_texts
 
 MASKED = _native.MASKED
 
@@ -52,7 +52,7 @@ class Input:
 
 class Files(Input):
     def __init__(self, name: str, locations: object) -> None:
-        self.data = _native.Data.from_locations(name, texts(locations))
+        self.data = _native.Data.from_locations(name, as_texts(locations))
 
     def failed_rows(self, run: _native.Run) -> Any:
         return failed_rows_of_files(run)

@@ -5,8 +5,10 @@ from typing import Any, Unpack
 from . import _native
 from ._frames import Files, Input, is_location, open_input
 from ._guard import Guard
-from ._options import Keywords, Suite, prepare, reports_in, suite_path
+from ._keywords import Keywords
+from ._options import prepare, reports_in
 from ._result import Result
+from ._suites import Suite, suite_path
 
 
 def _by_name(data: Any) -> Mapping[str, Any]:
@@ -18,7 +20,7 @@ def _by_name(data: Any) -> Mapping[str, Any]:
 def _report_failure(data: Any, suite: Suite, keywords: Keywords, error: BaseException) -> None:
     """For a run that never reaches the library, so that no report of an earlier run is taken for its own."""
     options = _native.Options()
-    options.reports = reports_in(keywords)
+    options.report = reports_in(keywords)
     unread = _native.Suite.from_yaml("")
     unread.path = suite_path(suite) or ""
     files = [Files("", each).data for each in _by_name(data).values() if is_location(each)]

@@ -16,22 +16,12 @@ class Suite:
     def from_yaml(text: str, /) -> Suite: ...
 
 class Options:
-    table: str
+    """It has an attribute for each keyword that is no key of a table and makes no check. The package names these."""
+
     settings: dict[str, str]
-    mask: list[str]
-    vars: dict[str, str]
-    now: str
-    scan_id: int | None
+    report: list[str]
     max_record_anomalies: int | None
     max_source_records: int | None
-    reports: list[str]
-    failed_rows: str
-    dry_run: bool
-    strict: bool
-    history: str
-    no_history: bool
-    threads: int
-    memory_limit: str
 
 class Data:
     @staticmethod

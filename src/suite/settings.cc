@@ -1,7 +1,11 @@
 #include "suite/settings.h"
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
+#include "base/text.h"
+#include "suite/choices.h"
 #include "suite/suite.h"
 
 namespace sluice {
@@ -9,28 +13,39 @@ namespace {
 
 using Base = const std::string&;
 
+constexpr WordsFor<FileFormat, 10> kFormats = {{{"csv", FileFormat::Csv},
+                                                {"tsv", FileFormat::Tsv},
+                                                {"json", FileFormat::Json},
+                                                {"jsonl", FileFormat::Json},
+                                                {"ndjson", FileFormat::Json},
+                                                {"parquet", FileFormat::Parquet},
+                                                {"arrow", FileFormat::Arrow},
+                                                {"ipc", FileFormat::Arrow},
+                                                {"feather", FileFormat::Arrow},
+                                                {"xlsx", FileFormat::Xlsx}}};
+constexpr WordsFor<bool, 2> kOnlyInCsv = {{{"any", false}, {"csv", true}}};
+constexpr WordsFor<bool, 2> kQuotedEmptyIsMissing = {{{"text", false}, {"missing", true}}};
+
 std::string path_in(const Node& node, Base base) {
   const std::string& path = node.as_text();
   if (path.empty()) node.fail(format("`{}` is empty", node.key));
   const std::string word = lower(path);
-  if (word == "false" || word == "true" || word == "no" || word == "off" || word == "none")
+  const bool is_meant_as_a_switch =
+      word == "false" || word == "true" || word == "no" || word == "off" || word == "none";
+  if (is_meant_as_a_switch)
     node.fail(
         format("`{}` takes a path, not {}; to check without publishing, give --dry-run (in Python, `dry_run=True`)",
                node.key, path));
   return path.starts_with('/') || is_url(path) ? path : base + path;
 }
 
-void set_format(const Node& node, Base, TableSpec& table) {
-  using enum FileFormat;
-  constexpr FileFormat kFormats[] = {Csv, Tsv, Json, Json, Json, Parquet, Arrow, Arrow, Arrow, Xlsx};
-  table.options.format = kFormats[node.as_choice(find_setting(node).about.choices)];
-}
-
 void set_delimiter(const Node& node, Base, TableSpec& table) {
-  const std::string text = node.as_text() == "\\t" || lower(node.text) == "tab" ? "\t" : node.text;
-  if (text.size() != 1 || text.find_first_of({"\"\r\n\0", 4}) != std::string::npos || !is_utf8(text)) {
+  const std::string& typed = node.as_text();
+  const std::string text = typed == "\\t" || lower(typed) == "tab" ? "\t" : typed;
+  const bool is_one_ascii_character = text.size() == 1 && is_utf8(text);
+  const bool has_another_use = text == "\"" || text == "\r" || text == "\n" || text[0] == '\0';
+  if (!is_one_ascii_character || has_another_use)
     node.fail(format("`delimiter` must be one ASCII character or `tab`, not {}", quote(text)));
-  }
   table.options.delimiter = text[0];
 }
 
@@ -51,15 +66,19 @@ void set_timeout(const Node& node, Base, TableSpec& table) {
     return;
   }
   const Value limit = parse_duration(node.text);
-  const bool is_fixed_time = limit.present() && limit.scale == 0;
-  if (!is_fixed_time || limit.exact < kNanosPerSecond || limit.exact > Int128{kNanosPerDay} * 7)
+  if (!limit.is_fixed_duration() || limit.exact < kNanosPerSecond || limit.exact > Int128{kNanosPerDay} * 7)
     node.fail(format("`timeout` must be a time from 1s to 7d, such as 10m, or `none`, not {}", quote(node.text)));
   table.options.timeout_seconds = static_cast<int64_t>(limit.exact / kNanosPerSecond);
 }
 
 void set_header(const Node& node, Base, TableSpec& table) {
-  table.options.has_header = !node.is_list() && node.as_boolean();
-  table.options.column_names = node.is_list() ? node.as_texts() : std::vector<std::string>();
+  if (node.is_list()) {
+    table.options.has_header = false;
+    table.options.column_names = node.as_texts();
+  } else {
+    table.options.has_header = node.as_boolean();
+    table.options.column_names.clear();
+  }
 }
 
 void set_null_values(const Node& node, Base, TableSpec& table) {
@@ -98,121 +117,141 @@ void set_timezone(const Node& node, Base, TableSpec& table) {
 
 void set_max_quarantined(const Node& node, Base, TableSpec& table) {
   table.max_quarantined_rows.reset();
-  if (node.as_text().find_first_of(".%") == std::string::npos) {
-    table.max_quarantined_rows = node.as_count();
-  } else {
+  const bool is_share = node.as_text().find_first_of(".%") != std::string::npos;
+  if (is_share) {
     table.max_quarantined_share = Share::from(node, true);
+  } else {
+    table.max_quarantined_rows = node.as_count();
   }
 }
 
 std::vector<Setting> make_settings() {
-  using enum Parameter::Type;
+  using enum OptionType;
   using enum Setting::Group;
-  constexpr auto kOptional = Parameter::Optional;
   return {
-      {{"source", Texts, kOptional,
-        "Files, folders, globs or a URL, relative to the suite. Together they are one table."},
-       Place,
-       [](const Node& node, Base base, TableSpec& table) { table.where = {node.as_texts(), base}; }},
-      {{"table", Text, kOptional,
-        "The database table to check, as `schema.name`. The default is the table's own name."},
-       Place,
-       [](const Node& node, Base, TableSpec& table) { table.options.table = node.as_text(); }},
-      {{"masked", Fields, kOptional, "Fields whose values appear in no report."},
-       Place,
-       [](const Node& node, Base, TableSpec& table) { table.masked = node.as_texts(); }},
-      {{"query", Text, kOptional, "A SELECT whose rows are checked, in place of a database table."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.query = node.as_text(); }},
-      {{"driver", Text, kOptional, "The ADBC driver for the source: its name, or the path of its library."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.driver = node.as_text(); }},
-      {{"timeout", Text, kOptional, "How long to wait for a database's answer, as `90s` or `2h`, or `none`."},
-       Reading,
-       set_timeout},
-      {{"format",
-        Choice,
-        kOptional,
-        "The file format, if its name and first bytes do not tell.",
-        {"csv", "tsv", "json", "jsonl", "ndjson", "parquet", "arrow", "ipc", "feather", "xlsx"}},
-       Reading,
-       set_format},
-      {{"delimiter", Text, kOptional, "The character between fields, or `tab`. The default comes from the header."},
-       Reading,
-       set_delimiter},
-      {{"quote", Text, kOptional, "The character that encloses a field, or `none`. The default is `\"`."},
-       Reading,
-       set_quote},
-      {{"encoding", Text, kOptional, "The text encoding if it is not UTF-8, such as `windows-1252` or `utf-16`."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.encoding = node.as_text(); }},
-      {{"skip_rows", Count, kOptional, "How many lines to skip before the header."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.skip_rows = node.as_count(); }},
-      {{"header", BooleanOrNames, kOptional, "For a file with no header: `false`, or the names of its columns."},
-       Reading,
-       set_header},
-      {{"sheet", Text, kOptional, "The sheet of a workbook. The default is the first that is visible."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.sheet = node.as_text(); }},
-      {{"null_values", NamesOrMap, kOptional,
-        "The words that mean a missing value: a list, or a map from field to list."},
-       Reading,
-       set_null_values},
-      {{"null_values_in",
-        Choice,
-        kOptional,
-        "Whether `null_values` applies to text of any source, or only to CSV, TSV and XLSX.",
-        {"any", "csv"}},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) {
-         table.options.null_values_only_in_csv = node.as_choice({"any", "csv"}) == 1;
-       }},
-      {{"exact_names", Boolean, kOptional, "A check must spell a column's name as the data does, in case and spacing."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.exact_names = node.as_boolean(); }},
-      {{"quoted_empty",
-        Choice,
-        kOptional,
-        "Whether `\"\"` in CSV is an empty text or a missing value.",
-        {"text", "missing"}},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) {
-         table.options.quoted_empty_is_missing = node.as_choice({"text", "missing"}) == 1;
-       }},
-      {{"skip_empty_rows", Boolean, kOptional, "Leave out rows that hold nothing but separators."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.skip_empty_rows = node.as_boolean(); }},
-      {{"trim", Boolean, kOptional, "Ignore the white space around text when checking it."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.trim = node.as_boolean(); }},
-      {{"types", NamesOrMap, kOptional, "A map from column to the type to read it as, so that `3.0` is the key 3."},
-       Reading,
-       set_types},
-      {{"decimal", Text, kOptional, "The decimal mark. The default is a point."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.locale.decimal = separator(node); }},
-      {{"thousands", Text, kOptional, "The mark between groups of digits. By default there is none."},
-       Reading,
-       [](const Node& node, Base, TableSpec& table) { table.options.locale.thousands = separator(node); }},
-      {{"date_format", Text, kOptional, "A strptime pattern for times that are not ISO 8601, such as `%d/%m/%Y`."},
-       Reading,
-       set_date_format},
-      {{"timezone", Text, kOptional, "The zone of times with no offset. The default is UTC."}, Reading, set_timezone},
-      {{"publish", Text, kOptional, "Where to write the table if the gate is open."},
-       Publishing,
-       [](const Node& node, Base base, TableSpec& table) { table.publish = path_in(node, base); }},
-      {{"quarantine", Text, kOptional, "Where to write the rows that `on_fail: quarantine` checks set aside."},
-       Publishing,
-       [](const Node& node, Base base, TableSpec& table) { table.quarantine = path_in(node, base); }},
-      {{"max_quarantined", Share, kOptional,
-        "The most rows that may be set aside, as a count or a share. The default is `10%`."},
-       Publishing,
-       set_max_quarantined},
+      Setting(Place, "source", Locations,
+              "Files, folders, globs or a URL, relative to the suite. Together they are one table.",
+              [](const Node& node, Base base, TableSpec& table) { table.where = {node.as_texts(), base}; }),
+      Setting(Place, "table", Text,
+              "The database table to check, as `schema.name`. The default is the table's own name.",
+              [](const Node& node, Base, TableSpec& table) { table.options.table = node.as_text(); }),
+      Setting(Place, "masked", Fields, "Fields whose values appear in no report.",
+              [](const Node& node, Base, TableSpec& table) { table.masked = node.as_texts(); }),
+      Setting(Reading, "query", Text, "A SELECT whose rows are checked, in place of a database table.",
+              [](const Node& node, Base, TableSpec& table) { table.options.query = node.as_text(); }),
+      Setting(Reading, "driver", NameOrPath, "The ADBC driver for the source: its name, or the path of its library.",
+              [](const Node& node, Base, TableSpec& table) { table.options.driver = node.as_text(); }),
+      Setting(Reading, "timeout", Duration, "How long to wait for a database's answer, as `90s` or `2h`, or `none`.",
+              set_timeout),
+      Setting(Reading, "format", Choice, "The file format, if its name and first bytes do not tell.",
+              [](const Node& node, Base, TableSpec& table) { table.options.format = value_chosen_by(node, kFormats); })
+          .one_of(words_of(kFormats))
+          .as_option("input_format"),
+      Setting(Reading, "delimiter", Text, "The character between fields, or `tab`. The default comes from the header.",
+              set_delimiter),
+      Setting(Reading, "quote", Text, "The character that encloses a field, or `none`. The default is `\"`.",
+              set_quote),
+      Setting(Reading, "encoding", Text, "The text encoding if it is not UTF-8, such as `windows-1252` or `utf-16`.",
+              [](const Node& node, Base, TableSpec& table) { table.options.encoding = node.as_text(); }),
+      Setting(Reading, "skip_rows", Count, "How many lines to skip before the header.",
+              [](const Node& node, Base, TableSpec& table) { table.options.skip_rows = node.as_count(); }),
+      Setting(Reading, "header", SwitchOrNames, "For a file with no header: `false`, or the names of its columns.",
+              set_header),
+      Setting(Reading, "sheet", Text, "The sheet of a workbook. The default is the first that is visible.",
+              [](const Node& node, Base, TableSpec& table) { table.options.sheet = node.as_text(); }),
+      Setting(Reading, "null_values", WordsByField,
+              "The words that mean a missing value: a list, or a map from field to list.", set_null_values),
+      Setting(Reading, "null_values_in", Choice,
+              "Whether `null_values` applies to text of any source, or only to CSV, TSV and XLSX.",
+              [](const Node& node, Base, TableSpec& table) {
+                table.options.null_values_only_in_csv = value_chosen_by(node, kOnlyInCsv);
+              })
+          .one_of(words_of(kOnlyInCsv))
+          .not_in_python(),
+      Setting(Reading, "exact_names", Switch,
+              "A check must spell a column's name as the data does, in case and spacing.",
+              [](const Node& node, Base, TableSpec& table) { table.options.exact_names = node.as_boolean(); })
+          .not_in_python(),
+      Setting(Reading, "quoted_empty", Choice, "Whether `\"\"` in CSV is an empty text or a missing value.",
+              [](const Node& node, Base, TableSpec& table) {
+                table.options.quoted_empty_is_missing = value_chosen_by(node, kQuotedEmptyIsMissing);
+              })
+          .one_of(words_of(kQuotedEmptyIsMissing)),
+      Setting(Reading, "skip_empty_rows", Switch, "Leave out rows that hold nothing but separators.",
+              [](const Node& node, Base, TableSpec& table) { table.options.skip_empty_rows = node.as_boolean(); }),
+      Setting(Reading, "trim", Switch, "Ignore the white space around text when checking it.",
+              [](const Node& node, Base, TableSpec& table) { table.options.trim = node.as_boolean(); }),
+      Setting(Reading, "types", WordByField, "A map from column to the type to read it as, so that `3.0` is the key 3.",
+              set_types),
+      Setting(Reading, "decimal", Text, "The decimal mark. The default is a point.",
+              [](const Node& node, Base, TableSpec& table) { table.options.locale.decimal = separator(node); }),
+      Setting(Reading, "thousands", Text, "The mark between groups of digits. By default there is none.",
+              [](const Node& node, Base, TableSpec& table) { table.options.locale.thousands = separator(node); }),
+      Setting(Reading, "date_format", Text, "A strptime pattern for times that are not ISO 8601, such as `%d/%m/%Y`.",
+              set_date_format),
+      Setting(Reading, "timezone", Text, "The zone of times with no offset. The default is UTC.", set_timezone),
+      Setting(Publishing, "publish", Path, "Where to write the table if the gate is open.",
+              [](const Node& node, Base base, TableSpec& table) { table.publish = path_in(node, base); }),
+      Setting(Publishing, "quarantine", Path, "Where to write the rows that `on_fail: quarantine` checks set aside.",
+              [](const Node& node, Base base, TableSpec& table) { table.quarantine = path_in(node, base); }),
+      Setting(Publishing, "max_quarantined", CountOrShare,
+              "The most rows that may be set aside, as a count or a share. The default is `10%`.", set_max_quarantined),
   };
 }
 
+/// `a,b`.
+Node list_from_text(const std::string& text) {
+  Node list{.type = Node::Type::List, .text = text};
+  if (text.empty()) return list;
+  for (const std::string& item : split(text, ',')) list.children.push_back(Node::scalar(std::string(trim(item))));
+  return list;
+}
+
+/// `a=x,b:y`. An item with neither mark is both the key and the value, which is then refused by name.
+Node map_from_text(const std::string& text) {
+  Node map{.type = Node::Type::Map, .text = text};
+  if (text.empty()) return map;
+  for (const std::string& item : split(text, ',')) {
+    const size_t mark = item.find_last_of("=:");
+    const std::string value = mark == std::string::npos ? item : item.substr(mark + 1);
+    Node& entry = map.children.emplace_back(Node::scalar(std::string(trim(value))));
+    entry.key = trim(std::string_view(item).substr(0, mark));
+  }
+  return map;
+}
+
+Node node_from_text(OptionType type, const std::string& text) {
+  const bool is_map = type == OptionType::WordByField;
+  const bool is_truth = lower(text) == "true" || lower(text) == "false";
+  const bool is_list = type == OptionType::WordsByField || (type == OptionType::SwitchOrNames && !is_truth);
+  if (!is_map && !is_list) return Node::scalar(text);
+  const bool is_yaml = text.starts_with('[') || text.starts_with('{');
+  if (is_yaml) return parse_yaml(text, "");
+  return is_map ? map_from_text(text) : list_from_text(text);
+}
+
 }  // namespace
+
+Setting::Setting(Group group, std::string_view name, OptionType type, std::string_view help, Apply apply)
+    : about{.name = name, .type = parameter_type_of(type), .need = Parameter::Optional, .help = help},
+      group(group),
+      type(type),
+      apply(apply) {}
+
+Setting& Setting::one_of(std::vector<std::string> words) {
+  about.choices = std::move(words);
+  return *this;
+}
+
+Setting& Setting::as_option(std::string_view name) {
+  option_name = name;
+  return *this;
+}
+
+Setting& Setting::not_in_python() {
+  in_python = false;
+  return *this;
+}
 
 const std::vector<Setting>& all_settings() {
   static const std::vector<Setting> settings = make_settings();
@@ -231,32 +270,10 @@ const Setting& find_setting(const Node& entry) {
 }
 
 Node setting_from_text(const std::string& name, const std::string& text) {
-  Node node = Node::scalar(text);
+  const Setting& setting = find_setting(Node{.key = name});
+  Node node = node_from_text(setting.type, text);
   node.key = name;
-  const Parameter::Type type = find_setting(node).about.type;
-  const bool is_flag = type == Parameter::Type::BooleanOrNames && (lower(text) == "true" || lower(text) == "false");
-  if (is_flag || (type != Parameter::Type::NamesOrMap && type != Parameter::Type::BooleanOrNames)) return node;
-  if (text.starts_with('[') || text.starts_with('{')) {
-    node = parse_yaml(text, "");
-    node.key = name;
-    return node;
-  }
-  node.type = name == "types" ? Node::Type::Map : Node::Type::List;
-  for (const std::string& item : text.empty() ? std::vector<std::string>() : split(text, ',')) {
-    const size_t mark = node.is_map() ? item.find_last_of("=:") : std::string::npos;
-    node.children.push_back(Node::scalar(std::string(trim(std::string_view(item).substr(mark + 1)))));
-    if (node.is_map()) node.children.back().key = trim(std::string_view(item).substr(0, mark));
-  }
   return node;
-}
-
-const std::vector<Parameter>& suite_limits() {
-  static const std::vector<Parameter> limits = {
-      {"max_record_anomalies", Parameter::Type::Count, Parameter::Optional,
-       "The most Record Anomalies for one check, from 0 to 1000. The default is 10."},
-      {"max_source_records", Parameter::Type::Count, Parameter::Optional,
-       "The most rows in a Shape Anomaly, from 0 to 1000. The default is 10."}};
-  return limits;
 }
 
 }  // namespace sluice

@@ -1,9 +1,11 @@
-// The keys of a table, other than `checks`.
+// The keys of a table, other than `checks`. Each that is not of its Place is also an option: see option_catalogue.h.
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "suite/option_type.h"
 #include "suite/rules/parameter.h"
 #include "yaml/node.h"
 
@@ -14,10 +16,21 @@ struct TableSpec;
 struct Setting {
   enum Group { Place, Reading, Publishing };
 
+  /// `base` is what a relative path in the node starts from.
+  using Apply = void (*)(const Node& node, const std::string& base, TableSpec& table);
+
+  Setting(Group group, std::string_view name, OptionType type, std::string_view help, Apply apply);
+  Setting& one_of(std::vector<std::string> words);
+  /// For a key whose own name means something else to the command.
+  Setting& as_option(std::string_view name);
+  Setting& not_in_python();
+
   Parameter about;
   Group group;
-  /// `base` is what a relative path in the node starts from.
-  void (*apply)(const Node& node, const std::string& base, TableSpec& table);
+  OptionType type;
+  Apply apply;
+  std::string_view option_name;
+  bool in_python = true;
 };
 
 const std::vector<Setting>& all_settings();
@@ -28,7 +41,7 @@ const Setting& find_setting(const Node& entry);
 /// A setting as typed on the command line, where a list is `a,b` and a map is `a=x,b=y`.
 Node setting_from_text(const std::string& name, const std::string& text);
 
-/// The keys that a suite has at its top level only.
+/// The options that are also keys at the top level of a suite.
 const std::vector<Parameter>& suite_limits();
 
 }  // namespace sluice
