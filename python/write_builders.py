@@ -32,33 +32,55 @@ def _check(rule: str, arguments: dict[str, object]) -> dict[str, object]:
     return {{rule: {{key: value for key, value in arguments.items() if value is not None}}}}
 '''
 
+BUILDER = '''
 
-def paragraph(text: str, indent: int) -> str:
-    return textwrap.fill(text, 116, initial_indent=" " * indent, subsequent_indent=" " * (indent * 2 - 4))
+def {rule}(
+    {signature},
+) -> dict[str, object]:
+    r"""{docstring}"""
+    return _check({rule!r}, {{{arguments}}})
+'''
+
+
+def paragraph(text: str, indent: int, later_indent: int) -> str:
+    return textwrap.fill(text, 116, initial_indent=" " * indent, subsequent_indent=" " * later_indent)
+
+
+def python_name(key: str) -> str:
+    return f"{key}_" if keyword.iskeyword(key) else key
+
+
+def docstring(description: str, parameters: dict[str, Any]) -> str:
+    helps = [paragraph(f"{python_name(key)}: {about['description']}", 8, 12) for key, about in parameters.items()]
+    return "\n".join([paragraph(description, 4, 4).lstrip(), "", "    Args:", *helps, "    "])
+
+
+def signature(parameters: dict[str, Any], takes_field: bool) -> str:
+    required: list[str] = []
+    optional = ["field: Hashable | None = None"] if takes_field else []
+    for key, about in parameters.items():
+        annotation = f"Literal{about['enum']}" if "enum" in about else ANNOTATIONS[about["x-kind"]]
+        declared = f"{python_name(key)}: {annotation}"
+        if not about.get("x-required"):
+            optional.append(f"{declared} | None = None")
+        elif takes_field:
+            required.append(f"{declared} | None = None")
+        else:
+            required.append(declared)
+    return ",\n    ".join([*required, "*", *optional])
 
 
 def builder(rule: str, schema: dict[str, Any]) -> str:
     parameters = {key: about for key, about in schema["properties"].items() if not about.get("x-alias")}
-    names = {key: key + "_" * keyword.iskeyword(key) for key in parameters}
-    required: list[str] = []
-    optional: list[str] = []
-    for key, about in parameters.items():
-        annotation = f"Literal{about['enum']}" if "enum" in about else ANNOTATIONS[about["x-kind"]]
-        if about.get("x-required"):
-            required.append(f"{names[key]}: {annotation}")
-        else:
-            optional.append(f"{names[key]}: {annotation} | None = None")
     # As in a suite, `field` stands for `fields`.
-    aliased = "fields" in parameters and parameters["fields"]["x-kind"] == "fields"
-    arguments = ", ".join(f"{key!r}: {name}" for key, name in names.items())
-    if aliased:
-        required = [f"{each} | None = None" for each in required]
-        optional.insert(0, "field: Hashable | None = None")
-        arguments += ", 'field': field"
-    helps = "\n".join(paragraph(f"{names[key]}: {about['description']}", 8) for key, about in parameters.items())
-    docstring = f"{paragraph(schema['description'], 4).lstrip()}\n\n    Args:\n{helps}\n    "
-    signature = ",\n    ".join([*required, "*", *optional])
-    return f'\n\ndef {rule}(\n    {signature},\n) -> dict[str, object]:\n    r"""{docstring}"""\n    return _check({rule!r}, {{{arguments}}})\n'
+    takes_field = "fields" in parameters and parameters["fields"]["x-kind"] == "fields"
+    keys = [*parameters, "field"] if takes_field else list(parameters)
+    return BUILDER.format(
+        rule=rule,
+        signature=signature(parameters, takes_field),
+        docstring=docstring(schema["description"], parameters),
+        arguments=", ".join(f"{key!r}: {python_name(key)}" for key in keys),
+    )
 
 
 def main() -> None:

@@ -99,7 +99,8 @@ void define_run(nb::module_& module) {
       .def("rows_sql", rows_sql_of)
       .def("masks", &Run::masks)
       .def("write_failed_rows", write_failed_rows_of);
-  module.def("run", run);
+  module.def("run", run, nb::arg("suite"), nb::arg("data"), nb::arg("options"), nb::arg("failing_rows"),
+             nb::arg("split"));
   module.def("report_failure", [](const Suite& suite, const std::vector<Data>& data, const Options& options,
                                   const std::string& why) { report_failure(suite, data, options, why); });
   module.def("added_columns", added_columns);

@@ -3,18 +3,19 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from . import _native
-from ._frames import Files, Input, is_location, open_input
+from ._frames import UNNAMED, Files, Input
 from ._guard import Guard
 from ._keywords import Keywords
+from ._open import is_location, open_input
 from ._options import prepare, reports_in
-from ._result import Result
+from ._result import Result, raise_errors
 from ._suites import Suite, suite_path
 
 
 def _by_name(data: Any) -> Mapping[str, Any]:
     if data is None:
         return {}
-    return data if isinstance(data, Mapping) else {"": data}
+    return data if isinstance(data, Mapping) else {UNNAMED: data}
 
 
 def _report_failure(data: Any, suite: Suite, keywords: Keywords, error: BaseException) -> None:
@@ -23,7 +24,7 @@ def _report_failure(data: Any, suite: Suite, keywords: Keywords, error: BaseExce
     options.report = reports_in(keywords)
     unread = _native.Suite.from_yaml("")
     unread.path = suite_path(suite) or ""
-    files = [Files("", each).data for each in _by_name(data).values() if is_location(each)]
+    files = [Files(UNNAMED, each).data for each in _by_name(data).values() if is_location(each)]
     why = str(error) if isinstance(error, _native.Error) else f"{type(error).__name__} was raised"
     _native.report_failure(unread, files, options, why)
 
@@ -41,11 +42,10 @@ def _run(data: Any, suite: Suite, keywords: Keywords, splits: bool) -> tuple[_na
     except BaseException as error:
         _report_failure(data, suite, keywords, error)
         raise
-    run = _native.run(loaded, [each.data for each in inputs.values()], options, True, splits)
+    run = _native.run(loaded, [each.data for each in inputs.values()], options, failing_rows=True, split=splits)
     for warning in run.warnings():
         warnings.warn(warning, RuntimeWarning, stacklevel=3)
-    if errors := run.errors():
-        raise _native.Error("\n".join(errors))
+    raise_errors(run)
     return run, inputs, guard
 
 
@@ -61,7 +61,7 @@ def check(data: Any = None, suite: Suite = None, **options: Unpack[Keywords]) ->
     Raises:
         Error: Something could not run. Data that fails a check is not an error: see `Result.success`.
     """
-    return Result(*_run(data, suite, options, False))
+    return Result(*_run(data, suite, options, splits=False))
 
 
 def split(data: Any, suite: Suite = None, **options: Unpack[Keywords]) -> tuple[Any, Any]:
@@ -73,10 +73,10 @@ def split(data: Any, suite: Suite = None, **options: Unpack[Keywords]) -> tuple[
         GateFailed: The gate is closed.
         Error: Something could not run.
     """
-    run, inputs, guard = _run(data, suite, options, True)
+    run, inputs, guard = _run(data, suite, options, splits=True)
     Result(run, inputs, guard).raise_for_failure()
     frames = {name: each for name, each in inputs.items() if not isinstance(each, Files)}
     halves = guard.call("split the frame", lambda: {name: each.split(run) for name, each in frames.items()})
-    if "" in halves:
-        return halves[""]
+    if UNNAMED in halves:
+        return halves[UNNAMED]
     return {name: good for name, (good, _) in halves.items()}, {name: bad for name, (_, bad) in halves.items()}

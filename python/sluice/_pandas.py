@@ -18,13 +18,18 @@ def _export(frame: pd.DataFrame, names: list[str], levels: list[int], wanted: li
         if is_wanted:
             arrays.append(to_arrow(frame.index.get_level_values(level).to_series()))
             exported.append(str(frame.index.names[level]))
-    return pa.Table.from_arrays(arrays or [nulls], names=exported or [""]).__arrow_c_stream__()
+    if not arrays:
+        # A table with no columns would lose the number of its rows.
+        arrays, exported = [nulls], [""]
+    return pa.Table.from_arrays(arrays, names=exported).__arrow_c_stream__()
 
 
 class PandasFrame(Frame):
     def __init__(self, name: str, given: pd.DataFrame, guard: Guard) -> None:
-        self._frame = frame = given.copy(deep=False)
-        self.names = names = [str(label) for label in frame.columns.tolist()]
+        frame = given.copy(deep=False)
+        names = [str(label) for label in frame.columns.tolist()]
+        self._frame = frame
+        self.names = names
         labels = {level: str(label) for level, label in enumerate(frame.index.names) if label is not None}
 
         def load(wanted: list[bool]) -> object:

@@ -22,15 +22,20 @@ def objects_of(items: list[Any]) -> pd.Series:
     return pd.Series(np.fromiter(items, object, len(items)), dtype=object)
 
 
-def children_of(series: pd.Series) -> dict[Any, pd.Series]:
+def dicts_of(series: pd.Series) -> list[dict[Any, Any]]:
+    """With an empty one for each value that is no dict."""
+    return [item if isinstance(item, dict) else {} for item in series]
+
+
+def _children_of(series: pd.Series) -> dict[Any, pd.Series]:
     """For each key of a column's dicts, the column of its values."""
-    dicts = [item if isinstance(item, dict) else {} for item in series]
+    dicts = dicts_of(series)
     keys = dict.fromkeys(key for each in dicts for key in each)
     return {key: objects_of([each.get(key) for each in dicts]) for key in keys}
 
 
 def _struct(series: pd.Series, missing: Any) -> Any | None:
-    children = children_of(series)
+    children = _children_of(series)
     if not children or not all(isinstance(key, str) for key in children):
         return None
     arrays = [to_arrow(child) for child in children.values()]
@@ -46,10 +51,10 @@ def _list(series: pd.Series, missing: Any) -> Any:
 
 def _timestamps(series: pd.Series, present: pd.Series) -> Any | None:
     """PyArrow would drop nanoseconds, and take a time with no zone for one in UTC."""
-    has_zone = {each.tzinfo is not None for each in present}
-    if len(has_zone) > 1:
+    has_zone = [each.tzinfo is not None for each in present]
+    if any(has_zone) and not all(has_zone):
         return None
-    return pa.array(pd.to_datetime(series, utc=True in has_zone, cache=False), from_pandas=True)
+    return pa.array(pd.to_datetime(series, utc=any(has_zone), cache=False), from_pandas=True)
 
 
 def _uniform(series: pd.Series) -> Any | None:

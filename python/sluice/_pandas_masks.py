@@ -11,7 +11,7 @@ from . import _native
 from ._arrow_masks import masked_array
 from ._arrow_types import without_dictionaries
 from ._frames import MASKED
-from ._pandas_columns import objects_of
+from ._pandas_columns import dicts_of, objects_of
 
 
 def masked_frame(rows: pd.DataFrame, whole: pd.DataFrame, masks: _native.Masks) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def _masked_fields(column: pd.Series, path: str, masks: _native.Masks) -> Iterat
     if masks.covers(path):
         yield column
         return
-    dicts = [item if isinstance(item, dict) else {} for item in column]
+    dicts = dicts_of(column)
     for key in {key for each in dicts for key in each}:
         if masks.touches(f"{path}.{key}"):
             yield from _masked_fields(objects_of([each.get(key) for each in dicts]), f"{path}.{key}", masks)

@@ -48,9 +48,9 @@ def _nanoseconds(value: timedelta) -> int:
 
 def _exact_number(value: Decimal) -> tuple[str, object]:
     """Equal numbers take the same form, whatever their types."""
-    if value.is_finite() and value.adjusted() < 18 and value == int(value):
-        return "integer", int(value)
     is_kept_whole = value.is_finite() and value.adjusted() < 38 and value == int(value)
+    if is_kept_whole and value.adjusted() < 18:
+        return "integer", int(value)
     if not is_kept_whole and value == float(value):
         return "float", float(value)
     digits = format(value, "f")

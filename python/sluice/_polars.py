@@ -23,10 +23,10 @@ def _from_objects(column: pl.Series) -> pl.Series:
     """Arrow has no type for Python objects."""
     items = [None if _is_missing(item) else item for item in column]
     kinds = {type(item) for item in items if item is not None}
-    is_small = all(abs(item) <= 2**53 for item in items if type(item) is int)
-    if is_small and kinds in _EXACT:
+    fits_a_float = all(abs(item) <= 2**53 for item in items if type(item) is int)
+    if fits_a_float and kinds in _EXACT:
         return pl.Series(column.name, items)
-    if is_small and kinds == {int, float}:
+    if fits_a_float and kinds == {int, float}:
         return pl.Series(column.name, items, pl.Float64, strict=False)
     spellings = Spellings(item for item in items if isinstance(item, str))
 

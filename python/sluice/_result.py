@@ -4,11 +4,18 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from . import _native
-from ._frames import Files, Input, failed_rows_of_files
+from ._frames import UNNAMED, Files, Input, failed_rows_of_files
 from ._guard import Guard
 
 Format: TypeAlias = Literal["text", "json", "junit", "markdown", "html"]
 _FORMATS: tuple[Format, ...] = get_args(Format)
+
+
+def raise_errors(run: _native.Run) -> None:
+    """Raises Error if a table or a check could not run."""
+    errors = run.errors()
+    if errors:
+        raise _native.Error("\n".join(errors))
 
 
 class Entry(dict[str, Any]):
@@ -36,8 +43,8 @@ class _Source(NamedTuple):
         frames = {name: each for name, each in self.inputs.items() if not isinstance(each, Files)}
         if not frames:
             return failed_rows_of_files(self.run)
-        if "" in self.inputs:
-            return self.inputs[""].failed_rows(self.run)
+        if UNNAMED in self.inputs:
+            return self.inputs[UNNAMED].failed_rows(self.run)
         if table is None:
             return {name: each.failed_rows(self.run) for name, each in frames.items()}
         if table not in self.inputs:
@@ -127,7 +134,9 @@ class Result:
 
         # In a frame, the page's styles cannot reach the notebook.
         height = min(330 + 62 * len(self.checks) + 170 * len(self.anomalies), 760)
-        return f'<iframe title="Sluice report" sandbox="allow-scripts" style="width:100%;height:{height}px;border:0" srcdoc="{html.escape(self.render("html"))}"></iframe>'
+        style = f"width:100%;height:{height}px;border:0"
+        page = html.escape(self.render("html"))
+        return f'<iframe title="Sluice report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 
 class GateFailed(Exception):

@@ -49,13 +49,15 @@ def _drop_view(session: Any, view: str) -> None:
 
 class SparkFrame(Input):
     def __init__(self, name: str, frame: Any, engines: dict[int, _native.Engine]) -> None:
-        self._session = session = frame.sparkSession
+        session = frame.sparkSession
+        self._session = session
         self._schema = frame.schema
         view = f"sluice_{uuid.uuid4().hex}"
         # Dropping a view of the very frame would also drop that frame from the cache.
         frame.where("1 = 1").createTempView(view)
         # With Spark Connect a frame is resolved only when it is used, so the view must stay.
-        if "connect" not in type(frame).__module__:
+        uses_connect = "connect" in type(frame).__module__
+        if not uses_connect:
             weakref.finalize(self, _drop_view, session, view)
         if id(session) not in engines:
             engines[id(session)] = _engine(session)
@@ -68,7 +70,7 @@ class SparkFrame(Input):
         return rows, _column(rows.columns[-1])
 
     def failed_rows(self, run: _native.Run) -> Any:
-        rows, reasons = self._flagged(run, False)
+        rows, reasons = self._flagged(run, set_aside=False)
         masks = run.masks(self.data)
         shown = [
             masked(_column(field.name), field.dataType, field.name, masks).alias(field.name, metadata=field.metadata)
@@ -77,5 +79,5 @@ class SparkFrame(Input):
         return rows.where(reasons != "").select(*shown, reasons)
 
     def split(self, run: _native.Run) -> tuple[Any, Any]:
-        rows, reasons = self._flagged(run, True)
+        rows, reasons = self._flagged(run, set_aside=True)
         return rows.where(reasons == "").drop(reasons), rows.where(reasons != "")

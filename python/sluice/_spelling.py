@@ -39,5 +39,6 @@ class Spellings:
 
     def _new_text(self, value: object) -> str:
         text = valid_text(str(value))
-        self._uses[text] = uses = self._uses.get(text, 0) + 1
+        uses = self._uses.get(text, 0) + 1
+        self._uses[text] = uses
         return text if uses == 1 else f"{text} ({uses})"
