@@ -4,6 +4,7 @@
 
 #include "cli/console.h"
 #include "cli/salvage.h"
+#include "cli/signals.h"
 #include "sluice/run.h"
 #include "suite/choices.h"
 #include "yaml/node.h"
@@ -23,6 +24,8 @@ Format format_named(const std::string& name) {
   node.key = "--format";
   return value_chosen_by(node, kFormats);
 }
+
+void require_format(const std::string& name) { format_named(name); }
 
 std::string suite_path_of(const CommandLine& line) {
   const bool uses_default = line.suite.empty() && line.checks.empty() && access("sluice.yaml", F_OK) == 0;
@@ -57,7 +60,7 @@ void print_early_failure(const Result& result, const std::string& format_name) {
 Result run_gate(const CommandLine& line) {
   Suite suite;
   try {
-    format_named(line.format);
+    require_format(line.format);
     suite = suite_of(line);
   } catch (const Error& error) {
     return report_failure(suite_if_readable(line), data_of(line), line.options, error.what());
@@ -89,8 +92,9 @@ int print_result(const Result& result, Format format) {
   for (const std::string& error : errors) print_problem("error", error);
   if (printed && result.error.empty()) return result.exit_status();
   // Status 2 with no word of a commit promises that there was none. With no way to speak, the verdict's must stand.
-  const bool all_is_told = result.written.empty() || print_problem("note", already_written(result));
-  return all_is_told ? kCouldNotRun : result.exit_status();
+  if (result.written.empty()) return kCouldNotRun;
+  const bool commit_is_told = print_problem("note", already_written(result));
+  return commit_is_told ? kCouldNotRun : result.exit_status();
 }
 
 }  // namespace
@@ -103,14 +107,16 @@ Suite suite_of(const CommandLine& line) {
 }
 
 std::vector<Data> data_of(const CommandLine& line) {
-  return line.operands.empty() ? std::vector<Data>() : std::vector<Data>{{"", line.operands}};
+  if (line.operands.empty()) return {};
+  return {Data{.locations = line.operands}};
 }
 
 int run_check(const CommandLine& line) {
   const Result result = run_gate(line);
   release_signals(already_written(result));
   int status = kCouldNotRun;
-  if (result.tables.empty() && !result.error.empty()) {
+  const bool failed_early = result.tables.empty() && !result.error.empty();
+  if (failed_early) {
     print_early_failure(result, line.format);
     print_problem("error", result.error);
   } else {

@@ -1,7 +1,6 @@
-// The process's own terminal, streams and signals.
+// The process's own terminal and streams.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "sluice/options.h"
@@ -9,26 +8,13 @@
 
 namespace sluice {
 
-/// Thrown by on_progress() after Ctrl-C or SIGTERM, so that what is half done is cleared away.
-struct Interrupted {
-  int signal;
-};
-
-void handle_signals();
-[[noreturn]] void die_by(int signal);
-/// From here on, Ctrl-C and SIGTERM are only noted, so that a commit is never cut short.
-void hold_signals();
-/// Lets them end the process again, which then first writes `last_words` to standard error.
-void release_signals(const std::string& last_words);
-/// Ends the process if one has been noted.
-void obey_signals();
-
 /// Keeps a file that is opened later from taking the place of a closed standard stream, and receiving its text.
 void occupy_closed_streams();
 /// Whether a reader of standard output sees standard error too.
 bool streams_are_joined();
 
 /// For Options::on_progress. After the first second it shows the progress, if standard error is a terminal.
+/// Throws Interrupted after Ctrl-C or SIGTERM.
 void on_progress(const Progress& progress);
 
 /// The width and the colours that suit a stream.

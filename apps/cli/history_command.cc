@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/fail.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "cli/console.h"
 #include "history/history.h"
@@ -23,71 +24,118 @@ struct Trends {
   std::vector<CheckResult> checks;
 };
 
-std::string as_text(const std::vector<PastScan>& scans, const std::vector<Trends>& trends) {
-  Page page(terminal_of(STDOUT_FILENO));
-  std::vector<std::vector<Page::Span>> rows(1);
+void add_scans(Page& page, const std::vector<PastScan>& scans) {
+  std::vector<Page::Span> headings;
   for (const char* heading : {"scan", "started", "gate", "table", "rows", "failing", ""})
-    rows[0].push_back({heading, Ink::Faint});
+    headings.push_back({heading, Ink::Faint});
+  std::vector<std::vector<Page::Span>> rows = {headings};
   for (const PastScan& scan : scans) {
+    const Page::Span gate = scan.open ? Page::Span{"open", Ink::Good} : Page::Span{"closed", Ink::Bad};
     for (const PastScan::Table& table : scan.tables) {
       rows.push_back({{format("#{}", scan.id)},
                       {scan.started_at},
-                      {scan.open ? "open" : "closed", scan.open ? Ink::Good : Ink::Bad},
+                      gate,
                       {table.name},
                       {grouped(table.rows)},
                       {grouped(table.failed_checks)},
                       {table.accepted ? "accepted as the baseline" : "", Ink::Faint}});
     }
   }
-  page.grid(0, std::move(rows), std::vector<bool>(7, true));
-  for (const auto& [suite, table, checks] : trends) {
-    page.gap();
-    page.line(0,
-              {{table, Ink::Strong}, {format("  {}{}oldest to newest", suite, suite.empty() ? "" : ", "), Ink::Faint}});
-    size_t width = 0;
-    for (const CheckResult& check : checks) width = std::max(width, display_width(printable(check.name)));
-    for (const CheckResult& check : checks) {
-      std::vector<Page::Span> spans = {
-          {check.name + std::string(width + 2 - display_width(printable(check.name)), ' ')}};
-      std::vector<std::string> failed;
-      for (const PastResult& past : check.trend) {
-        spans.push_back({std::string(symbol_of(past.status)), ink_of(past.status)});
-        if (past.failed_rows) failed.push_back(std::to_string(*past.failed_rows));
-      }
-      if (std::ranges::count(failed, "0") < std::ssize(failed))
-        spans.push_back({"  failed rows: " + join(failed, " "), Ink::Faint});
-      page.line(2, spans, 4);
-    }
+  const std::vector<bool> all_are_essential(headings.size(), true);
+  page.grid(0, std::move(rows), all_are_essential);
+}
+
+size_t name_width(const CheckResult& check) { return display_width(printable(check.name)); }
+
+std::vector<Page::Span> trend_line(const CheckResult& check, size_t widest_name) {
+  std::vector<Page::Span> spans = {{check.name + std::string(widest_name + 2 - name_width(check), ' ')}};
+  std::vector<std::string> counts;
+  bool some_row_failed = false;
+  for (const PastResult& past : check.trend) {
+    spans.push_back({std::string(symbol_of(past.status)), ink_of(past.status)});
+    if (!past.failed_rows) continue;
+    counts.push_back(std::to_string(*past.failed_rows));
+    if (*past.failed_rows > 0) some_row_failed = true;
   }
+  if (some_row_failed) spans.push_back({"  failed rows: " + join(counts, " "), Ink::Faint});
+  return spans;
+}
+
+void add_trends(Page& page, const Trends& trends) {
+  const std::string of_suite = trends.suite.empty() ? "" : trends.suite + ", ";
+  page.gap();
+  page.line(0, {{trends.table, Ink::Strong}, {format("  {}oldest to newest", of_suite), Ink::Faint}});
+  size_t widest_name = 0;
+  for (const CheckResult& check : trends.checks) widest_name = std::max(widest_name, name_width(check));
+  for (const CheckResult& check : trends.checks) page.line(2, trend_line(check, widest_name), 4);
+}
+
+std::string as_text(const std::vector<PastScan>& scans, const std::vector<Trends>& tables) {
+  Page page(terminal_of(STDOUT_FILENO));
+  add_scans(page, scans);
+  for (const Trends& trends : tables) add_trends(page, trends);
   return page.text();
 }
 
-std::string as_json(const std::vector<PastScan>& scans, const std::vector<Trends>& trends) {
-  const auto number = [](std::optional<uint64_t> count) { return count ? std::to_string(*count) : "null"; };
-  std::vector<std::string> scan_items;
+constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
+
+std::string scan_as_json(const PastScan& scan) {
+  JsonWriter json;
+  json.begin_object(kSpaced).key("id").number(scan.id).key("started_at").string(scan.started_at);
+  json.key("success").boolean(scan.open);
+  json.key("accepted").boolean(std::ranges::any_of(scan.tables, &PastScan::Table::accepted));
+  json.key("tables").begin_array(kSpaced);
+  for (const PastScan::Table& table : scan.tables) {
+    json.begin_object(kSpaced).key("name").string(table.name).key("rows").number(table.rows);
+    json.key("accepted").boolean(table.accepted).end_object();
+  }
+  return json.end_array().end_object().take();
+}
+
+void write_count(JsonWriter& json, std::string_view key, std::optional<uint64_t> count) {
+  json.key(key);
+  if (count) {
+    json.number(*count);
+  } else {
+    json.null();
+  }
+}
+
+std::string check_as_json(const Trends& trends, const CheckResult& check) {
+  JsonWriter json;
+  json.begin_object(kSpaced).key("suite").string(escape_bad_bytes(trends.suite)).key("table").string(trends.table);
+  json.key("name").string(check.name).key("trend").begin_array(kSpaced);
+  for (const PastResult& past : check.trend) {
+    json.begin_object(kSpaced).key("scan").number(past.scan_id).key("status").string(to_string(past.status));
+    write_count(json, "asserted_rows", past.asserted_rows);
+    write_count(json, "failed_rows", past.failed_rows);
+    json.end_object();
+  }
+  return json.end_array().end_object().take();
+}
+
+/// Each scan and each check has a line.
+std::string as_json(const std::vector<PastScan>& scans, const std::vector<Trends>& tables) {
+  std::vector<std::string> scan_lines;
+  for (const PastScan& scan : scans) scan_lines.push_back(scan_as_json(scan));
+  std::vector<std::string> check_lines;
+  for (const Trends& trends : tables) {
+    for (const CheckResult& check : trends.checks) check_lines.push_back(check_as_json(trends, check));
+  }
+  return format("{{\"scans\": [\n  {}],\n \"checks\": [\n  {}]}}\n", join(scan_lines, ",\n  "),
+                join(check_lines, ",\n  "));
+}
+
+/// Of each table in the scans, under its latest name.
+std::vector<Trends> trends_in(const History& history, const std::vector<PastScan>& scans, int64_t most) {
+  std::map<std::pair<std::string, std::string>, const PastScan::Table*> latest;
   for (const PastScan& scan : scans) {
-    std::vector<std::string> tables;
-    for (const PastScan::Table& table : scan.tables)
-      tables.push_back(
-          format(R"({{"name": {}, "rows": {}, "accepted": {}}})", quote(table.name), table.rows, table.accepted));
-    const bool accepted = std::ranges::any_of(scan.tables, &PastScan::Table::accepted);
-    scan_items.push_back(format(R"({{"id": {}, "started_at": {}, "success": {}, "accepted": {}, "tables": [{}]}})",
-                                scan.id, quote(scan.started_at), scan.open, accepted, join(tables, ", ")));
+    for (const PastScan::Table& table : scan.tables) latest[{table.lineage.suite, table.lineage.table}] = &table;
   }
-  std::vector<std::string> check_items;
-  for (const auto& [suite, table, checks] : trends) {
-    for (const CheckResult& check : checks) {
-      std::vector<std::string> past;
-      for (const PastResult& each : check.trend) {
-        past.push_back(format(R"({{"scan": {}, "status": "{}", "asserted_rows": {}, "failed_rows": {}}})", each.scan_id,
-                              to_string(each.status), number(each.asserted_rows), number(each.failed_rows)));
-      }
-      check_items.push_back(format(R"({{"suite": {}, "table": {}, "name": {}, "trend": [{}]}})",
-                                   quote(escape_bad_bytes(suite)), quote(table), quote(check.name), join(past, ", ")));
-    }
-  }
-  return format("{{\"scans\": [\n  {}],\n \"checks\": [\n  {}]}}\n", join(scan_items, ",\n  "),
-                join(check_items, ",\n  "));
+  std::vector<Trends> tables;
+  for (const auto& [key, table] : latest)
+    tables.push_back({table->lineage.suite, table->name, history.trends(table->lineage, most)});
+  return tables;
 }
 
 }  // namespace
@@ -103,16 +151,11 @@ void run_history(const CommandLine& line) {
   }
   if (line.accept) {
     const std::string tables = list_of(history.accept(*line.accept, filter), 10);
-    return print(format("Scan #{} is the new baseline of {}.\n", *line.accept, printable(tables)));
+    print(format("Scan #{} is the new baseline of {}.\n", *line.accept, printable(tables)));
+    return;
   }
   const std::vector<PastScan> scans = history.scans(filter, line.last);
-  std::map<std::pair<std::string, std::string>, std::string> names;
-  for (const PastScan& scan : scans) {
-    for (const PastScan::Table& table : scan.tables) names[{table.lineage.suite, table.lineage.table}] = table.name;
-  }
-  std::vector<Trends> trends;
-  for (const auto& [key, name] : names)
-    trends.push_back({key.first, name, history.trends({key.first, key.second}, line.last)});
+  const std::vector<Trends> trends = trends_in(history, scans, line.last);
   print(line.format == "json" ? printable_json(as_json(scans, trends)) : as_text(scans, trends));
 }
 

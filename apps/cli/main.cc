@@ -1,62 +1,53 @@
 #include <unistd.h>
 
-#include "base/limits.h"
-#include "base/os/descriptor.h"
+#include "base/assert.h"
 #include "cli/check_command.h"
 #include "cli/console.h"
 #include "cli/history_command.h"
+#include "cli/signals.h"
+#include "cli/suite_commands.h"
 #include "gate/sql_script.h"
-#include "import/import.h"
-#include "init/init.h"
-#include "report/escape.h"
 #include "report/manual.h"
 #include "sluice/run.h"
-#include "store/staged.h"
+#include "suite/rules/rule.h"
 
 namespace sluice {
 namespace {
 
-void require_new(const std::string& output) {
-  if (output.empty()) return;
-  const Place place(output);
-  if (access(output.c_str(), F_OK) == 0) fail("{} already exists, and is left as it is", output);
-  if (access(place.target.parent_path().c_str(), W_OK) != 0) fail_errno("cannot write " + output);
+std::string rules_text(const CommandLine& line) {
+  if (line.schema) return suite_json_schema();
+  if (line.markdown) return rules_markdown();
+  const Terminal terminal = terminal_of(STDOUT_FILENO);
+  if (line.operands.empty()) return list_rules(terminal);
+  return explain_rule(find_rule(line.operands[0]), terminal);
 }
 
-void deliver(const std::string& yaml, const std::string& output) {
-  if (output.empty()) return print_document(yaml);
-  StagedFile file{Place(output)};
-  file.out().write(yaml);
-  file.seal();
-  file.commit_as_new();
-  print_aside(format("Wrote {}.\n", printable(output)));
-}
-
+/// Returns the exit status.
 int run(CommandLine line) {
-  using enum CommandLine::Command;
+  using Command = CommandLine::Command;
   line.options.on_progress = on_progress;
-  require_new(line.output);
-  if (line.command == Check) return run_check(line);
-  if (line.command == Print) print(line.text);
-  if (line.command == Sql) print_document(sql_script(suite_of(line), data_of(line), line.options, line.dialect));
-  if (line.command == History) run_history(line);
-  if (line.command == Rules) {
-    const Terminal terminal = terminal_of(STDOUT_FILENO);
-    print(line.schema             ? suite_json_schema()
-          : line.markdown         ? rules_markdown()
-          : line.operands.empty() ? list_rules(terminal)
-                                  : explain_rule(find_rule(line.operands[0]), terminal));
+  switch (line.command) {
+    case Command::Check:
+      return run_check(line);
+    case Command::Import:
+      return run_import(line);
+    case Command::Init:
+      run_init(line);
+      return 0;
+    case Command::History:
+      run_history(line);
+      return 0;
+    case Command::Sql:
+      print_document(sql_script(suite_of(line), data_of(line), line.options, line.dialect));
+      return 0;
+    case Command::Rules:
+      print(rules_text(line));
+      return 0;
+    case Command::Print:
+      print(line.text);
+      return 0;
   }
-  if (line.command == Init) {
-    const FirstSuite first = first_suite(line.operands, line.options, line.output, terminal_of(STDERR_FILENO));
-    print_aside(first.profile);
-    deliver(first.yaml, line.output);
-  }
-  if (line.command != Import) return 0;
-  const Imported imported = import_suite(read_small_file(line.operands[0], kMaxSuiteBytes), line.operands[0]);
-  deliver(imported.yaml, line.output);
-  for (const std::string& omission : imported.omissions) print_problem("not carried over", omission);
-  return imported.omissions.empty() ? 0 : 1;
+  unreachable();
 }
 
 CommandLine parse(const std::vector<std::string>& arguments) {
@@ -75,8 +66,10 @@ int main(int argc, char** argv) {
   sluice::occupy_closed_streams();
   sluice::handle_signals();
   try {
-    const sluice::CommandLine line = sluice::parse({argv + 1, argv + argc});
-    if (argc > 1) return sluice::run(line);
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    const sluice::CommandLine line = sluice::parse(arguments);
+    if (!arguments.empty()) return sluice::run(line);
+    // With nothing asked for, the help is an error message.
     sluice::print_aside(line.text);
   } catch (const sluice::Interrupted& interrupted) {
     sluice::print_aside("sluice: interrupted\n");

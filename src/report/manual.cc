@@ -8,18 +8,30 @@
 namespace sluice {
 namespace {
 
+constexpr size_t kRuleNameWidth = 17;
+constexpr size_t kKeyWidth = 23;
+/// Prose is hard to read in longer lines.
+constexpr size_t kMostLineWidth = 110;
+
+std::string choices_of(const Parameter& parameter) {
+  std::vector<std::string> choices;
+  for (const std::string& choice : parameter.choices) choices.push_back(format("`{}`", choice));
+  if (parameter.need == Parameter::Optional) choices[0] += " (the default)";
+  return join_words(choices, "or");
+}
+
 std::string help_of(const Parameter& parameter) {
-  std::vector<std::string> choices = parameter.choices;
-  for (std::string& choice : choices) choice = "`" + choice + "`";
-  if (!choices.empty() && parameter.need == Parameter::Optional) choices[0] += " (the default)";
-  return format("{}{}{}", parameter.need == Parameter::Required ? "Required. " : "", parameter.help,
-                choices.empty() ? "" : " One of " + join_words(choices, "or") + ".");
+  std::string help = parameter.need == Parameter::Required ? "Required. " : "";
+  help += parameter.help;
+  if (!parameter.choices.empty()) help += format(" One of {}.", choices_of(parameter));
+  return help;
 }
 
 std::string parameter_table(const std::vector<Parameter>& parameters) {
-  std::string out = parameters.empty() ? "" : "| Key | Meaning |\n|---|---|\n";
+  if (parameters.empty()) return "";
+  std::string out = "| Key | Meaning |\n|---|---|\n";
   for (const Parameter& parameter : parameters) out += format("| `{}` | {} |\n", parameter.name, help_of(parameter));
-  return out.empty() ? "" : out + "\n";
+  return out + "\n";
 }
 
 }  // namespace
@@ -27,20 +39,22 @@ std::string parameter_table(const std::vector<Parameter>& parameters) {
 std::string list_rules(const Terminal& terminal) {
   Page page(terminal);
   for (const Rule& rule : all_rules())
-    page.line(0, {{format("{:17}", rule.name), Ink::Strong}, {std::string(rule.summary)}}, 17);
+    page.line(0, {{format("{:{}}", rule.name, kRuleNameWidth), Ink::Strong}, {std::string(rule.summary)}},
+              kRuleNameWidth);
   page.gap();
   page.line(0, {{"`sluice rules NAME` explains one.", Ink::Faint}});
   return page.text();
 }
 
 std::string explain_rule(const Rule& rule, const Terminal& terminal) {
-  Page page({terminal.width > 0 ? std::min<size_t>(terminal.width, 110) : 110, terminal.colour});
+  const size_t width = terminal.width > 0 ? std::min(terminal.width, kMostLineWidth) : kMostLineWidth;
+  Page page({.width = width, .colour = terminal.colour});
   page.line(0, {{std::string(rule.name), Ink::Strong}, {format("  {}", rule.summary)}});
   page.gap();
   page.line(0, {{std::string(rule.explanation)}});
   page.gap();
   for (const Parameter& parameter : rule.all_parameters())
-    page.line(2, {{format("{:23}", parameter.name), Ink::Strong}, {help_of(parameter)}}, 25);
+    page.line(2, {{format("{:{}}", parameter.name, kKeyWidth), Ink::Strong}, {help_of(parameter)}}, 2 + kKeyWidth);
   page.gap();
   page.line(0, {{"Example", Ink::Strong}});
   page.line(2, {{format("- {}", rule.example.check)}}, 4);
@@ -49,6 +63,7 @@ std::string explain_rule(const Rule& rule, const Terminal& terminal) {
 }
 
 std::string rules_markdown() {
+  // It has no keys but those of any check.
   const Rule& plainest = find_rule("well_formed");
   std::string out =
       "<!-- Written by `make docs` from the rules' own files. -->\n\n# Rules\n\n| Rule | Asserts that |\n|---|---|\n";
