@@ -161,7 +161,12 @@ def test_rows_come_back_as_they_came_in(kind):
     frame = KINDS[kind](ORDERS)
     assert sluice.expect_column_unique(frame, "id") == {"success": False, "duplicate_count": 1}
     result = sluice.check(frame, ["well_formed", sluice.not_null("total"), {"unique": "id"}], mask="email")
-    assert (bool(result), [each.status for each in result.checks]) == (False, ["passed", "failed", "failed"])
+    assert not result
+    assert {each.name: each.status for each in result.checks} == {
+        "well_formed": "passed",
+        "not_null(total)": "failed",
+        "unique(id)": "failed",
+    }
     assert result.anomalies[0].source_records == [
         {"row": 2, "values": {"id": 2, "total": None, "email": "<masked>"}, "highlight": ["total"]}
     ]
@@ -192,12 +197,9 @@ def test_pandas_keeps_its_index_and_is_not_changed():
 
 
 def test_a_mixed_column_is_checked_value_by_value():
-    assert (
-        sluice.check(pd.DataFrame({"n": [1, 2.5, "3", "many", None]}), [sluice.between("n", min=2)])
-        .checks[0]
-        .failed_rows
-        == 2
-    )
+    result = sluice.check(pd.DataFrame({"n": [1, 2.5, "3", "many", None]}), [sluice.between("n", min=2)])
+    assert result.checks[0].failed_rows == 2
+    assert list(result.failed_rows()["n"]) == [1, "many"]
 
 
 def test_the_result_is_the_commands():
@@ -225,7 +227,12 @@ def test_tables_by_name_and_options_as_keywords():
         now=datetime(2027, 1, 1),
         trim=True,
     )
-    assert [each.success for each in result.checks] == [False, True, True, True]
+    assert {each.rule: each.status for each in result.checks} == {
+        "exists_in": "failed",
+        "freshness": "passed",
+        "accepted_values": "passed",
+        "type": "passed",
+    }
 
 
 def test_the_two_exceptions():
@@ -277,7 +284,8 @@ def test_python_values_in_a_check_stay_values():
         {"accepted_values": {"field": "day", "values": np.array(["2026-01-01"], "datetime64[D]")}},
     ]
     result = sluice.check(frame, checks)
-    assert [check.failed_rows for check in result.checks] == [1, 1]
+    failed_rows = {check.name: check.failed_rows for check in result.checks}
+    assert failed_rows == {"accepted_values(text)": 1, "accepted_values(day)": 1}
     assert [record.row for each in result.anomalies for record in each.source_records] == [4]
 
 
@@ -298,7 +306,9 @@ def test_rarer_pandas_types_count_as_in_pandas(series):
 
 def test_a_masked_column_does_not_show_through_the_index():
     frame = ORDERS.to_pandas().set_index("email", drop=False)
-    assert "@" not in sluice.check(frame, not_null="total", mask="email").failed_rows().to_csv()
+    failed = sluice.check(frame, not_null="total", mask="email").failed_rows()
+    assert list(failed.index) == ["<masked>"]
+    assert "@" not in failed.to_csv()
 
 
 @pytest.mark.parametrize("kind", ["pandas", "polars", "table"])
@@ -313,7 +323,9 @@ def test_a_split_relation_keeps_its_connection_and_types():
     database.execute("CREATE TABLE t AS SELECT uuid() AS id, nullif(i, 1) AS total FROM range(3) r(i)")
     good, bad = sluice.split(database.table("t"), QUARANTINE, max_quarantined=1)
     good.insert_into("t")
-    assert (good.types, len(bad), len(database.table("t"))) == (database.table("t").types, 1, 5)
+    assert good.types == database.table("t").types
+    assert bad.project("total").fetchall() == [(None,)]
+    assert database.table("t").order("total").project("total").fetchall() == [(0,), (0,), (2,), (2,), (None,)]
 
 
 def test_times_in_an_object_column_stay_distinct():

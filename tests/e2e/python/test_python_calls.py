@@ -38,11 +38,14 @@ def test_a_dry_run_tries_a_production_suite_on_a_frame():
     result = sluice.check(ORDERS, "suite.yaml", dry_run=True)
     assert (result.success, result.checks[0].status) == (True, "quarantined")
     assert not os.path.exists("out.csv") and not os.path.exists("held.csv")
+    with pytest.raises(sluice.Error, match="dry_run=True"):
+        sluice.check(ORDERS, "suite.yaml")
 
 
 def test_strict_closes_the_gate_on_a_warning():
     checks = [sluice.not_null("total", on_fail="warn")]
-    assert [sluice.check(ORDERS, checks, strict=strict).success for strict in (False, True)] == [True, False]
+    assert sluice.check(ORDERS, checks, strict=False).success
+    assert not sluice.check(ORDERS, checks, strict=True).success
 
 
 def test_quote_names_the_quote():
@@ -53,6 +56,13 @@ def test_quote_names_the_quote():
 @pytest.mark.parametrize("timeout", ["90s", "none", 90, 1.5, timedelta(minutes=2)])
 def test_a_timeout_is_text_seconds_or_a_timedelta(timeout):
     assert sluice.check(ORDERS, not_null="id", timeout=timeout).success
+
+
+@pytest.mark.parametrize(("most", "too_much"), [(604_800, 604_801), (timedelta(days=7), timedelta(days=7, seconds=1))])
+def test_a_timeout_keeps_its_unit(most, too_much):
+    assert sluice.check(ORDERS, not_null="id", timeout=most).success
+    with pytest.raises(sluice.Error, match="from 1s to 7d"):
+        sluice.check(ORDERS, not_null="id", timeout=too_much)
 
 
 @pytest.mark.parametrize(
@@ -83,6 +93,7 @@ def test_a_bad_keyword_says_what_is_wrong(keywords, says):
 )
 def test_no_early_error_leaves_a_green_report(call):
     assert sluice.check(ORDERS, not_null="id", report=["r.json", Path("r.md")]).success
+    assert "gate open" in Path("r.md").read_text().lower()
     with pytest.raises(sluice.Error) as caught:
         call(report=["r.json", Path("r.md")])
     report = json.loads(Path("r.json").read_text())
@@ -146,7 +157,9 @@ def test_no_duckdb_table_takes_the_place_of_the_input(name):
     relation = database.from_arrow(ORDERS)
     good, bad = sluice.split(relation, QUARANTINE, max_quarantined=1)
     failed = sluice.check(relation, QUARANTINE).failed_rows()
-    assert [[row["id"] for row in as_rows(rows)] for rows in (good, bad, failed)] == [[1, 3], [2], [2]]
+    parts = {"good": good, "bad": bad, "failed": failed}
+    ids = {part: [row["id"] for row in as_rows(rows)] for part, rows in parts.items()}
+    assert ids == {"good": [1, 3], "bad": [2], "failed": [2]}
     assert database.sql("SHOW TABLES").fetchall() == [(name,)]
     assert sluice.split(database.sql(f'FROM "{name}"'), QUARANTINE)[0].fetchall() == [(9, 9)]
 

@@ -16,20 +16,23 @@ from support.frame_kinds import connect
 
 NOON = pd.Timestamp("2026-01-01 12:00")
 NANOSECOND = pd.Timedelta(1)
+ONE_MISSING_AND_ONE_COPY = {"missing": 1, "copies": 1}
 
 
-def failing(frame, *checks, **options):
-    return [each.failed_rows for each in sluice.check(frame, list(checks), **options).checks]
+def failing(frame, **checks):
+    """The number of rows that fail each check, by the name that it is given here."""
+    results = sluice.check(frame, list(checks.values())).checks
+    return {name: result.failed_rows for name, result in zip(checks, results, strict=True)}
 
 
 def counts(frame):
     """Missing values and copies, which must be the same by `check` and by the two functions."""
-    found = (
-        sluice.expect_column_not_null(frame, "x")["failed_rows"],
-        sluice.expect_column_unique(frame, "x")["duplicate_count"],
-    )
+    found = {
+        "missing": sluice.expect_column_not_null(frame, "x")["failed_rows"],
+        "copies": sluice.expect_column_unique(frame, "x")["duplicate_count"],
+    }
     not_null, unique = sluice.check(frame, [sluice.not_null("x"), sluice.unique("x")]).checks
-    assert (not_null.failed_rows, unique.duplicate_count) == found
+    assert {"missing": not_null.failed_rows, "copies": unique.duplicate_count} == found
     return found
 
 
@@ -63,7 +66,7 @@ DUCKDB_VALUES = {
 def test_duckdbs_types_count_rightly_and_come_back_whole(kind, lossless):
     values = DUCKDB_VALUES[kind]
     relation = relation_of(connect(arrow_lossless_conversion=lossless), kind, [*values, values[0], "NULL"])
-    assert counts(relation) == (1, 1)
+    assert counts(relation) == ONE_MISSING_AND_ONE_COPY
     good, bad = sluice.split(relation, [sluice.between("n", min=1, on_fail="quarantine")], max_quarantined=1)
     assert good.types == bad.types[:2] == relation.types
     as_text = [rows.project("x::VARCHAR").fetchall() for rows in (bad, good, relation)]
@@ -89,27 +92,27 @@ def test_duckdbs_types_count_rightly_and_come_back_whole(kind, lossless):
 )
 def test_duckdbs_extremes_meet_bounds_rightly(kind, values, bounds, failed, lossless):
     relation = relation_of(connect(arrow_lossless_conversion=lossless), kind, values)
-    assert failing(relation, sluice.between("x", **bounds)) == [failed]
+    assert failing(relation, between=sluice.between("x", **bounds)) == {"between": failed}
 
 
 def test_an_arrow_table_of_duckdbs_own_types():
     query = f"SELECT '{2**128 - 1}'::UHUGEINT u, -11::HUGEINT h, true b, {{u: 11::UHUGEINT}} s"
     table = connect(arrow_lossless_conversion=True).sql(query).to_arrow_table()
-    checks = [
-        sluice.between("u", max=10),
-        sluice.between("h", min=-11),
-        sluice.satisfies("b"),
-        sluice.between("s.u", max=10),
-    ]
-    assert failing(table, *checks) == [1, 0, 0, 1]
-    assert sluice.check(table, checks).anomalies[0].source_records[0].values["u"] == str(2**128 - 1)
+    checks = {
+        "unsigned": sluice.between("u", max=10),
+        "signed": sluice.between("h", min=-11),
+        "boolean": sluice.satisfies("b"),
+        "in_a_struct": sluice.between("s.u", max=10),
+    }
+    assert failing(table, **checks) == {"unsigned": 1, "signed": 0, "boolean": 0, "in_a_struct": 1}
+    assert sluice.check(table, list(checks.values())).anomalies[0].source_records[0].values["u"] == str(2**128 - 1)
 
 
 def test_decimal256_keeps_every_digit():
     texts = ["1" * 50 + ".5", "1" * 50 + ".25", "-" + "1" * 50, "0." + "0" * 3 + "1" * 20, "1" * 50 + ".5"]
     table = pa.table({"x": pa.array([*map(Decimal, texts), None], pa.decimal256(76, 25))})
-    assert counts(table) == (1, 1)
-    assert failing(table, sluice.between("x", min=0, max=10)) == [4]
+    assert counts(table) == ONE_MISSING_AND_ONE_COPY
+    assert failing(table, between=sluice.between("x", min=0, max=10)) == {"between": 4}
     shown = [
         each.source_records[0].values["x"]
         for each in sluice.check(table, [sluice.between("x", min=0, max=10)]).anomalies
@@ -119,9 +122,9 @@ def test_decimal256_keeps_every_digit():
 
 def test_arrows_extension_types_and_intervals():
     flags = pa.ExtensionArray.from_storage(pa.bool8(), pa.array([1, 2, 0, None], pa.int8()))
-    assert counts(pa.table({"x": flags})) == (1, 1)
+    assert counts(pa.table({"x": flags})) == ONE_MISSING_AND_ONE_COPY
     spans = pa.array([(1, 0, 0), (0, 30, 0), (0, 30, 1), None], pa.month_day_nano_interval())
-    assert failing(pa.table({"x": spans}), sluice.between("x", max="30d")) == [1]
+    assert failing(pa.table({"x": spans}), between=sluice.between("x", max="30d")) == {"between": 1}
     frame = pd.DataFrame({"x": pd.arrays.ArrowExtensionArray(spans)})
     assert sluice.expect_column_unique(frame, "x")["duplicate_count"] == 0
 
@@ -139,19 +142,20 @@ def test_arrows_extension_types_and_intervals():
 )
 def test_polars_types(kind, values, over_ten):
     frame = pl.DataFrame([pl.Series("x", [*values, values[0], None], kind)])
-    assert counts(frame) == (1, 1)
-    assert failing(frame.head(len(values)), sluice.between("x", max=10)) == [over_ten]
+    assert counts(frame) == ONE_MISSING_AND_ONE_COPY
+    assert failing(frame.head(len(values)), between=sluice.between("x", max=10)) == {"between": over_ten}
 
 
 def test_numbers_in_polars_objects_are_not_ordered_as_text():
     frame = pl.DataFrame([pl.Series(name, [Decimal(number)], pl.Object) for name, number in (("a", 10), ("b", 9))])
-    assert failing(frame, sluice.satisfies("a <= b"), sluice.satisfies("a > b")) == [1, 0]
+    found = failing(frame, as_text=sluice.satisfies("a <= b"), as_numbers=sluice.satisfies("a > b"))
+    assert found == {"as_text": 1, "as_numbers": 0}
 
 
 def test_wide_integers_inside_polars_columns():
     kinds = {"s": pl.Struct({"u": pl.UInt128}), "unchecked": pl.List(pl.Int128)}
     frame = pl.DataFrame({"s": [{"u": 2**128 - 1}, {"u": 1}], "unchecked": [[1], [2]]}, schema=kinds)
-    assert failing(frame, sluice.between("s.u", max=10)) == [1]
+    assert failing(frame, between=sluice.between("s.u", max=10)) == {"between": 1}
 
 
 class Nameless:
@@ -197,7 +201,7 @@ def test_objects_count_as_in_pandas(name):
         series = pd.Series(chance.choices(some, k=6), dtype=object)
         missing = series.isna().sum()
         copies = series.dropna().duplicated().sum() + max(missing - 1, 0)
-        assert counts(series.to_frame("x")) == (missing, copies), list(series)
+        assert counts(series.to_frame("x")) == {"missing": missing, "copies": copies}, list(series)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +217,7 @@ def test_objects_count_as_in_pandas(name):
     ],
 )
 def test_pandas_dtypes_count_as_in_pandas(series):
-    assert counts(series.to_frame("x")) == (series.isna().sum(), series.duplicated().sum())
+    assert counts(series.to_frame("x")) == {"missing": series.isna().sum(), "copies": series.duplicated().sum()}
 
 
 @pytest.mark.parametrize(
@@ -242,4 +246,7 @@ def test_the_last_bit_of_an_object_counts(values, most):
 
 
 def test_lists_of_objects_keep_their_nanoseconds():
-    assert counts(pd.DataFrame({"x": [[pd.Timedelta(1)], [pd.Timedelta(2)], [pd.Timedelta(1)], None]})) == (1, 1)
+    assert (
+        counts(pd.DataFrame({"x": [[pd.Timedelta(1)], [pd.Timedelta(2)], [pd.Timedelta(1)], None]}))
+        == ONE_MISSING_AND_ONE_COPY
+    )
