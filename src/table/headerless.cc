@@ -35,8 +35,8 @@ bool looks_like_a_record(const Table::Part& part, const Names& expected) {
     return at != std::string::npos && at > 0 && column.name.find('.', at) != std::string::npos && !is_expected(column);
   };
   if (columns.empty() || std::ranges::count_if(columns, is_expected) >= std::ssize(expected)) return false;
-  return (parse_number(columns[0].name).present() && !is_expected(columns[0])) ||
-         std::ranges::any_of(columns, is_address);
+  const bool starts_with_number = parse_number(columns[0].name).present() && !is_expected(columns[0]);
+  return starts_with_number || std::ranges::any_of(columns, is_address);
 }
 
 /// Any two files with a blank first cell have a `column1`, which proves nothing.
@@ -67,6 +67,26 @@ void require_no_side_file(const std::vector<Table::Part>& parts) {
   }
 }
 
+/// Its masked values would be shown as the names of columns.
+void require_no_record_as_header(const Table::Part& part, const Names& expected) {
+  if (has_header_line(part.format) && holds_any(part, expected) && looks_like_a_record(part, expected))
+    fail("the first line of {} looks like a record; if it has no header, name its columns with `header`",
+         part.file->name);
+}
+
+/// Each of the `doubtful` must have a name that is expected, or that one of the `sound` has.
+void require_shared_names(const std::vector<const Table::Part*>& doubtful, const std::vector<const Table::Part*>& sound,
+                          Names expected) {
+  for (const Table::Part* part : sound) add_written_names(*part, expected);
+  for (const Table::Part* part : doubtful) {
+    if (!holds_any(*part, expected))
+      fail(
+          "{} has none of the columns of {}, so its first line is not this table's header; give it one, or leave it "
+          "out with a glob such as *.csv",
+          part->file->name, sound[0]->file->name);
+  }
+}
+
 }  // namespace
 
 void require_headers(const std::vector<Table::Part>& parts, const OpenRequest& open_request) {
@@ -81,10 +101,7 @@ void require_headers(const std::vector<Table::Part>& parts, const OpenRequest& o
   std::vector<const Table::Part*> sound;
   std::vector<const Table::Part*> doubtful;
   for (const Table::Part& part : parts) {
-    if (!masked.empty() && has_header_line(part.format) && holds_any(part, expected) &&
-        looks_like_a_record(part, expected))
-      fail("the first line of {} looks like a record; if it has no header, name its columns with `header`",
-           part.file->name);
+    if (!masked.empty()) require_no_record_as_header(part, expected);
     if (holds_any(part, expected)) {
       sound.push_back(&part);
     } else if (has_header_line(part.format)) {
@@ -92,22 +109,14 @@ void require_headers(const std::vector<Table::Part>& parts, const OpenRequest& o
     }
   }
   if (doubtful.empty()) return;
-  if (sound.empty()) {
-    // With no mask, each check says which column it lacks.
-    if (masked.empty() || !checks_name_columns) return;
-    fail(
-        "{} has none of the columns that the checks and masks name; if it has no header, name its columns with "
-        "`header`",
-        doubtful[0]->file->name);
+  if (!sound.empty()) {
+    require_shared_names(doubtful, sound, expected);
+    return;
   }
-  for (const Table::Part* part : sound) add_written_names(*part, expected);
-  for (const Table::Part* part : doubtful) {
-    if (!holds_any(*part, expected))
-      fail(
-          "{} has none of the columns of {}, so its first line is not this table's header; give it one, or leave it "
-          "out with a glob such as *.csv",
-          part->file->name, sound[0]->file->name);
-  }
+  // With no mask, each check says which column it lacks.
+  if (masked.empty() || !checks_name_columns) return;
+  fail("{} has none of the columns that the checks and masks name; if it has no header, name its columns with `header`",
+       doubtful[0]->file->name);
 }
 
 }  // namespace sluice

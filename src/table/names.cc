@@ -1,6 +1,7 @@
 #include "table/names.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/fail.h"
 #include "base/suggest.h"
@@ -22,7 +23,8 @@ std::string list_columns(const std::vector<Column>& columns) {
 
 std::vector<size_t> ColumnIndex::matching(std::string_view field) const {
   const std::vector<Column>& columns = *columns_;
-  for (; indexed_ < columns.size(); ++indexed_) positions_[fold(columns[indexed_].name)].push_back(indexed_);
+  for (size_t added = indexed_; added < columns.size(); ++added) positions_[fold(columns[added].name)].push_back(added);
+  indexed_ = columns.size();
   const auto alike = positions_.find(fold(field));
   if (alike == positions_.end()) return {};
   std::vector<size_t> found = alike->second;

@@ -1,9 +1,11 @@
 // Spreads the scan of a table over threads.
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <mutex>
 #include <utility>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "table/table.h"
@@ -32,15 +34,16 @@ class Table::Widener {
     wide_.malformed = batch.malformed;
     wide_.raw = batch.raw;
     const size_t stored = part.source->columns().size();
-    for (size_t i = 0, taken = 0; i < request_.columns.size(); ++i) {
+    size_t taken = 0;
+    for (size_t i = 0; i < request_.columns.size(); ++i) {
       const size_t column = request_.columns[i];
-      const size_t position = table_.position_in(part_, column);
-      if (position < stored) {
-        wide_.columns[column] = batch.columns[taken++];
+      const bool is_stored = table_.position_in(part_, column) < stored;
+      if (is_stored) {
+        wide_.columns[column] = batch.columns[taken];
+        ++taken;
         continue;
       }
-      const auto* value = position != kAbsent ? &part.partition[position - stored].second : nullptr;
-      constants_[i] = value != nullptr && *value ? Value::of(Kind::Cell, **value) : Value{};
+      constants_[i] = table_.supplied_value(part_, column);
       if (zeros_.size() < batch.size) zeros_.resize(batch.size);
       wide_.columns[column] = {
           table_.columns_[column].type, Layout::Values, &constants_[i], nullptr, zeros_.data(), 1, dictionary_id_};
@@ -59,14 +62,6 @@ class Table::Widener {
 };
 
 namespace {
-
-/// One part's scan, which the first thread to come starts and the last to leave finishes.
-struct SharedScan {
-  std::mutex mutex;
-  std::unique_ptr<Scan> scan;
-  int readers = 0;
-  bool drained = false;
-};
 
 /// A cell of a batch, and what is computed from it.
 constexpr uint64_t kBytesPerCell = 32;
@@ -90,7 +85,7 @@ size_t json_block_bytes(const ScanRequest& request) {
 uint64_t batch_memory(FileFormat format, const ScanRequest& request) {
   const Resources& resources = request.resources;
   const uint64_t row_bytes = kBytesPerCell * request.columns.size();
-  if (format == FileFormat::Parquet || format == FileFormat::Arrow) return resources.batch_rows * row_bytes;
+  if (is_columnar(format)) return resources.batch_rows * row_bytes;
   constexpr uint64_t kShortRecord = 32;
   const uint64_t absent_cells = format == FileFormat::Json ? resources.block_bytes / kShortRecord * row_bytes : 0;
   return resources.block_bytes * kBytesPerTextByte + absent_cells;
@@ -141,58 +136,129 @@ void Table::scan_part(size_t part, const ScanRequest& request, const std::functi
   pass->finish();
 }
 
+/// One pass over a table by several threads. Each takes whole parts while there are any, and then helps with those
+/// that are not done.
+class Table::ParallelScan {
+ public:
+  /// The request's resources must hold the number of threads that there will be.
+  ParallelScan(const Table& table, const ScanRequest& request, const std::string& name, const Consumer& consume)
+      : table_(table),
+        request_(request),
+        consume_(consume),
+        heartbeat_(request.resources, name),
+        parts_(table.parts_.size()),
+        broken_part_(parts_.size()) {}
+
+  void leave_out(size_t part) { parts_[part].drained = true; }
+
+  /// Returns the number of rows.
+  uint64_t run() {
+    run_workers(request_.resources.threads, [this](unsigned number, const std::atomic<bool>& stop) {
+      Worker worker{number, stop, Widener(table_, request_)};
+      for (size_t part = next_part_++; part < parts_.size(); part = next_part_++) try_part(worker, part);
+      for (size_t part = 0; part < parts_.size(); ++part) try_part(worker, part);
+    });
+    if (broken_part_ < parts_.size()) std::rethrow_exception(failure_);
+    return rows_;
+  }
+
+ private:
+  struct Worker {
+    unsigned number;
+    const std::atomic<bool>& stop;
+    Widener widener;
+  };
+
+  /// The first thread to come starts it, and the last to leave finishes it.
+  struct PartScan {
+    std::mutex mutex;
+    std::unique_ptr<Scan> scan;
+    int readers = 0;
+    bool drained = false;
+  };
+
+  [[nodiscard]] bool is_given_up(const Worker& worker, size_t part) const {
+    return worker.stop || part >= broken_part_;
+  }
+
+  void try_part(Worker& worker, size_t part) {
+    if (is_given_up(worker, part)) return;
+    try {
+      Scan* scan = join(part);
+      if (scan == nullptr) return;
+      const bool read_to_end = read(worker, part, *scan);
+      if (read_to_end) leave(part);
+    } catch (const Error&) {
+      keep_failure(part, std::current_exception());
+    }
+  }
+
+  /// Null if the part has no rows left.
+  Scan* join(size_t part) {
+    PartScan& shared = parts_[part];
+    const std::scoped_lock lock(shared.mutex);
+    if (shared.drained) return nullptr;
+    if (!shared.scan) shared.scan = table_.parts_[part].source->scan(table_.request_for(part, request_));
+    ++shared.readers;
+    return shared.scan.get();
+  }
+
+  /// False if it gave up before the end.
+  bool read(Worker& worker, size_t part, Scan& scan) {
+    worker.widener.start_part(part);
+    const auto reader = scan.reader();
+    for (Batch batch; reader->next(batch);) {
+      consume_(worker.number, part, worker.widener.widen(batch));
+      rows_ += batch.size;
+      if (worker.number == 0) heartbeat_.beat(rows_);
+      if (is_given_up(worker, part)) return false;
+    }
+    return true;
+  }
+
+  void leave(size_t part) {
+    PartScan& shared = parts_[part];
+    const std::scoped_lock lock(shared.mutex);
+    shared.drained = true;
+    --shared.readers;
+    if (shared.readers > 0) return;
+    const std::unique_ptr<Scan> scan = std::move(shared.scan);
+    scan->finish();
+  }
+
+  /// Of several broken files the first is reported, whichever thread gets to its fault first.
+  void keep_failure(size_t part, std::exception_ptr failure) {
+    const std::scoped_lock lock(failure_mutex_);
+    if (part >= broken_part_) return;
+    failure_ = std::move(failure);
+    broken_part_ = part;
+  }
+
+  const Table& table_;
+  const ScanRequest& request_;
+  const Consumer& consume_;
+  Heartbeat heartbeat_;
+  std::vector<PartScan> parts_;
+  std::atomic<size_t> next_part_ = 0;
+  std::atomic<uint64_t> rows_ = 0;
+
+  std::mutex failure_mutex_;
+  /// The part that `failure_` is of, or the number of parts.
+  std::atomic<size_t> broken_part_;
+  std::exception_ptr failure_;
+};
+
 uint64_t Table::scan(const ScanRequest& request, const std::string& name, const Consumer& consume,
                      std::span<const size_t> only) const {
+  SLUICE_ASSERT(std::ranges::is_sorted(only));
   ScanRequest fitted = request;
   fitted.resources.threads = workers(request);
-  std::vector<SharedScan> scans(parts_.size());
-  for (size_t part = 0; part < scans.size() && !only.empty(); ++part)
-    scans[part].drained = !std::ranges::binary_search(only, part);
-  std::atomic<size_t> next_part = 0;
-  std::atomic<uint64_t> rows = 0;
-  // Of several broken files the first is reported, whichever thread gets to its fault first.
-  std::atomic<size_t> broken_part = parts_.size();
-  std::vector<std::exception_ptr> failures(parts_.size());
-  Heartbeat heartbeat(request.resources, name);
-
-  run_workers(fitted.resources.threads, [&](unsigned worker, const std::atomic<bool>& stop) {
-    Widener widener(*this, request);
-    const auto read = [&](size_t part) {
-      SharedScan& shared = scans[part];
-      std::unique_lock lock(shared.mutex);
-      if (shared.drained) return;
-      if (!shared.scan) shared.scan = parts_[part].source->scan(request_for(part, fitted));
-      ++shared.readers;
-      lock.unlock();
-      widener.start_part(part);
-      {
-        const auto reader = shared.scan->reader();
-        for (Batch batch; reader->next(batch);) {
-          consume(worker, part, widener.widen(batch));
-          const uint64_t so_far = rows += batch.size;
-          if (worker == 0) heartbeat.beat(so_far);
-          if (stop || part >= broken_part) return;
-        }
-      }
-      lock.lock();
-      shared.drained = true;
-      if (--shared.readers == 0) std::exchange(shared.scan, nullptr)->finish();
-    };
-    const auto guarded = [&](size_t part) {
-      try {
-        if (!stop && part < broken_part) read(part);
-      } catch (const Error&) {
-        const std::scoped_lock lock(scans[part].mutex);
-        if (!failures[part]) failures[part] = std::current_exception();
-        for (size_t known = broken_part; part < known && !broken_part.compare_exchange_weak(known, part);) {
-        }
-      }
-    };
-    // Each thread takes whole files while there are any, and then helps with those that are not done.
-    for (size_t part = 0; (part = next_part++) < parts_.size();) guarded(part);
-    for (size_t part = 0; part < parts_.size(); ++part) guarded(part);
-  });
-  if (broken_part < parts_.size()) std::rethrow_exception(failures[broken_part]);
+  ParallelScan pass(*this, fitted, name, consume);
+  for (size_t part = 0; part < parts_.size(); ++part) {
+    const bool is_wanted = only.empty() || std::ranges::binary_search(only, part);
+    if (!is_wanted) pass.leave_out(part);
+  }
+  const uint64_t rows = pass.run();
   return_freed_memory(request.resources);
   return rows;
 }
