@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "store/locate.h"
+#include "base/text.h"
+#include "store/location.h"
 
 namespace sluice {
 namespace {

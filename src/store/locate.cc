@@ -10,30 +10,13 @@
 #include "formats/formats.h"
 #include "store/folder_walk.h"
 #include "store/foreign_files.h"
+#include "store/natural_order.h"
 #include "store/url.h"
 
 namespace sluice {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr size_t kNone = std::string_view::npos;
-
-Partition partition_of(std::string_view path) {
-  Partition partition;
-  std::vector<std::string> folders = split(path, '/');
-  folders.pop_back();
-  for (const std::string& folder : folders) {
-    const size_t equals = folder.find('=');
-    if (equals == kNone || equals == 0) continue;
-    std::string key = percent_decode(folder.substr(0, equals));
-    const std::string value = folder.substr(equals + 1);
-    const bool missing = value.empty() || value == "__HIVE_DEFAULT_PARTITION__" || value == "NULL";
-    std::erase_if(partition, [&](const auto& outer) { return outer.first == key; });
-    partition.emplace_back(std::move(key), missing ? std::nullopt : std::optional(percent_decode(value)));
-  }
-  return partition;
-}
 
 /// What stands before a location to make it a path from the working folder.
 std::string prefix_of(const std::string& location, const std::string& base) {
@@ -115,7 +98,8 @@ class Finder {
     // A pipe cannot be opened a second time.
     std::error_code ignored;
     if (positions_.contains(place) && !fs::is_regular_file(path, ignored)) return;
-    keep(place, {location, local_file(path, name), may_come_twice && goes_through_link(path)});
+    const bool through_link = may_come_twice && goes_through_link(path);
+    keep(place, {location, local_file(path, name), through_link});
   }
 
   void add_objects(const std::string& location) {
@@ -209,54 +193,11 @@ bool location_would_read(const std::string& location, const std::string& prefix,
   return matched;
 }
 
-/// Runs of digits compare as numbers.
-bool naturally_before(std::string_view a, std::string_view b) {
-  const bool tie_break = a < b;
-  const auto take_number = [](std::string_view& text) {
-    text.remove_prefix(std::min(text.find_first_not_of('0'), text.size()));
-    const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
-    text.remove_prefix(digits.size());
-    return std::pair(digits.size(), digits);
-  };
-  while (!a.empty() && !b.empty()) {
-    if (is_digit(a[0]) && is_digit(b[0])) {
-      if (const auto order = take_number(a) <=> take_number(b); order != 0) return order < 0;
-    } else if (a[0] != b[0]) {
-      return static_cast<unsigned char>(a[0]) < static_cast<unsigned char>(b[0]);
-    } else {
-      a.remove_prefix(1);
-      b.remove_prefix(1);
-    }
-  }
-  return a.empty() && b.empty() ? tie_break : a.empty();
-}
-
 }  // namespace
 
 bool is_hidden_path(std::string_view relative) {
   return std::ranges::any_of(split(relative, '/'),
                              [](const std::string& name) { return name != "." && is_sidecar(name); });
-}
-
-bool is_url(std::string_view location) {
-  const size_t end = location.find("://");
-  return end != kNone && end > 0 && location.find_first_of("/=") > end;
-}
-
-std::string shown_location(std::string_view location, const std::vector<std::string>& masked) {
-  // A password is taken to run to the last `@`, which may lie in a masked value. So masks come first, but spare the
-  // first `@`, without which the password would not be found.
-  const bool has_password = hide_passwords(location) != location;
-  const size_t spared = has_password ? location.find('@') + 1 : 0;
-  std::vector<std::string> names = split(location.substr(spared), '/');
-  for (std::string& name : names) {
-    const size_t equals = name.find('=');
-    const auto is_its_key = [&](const std::string& field) {
-      return fold(field) == fold(percent_decode(name.substr(0, equals)));
-    };
-    if (equals != kNone && std::ranges::any_of(masked, is_its_key)) name = name.substr(0, equals) + "=<masked>";
-  }
-  return escape_bad_bytes(hide_passwords(std::string(location.substr(0, spared)) + join(names, "/")));
 }
 
 FileListing find_files(const TableLocation& where, const std::vector<std::string>& masked) {
@@ -282,19 +223,6 @@ bool would_read(const TableLocation& where, const std::string& path) {
     const bool is_local = location != "-" && !is_url(location);
     return is_local && location_would_read(location, prefix_of(location, where.base), target);
   });
-}
-
-std::string stem_of(std::string_view location) {
-  if (location == "-") return "stdin";
-  std::string path = hide_passwords(location);
-  if (is_url(path)) path.resize(path.size() - query_of(path).size());
-  std::vector<std::string> names = split(path, '/');
-  // The last name that is neither a wildcard nor a partition.
-  while (!names.empty() && (names.back().empty() || names.back() == "." || names.back().find_first_of("*?=") != kNone))
-    names.pop_back();
-  if (names.empty()) return "data";
-  const std::string_view name = without_compression(names.back());
-  return escape_bad_bytes(name.substr(0, name.rfind('.') > 0 ? name.rfind('.') : kNone));
 }
 
 }  // namespace sluice
