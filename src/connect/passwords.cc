@@ -9,23 +9,6 @@
 #include "store/location.h"
 
 namespace sluice {
-namespace {
-
-std::string percent_decoded(std::string_view text) {
-  static const RE2 escape("%([[:xdigit:]]{2})");
-  std::string decoded;
-  while (!text.empty()) {
-    if (unsigned byte = 0; RE2::Consume(&text, escape, RE2::Hex(&byte))) {
-      decoded += static_cast<char>(byte);
-    } else {
-      decoded += text[0];
-      text.remove_prefix(1);
-    }
-  }
-  return decoded;
-}
-
-}  // namespace
 
 std::string_view advice_on_passwords(const std::string& location) {
   static const RE2 breaks_url(R"([/?#@&\[\]\s]|%(?:[[:xdigit:]]?(?:[^[:xdigit:]]|$)))", RE2::Latin1);
@@ -43,7 +26,7 @@ std::vector<std::string> password_pieces(const std::string& location) {
   static const RE2 piece(R"(([^/@:?#&;,='"{}\[\]\\\s]{2,}))", RE2::Latin1);
   std::vector<std::string> pieces;
   for (const std::string_view password : passwords_in(location)) {
-    for (const std::string& spelling : {std::string(password), percent_decoded(password)}) {
+    for (const std::string& spelling : {std::string(password), decode_percent_escapes(password)}) {
       if (!spelling.empty()) pieces.push_back(spelling);
       std::string_view rest = spelling;
       for (std::string found; RE2::FindAndConsume(&rest, piece, &found);) pieces.push_back(found);

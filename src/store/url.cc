@@ -1,7 +1,6 @@
 #include "store/url.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -52,19 +51,6 @@ std::string_view query_of(std::string_view url) {
   return names_a_setting ? url.substr(mark) : std::string_view();
 }
 
-std::string percent_decode(std::string_view text) {
-  std::string out;
-  for (size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = text[at];
-    if (const char* hex = text.data() + at + 1; byte == '%' && at + 2 < text.size()) {
-      if (unsigned char decoded = 0; std::from_chars(hex, hex + 2, decoded, 16).ptr == hex + 2) {
-        byte = decoded;
-        at += 2;
-      }
-    }
-    out += static_cast<char>(byte);
-  }
-  return escape_bad_bytes(out);
-}
+std::string percent_decode(std::string_view text) { return escape_bad_bytes(decode_percent_escapes(text)); }
 
 }  // namespace sluice
