@@ -58,6 +58,12 @@ class Decoded : public Bytes {
     return got > 0;
   }
 
+  /// Reads more input if `pending_` holds none. False if there is no more.
+  bool ensure_input() {
+    if (!pending_.empty()) return true;
+    return refill();
+  }
+
   [[noreturn]] void fail_broken(std::string_view compression, std::string_view cause) const {
     fail("{}: the {} data is {}, at byte {}", file_.name, compression, cause, consumed_ - pending_.size());
   }
@@ -71,24 +77,40 @@ class Decoded : public Bytes {
     char bytes[kChunk];
   };
 
+  /// Null past the end, and for a chunk that has been released.
   std::shared_ptr<const Chunk> chunk_at(uint64_t index) {
     const std::scoped_lock lock(mutex_);
     while (index >= first_ + chunks_.size() && !ended_) {
-      if (failure_) std::rethrow_exception(failure_);
-      std::shared_ptr<Chunk> chunk = std::make_shared_for_overwrite<Chunk>();
-      try {
-        for (chunk->size = 0; chunk->size < kChunk && !ended_;) {
-          const size_t made = decode(chunk->bytes + chunk->size, kChunk - chunk->size);
-          chunk->size += made;
-          ended_ = made == 0;
-        }
-      } catch (...) {
-        failure_ = std::current_exception();
-        throw;
-      }
-      for (chunks_.push_back(std::move(chunk)); !chunks_.empty() && first_ < released_; ++first_) chunks_.pop_front();
+      chunks_.push_back(decode_chunk());
+      drop_released_chunks();
     }
-    return index - first_ < chunks_.size() ? chunks_[index - first_] : nullptr;
+    const bool is_kept = index >= first_ && index < first_ + chunks_.size();
+    return is_kept ? chunks_[index - first_] : nullptr;
+  }
+
+  /// A decoder cannot go on after a failure, so each reader that comes later gets the same one.
+  std::shared_ptr<const Chunk> decode_chunk() {
+    if (failure_) std::rethrow_exception(failure_);
+    const std::shared_ptr<Chunk> chunk = std::make_shared_for_overwrite<Chunk>();
+    chunk->size = 0;
+    try {
+      while (chunk->size < kChunk && !ended_) {
+        const size_t made = decode(chunk->bytes + chunk->size, kChunk - chunk->size);
+        chunk->size += made;
+        ended_ = made == 0;
+      }
+    } catch (...) {
+      failure_ = std::current_exception();
+      throw;
+    }
+    return chunk;
+  }
+
+  void drop_released_chunks() {
+    while (!chunks_.empty() && first_ < released_) {
+      chunks_.pop_front();
+      ++first_;
+    }
   }
 
   std::unique_ptr<Bytes> input_;
@@ -109,7 +131,7 @@ class Gunzipped : public Decoded {
  private:
   size_t decode(char* out, size_t size) override {
     for (;;) {
-      const bool more = !pending_.empty() || refill();
+      const bool more = ensure_input();
       if (between_members_) {
         if (!more) return 0;
         isal_inflate_init(&state_);
@@ -148,7 +170,7 @@ class Unzstd : public Decoded {
 
   size_t decode(char* out, size_t size) override {
     for (;;) {
-      const bool more = !pending_.empty() || refill();
+      const bool more = ensure_input();
       if (!more && between_frames_) return 0;
       ZSTD_inBuffer input{pending_.data(), pending_.size(), 0};
       ZSTD_outBuffer output{out, size, 0};
@@ -178,21 +200,24 @@ class Converted : public Decoded {
  private:
   size_t decode(char* out, size_t size) override {
     while (ready_.empty()) {
-      if (!refill() && pending_.empty()) return 0;
+      refill();
+      if (pending_.empty()) return 0;
       char* in = const_cast<char*>(pending_.data());
       size_t in_left = pending_.size();
       size_t out_left = 16 * in_left;
       char* end = converted_.room(out_left);
       const bool stopped = iconv(converter_, &in, &in_left, &end, &out_left) == static_cast<size_t>(-1);
-      const bool invalid = stopped && (errno != EINVAL || in_left == pending_.size());
+      // The rest of a character that the input ends within comes with the next refill, if anything does.
+      const bool awaits_rest = errno == EINVAL && in_left < pending_.size();
+      const bool invalid = stopped && !awaits_rest;
       ready_ = {converted_.data(), end};
       line_ += std::ranges::count(ready_, '\n');
       if (invalid) fail("{}, line {}: the text is not in the encoding {}", file_.name, line_, encoding_);
       pending_ = {in, in_left};
     }
-    size = ready_.copy(out, size);
-    ready_.remove_prefix(size);
-    return size;
+    const size_t copied = ready_.copy(out, size);
+    ready_.remove_prefix(copied);
+    return copied;
   }
 
   std::string encoding_;

@@ -49,8 +49,9 @@ class ObjectBytes : public Bytes {
   Pending request(uint64_t index) {
     const std::scoped_lock lock(mutex_);
     const auto find = [&](uint64_t wanted) { return std::ranges::find(chunks_, wanted, &Chunk::first); };
-    const bool steady = find(index - 1) != chunks_.end();
+    const bool steady = index > 0 && find(index - 1) != chunks_.end();
     const uint64_t last = std::min(index + (steady ? kAhead : 0), (object_.size - 1) / kChunk);
+    // From the furthest back to the one that is wanted, which so ends up first.
     for (uint64_t back = 0; back <= last - index; ++back) {
       const uint64_t next = last - back;
       if (const auto known = find(next); known != chunks_.end()) {
