@@ -9,6 +9,8 @@
 
 namespace sluice {
 
+struct AdbcLink;
+
 /// A connection through an ADBC driver. While it waits for the database it keeps the heartbeat going, and cancels the
 /// query if that throws or the time runs out. Its errors never hold the password.
 class AdbcSession : public Connection {
@@ -34,9 +36,7 @@ class AdbcSession : public Connection {
   void watch_for_freezing();
 
  private:
-  struct Link;
-  class Cursor;
-  std::shared_ptr<Link> link_;
+  std::shared_ptr<AdbcLink> link_;
 };
 
 }  // namespace sluice
