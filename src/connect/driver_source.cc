@@ -69,7 +69,8 @@ std::string type_unlike_text(const ArrowSchema& field) {
       R"((?i)\b((?:big)?(?:numeric|decimal)\d*|number|fixed|decfloat|(?:small)?money|float\d*|double|real)"
       R"(|u?(?:big|huge|var)?int(?:eger|\d*)|jsonb?|variant|super|object|array|struct|map)\b)");
   for (const std::string_view key : kTypeNameKeys) {
-    if (std::string found; RE2::PartialMatch(arrow_metadata(field, key), name, &found)) return found;
+    std::string found;
+    if (RE2::PartialMatch(arrow_metadata(field, key), name, &found)) return found;
   }
   return "";
 }

@@ -46,9 +46,8 @@ bool may_be_outsize(const Expr& node) {
   if (node.op == Op::Column) return node.type.kind == Kind::Decimal;
   if (node.op != Op::Add && node.op != Op::Subtract && node.op != Op::Multiply) return false;
   // The product of two 64-bit integers always fits.
-  return node.type.kind == Kind::Decimal || std::ranges::any_of(node.args, [](const ExprPtr& arg) {
-           return arg->op != Op::Column && arg->op != Op::Literal;
-         });
+  const auto is_computed = [](const ExprPtr& arg) { return arg->op != Op::Column && arg->op != Op::Literal; };
+  return node.type.kind == Kind::Decimal || std::ranges::any_of(node.args, is_computed);
 }
 
 class PostgresSource : public StreamingSource {

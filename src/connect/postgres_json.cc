@@ -36,8 +36,13 @@ class FieldFinder {
   void add_fields_of(const std::string& column) {
     const std::string json = format("to_jsonb({})", relation_.dialect->quote_name(column));
     if (!leads_to_field(column)) return;
-    if (!has_row("")) return assume_fields_of(column, json);
-    look_inside(column, json, has_row(format("jsonb_typeof({}) = 'array'", json)) ? column : "");
+    const bool is_table_empty = !has_row("");
+    if (is_table_empty) {
+      assume_fields_of(column, json);
+      return;
+    }
+    const bool holds_list = has_row(format("jsonb_typeof({}) = 'array'", json));
+    look_inside(column, json, holds_list ? column : "");
   }
 
  private:
@@ -74,7 +79,7 @@ class FieldFinder {
       const std::vector<std::string> keys = split(field, '.');
       std::string value = json;
       for (size_t i = split(column, '.').size(); i < keys.size(); ++i) value = member(value, keys[i]);
-      add({field, {Kind::Any}, true}, value, "");
+      add({.name = field, .type = {Kind::Any}, .child = true}, value, "");
     }
   }
 
@@ -105,7 +110,7 @@ class FieldFinder {
         const std::string_view type = record.fields[1].value.text();
         const std::string name = format("{}.{}", path, key);
         if (!wanted_.contains(folded_path(name)) && !leads_to_field(name)) continue;
-        Key& found = keys.try_emplace(key, Key{{name, {Kind::Any}, true}}).first->second;
+        Key& found = keys.try_emplace(key, Key{{.name = name, .type = {Kind::Any}, .child = true}}).first->second;
         found.column.see(kind_of(type, record.fields[2].value.exact != 0));
         found.holds_list |= type == "array";
       }

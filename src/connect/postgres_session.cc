@@ -26,7 +26,10 @@ PostgresSession::PostgresSession(const std::string& uri, const OpenRequest& open
   is_utf8_ = facts.fields[0].value.text() == "UTF8";
   major_version_ = static_cast<int>(facts.fields[1].value.exact / 10'000);
   // Before 17 there is no case mapping that is the same on every server.
-  if (major_version_ < 17) dialect_.lower = dialect_.upper = "";
+  if (major_version_ < 17) {
+    dialect_.lower = "";
+    dialect_.upper = "";
+  }
 }
 
 void PostgresSession::begin(const Resources& resources) {
@@ -41,7 +44,8 @@ void PostgresSession::mark_savepoint(const Resources& resources) {
   try {
     run("RELEASE sluice", resources);
   } catch (const Error&) {
-    return run("ROLLBACK TO sluice", resources);
+    run("ROLLBACK TO sluice", resources);
+    return;
   }
   run("SAVEPOINT sluice", resources);
 }
