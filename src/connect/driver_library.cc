@@ -5,12 +5,11 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <future>
 #include <mutex>
 #include <set>
-#include <thread>
 
 #include "base/fail.h"
+#include "base/lasting_thread.h"
 
 namespace sluice {
 namespace {
@@ -27,14 +26,11 @@ std::string library_of(const std::string& driver) {
   return driver;
 }
 
-/// A driver may bring in Arrow's library, whose allocator crashes once the thread that loaded it has ended.
-[[noreturn]] void load_and_stay(const std::string& library, std::promise<void> loaded) {
+void load(const std::string& library) {
   AdbcDriver driver{};
   AdbcError error{};
   AdbcFindLoadDriver(library.c_str(), nullptr, ADBC_VERSION_1_0_0, ADBC_LOAD_FLAG_DEFAULT, nullptr, &driver, &error);
   if (error.release != nullptr) error.release(&error);
-  loaded.set_value();
-  for (;;) pause();
 }
 
 }  // namespace
@@ -46,10 +42,8 @@ std::string load_driver(const std::string& driver) {
   const std::scoped_lock lock(mutex);
   if (libraries.contains(library)) return library;
   libraries.insert(library);
-  std::promise<void> loading;
-  const std::future<void> loaded = loading.get_future();
-  std::thread(load_and_stay, library, std::move(loading)).detach();
-  loaded.wait();
+  // A driver may bring in Arrow's library.
+  load_on_lasting_thread([&library] { load(library); });
   return library;
 }
 

@@ -24,19 +24,13 @@ OpenSource open_csv;
 OpenSource open_json;
 OpenSource open_parquet;
 
-/// What lives in libsluice_formats. Loading Arrow takes longer than checking a small file does, so that library is
-/// loaded only when one of these is needed.
+/// The readers and writers that live in libsluice_formats. See store/plugin_library.h.
 struct Formats {
   /// Call it within guarded().
   std::unique_ptr<GeneralReader> (*general_parquet_reader)(const File& file);
   std::unique_ptr<RarePages> (*rare_parquet_pages)();
   OpenSource* open_arrow;
   OpenSource* open_xlsx;
-  /// The object at an `s3://` URL, or if there is none, those that it stands for as a folder or a glob. Sets all but
-  /// their `name`. `query` holds the settings of Arrow's S3 URIs, such as `?region=eu-west-1`. Errors call the URL
-  /// `shown`.
-  std::vector<std::shared_ptr<File>> (*list_objects)(const std::string& url, const std::string& query,
-                                                     const std::string& shown);
   /// Reads a stream to its end, into a temporary file.
   std::unique_ptr<Source> (*spool_stream)(ArrowArrayStream* stream, const Resources& resources);
 

@@ -7,11 +7,10 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/formats.h"
 #include "store/folder_walk.h"
 #include "store/foreign_files.h"
 #include "store/natural_order.h"
-#include "store/url.h"
+#include "store/object_store.h"
 
 namespace sluice {
 namespace {
@@ -103,19 +102,15 @@ class Finder {
   }
 
   void add_objects(const std::string& location) {
-    if (!location.starts_with(S3Url::kScheme)) {
+    const ObjectStore* store = object_store_of(location);
+    if (store == nullptr) {
       fail("cannot read {}: the URLs that Sluice reads are s3://, postgresql:// and sqlite://, or any with a `driver`",
            shown(location));
     }
-    const S3Url url(location);
-    const std::string name = shown(location);
-    auto files = formats().list_objects(location, url.query, name.substr(0, name.size() - query_of(name).size()));
-    for (const auto& file : files) {
-      file->name = shown(file->path);
-      if (!url.access_key.empty()) file->name.insert(S3Url::kScheme.size(), url.access_key + ":***@");
-    }
+    std::vector<std::shared_ptr<File>> files = store->list(location, masked_);
     drop_foreign(files);
-    for (const auto& file : files) keep(file->path + url.query, {file->path, file});
+    const std::string settings = store->settings_of(location);
+    for (const auto& file : files) keep(file->path + settings, {file->path, file});
   }
 
   void add_folder(const PathPattern& pattern, const std::string& prefix, const std::string& name) {

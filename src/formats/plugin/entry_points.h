@@ -9,8 +9,6 @@ std::unique_ptr<GeneralReader> general_parquet_reader(const File& file);
 std::unique_ptr<RarePages> rare_parquet_pages();
 OpenSource open_arrow;
 OpenSource open_xlsx;
-std::vector<std::shared_ptr<File>> list_objects(const std::string& url, const std::string& query,
-                                                const std::string& shown);
 std::unique_ptr<Source> spool_stream(ArrowArrayStream* stream, const Resources& resources);
 OpenRowWriter parquet_writer;
 void split_parquet(const File& file, const Split& split);

@@ -7,9 +7,9 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/plugin/entry_points.h"
 #include "formats/plugin/s3_bucket.h"
 #include "store/foreign_files.h"
+#include "store/object_store.h"
 #include "store/path_pattern.h"
 
 namespace sluice {
@@ -187,11 +187,12 @@ class ObjectFinder {
   std::map<std::string, const TableLog*> logs_;
 };
 
-}  // namespace
-
 std::vector<std::shared_ptr<File>> list_objects(const std::string& url, const std::string& query,
                                                 const std::string& shown) {
   return guarded("cannot read " + shown, [&] { return ObjectFinder(url, query, shown).find(); });
 }
 
+}  // namespace
 }  // namespace sluice
+
+extern "C" const sluice::S3Plugin sluice_s3 = {sluice::list_objects};
