@@ -1,15 +1,16 @@
 #include "store/file.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "base/buffer.h"
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/os/descriptor.h"
+#include "base/os/file_status.h"
 
 namespace sluice {
 namespace {
@@ -17,9 +18,9 @@ namespace {
 [[noreturn]] void fail_changed(const File& file) { fail("{} changed while it was being read", file.name); }
 
 /// A writer can put the time of modification back, as `cp -p` does, but not the time of change.
-std::string fingerprint_of(const struct stat& file) {
-  return format("{} {} {} {}.{:09} {}.{:09}", file.st_dev, file.st_ino, file.st_size, file.st_mtim.tv_sec,
-                file.st_mtim.tv_nsec, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+std::string fingerprint_of(const os::FileStatus& file) {
+  return format("{} {} {} {}.{:09} {}.{:09}", file.id.device, file.id.inode, file.size, file.modified.seconds,
+                file.modified.nanoseconds, file.changed.seconds, file.changed.nanoseconds);
 }
 
 class StoredBytes : public Bytes {
@@ -40,22 +41,23 @@ class StoredBytes : public Bytes {
 
 class LocalFile : public File {
  public:
-  explicit LocalFile(const struct stat& found) {
-    size = found.st_size;
+  explicit LocalFile(const os::FileStatus& found) {
+    size = found.size;
     fingerprint = fingerprint_of(found);
   }
 
   [[nodiscard]] std::unique_ptr<Bytes> open() const override {
     // If a pipe has taken the file's place, this must not wait for a writer.
     auto descriptor = std::make_shared<Descriptor>(path, O_RDONLY | O_NONBLOCK, name);
-    struct stat now{};
-    if (fstat(descriptor->fd(), &now) != 0 || fingerprint_of(now) != fingerprint) fail_changed(*this);
+    require_same(os::status_of_open(descriptor->fd()));
     return std::make_unique<StoredBytes>(*this, std::move(descriptor));
   }
 
-  void require_unchanged() const override {
-    struct stat now{};
-    if (stat(path.c_str(), &now) != 0 || fingerprint_of(now) != fingerprint) fail_changed(*this);
+  void require_unchanged() const override { require_same(os::status_of(path)); }
+
+ private:
+  void require_same(const std::optional<os::FileStatus>& now) const {
+    if (!now || fingerprint_of(*now) != fingerprint) fail_changed(*this);
   }
 };
 
@@ -75,11 +77,21 @@ std::shared_ptr<File> spool_stream(const Descriptor& stream) {
   Descriptor spool = Descriptor::temporary();
   Buffer<char> block;
   uint64_t size = 0;
-  while (const size_t got = stream.read(block.room(kBlock), kBlock)) {
+  for (;;) {
+    const size_t got = stream.read(block.room(kBlock), kBlock);
+    if (got == 0) break;
     spool.write({block.data(), got});
     size += got;
   }
   return spooled_file(std::move(spool), size, "");
+}
+
+std::shared_ptr<File> file_at(const std::string& path, const std::string& name) {
+  if (path == "-") return spool_stream(Descriptor(dup(STDIN_FILENO), name));
+  const std::optional<os::FileStatus> found = os::status_of(path);
+  if (!found) fail_errno("cannot open " + name);
+  if (found->kind == os::FileStatus::Kind::Pipe) return spool_stream(Descriptor(path, O_RDONLY, name));
+  return std::make_shared<LocalFile>(*found);
 }
 
 }  // namespace
@@ -92,17 +104,7 @@ std::shared_ptr<File> spooled_file(Descriptor spool, uint64_t size, const std::s
 }
 
 std::shared_ptr<File> local_file(const std::string& path, const std::string& name) {
-  std::shared_ptr<File> file;
-  struct stat found{};
-  if (path == "-") {
-    file = spool_stream(Descriptor(dup(STDIN_FILENO), name));
-  } else if (stat(path.c_str(), &found) != 0) {
-    fail_errno("cannot open " + name);
-  } else if (S_ISFIFO(found.st_mode)) {
-    file = spool_stream(Descriptor(path, O_RDONLY, name));
-  } else {
-    file = std::make_shared<LocalFile>(found);
-  }
+  std::shared_ptr<File> file = file_at(path, name);
   file->path = path;
   file->name = name;
   file->relative = path.substr(path.rfind('/') + 1);
