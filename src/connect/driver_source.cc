@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "connect/adbc.h"
 #include "connect/drivers.h"
+#include "connect/open.h"
 #include "connect/streaming_source.h"
 #include "formats/arrow/arrow_columns.h"
 #include "formats/formats.h"
@@ -94,8 +95,6 @@ void refuse_disguised_fields(const ArrowSchema& schema, const std::vector<std::s
   }
 }
 
-}  // namespace
-
 std::shared_ptr<Source> open_with_driver(const std::string& uri, const std::string& table,
                                          const OpenRequest& open_request) {
   const Dialect& standard = dialect_named("duckdb");
@@ -113,6 +112,22 @@ std::shared_ptr<Source> open_with_driver(const std::string& uri, const std::stri
   Relation relation = relation_of(standard, from, *schema);
   for (Relation::Access& access : relation.access) access.sql = format("{}.{}", kAlias, access.sql);
   return std::make_shared<DriverSource>(session, std::move(relation), open_request);
+}
+
+class DriverProvider final : public DatabaseProvider {
+ public:
+  [[nodiscard]] bool claims(const TableOrigin& origin) const override { return !origin.options.driver.empty(); }
+
+  [[nodiscard]] std::unique_ptr<Table> open(const TableOrigin& origin, const OpenRequest& open_request) const override {
+    return std::make_unique<Table>(open_with_driver(origin.where.locations[0], table_to_read(origin), open_request));
+  }
+};
+
+}  // namespace
+
+const TableProvider& driver_provider() {
+  static const DriverProvider provider;
+  return provider;
 }
 
 }  // namespace sluice

@@ -1,12 +1,11 @@
-// The way in to databases.
+// What a table's settings say of a database, without opening it.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
-#include "store/locate.h"
-#include "table/source.h"
+#include "store/location.h"
+#include "table/read_options.h"
 
 namespace sluice {
 
@@ -17,9 +16,5 @@ std::optional<std::string> sqlite_path(const std::string& location, const std::s
 
 /// A user's query, as something to select from.
 std::string subquery(const std::string& query);
-
-/// The options' `query` or `table`, or else the table called `name`.
-std::shared_ptr<Source> open_database(const TableLocation& where, const std::string& name,
-                                      const OpenRequest& open_request);
 
 }  // namespace sluice

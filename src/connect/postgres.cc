@@ -3,8 +3,10 @@
 #include <cmath>
 
 #include "base/fail.h"
+#include "base/passwords.h"
 #include "base/text.h"
 #include "connect/drivers.h"
+#include "connect/open.h"
 #include "connect/postgres_columns.h"
 #include "connect/postgres_json.h"
 #include "connect/sessions.h"
@@ -110,7 +112,37 @@ class PostgresSource : public StreamingSource {
   bool has_row_security_;
 };
 
+bool is_postgres(const std::string& location) {
+  return location.starts_with("postgresql://") || location.starts_with("postgres://");
+}
+
+bool is_mistyped_postgres(const std::string& location) {
+  const auto starts_so = [lowered = lower(location)](std::string_view start) { return lowered.starts_with(start); };
+  constexpr std::string_view kStarts[] = {"postgresql:", "postgres:", "postgresql//", "postgres//"};
+  return !is_postgres(location) && std::ranges::any_of(kStarts, starts_so);
+}
+
+class PostgresProvider final : public DatabaseProvider {
+ public:
+  [[nodiscard]] bool claims(const TableOrigin& origin) const override {
+    if (!origin.options.driver.empty()) return origin.options.driver == "postgresql";
+    const std::string& uri = origin.where.locations[0];
+    return is_postgres(uri) || is_mistyped_postgres(uri);
+  }
+
+  [[nodiscard]] std::unique_ptr<Table> open(const TableOrigin& origin, const OpenRequest& open_request) const override {
+    const std::string& uri = origin.where.locations[0];
+    if (is_mistyped_postgres(uri)) fail("{}: a PostgreSQL URL starts with postgresql://", without_passwords(uri));
+    return std::make_unique<Table>(open_postgres(uri, table_to_read(origin), open_request));
+  }
+};
+
 }  // namespace
+
+const TableProvider& postgres_provider() {
+  static const PostgresProvider provider;
+  return provider;
+}
 
 std::shared_ptr<Source> open_postgres(const std::string& uri, const std::string& table,
                                       const OpenRequest& open_request) {

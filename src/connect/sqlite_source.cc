@@ -6,9 +6,11 @@
 #include <iterator>
 
 #include "base/fail.h"
+#include "base/passwords.h"
 #include "base/sqlite.h"
 #include "base/text.h"
 #include "connect/drivers.h"
+#include "connect/open.h"
 #include "connect/sqlite_query.h"
 #include "table/names.h"
 
@@ -144,13 +146,29 @@ class SqliteSource : public Source {
   std::vector<Kind> declared_;
 };
 
+class SqliteProvider final : public DatabaseProvider {
+ public:
+  [[nodiscard]] bool claims(const TableOrigin& origin) const override {
+    return sqlite_path(origin.where.locations[0], origin.where.base).has_value();
+  }
+
+  [[nodiscard]] std::unique_ptr<Table> open(const TableOrigin& origin, const OpenRequest& open_request) const override {
+    const std::string& uri = origin.where.locations[0];
+    const std::string table = table_to_read(origin);
+    if (hide_passwords(uri) != uri)
+      fail("{}: a SQLite URL is only a path, as in sqlite:///shop.db", without_passwords(uri));
+    const std::string& query = open_request.options.query;
+    const std::string from = query.empty() ? quoted_table(dialect_named("postgres"), table) : subquery(query);
+    const std::string path = sqlite_path(uri, origin.where.base).value();
+    return std::make_unique<Table>(std::make_shared<SqliteSource>(path, from, open_request));
+  }
+};
+
 }  // namespace
 
-std::shared_ptr<Source> open_sqlite(const std::string& path, const std::string& table,
-                                    const OpenRequest& open_request) {
-  const std::string& query = open_request.options.query;
-  const std::string from = query.empty() ? quoted_table(dialect_named("postgres"), table) : subquery(query);
-  return std::make_shared<SqliteSource>(path, from, open_request);
+const TableProvider& sqlite_provider() {
+  static const SqliteProvider provider;
+  return provider;
 }
 
 }  // namespace sluice
