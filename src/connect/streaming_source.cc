@@ -16,7 +16,7 @@ std::string reach_into_list(const Plan& plan, const Measure& measure) {
   std::string error;
   const auto look_at = [&](const std::vector<ExprPtr>& roots, size_t table) {
     const Table* data = plan.tables[table].table;
-    const auto* source = data != nullptr ? dynamic_cast<const SqlSource*>(data->parts()[0].source.get()) : nullptr;
+    const SqlSource* source = data != nullptr ? data->sql() : nullptr;
     if (source == nullptr) return;
     for (const ExprPtr& root : roots) {
       walk(root, [&](const Expr& node) {
@@ -77,8 +77,10 @@ StreamingSource::StreamingSource(std::shared_ptr<Connection> connection, Relatio
                                  const OpenRequest& open_request)
     : SqlSource(std::move(connection), std::move(relation)), computed_with_(columns().size()) {
   relation_.streams = true;
-  fetched_.resize(open_request.every_column ? columns().size() : 0);
-  std::iota(fetched_.begin(), fetched_.end(), 0);
+  if (open_request.every_column) {
+    fetched_.resize(columns().size());
+    std::iota(fetched_.begin(), fetched_.end(), 0);
+  }
   const ColumnIndex index(columns());
   for (const std::string& field : open_request.other_fields)
     std::ranges::copy(index.matching(field), std::back_inserter(fetched_));
@@ -87,15 +89,16 @@ StreamingSource::StreamingSource(std::shared_ptr<Connection> connection, Relatio
 std::vector<size_t> StreamingSource::measure(const Plan& plan, size_t table, ScanMetrics& out,
                                              const Resources& resources) {
   for (const Measure& measure : plan.measures) {
-    if (measure.table == table)
-      for_each_operand(measure, [&](const ExprPtr& operand, const Expr* /*user*/) {
-        if (operand->op == Op::Column) computed_with_[operand->column] = true;
-      });
+    if (measure.table != table) continue;
+    for_each_operand(measure, [&](const ExprPtr& operand, const Expr* /*user*/) {
+      if (operand->op == Op::Column) computed_with_[operand->column] = true;
+    });
   }
   std::vector<size_t> taken = SqlSource::measure(plan, table, out, resources);
   for (size_t i = 0; i < plan.measures.size(); ++i) {
     const Measure& measure = plan.measures[i];
-    const std::string error = measure.reads(table) ? reach_into_list(plan, measure) : "";
+    if (!measure.reads(table)) continue;
+    const std::string error = reach_into_list(plan, measure);
     if (error.empty()) continue;
     out.measures[i].error = error;
     if (std::ranges::count(taken, i) == 0) taken.push_back(i);
@@ -111,7 +114,8 @@ void StreamingSource::for_each_operand(const Measure& measure,
     if (!is_bare_key) visit(root, nullptr);
     walk(root, [&](const Expr& node) {
       for (const ExprPtr& arg : node.args) {
-        if (node.op != Op::IsMissing || arg->op != Op::Column) visit(arg, &node);
+        const bool is_only_tested = node.op == Op::IsMissing && arg->op == Op::Column;
+        if (!is_only_tested) visit(arg, &node);
       }
     });
   }
@@ -145,8 +149,10 @@ std::unique_ptr<Scan> StreamingSource::scan(const ScanRequest& request) {
     spool_ = spool(fetched_, request.resources);
   }
   ScanRequest spooled = request;
-  for (size_t& column : spooled.columns)
-    column = spool_.positions.at(std::ranges::find(fetched_, column) - fetched_.begin());
+  for (size_t& column : spooled.columns) {
+    const size_t among_fetched = std::ranges::find(fetched_, column) - fetched_.begin();
+    column = spool_.positions.at(among_fetched);
+  }
   return std::make_unique<ConvertingScan>(*this, request.columns, spool_.rows->scan(spooled));
 }
 

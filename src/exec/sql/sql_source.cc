@@ -45,8 +45,7 @@ std::vector<Record> SqlSource::fetch(std::span<const uint64_t> /*rows*/, const R
 
 const SqlSource* SqlSource::other_source(const Plan& plan, const Measure& measure) const {
   if (!measure.is<Lookup>()) return nullptr;
-  const auto* other =
-      dynamic_cast<const SqlSource*>(plan.tables[*measure.table_looked_in()].table->parts()[0].source.get());
+  const SqlSource* other = plan.tables[*measure.table_looked_in()].table->sql();
   if (other == nullptr || other->connection_ != connection_) throw Untranslatable{"a key in a table of another source"};
   return other;
 }
