@@ -1,11 +1,15 @@
 #include "measure/exact_sum.h"
 
+#include <algorithm>
 #include <bit>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
+#include <limits>
 #include <map>
+#include <string>
 #include <vector>
 
+#include "base/assert.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -63,11 +67,26 @@ Value to_value(const Fraction& number) {
   return Value::floating(static_cast<double>(number));
 }
 
+/// A decimal of any length, with an optional exponent, times a power of two.
+Fraction parse_total(std::string_view decimal, int binary_exponent) {
+  const size_t mark = std::min(decimal.find_first_of("eE"), decimal.size());
+  int exponent = mark < decimal.size() ? std::stoi(std::string(decimal.substr(mark + 1))) : 0;
+  Big digits;
+  for (size_t at = 0; at < mark; ++at) {
+    if (decimal[at] == '.') exponent -= static_cast<int>(mark - at - 1);
+    if (is_digit(decimal[at])) digits = digits * 10 + (decimal[at] - '0');
+  }
+  return (decimal.starts_with('-') ? -digits : digits) * power(10, exponent) * power(2, binary_exponent);
+}
+
+// A double is a sign, a stored exponent and a fraction. It equals its digits times 2^(stored exponent - kBias).
+constexpr int kFractionBits = 52;
+constexpr size_t kExponents = 2048;
+constexpr int kBias = 1075;
+
 }  // namespace
 
 struct ExactSum::State {
-  static constexpr int kExponents = 2048;
-
   bool with_squares;
   uint64_t count = 0;
   std::map<int, Bin> by_scale;
@@ -75,14 +94,17 @@ struct ExactSum::State {
   std::vector<Bin> by_exponent;
   /// 0, an infinity, or NaN once both have been met.
   double infinite = 0;
-  /// By degree, less one.
-  std::array<Fraction, 2> summed_elsewhere;
+  // What a database has summed.
+  Fraction sum_elsewhere;
+  Fraction squares_elsewhere;
 
   void add_float(double number) {
+    constexpr uint64_t kLeadingOne = uint64_t{1} << kFractionBits;
     const auto bits = std::bit_cast<uint64_t>(number);
-    const size_t exponent = bits >> 52 & (kExponents - 1);
-    const auto digits =
-        static_cast<int64_t>((bits & ((uint64_t{1} << 52) - 1)) | uint64_t{exponent != 0 ? 1U : 0U} << 52);
+    const size_t exponent = (bits >> kFractionBits) & (kExponents - 1);
+    // A subnormal number has no leading one, and the scale of the least normal one.
+    const bool is_normal = exponent != 0;
+    const auto digits = static_cast<int64_t>((bits & (kLeadingOne - 1)) | (is_normal ? kLeadingOne : 0));
     if (exponent == kExponents - 1) infinite += number;
     by_exponent[std::max<size_t>(exponent, 1)].add(number < 0 ? -digits : digits, with_squares);
   }
@@ -99,28 +121,30 @@ struct ExactSum::State {
     if (with_squares) bin.squares.big += Big(digits) * digits;
   }
 
-  /// The sum of the numbers raised to `degree`, which is 1 or 2.
-  [[nodiscard]] Fraction total(int degree) const {
-    Fraction sum = summed_elsewhere[degree - 1];
+  /// Adds up one total of every bin. It sums the numbers raised to `degree`.
+  [[nodiscard]] Fraction across_bins(Total Bin::* total, int degree) const {
+    Fraction sum;
     const auto add = [&](const Bin& bin, int base, int exponent) {
-      if (const Big whole = (degree == 1 ? bin.sum : bin.squares).whole(); whole != 0)
-        sum += whole * power(base, exponent * degree);
+      if (const Big whole = (bin.*total).whole(); whole != 0) sum += whole * power(base, exponent * degree);
     };
     for (const auto& [scale, bin] : by_scale) add(bin, 10, -scale);
     for (size_t exponent = 0; exponent < by_exponent.size(); ++exponent)
-      add(by_exponent[exponent], 2, static_cast<int>(exponent) - 1075);
+      add(by_exponent[exponent], 2, static_cast<int>(exponent) - kBias);
     return sum;
   }
+  [[nodiscard]] Fraction sum() const { return across_bins(&Bin::sum, 1) + sum_elsewhere; }
+  [[nodiscard]] Fraction squares() const { return across_bins(&Bin::squares, 2) + squares_elsewhere; }
+  [[nodiscard]] bool met_floats() const { return !by_exponent.empty(); }
 
   [[nodiscard]] Value divided_by(uint64_t divisor) const {
     if (count == 0) return {};
     if (infinite != 0) return Value::floating(infinite);
-    const Fraction quotient = total(1) / divisor;
-    return by_exponent.empty() ? to_value(quotient) : Value::floating(static_cast<double>(quotient));
+    const Fraction quotient = sum() / divisor;
+    return met_floats() ? Value::floating(static_cast<double>(quotient)) : to_value(quotient);
   }
 };
 
-ExactSum::ExactSum(bool with_squares) : state_(std::make_unique<State>(with_squares)) {}
+ExactSum::ExactSum(Squares squares) : state_(std::make_unique<State>(squares == Squares::Summed)) {}
 ExactSum::ExactSum(ExactSum&&) noexcept = default;
 ExactSum::~ExactSum() = default;
 
@@ -142,48 +166,59 @@ void ExactSum::add(const Vector& numbers, const uint8_t* take, size_t count) {
     bin.sum.add(sum);
     if (state.with_squares) each([&](size_t i) { bin.squares.add(Int128{items[i]} * items[i]); });
   } else if (numbers.layout == Layout::Floats) {
-    state.by_exponent.resize(State::kExponents);
+    state.by_exponent.resize(kExponents);
     each([&](size_t i) { state.add_float(numbers.floats()[i]); });
   } else {
     each([&](size_t i) { state.add_value(numbers.values()[i]); });
   }
 }
 
+void ExactSum::add(const Value& number) {
+  ++state_->count;
+  state_->add_value(number);
+}
+
 void ExactSum::merge(const ExactSum& other) {
   const State& from = *other.state_;
   state_->count += from.count;
   state_->infinite += from.infinite;
+  state_->sum_elsewhere += from.sum_elsewhere;
+  state_->squares_elsewhere += from.squares_elsewhere;
   for (const auto& [scale, bin] : from.by_scale) state_->by_scale[scale].merge(bin);
-  if (!from.by_exponent.empty()) state_->by_exponent.resize(State::kExponents);
+  if (from.met_floats()) state_->by_exponent.resize(kExponents);
   for (size_t i = 0; i < from.by_exponent.size(); ++i) state_->by_exponent[i].merge(from.by_exponent[i]);
 }
 
 void ExactSum::add_count(uint64_t count, bool of_floats) {
   state_->count += count;
-  if (of_floats) state_->by_exponent.resize(State::kExponents);
+  if (of_floats) state_->by_exponent.resize(kExponents);
 }
 
-void ExactSum::add_total(int degree, std::string_view decimal, int binary_exponent) {
-  const size_t mark = std::min(decimal.find_first_of("eE"), decimal.size());
-  int exponent = mark < decimal.size() ? std::stoi(std::string(decimal.substr(mark + 1))) : 0;
-  if (decimal.ends_with("Infinity")) add_infinity(decimal[0] == '-' ? -1 : 1);
-  Big digits;
-  for (size_t at = 0; at < mark; ++at) {
-    if (decimal[at] == '.') exponent -= static_cast<int>(mark - at - 1);
-    if (is_digit(decimal[at])) digits = digits * 10 + (decimal[at] - '0');
-  }
-  state_->summed_elsewhere[degree - 1] +=
-      (decimal.starts_with('-') ? -digits : digits) * power(10, exponent) * power(2, binary_exponent);
+void ExactSum::add_to_sum(std::string_view decimal, int binary_exponent) {
+  if (decimal.ends_with("Infinity")) return add_infinity(decimal.starts_with('-'));
+  state_->sum_elsewhere += parse_total(decimal, binary_exponent);
 }
 
-void ExactSum::add_infinity(int sign) { state_->infinite += sign * std::numeric_limits<double>::infinity(); }
+void ExactSum::add_to_squares(std::string_view decimal, int binary_exponent) {
+  if (decimal.ends_with("Infinity")) return add_infinity(false);
+  state_->squares_elsewhere += parse_total(decimal, binary_exponent);
+}
 
-Value ExactSum::figure(Statistic statistic) const {
-  if (statistic != Statistic::Stddev) return state_->divided_by(statistic == Statistic::Sum ? 1 : state_->count);
+void ExactSum::add_infinity(bool negative) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  state_->infinite += negative ? -kInfinity : kInfinity;
+}
+
+Value ExactSum::sum() const { return state_->divided_by(1); }
+
+Value ExactSum::mean() const { return state_->divided_by(state_->count); }
+
+Value ExactSum::standard_deviation() const {
+  SLUICE_ASSERT(state_->with_squares);
   const uint64_t count = state_->count;
   if (count < 2 || state_->infinite != 0) return {};
-  const Fraction sum = state_->total(1);
-  const Fraction variance = (state_->total(2) - sum * sum / count) / (count - 1);
+  const Fraction sum = state_->sum();
+  const Fraction variance = (state_->squares() - sum * sum / count) / (count - 1);
   return Value::floating(static_cast<double>(std::sqrt(static_cast<long double>(variance))));
 }
 

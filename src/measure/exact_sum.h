@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 
-#include "measure/statistic.h"
 #include "value/vector.h"
 
 namespace sluice {
@@ -13,22 +13,28 @@ namespace sluice {
 /// result does not depend on the order in which threads meet them.
 class ExactSum {
  public:
-  explicit ExactSum(bool with_squares);
+  enum class Squares : uint8_t { Skipped, Summed };
+
+  explicit ExactSum(Squares squares);
   ExactSum(ExactSum&&) noexcept;
   ~ExactSum();
 
   /// Adds each number whose byte in `take` is 1.
   void add(const Vector& numbers, const uint8_t* take, size_t count);
+  void add(const Value& number);
   void merge(const ExactSum& other);
 
-  // For numbers that a database has summed:
+  // For numbers that a database has summed. Each total is a decimal of any length, times a power of two.
   void add_count(uint64_t count, bool of_floats);
-  /// To the sum (`degree` 1) or the sum of squares (2): a decimal of any length, times a power of two.
-  void add_total(int degree, std::string_view decimal, int binary_exponent);
-  void add_infinity(int sign);
+  void add_to_sum(std::string_view decimal, int binary_exponent);
+  void add_to_squares(std::string_view decimal, int binary_exponent);
+  void add_infinity(bool negative);
 
-  /// The Sum, the Mean or a sample's Stddev. It is rounded once, at the end, and missing if there were too few numbers.
-  [[nodiscard]] Value figure(Statistic statistic) const;
+  // Each is rounded once, at the end, and is missing if there were too few numbers.
+  [[nodiscard]] Value sum() const;
+  [[nodiscard]] Value mean() const;
+  /// That of a sample. The squares must have been summed.
+  [[nodiscard]] Value standard_deviation() const;
 
  private:
   struct State;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "measure/figure.h"
+#include "measure/measure.h"
 #include "table/row_set.h"
 #include "table/source.h"
 
@@ -26,6 +27,8 @@ struct Clashes {
   uint64_t duplicated_values = 0;
 
   [[nodiscard]] uint64_t rows() const { return duplicate_count + duplicated_values; }
+  /// The rows that fail.
+  [[nodiscard]] uint64_t losers(Keep keep) const { return keep == Keep::None ? rows() : duplicate_count; }
 };
 
 struct Metric {

@@ -1,19 +1,60 @@
+// What a statistic is. Each has one file in statistics/ and one line in its catalogue.def.
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "expr/expr.h"
+#include "measure/figure.h"
 
 namespace sluice {
 
-enum class Statistic : uint8_t { Min, Max, Sum, Mean, Stddev, Count, Commonest };
+class SqlValues;
+class StatisticState;
 
-/// In the order of the enum.
-inline constexpr Statistic kStatistics[] = {Statistic::Min,    Statistic::Max,   Statistic::Sum,      Statistic::Mean,
-                                            Statistic::Stddev, Statistic::Count, Statistic::Commonest};
+/// What a database has been asked for. It may be called once the query that all of a table's measures share has run.
+template <typename T>
+using Answer = std::function<T()>;
 
-inline const Statistic& min_statistic() { return kStatistics[0]; }
-inline const Statistic& max_statistic() { return kStatistics[1]; }
-inline const Statistic& sum_statistic() { return kStatistics[2]; }
-inline const Statistic& count_statistic() { return kStatistics[5]; }
-inline const Statistic& commonest_statistic() { return kStatistics[6]; }
+struct Statistic {
+  /// What its figure is, and so what may bound it.
+  enum class Yields : uint8_t {
+    OneOfTheValues,  ///< A number or a time.
+    Number,
+    Frequencies,
+  };
+
+  std::string_view name;
+  /// For messages: `the {noun} of total`.
+  std::string_view noun;
+  Yields yields;
+  /// For the manual: what sets it apart, in whole sentences, or nothing.
+  std::string_view explanation;
+
+  /// What it takes in of a field whose figure is compared with bounds of this kind. Null if `aggregate` does not
+  /// offer it.
+  ExprPtr (*operand)(ExprPtr field, Kind bounds) = nullptr;
+  /// For the native executor. It starts with no groups.
+  std::unique_ptr<StatisticState> (*new_state)() = nullptr;
+  /// For a database, which must give exactly the same figure. Null if none can.
+  Answer<Figure> (*ask)(SqlValues& values) = nullptr;
+  /// For `sluice sql`: as a person would write it. `value` is `*` if it counts rows. Null if `ask` is.
+  std::string (*plain_sql)(const std::string& value) = nullptr;
+};
+
+#define STATISTIC(name) const Statistic& name##_statistic();
+#include "measure/statistics/catalogue.def"
+#undef STATISTIC
+
+/// In the order of the manual.
+const std::vector<const Statistic*>& all_statistics();
+
+/// The usual Statistic::operand: the field's values, read as its bounds are.
+inline ExprPtr read_like_bounds(ExprPtr field, Kind bounds) { return convert(Op::Read, std::move(field), bounds); }
 
 }  // namespace sluice

@@ -92,15 +92,6 @@ uint64_t key_stores_of(const Measure& measure) {
   return (measure.keys().empty() ? 0 : 1) + (measure.is<Lookup>() ? 1 : 0);
 }
 
-/// Equal measures share their expressions.
-size_t hash_of(const Measure& measure) {
-  size_t hash = measure.table;
-  std::vector<ExprPtr> expressions = measure.expressions();
-  if (const auto* lookup = measure.as<Lookup>()) std::ranges::copy(lookup->other_keys, std::back_inserter(expressions));
-  for (const ExprPtr& expression : expressions) hash = hash * 31 + std::hash<ExprPtr>()(expression);
-  return hash;
-}
-
 class Execution {
  public:
   Execution(const Plan& plan, const Resources& resources)
@@ -255,15 +246,6 @@ class Execution {
 };
 
 }  // namespace
-
-size_t Plan::add(const Measure& measure) {
-  for (size_t i = positions.size(); i < measures.size(); ++i) positions.emplace(hash_of(measures[i]), i);
-  const auto [first, last] = positions.equal_range(hash_of(measure));
-  const auto equal = std::find_if(first, last, [&](const auto& known) { return measures[known.second] == measure; });
-  if (equal != last) return equal->second;
-  measures.push_back(measure);
-  return measures.size() - 1;
-}
 
 ScanMetrics execute(const Plan& plan, const Resources& resources) { return Execution(plan, resources).run(); }
 

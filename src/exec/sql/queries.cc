@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 
@@ -37,9 +38,9 @@ bool is_strict(const ExprPtr& expr) {
 }
 
 bool never_null(const ExprPtr& expr) {
-  if (expr->op == Op::Or && expr->args.size() == 2 && expr->args[0]->op == Op::IsMissing &&
-      expr->args[1]->op == Op::IsBlank)
-    return expr->args[0]->args == expr->args[1]->args;
+  const bool is_missing_or_blank = expr->op == Op::Or && expr->args.size() == 2 && expr->args[0]->op == Op::IsMissing &&
+                                   expr->args[1]->op == Op::IsBlank;
+  if (is_missing_or_blank) return expr->args[0]->args == expr->args[1]->args;
   if (expr->op == Op::Not || expr->op == Op::And || expr->op == Op::Or)
     return std::ranges::all_of(expr->args, never_null);
   return expr->op == Op::IsMissing;
@@ -66,6 +67,10 @@ std::string where_known(const ExprPtr& predicate, SqlPrinter& printer) {
 
 std::string where(const std::string& condition) { return condition.empty() ? "" : " WHERE " + unbracketed(condition); }
 
+std::string filter_clause(const std::string& condition) {
+  return condition.empty() ? "" : format(" FILTER (WHERE {})", unbracketed(condition));
+}
+
 std::string own_prefix(const Relation& relation) {
   std::string prefix = "sluice_";
   const auto is_taken = [&](const Column& column) { return lower(column.name).starts_with(prefix); };
@@ -82,47 +87,80 @@ std::string column_list(const Relation& relation) {
 }
 
 MeasureSql::MeasureSql(const Measure& measure, const Relation& relation, const Relation* other)
-    : measure_(measure), relation_(relation), prefix_(measure.keys().empty() ? "" : own_prefix(relation)) {
+    : relation_(relation), prefix_(measure.keys().empty() ? "" : own_prefix(relation)) {
+  SLUICE_ASSERT(other != nullptr || !measure.is<Lookup>());
   SqlPrinter printer(relation);
   const Sql filter = measure.filter ? printer.print(measure.filter) : Sql{};
   selected = filter.value;
-  if (measure.is<Aggregate>() && *measure.as<Aggregate>()->statistic == Statistic::Commonest)
-    throw Untranslatable{"the commonest values"};
-  if (measure.value()) {
-    const Sql& sql = printer.print(measure.value());
-    const bool predicate = measure.is<Predicate>();
-    value = sql.value;
-    asserted =
-        predicate ? where_known(measure.value(), printer) : sql_or({format("({} IS NOT NULL)", value), sql.unreadable});
-    if (!sql.unreadable.empty()) unreadable = sql_and({selected, sql.unreadable});
-    // A test for null is cheaper than any filter, so it goes first.
-    const std::string is_false = predicate ? printer.negated(measure.value()) : "";
-    if (predicate) failed = never_null(measure.value()) ? sql_and({is_false, selected}) : sql_and({selected, is_false});
-  }
-  const ExprPtr tally = measure.is<Predicate>() ? measure.as<Predicate>()->tally : nullptr;
-  const Uniqueness uniqueness = measure.is<Uniqueness>() ? *measure.as<Uniqueness>() : Uniqueness{};
-  if (tally && printer.print(tally).value != "FALSE") tallied = sql_and({selected, printer.print(tally).value});
-  std::vector<std::string> present;
-  for (const ExprPtr& key : measure.keys())
-    present.push_back(format("({} IS NOT NULL)", keys.emplace_back(printer.key(key))));
-  if (measure.is<Lookup>() || uniqueness.nulls != Nulls::Equal)
-    asserted = uniqueness.nulls == Nulls::SkipAll ? sql_or(present) : sql_and(present);
-  if (uniqueness.order_by) {
-    if (is_text(uniqueness.order_by->type.kind)) throw Untranslatable{"`order_by` on text"};
-    order_ =
-        format("{} {} NULLS LAST, ", printer.key(uniqueness.order_by), uniqueness.keep == Keep::Last ? "DESC" : "ASC");
-  }
-  if (measure.is<Lookup>()) read_lookup(printer, *other);
+  std::visit(ByKind{[&](const Predicate& predicate) { read_predicate(predicate, printer); },
+                    [&](const Uniqueness& uniqueness) { read_uniqueness(uniqueness, printer); },
+                    [&](const Lookup& lookup) { read_lookup(lookup, printer, *other); },
+                    [&](const Aggregate& aggregate) { read_aggregate(aggregate, printer); },
+                    // Every row of a database is well formed.
+                    [](const WellFormed&) {}},
+             measure.kind);
   unreadable = sql_or({unreadable, filter.unreadable});
   failed = sql_or({failed, unreadable});
   if (filter.unreadable.empty()) return;
-  if (!keys.empty() || measure.is<Aggregate>()) throw Untranslatable{"this rule with a filter that may be unreadable"};
+  // A row that the filter cannot decide on is selected and asserted, and fails.
+  if (!measure.is<Predicate>() && !measure.is<WellFormed>())
+    throw Untranslatable{"this rule with a filter that may be unreadable"};
   selected = sql_or({selected, filter.unreadable});
   if (!asserted.empty()) asserted = sql_or({asserted, filter.unreadable});
 }
 
-void MeasureSql::read_lookup(SqlPrinter& printer, const Relation& other) {
-  const auto& lookup = std::get<Lookup>(measure_.kind);
+void MeasureSql::read_value(const Sql& sql) {
+  value = sql.value;
+  if (!sql.unreadable.empty()) unreadable = sql_and({selected, sql.unreadable});
+}
+
+void MeasureSql::read_predicate(const Predicate& predicate, SqlPrinter& printer) {
+  read_value(printer.print(predicate.holds));
+  asserted = where_known(predicate.holds, printer);
+  const std::string is_false = printer.negated(predicate.holds);
+  // A test for null is cheaper than any filter, so it goes first.
+  failed = never_null(predicate.holds) ? sql_and({is_false, selected}) : sql_and({selected, is_false});
+  if (!predicate.tally) return;
+  const std::string& counted = printer.print(predicate.tally).value;
+  if (counted != "FALSE") tallied = sql_and({selected, counted});
+}
+
+void MeasureSql::read_aggregate(const Aggregate& aggregate, SqlPrinter& printer) {
+  if (aggregate.statistic->ask == nullptr) throw Untranslatable{format("the {}", aggregate.statistic->noun)};
+  if (!aggregate.value) return;
+  const Sql& sql = printer.print(aggregate.value);
+  read_value(sql);
+  if (!never_null(aggregate.value)) asserted = sql_or({format("({} IS NOT NULL)", value), sql.unreadable});
+}
+
+void MeasureSql::read_keys(const std::vector<ExprPtr>& parts, Nulls nulls, SqlPrinter& printer) {
+  std::vector<std::string> present;
+  for (const ExprPtr& part : parts) {
+    keys.push_back(printer.key(part));
+    present.push_back(format("({} IS NOT NULL)", keys.back()));
+  }
+  switch (nulls) {
+    case Nulls::Equal:
+      break;
+    case Nulls::SkipAny:
+      asserted = sql_and(present);
+      break;
+    case Nulls::SkipAll:
+      asserted = sql_or(present);
+      break;
+  }
+}
+
+void MeasureSql::read_uniqueness(const Uniqueness& uniqueness, SqlPrinter& printer) {
+  read_keys(uniqueness.keys, uniqueness.nulls, printer);
+  keep_ = uniqueness.keep;
+  if (!uniqueness.order_by) return;
+  if (is_text(uniqueness.order_by->type.kind)) throw Untranslatable{"`order_by` on text"};
+  order_ = format("{} {} NULLS LAST, ", printer.key(uniqueness.order_by), keep_ == Keep::Last ? "DESC" : "ASC");
+}
+
+void MeasureSql::read_lookup(const Lookup& lookup, SqlPrinter& printer, const Relation& other) {
+  read_keys(lookup.keys, Nulls::SkipAny, printer);
   SqlPrinter others(other);
   std::vector<std::string> theirs;
   std::vector<std::string> equal;
@@ -145,7 +183,9 @@ std::string MeasureSql::key_name(size_t part) const { return format("{}key{}", p
 
 std::string MeasureSql::repeated_keys(const std::string& from, bool numbered) const {
   std::vector<std::string> named = keys;
-  for (size_t i = 0; i < named.size() && numbered; ++i) named[i] += " AS " + key_name(i);
+  if (numbered) {
+    for (size_t i = 0; i < named.size(); ++i) named[i] += " AS " + key_name(i);
+  }
   return format("SELECT {}, COUNT(*) AS copies FROM {}{} GROUP BY {} HAVING COUNT(*) > 1", join(named, ", "), from,
                 where(sql_and({selected, asserted})), join(keys, ", "));
 }
@@ -154,7 +194,7 @@ std::string MeasureSql::loses_clash(const std::string& taking_part) const {
   const std::string eligible = sql_and({taking_part, selected, asserted});
   const std::string group = join(keys, ", ") + (eligible.empty() ? "" : format(", coalesce({}, FALSE)", eligible));
   // With no input order to go by, ties fall by content, so that the same rows lose each time the query runs.
-  const std::string rank = measure_.as<Uniqueness>()->keep == Keep::None
+  const std::string rank = keep_ == Keep::None
                                ? format("count(*) OVER (PARTITION BY {})", group)
                                : format("row_number() OVER (PARTITION BY {} ORDER BY {}{})", group, order_,
                                         fill_in(relation_.dialect->by_content, {column_list(relation_)}));
@@ -163,20 +203,21 @@ std::string MeasureSql::loses_clash(const std::string& taking_part) const {
 
 std::string standalone_query(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations) {
   const Relation& relation = relations[measure.table];
-  const MeasureSql sql(measure, relation, &relations[measure.table_looked_in().value_or(measure.table)]);
-  const std::string from = relation.from + (relation.from.starts_with('(') ? format(" AS {}", kAlias) : "");
-  const bool of_table = gives == QueryGives::Figure;
+  const std::optional<size_t> other = measure.table_looked_in();
+  const MeasureSql sql(measure, relation, other ? &relations[*other] : nullptr);
+  const bool is_subquery = relation.from.starts_with('(');
+  const std::string from = is_subquery ? format("{} AS {}", relation.from, kAlias) : relation.from;
+  if (const auto* aggregate = measure.as<Aggregate>()) {
+    return format("SELECT {} FROM {}{}", aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*"), from,
+                  where(sql.selected));
+  }
   if (measure.is<Uniqueness>()) {
-    if (!of_table) return sql.repeated_keys(from, false);
+    if (gives == QueryGives::FailingRows) return sql.repeated_keys(from, false);
     return format("SELECT COUNT(*) FROM (SELECT DISTINCT {} FROM {}{}) AS {}", join(sql.keys, ", "), from,
                   where(sql_and({sql.selected, sql.asserted})), kAlias);
   }
-  if (!measure.is<Aggregate>())
-    return format("SELECT {} FROM {}{}", of_table ? "COUNT(*)" : "*", from,
-                  where(sql.failed.empty() ? "FALSE" : sql.failed));
-  constexpr std::string_view kFunctions[] = {"MIN", "MAX", "SUM", "AVG", "STDDEV_SAMP", "COUNT"};
-  return format("SELECT {}({}) FROM {}{}", kFunctions[static_cast<size_t>(*measure.as<Aggregate>()->statistic)],
-                measure.value() ? sql.value : "*", from, where(sql.selected));
+  return format("SELECT {} FROM {}{}", gives == QueryGives::Figure ? "COUNT(*)" : "*", from,
+                where(sql.failed.empty() ? "FALSE" : sql.failed));
 }
 
 }  // namespace sluice

@@ -13,7 +13,7 @@ namespace sluice {
 /// The conditions on a row that make up one measure. An empty condition is always true, unless it says otherwise.
 /// The constructor throws Untranslatable.
 struct MeasureSql {
-  /// `other` is the table that a Lookup looks in. The relations must outlive this.
+  /// `other` is the table that a Lookup looks in. `relation` must outlive this.
   MeasureSql(const Measure& measure, const Relation& relation, const Relation* other);
 
   std::string selected;
@@ -35,11 +35,17 @@ struct MeasureSql {
   [[nodiscard]] std::string loses_clash(const std::string& taking_part) const;
 
  private:
-  void read_lookup(SqlPrinter& printer, const Relation& other);
+  void read_predicate(const Predicate& predicate, SqlPrinter& printer);
+  void read_uniqueness(const Uniqueness& uniqueness, SqlPrinter& printer);
+  void read_lookup(const Lookup& lookup, SqlPrinter& printer, const Relation& other);
+  void read_aggregate(const Aggregate& aggregate, SqlPrinter& printer);
+  void read_value(const Sql& sql);
+  void read_keys(const std::vector<ExprPtr>& parts, Nulls nulls, SqlPrinter& printer);
 
-  const Measure& measure_;
   const Relation& relation_;
   std::string prefix_;
+  // For a Uniqueness.
+  Keep keep_ = Keep::First;
   std::string order_;
 };
 
@@ -53,6 +59,8 @@ inline constexpr std::string_view kAlias = "t";
 
 /// ` WHERE condition`, or nothing.
 std::string where(const std::string& condition);
+/// ` FILTER (WHERE condition)`, or nothing.
+std::string filter_clause(const std::string& condition);
 
 /// How to start a name of our own, so that it is never taken for one of the relation's columns, nor they for it.
 std::string own_prefix(const Relation& relation);

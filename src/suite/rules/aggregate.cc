@@ -3,36 +3,64 @@
 namespace sluice {
 namespace {
 
-Claim build(const Arguments& arguments) {
-  const Statistic& statistic = kStatistics[arguments.choice("of")];
-  const std::string subject = format("the {} of {}", lower(arguments.get("of").text), arguments.field());
+std::vector<const Statistic*> offered_statistics() {
+  std::vector<const Statistic*> offered = all_statistics();
+  std::erase_if(offered, [](const Statistic* statistic) { return statistic->operand == nullptr; });
+  return offered;
+}
+
+Range bounds_of(const Statistic& statistic, const Arguments& arguments) {
   const Range range = arguments.range();
-  if (statistic > Statistic::Max && range.kind() != Kind::Decimal)
-    arguments.fail("the bounds of a sum, mean or stddev must be numbers");
-  Claim claim{{arguments.field()},
-              {aggregate_of(statistic, convert(Op::Read, column(arguments.field()), range.kind()))}};
-  claim.judge = [subject, range](const Facts& facts) -> Judgement {
-    const Value figure = facts.figure();
-    if (!figure.present())
-      return Judgement::failed(
-          {}, format("{} cannot be computed from {}", subject, counted(facts.measured[0]->asserted, "value")));
-    if (range.holds(figure, facts.options.locale)) return Judgement::passed({figure});
-    return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), range.describe()));
-  };
+  if (statistic.yields == Statistic::Yields::Number && range.kind() != kAnyNumber) {
+    std::vector<std::string> names;
+    for (const Statistic* each : offered_statistics()) {
+      if (each->yields == Statistic::Yields::Number) names.emplace_back(each->name);
+    }
+    arguments.fail(format("the bounds of a {} must be numbers", join_words(names, "or")));
+  }
+  return range;
+}
+
+Judgement judge_value(const std::string& subject, const Range& range, const Facts& facts) {
+  const Value figure = facts.figure();
+  if (!figure.present()) {
+    return Judgement::failed(
+        {}, format("{} cannot be computed from {}", subject, counted(facts.measured[0]->asserted, "value")));
+  }
+  if (range.holds(figure, facts.options.locale)) return Judgement::passed({figure});
+  return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), range.describe()));
+}
+
+Claim build(const Arguments& arguments) {
+  const Statistic& statistic = *offered_statistics()[arguments.choice("of")];
+  const std::string& field = arguments.field();
+  const Range range = bounds_of(statistic, arguments);
+  Claim claim{{field}, {aggregate_of(statistic, statistic.operand(column(field), range.kind()))}};
+  claim.judge = std::bind_front(judge_value, format("the {} of {}", statistic.noun, field), range);
   return claim;
+}
+
+std::string explain() {
+  std::string text = "Missing values are left out, and with none left the check fails.";
+  for (const Statistic* statistic : offered_statistics()) {
+    if (!statistic->explanation.empty()) text += format(" {}", statistic->explanation);
+  }
+  return text;
 }
 
 }  // namespace
 
 Rule aggregate_rule() {
   using enum Parameter::Type;
+  static const std::string explanation = explain();
+  std::vector<std::string> names;
+  for (const Statistic* statistic : offered_statistics()) names.emplace_back(statistic->name);
   return {"aggregate",
           Rule::Scope::Table,
           "A figure over the column is in range.",
-          "Missing values are left out, and with none left the check fails. Sums are exact and never wrap; over floats "
-          "they are rounded once, at the end. `stddev` is that of a sample, and needs two values.",
+          explanation,
           {kField,
-           {"of", Choice, Parameter::Required, "The figure.", {"min", "max", "sum", "mean", "stddev"}},
+           {"of", Choice, Parameter::Required, "The figure.", names},
            threshold("min", Value, "The least figure that passes."),
            threshold("max", Value, "The greatest figure that passes.")},
           {"aggregate: {field: total, of: mean, min: 10}", "id,total\n1,5\n2,7\n",

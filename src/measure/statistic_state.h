@@ -1,0 +1,91 @@
+// What the native executor keeps of a statistic while it scans. Each thread has a state, and they merge at the end.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/assert.h"
+#include "measure/figure.h"
+#include "value/vector.h"
+
+namespace sluice {
+
+/// Groups are numbered from 0, by each state for itself.
+using GroupId = uint32_t;
+
+/// One batch of a statistic's operand.
+struct TakenValues {
+  /// With no dictionary. Null if the measure counts rows.
+  const Vector* values = nullptr;
+  /// 1 for each row to take in, whose value is then present. Null for all the rows, but only if `values` is.
+  const uint8_t* take = nullptr;
+  size_t size = 0;
+
+  [[nodiscard]] bool takes(size_t row) const { return take == nullptr || take[row] == 1; }
+  [[nodiscard]] size_t count() const { return take == nullptr ? size : count_bytes(take, size, 1); }
+};
+
+/// A group's figure depends neither on the order of its values, nor on how they were shared among states.
+class StatisticState {
+ public:
+  virtual ~StatisticState() = default;
+
+  /// Adds empty groups until there are so many.
+  virtual void grow_to(size_t groups) = 0;
+  /// Takes in a batch whose rows are all of one group.
+  virtual void update(const TakenValues& batch, GroupId group) = 0;
+  /// The same, with a group for each row.
+  virtual void update(const TakenValues& batch, std::span<const GroupId> groups) = 0;
+  /// Takes in a state of the same statistic, whose group `i` is `groups[i]` here.
+  virtual void merge(const StatisticState& other, std::span<const GroupId> groups) = 0;
+  [[nodiscard]] virtual Figure finish(GroupId group) const = 0;
+};
+
+/// The state of one group. It takes in a whole batch or one value, which is missing if the measure counts rows.
+template <typename T>
+concept Accumulator = requires(T accumulator, const T& other, const TakenValues& batch, const Value& value) {
+  accumulator.add(batch);
+  accumulator.add(value);
+  accumulator.merge(other);
+  Figure(other.finish());
+};
+
+template <Accumulator OneGroup>
+class AccumulatorPerGroup final : public StatisticState {
+ public:
+  void grow_to(size_t groups) override {
+    SLUICE_ASSERT(groups >= groups_.size());
+    groups_.resize(groups);
+  }
+
+  void update(const TakenValues& batch, GroupId group) override { groups_.at(group).add(batch); }
+
+  void update(const TakenValues& batch, std::span<const GroupId> groups) override {
+    SLUICE_ASSERT(groups.size() == batch.size);
+    for (size_t row = 0; row < batch.size; ++row) {
+      if (batch.takes(row)) groups_[groups[row]].add(batch.values != nullptr ? batch.values->at(row) : Value{});
+    }
+  }
+
+  void merge(const StatisticState& other, std::span<const GroupId> groups) override {
+    const std::vector<OneGroup>& theirs = dynamic_cast<const AccumulatorPerGroup&>(other).groups_;
+    SLUICE_ASSERT(groups.size() == theirs.size());
+    for (size_t i = 0; i < theirs.size(); ++i) groups_.at(groups[i]).merge(theirs[i]);
+  }
+
+  [[nodiscard]] Figure finish(GroupId group) const override { return Figure(groups_.at(group).finish()); }
+
+ private:
+  std::vector<OneGroup> groups_;
+};
+
+/// The usual Statistic::new_state.
+template <Accumulator OneGroup>
+std::unique_ptr<StatisticState> state_made_of() {
+  return std::make_unique<AccumulatorPerGroup<OneGroup>>();
+}
+
+}  // namespace sluice

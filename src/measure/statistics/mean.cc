@@ -1,0 +1,19 @@
+#include "measure/statistics/summed.h"
+
+namespace sluice {
+
+const Statistic& mean_statistic() {
+  using Mean = Summed<&ExactSum::mean>;
+  static constexpr Statistic kStatistic{
+      .name = "mean",
+      .noun = "mean",
+      .yields = Statistic::Yields::Number,
+      .operand = read_like_bounds,
+      .new_state = state_made_of<Mean>,
+      .ask = Mean::ask,
+      .plain_sql = [](const std::string& value) { return "AVG(" + value + ")"; },
+  };
+  return kStatistic;
+}
+
+}  // namespace sluice

@@ -1,0 +1,20 @@
+#include "measure/statistics/summed.h"
+
+namespace sluice {
+
+const Statistic& sum_statistic() {
+  using Sum = Summed<&ExactSum::sum>;
+  static constexpr Statistic kStatistic{
+      .name = "sum",
+      .noun = "sum",
+      .yields = Statistic::Yields::Number,
+      .explanation = "Sums are exact and never wrap; over floats they are rounded once, at the end.",
+      .operand = read_like_bounds,
+      .new_state = state_made_of<Sum>,
+      .ask = Sum::ask,
+      .plain_sql = [](const std::string& value) { return "SUM(" + value + ")"; },
+  };
+  return kStatistic;
+}
+
+}  // namespace sluice
