@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/buffer.h"
+#include "measure/measure.h"
 #include "value/convert.h"
 #include "value/vector.h"
 
@@ -39,6 +40,10 @@ class KeyEncoder {
                                  const Locale& locale);
 
  private:
+  const std::string_view* encode_integers(const int64_t* integers, size_t count);
+  const std::string_view* encode_each_row(std::span<const Vector* const> parts, size_t count, const Vector* rank,
+                                          const Locale& locale);
+
   Buffer<std::string_view> keys_;
   Buffer<char> bytes_;
 };
@@ -49,8 +54,8 @@ std::string_view missing_key();
 /// For what was encoded with a rank: the key alone.
 std::string_view without_rank(std::string_view ranked);
 
-/// Negative or positive if `a` sorts before or after `b`. A row with no rank, or with text where the other has a number
-/// or a time, is sent towards `losing_side`.
-int compare_ranks(std::string_view a, std::string_view b, int losing_side);
+/// Negative if `a` wins their clash, positive if `b` does, and zero if their ranks are equal. A row with no rank, or
+/// with text where the other has a number or a time, loses.
+int compare_ranks(std::string_view a, std::string_view b, Keep keep);
 
 }  // namespace sluice

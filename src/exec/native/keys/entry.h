@@ -21,7 +21,7 @@ class Entry {
 
   [[gnu::always_inline]] static Entry write(char* at, RowId row, std::string_view key) {
     const uint64_t size = key.size();
-    const uint64_t header = row << 9 | std::min(size, kLong);
+    const uint64_t header = row << kRowShift | std::min(size, kLong);
     std::memcpy(at, &header, 8);
     if (size >= kLong) std::memcpy(at + 8, &size, 8);
     copy_short(at + (size < kLong ? 8 : 16), key);
@@ -29,7 +29,7 @@ class Entry {
   }
 
   [[nodiscard]] char* bytes() const { return bytes_; }
-  [[nodiscard]] RowId row() const { return word(0) >> 9; }
+  [[nodiscard]] RowId row() const { return word(0) >> kRowShift; }
   /// Whether it has already met another row with its key.
   [[nodiscard]] bool clashed() const { return (word(0) & kClashed) != 0; }
   [[nodiscard]] std::string_view key() const {
@@ -39,14 +39,15 @@ class Entry {
   [[nodiscard]] size_t size() const { return size_for(key()); }
 
   void set_clashed(RowId row) const {
-    const uint64_t header = row << 9 | kClashed | (word(0) & kLong);
+    const uint64_t header = row << kRowShift | kClashed | (word(0) & kLong);
     std::memcpy(bytes_, &header, 8);
   }
 
  private:
   static constexpr uint64_t kLong = 255;
   static constexpr uint64_t kClashed = 256;
-  static_assert(kRowBits + kPartBits + 9 == 64);
+  static constexpr int kRowShift = 9;
+  static_assert(kRowBits + kPartBits + kRowShift == 64);
 
   [[nodiscard]] uint64_t word(size_t offset) const {
     uint64_t value = 0;

@@ -1,33 +1,24 @@
 #include "exec/native/keys/partitions.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <new>
 #include <string>
-#include <utility>
 
 #include "base/fail.h"
+#include "base/os/pages.h"
 
 namespace sluice {
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20;
+using os::kHugePage;
+
 constexpr size_t kLargestRun = size_t{1} << 20;
 
 /// Page faults are the main cost of keeping keys, so all but the first slabs ask for huge pages.
 std::span<char> map_slab(size_t size) {
   if (size < kHugePage) return {new char[size], size};
-  size = (size + kHugePage - 1) / kHugePage * kHugePage;
-  void* mapped = mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) throw std::bad_alloc();
-  const size_t lead = -reinterpret_cast<uintptr_t>(mapped) % kHugePage;
-  char* start = static_cast<char*>(mapped) + lead;
-  if (lead > 0) munmap(mapped, lead);
-  munmap(start + size, kHugePage - lead);
-  madvise(start, size, MADV_HUGEPAGE);
-  return {start, size};
+  return os::map_huge_pages(size);
 }
 
 /// All that one thread spills goes to one file, so that a thousand sets of keys do not need a thousand descriptors.
@@ -75,7 +66,7 @@ Partitions::~Partitions() {
     if (slab.size() < kHugePage) {
       delete[] slab.data();
     } else {
-      munmap(slab.data(), slab.size());
+      os::unmap(slab);
     }
   }
 }
@@ -88,13 +79,17 @@ size_t Partitions::next_slab_size() const {
 }
 
 char* Partitions::allocate(size_t size) {
-  for (; slab_ < slabs_.size() && size > slabs_[slab_].size() - slab_used_; ++slab_)
-    allocated_ += slabs_[slab_].size() - std::exchange(slab_used_, 0);
-  if (slab_ == slabs_.size()) {
-    slabs_.push_back(map_slab(std::max(size, next_slab_size())));
+  while (slab_ < slabs_.size() && size > slabs_[slab_].size() - slab_used_) {
+    // The end of a slab that is passed over counts against the quota too.
+    allocated_ += slabs_[slab_].size() - slab_used_;
+    slab_used_ = 0;
+    ++slab_;
   }
+  if (slab_ == slabs_.size()) slabs_.push_back(map_slab(std::max(size, next_slab_size())));
+  char* const start = slabs_[slab_].data() + slab_used_;
+  slab_used_ += size;
   allocated_ += size;
-  return slabs_[slab_].data() + std::exchange(slab_used_, slab_used_ + size);
+  return start;
 }
 
 void Partitions::add_chunk(size_t partition, size_t least) {
@@ -102,7 +97,9 @@ void Partitions::add_chunk(size_t partition, size_t least) {
   if (!chunks.empty()) chunks.back() = filled(partition, chunks.size() - 1);
   // Chunks start small so that few keys touch little memory. An odd number of cache lines keeps them from sharing sets.
   const size_t largest = std::clamp<uint64_t>(quota_ / kPartitions / 8, 128, 32 << 10);
-  const size_t size = std::max(std::min(size_t{128} << std::min<size_t>(chunks.size(), 8), largest) | 64, least);
+  const size_t doubled = size_t{128} << std::min<size_t>(chunks.size(), 8);
+  constexpr size_t kCacheLine = 64;
+  const size_t size = std::max(std::min(doubled, largest) | kCacheLine, least);
   chunks.emplace_back(allocate(size), size);
   cursors_[partition].at = chunks.back().data();
   cursors_[partition].end = chunks.back().data() + size;
@@ -126,10 +123,13 @@ bool Partitions::spill_if_full() {
       extents.back().size += run.size();
     }
     chunks_[partition].clear();
-    cursors_[partition].at = cursors_[partition].end = nullptr;
+    cursors_[partition].at = nullptr;
+    cursors_[partition].end = nullptr;
   }
   out.flush();
-  slab_ = slab_used_ = allocated_ = 0;
+  slab_ = 0;
+  slab_used_ = 0;
+  allocated_ = 0;
   return true;
 }
 

@@ -11,7 +11,7 @@ Value read(const Value& value, Kind kind, const Locale& locale) {
 }
 
 Value number_in_any_spelling(const Value& text, const Locale& locale) {
-  const Value number = read(text, Kind::Decimal, locale);
+  const Value number = read(text, kAnyNumber, locale);
   if (number.present()) return number;
   constexpr size_t kLongestWord = 5;
   return text.text().size() <= kLongestWord ? read(text, Kind::Boolean, locale) : number;
