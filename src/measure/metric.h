@@ -11,7 +11,7 @@
 
 #include "measure/figure.h"
 #include "measure/measure.h"
-#include "table/row_set.h"
+#include "table/kept_rows.h"
 #include "table/source.h"
 
 namespace sluice {
@@ -42,7 +42,7 @@ struct Metric {
   /// What only its kind of measure has: Tallied for a Predicate, Clashes for a Uniqueness, a Figure for an Aggregate.
   std::variant<std::monostate, Tallied, Clashes, Figure> own;
 
-  RowSet failed_rows{0};
+  KeptRows failed_rows{0};
   std::optional<RowId> first_unreadable;
   /// Set instead of `failed_rows` by a database, whose rows have no order. Equal rows have equal ids.
   std::vector<Record> examples;

@@ -39,7 +39,7 @@ class RandomKeys : public testing::TestWithParam<int> {
   Resources resources_{.threads = static_cast<unsigned>(1 + random_() % 3),
                        .memory_limit = uint64_t{1} << (16 + random_() % 14),
                        .batch_rows = 16};
-  JobSetting setting_{resources_, resources_.threads, RowSet::kAll, resources_.memory_limit / resources_.threads};
+  JobSetting setting_{resources_, resources_.threads, KeptRows::kAll, resources_.memory_limit / resources_.threads};
 };
 
 TEST_P(RandomKeys, Repeats) {
@@ -59,7 +59,7 @@ TEST_P(RandomKeys, Repeats) {
 
   KeyStore store(setting_, KeyStore::Repeats::Fail, keep);
   fill(store, keys);
-  Metric found{.failed_rows = RowSet()};
+  Metric found{.failed_rows = KeptRows()};
   store.find_repeats(found);
   EXPECT_EQ(found.clashes().duplicate_count, keys.size() - groups.size());
   EXPECT_EQ(found.clashes().duplicated_values, values);
@@ -81,7 +81,7 @@ TEST_P(RandomKeys, Lookups) {
   KeyStore theirs(setting_, KeyStore::Repeats::Merge);
   fill(ours, children);
   fill(theirs, parents);
-  Metric found{.failed_rows = RowSet()};
+  Metric found{.failed_rows = KeptRows()};
   ours.look_up_in(theirs, must_exist, found);
   EXPECT_EQ(found.failed, failing.size());
   EXPECT_EQ(found.failed_rows.first(), failing);

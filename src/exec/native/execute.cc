@@ -147,7 +147,7 @@ class Execution {
     const unsigned workers = choose_threads(threads_within(most_stores, stores, resources_.threads));
     const uint64_t share = key_budget / workers / std::max<uint64_t>(stores, 1);
     const uint64_t quota = share - std::min(kKeyStoreOverhead, share / 2);
-    create_jobs({resources_, workers, plan_.keeps_all_rows ? RowSet::kAll : plan_.examples, quota});
+    create_jobs({resources_, workers, plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples, quota});
     visited_.clear();
     scanned_.clear();
     for (size_t table = 0; table < plan_.tables.size(); ++table) visit(table);
@@ -181,7 +181,7 @@ class Execution {
   void create_jobs(const JobSetting& setting) {
     for (const size_t i : chosen_) {
       const Measure& measure = plan_.measures[i];
-      out_.measures[i].failed_rows = RowSet(setting.rows_kept);
+      out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
       jobs_[i] = (measure.is<Aggregate>()  ? aggregate_job
                   : measure.keys().empty() ? predicate_job
                                            : key_job)(measure, setting);

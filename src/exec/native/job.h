@@ -37,7 +37,7 @@ struct Rows {
 
 /// One thread's counts. It has a cache line to itself.
 struct alignas(64) Tally {
-  explicit Tally(size_t rows_kept) { counts.failed_rows = RowSet(rows_kept); }
+  explicit Tally(size_t rows_kept) { counts.failed_rows = KeptRows(rows_kept); }
 
   /// Counts the outcomes that Rows::select() gave.
   void count(const uint8_t* outcomes, const Rows& rows);

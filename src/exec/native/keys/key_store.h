@@ -6,6 +6,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -50,14 +51,36 @@ class KeyStore {
   struct Worker;
   struct Slice;
 
-  void settle(Entry held, RowId row, bool clashed, bool newcomer_wins, Worker& worker) const;
+  /// A row that meets the entry that holds its key.
+  struct Newcomer {
+    RowId row;
+    bool has_clashed = false;
+    bool wins;
+  };
+
+  [[nodiscard]] uint64_t hash_of(std::string_view key) const;
+  [[nodiscard]] bool wins_by_row(RowId row, Entry held) const;
+  [[nodiscard]] bool wins(Entry newcomer, Entry held) const;
+  /// Fails the loser, and leaves `held` with the winner's row.
+  void resolve_clash(Entry held, Newcomer newcomer, Worker& worker) const;
+  void add_unless_recent(Worker& worker, const std::string_view* keys, const uint8_t* take, size_t count, RowId first);
+
   /// Calls `work(worker, slice)` for each slice of the keys that fits in memory, on as many threads as is worthwhile.
   /// `failing` is the store whose rows it may find at fault.
   template <typename Work>
   void each_slice(const KeyStore& failing, Work work);
   template <typename Visit>
   void each_entry(const Slice& slice, Worker& worker, Visit visit) const;
-  void group(const Slice& slice, Worker& worker, bool only_repeats);
+  /// Lists the slice's entries in the worker's `hashed`, and returns how many there are.
+  size_t gather(const Slice& slice, Worker& worker);
+  /// Puts the first `count` of those in the worker's table, and resolves their clashes.
+  void group(size_t count, Worker& worker);
+
+  void fill_index(uint64_t keys);
+  void test_in_index(Worker& worker, const std::string_view* keys, bool must_exist, size_t count,
+                     uint8_t* outcomes) const;
+
+  [[nodiscard]] uint64_t spilled_bytes(size_t partition) const;
   [[nodiscard]] uint64_t entries(size_t partition) const;
   [[nodiscard]] uint64_t rows() const;
   [[nodiscard]] uint64_t bytes_to_group(size_t partition) const;
