@@ -2,7 +2,6 @@
 #include <array>
 
 #include "exec/native/job.h"
-#include "exec/native/list_guard.h"
 #include "measure/statistic_state.h"
 
 namespace sluice {
@@ -19,10 +18,10 @@ uint8_t outcome_of(uint8_t state) {
 
 class AggregateJob : public Job {
  public:
-  AggregateJob(const Measure& measure, const JobSetting& setting)
-      : value_(measure.value()), filter_(measure.filter), tallies_(setting.workers, Tally(setting.rows_kept)) {
+  AggregateJob(const Aggregate& aggregate, ExprPtr filter, const JobSetting& setting)
+      : value_(aggregate.value), filter_(std::move(filter)), tallies_(setting.workers, Tally(setting.rows_kept)) {
     for (unsigned i = 0; i < setting.workers; ++i) {
-      states_.push_back(measure.as<Aggregate>()->statistic->new_state());
+      states_.push_back(aggregate.statistic->new_state());
       states_.back()->grow_to(1);
     }
   }
@@ -65,8 +64,8 @@ class AggregateJob : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> aggregate_job(const Measure& measure, const JobSetting& setting) {
-  return guard_against_lists(std::make_unique<AggregateJob>(measure, setting), measure);
+std::unique_ptr<Job> job_for(const Aggregate& aggregate, const ExprPtr& filter, const JobSetting& setting) {
+  return std::make_unique<AggregateJob>(aggregate, filter, setting);
 }
 
 }  // namespace sluice

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "exec/native/job.h"
+#include "exec/native/list_guard.h"
 #include "expr/cell_rules.h"
 #include "sluice/error.h"
 
@@ -182,9 +183,8 @@ class Execution {
     for (const size_t i : chosen_) {
       const Measure& measure = plan_.measures[i];
       out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
-      jobs_[i] = (measure.is<Aggregate>()  ? aggregate_job
-                  : measure.keys().empty() ? predicate_job
-                                           : key_job)(measure, setting);
+      const auto make_job = [&](const auto& kind) { return job_for(kind, measure.filter, setting); };
+      jobs_[i] = guard_against_lists(std::visit(make_job, measure.kind), measure);
     }
   }
 

@@ -67,9 +67,11 @@ struct JobSetting {
   uint64_t key_quota;
 };
 
-std::unique_ptr<Job> predicate_job(const Measure& measure, const JobSetting& setting);
-std::unique_ptr<Job> aggregate_job(const Measure& measure, const JobSetting& setting);
-/// For Uniqueness and Lookup.
-std::unique_ptr<Job> key_job(const Measure& measure, const JobSetting& setting);
+// Each is in a file of its own. The measure must outlive its job.
+std::unique_ptr<Job> job_for(const Predicate& predicate, const ExprPtr& filter, const JobSetting& setting);
+std::unique_ptr<Job> job_for(const Uniqueness& uniqueness, const ExprPtr& filter, const JobSetting& setting);
+std::unique_ptr<Job> job_for(const Lookup& lookup, const ExprPtr& filter, const JobSetting& setting);
+std::unique_ptr<Job> job_for(const Aggregate& aggregate, const ExprPtr& filter, const JobSetting& setting);
+std::unique_ptr<Job> job_for(const WellFormed& well_formed, const ExprPtr& filter, const JobSetting& setting);
 
 }  // namespace sluice

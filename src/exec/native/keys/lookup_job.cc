@@ -1,0 +1,152 @@
+#include <atomic>
+#include <cstring>
+#include <utility>
+
+#include "exec/native/keys/encode.h"
+#include "exec/native/keys/key_outcomes.h"
+#include "exec/native/keys/key_store.h"
+#include "exec/native/keys/untyped_keys.h"
+
+namespace sluice {
+namespace {
+
+class LookupJob : public Job {
+ public:
+  LookupJob(const Lookup& lookup, ExprPtr filter, const JobSetting& setting, Spellings spellings)
+      : lookup_(lookup),
+        filter_(std::move(filter)),
+        spellings_(spellings),
+        tallies_(setting.workers, Tally(setting.rows_kept)),
+        encoders_(setting.workers),
+        typed_parts_(setting.workers * lookup.keys.size()),
+        keys_(setting, KeyStore::Repeats::Retain),
+        other_keys_(setting, KeyStore::Repeats::Merge) {}
+
+  void take(Rows& rows) override {
+    const auto [keys, outcomes] = encode(lookup_.keys, lookup_.other_keys, filter_, rows);
+    if (!indexed_) {
+      keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
+      tallies_[rows.worker].count(outcomes, rows);
+      return;
+    }
+    uint8_t* tested = rows.scratch.room(rows.size);
+    // The outcomes may lie there already.
+    std::memmove(tested, outcomes, rows.size);
+    other_keys_.test(rows.worker, keys, lookup_.must_exist, rows.size, tested);
+    tallies_[rows.worker].count(tested, rows);
+  }
+
+  void take_other(Rows& rows) override {
+    const auto [keys, outcomes] = encode(lookup_.other_keys, lookup_.keys, nullptr, rows);
+    other_keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
+  }
+
+  void other_is_complete() override { indexed_ = other_keys_.try_to_index(); }
+
+  void finish(Metric& out) override {
+    for (const Tally& tally : tallies_) tally.add_to(out);
+    keys_.look_up_in(other_keys_, lookup_.must_exist, out);
+  }
+
+ private:
+  /// Each row's key, and what is to become of it.
+  struct Encoded {
+    const std::string_view* keys;
+    const uint8_t* outcomes;
+  };
+
+  Encoded encode(const std::vector<ExprPtr>& keys, const std::vector<ExprPtr>& partners, const ExprPtr& filter,
+                 Rows& rows) {
+    std::vector<const Vector*> parts;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const Vector* part = &rows.evaluator.values(*keys[i]);
+      if (are_untyped(*keys[i], *partners[i])) {
+        VectorStore& store = typed_parts_[rows.worker * keys.size() + i];
+        part = &type_keys(*part, rows.size, *keys[i], *partners[i], spellings_, store);
+      }
+      parts.push_back(part);
+    }
+    const uint8_t* outcomes = rows.select(key_outcomes(parts, nullptr, Nulls::SkipAny, rows), filter);
+    return {encoders_[rows.worker].encode(parts, rows.size, nullptr, *keys[0]->locale), outcomes};
+  }
+
+  const Lookup& lookup_;
+  ExprPtr filter_;
+  Spellings spellings_;
+  std::vector<Tally> tallies_;
+  std::vector<KeyEncoder> encoders_;
+  /// For each worker, one for each part of the key.
+  std::vector<VectorStore> typed_parts_;
+  KeyStore keys_;
+  KeyStore other_keys_;
+  /// Whether each key is looked up as it comes, and so need not be kept.
+  bool indexed_ = false;
+};
+
+/// Whether the key holds values of JSON or SQLite, and its partner the cells of a text file.
+bool meets_cells(const ExprPtr& key, const ExprPtr& partner) {
+  return key->type.kind == Kind::Any && partner->type.kind == Kind::Cell;
+}
+
+bool any_meets_cells(const std::vector<ExprPtr>& keys, const std::vector<ExprPtr>& partners) {
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (meets_cells(keys[i], partners[i])) return true;
+  }
+  return false;
+}
+
+/// The cell `007` is the number 7, unless the other side writes numbers as text, when it is not `"7"`. Only all of that
+/// side's values can tell, so the lookup is made both ways for as long as both are possible.
+class TwoWayLookup : public Job {
+ public:
+  TwoWayLookup(const Lookup& lookup, const ExprPtr& filter, const JobSetting& setting)
+      : lookup_(lookup),
+        half_{setting.resources, setting.workers, setting.rows_kept, setting.key_quota / 2},
+        plain_(lookup, filter, half_, Spellings::Plain),
+        any_(lookup, filter, half_, Spellings::Any) {}
+
+  void take(Rows& rows) override {
+    look_for_texts(lookup_.keys, lookup_.other_keys, rows);
+    if (!plain_ruled_out_) plain_.take(rows);
+    if (!met_number_as_text_) any_.take(rows);
+  }
+
+  void take_other(Rows& rows) override {
+    look_for_texts(lookup_.other_keys, lookup_.keys, rows);
+    plain_.take_other(rows);
+    if (!met_number_as_text_) any_.take_other(rows);
+  }
+
+  void other_is_complete() override {
+    plain_ruled_out_ = !met_number_as_text_ && !any_meets_cells(lookup_.keys, lookup_.other_keys);
+    if (!plain_ruled_out_) plain_.other_is_complete();
+    if (!met_number_as_text_) any_.other_is_complete();
+  }
+
+  void finish(Metric& out) override { (met_number_as_text_ ? plain_ : any_).finish(out); }
+
+ private:
+  void look_for_texts(const std::vector<ExprPtr>& keys, const std::vector<ExprPtr>& partners, Rows& rows) {
+    for (size_t i = 0; i < keys.size() && !met_number_as_text_; ++i) {
+      if (!meets_cells(keys[i], partners[i])) continue;
+      if (holds_number_as_text(rows.evaluator.values(*keys[i]), rows.size, *partners[i])) met_number_as_text_ = true;
+    }
+  }
+
+  const Lookup& lookup_;
+  JobSetting half_;
+  LookupJob plain_;
+  LookupJob any_;
+  std::atomic<bool> met_number_as_text_ = false;
+  bool plain_ruled_out_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> job_for(const Lookup& lookup, const ExprPtr& filter, const JobSetting& setting) {
+  if (any_meets_cells(lookup.keys, lookup.other_keys) || any_meets_cells(lookup.other_keys, lookup.keys))
+    return std::make_unique<TwoWayLookup>(lookup, filter, setting);
+  return std::make_unique<LookupJob>(lookup, filter, setting, Spellings::Plain);
+}
+
+}  // namespace sluice

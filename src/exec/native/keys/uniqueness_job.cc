@@ -1,0 +1,105 @@
+#include <array>
+
+#include "exec/native/keys/encode.h"
+#include "exec/native/keys/key_outcomes.h"
+#include "exec/native/keys/key_store.h"
+
+namespace sluice {
+namespace {
+
+class UniquenessJob : public Job {
+ public:
+  UniquenessJob(const Uniqueness& uniqueness, ExprPtr filter, const JobSetting& setting)
+      : uniqueness_(uniqueness),
+        filter_(std::move(filter)),
+        tallies_(setting.workers, Tally(setting.rows_kept)),
+        encoders_(setting.workers),
+        dictionaries_(setting.workers),
+        keys_(setting, KeyStore::Repeats::Fail, uniqueness.keep, uniqueness.order_by != nullptr) {}
+
+  void take(Rows& rows) override {
+    const Vector* coded = coded_key(rows);
+    const uint8_t* outcomes = coded != nullptr ? store_coded(*coded, rows) : store(rows);
+    tallies_[rows.worker].count(outcomes, rows);
+  }
+
+  void finish(Metric& out) override {
+    for (const Tally& tally : tallies_) tally.add_to(out);
+    keys_.find_repeats(out);
+  }
+
+ private:
+  struct Dictionary {
+    uint64_t id = 0;
+    KeyEncoder encoder;
+    /// For each entry, and last for a missing value.
+    std::vector<std::string_view> keys;
+    Buffer<uint32_t> codes;
+  };
+
+  /// The key's column, if the key is nothing more than that and it has a dictionary.
+  [[nodiscard]] const Vector* coded_key(const Rows& rows) const {
+    const Expr& key = *uniqueness_.keys[0];
+    const bool is_stored_column = key.op == Op::Column && !key.cell_rules;
+    if (uniqueness_.keys.size() > 1 || uniqueness_.order_by || !is_stored_column) return nullptr;
+    const Vector& stored = rows.columns[key.column];
+    const bool has_plain_entries = stored.layout == Layout::Texts || stored.layout == Layout::Integers;
+    return stored.codes != nullptr && has_plain_entries ? &stored : nullptr;
+  }
+
+  /// Returns each row's outcome, as store_coded() does.
+  const uint8_t* store(Rows& rows) {
+    std::vector<const Vector*> parts;
+    for (const ExprPtr& key : uniqueness_.keys) parts.push_back(&rows.evaluator.values(*key));
+    const Vector* rank = uniqueness_.order_by ? &rows.evaluator.values(*uniqueness_.order_by) : nullptr;
+    const uint8_t* outcomes = rows.select(key_outcomes(parts, rank, uniqueness_.nulls, rows), filter_);
+    keys_.add(rows.worker, encoders_[rows.worker].encode(parts, rows.size, rank, locale()), outcomes, rows.size,
+              rows.first);
+    return outcomes;
+  }
+
+  /// Each entry of the dictionary is encoded and hashed only once.
+  const uint8_t* store_coded(const Vector& stored, Rows& rows) {
+    Dictionary& dictionary = dictionaries_[rows.worker];
+    if (dictionary.id != stored.dictionary_id) encode_entries(stored, dictionary);
+    const uint32_t* codes = stored.codes;
+    size_t keys_in_use = stored.entries;
+    if (stored.states != nullptr) {
+      uint32_t* with_missing = dictionary.codes.room(rows.size);
+      for (size_t i = 0; i < rows.size; ++i) with_missing[i] = stored.states[i] == kPresent ? codes[i] : stored.entries;
+      codes = with_missing;
+      ++keys_in_use;
+    }
+    const uint8_t* outcomes = rows.select(key_outcomes(std::array{&stored}, nullptr, uniqueness_.nulls, rows), filter_);
+    keys_.add_coded(rows.worker, std::span(dictionary.keys).first(keys_in_use), dictionary.id, codes, outcomes,
+                    rows.size, rows.first);
+    return outcomes;
+  }
+
+  void encode_entries(const Vector& stored, Dictionary& dictionary) const {
+    const Vector entries{stored.type, stored.layout, stored.data};
+    const std::string_view* keys = dictionary.encoder.encode(std::array{&entries}, stored.entries, nullptr, locale());
+    dictionary.id = stored.dictionary_id;
+    dictionary.keys.assign(keys, keys + stored.entries);
+    dictionary.keys.push_back(missing_key());
+  }
+
+  [[nodiscard]] const Locale& locale() const { return *uniqueness_.keys[0]->locale; }
+
+  const Uniqueness& uniqueness_;
+  ExprPtr filter_;
+  // One for each worker.
+  std::vector<Tally> tallies_;
+  std::vector<KeyEncoder> encoders_;
+  std::vector<Dictionary> dictionaries_;
+
+  KeyStore keys_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> job_for(const Uniqueness& uniqueness, const ExprPtr& filter, const JobSetting& setting) {
+  return std::make_unique<UniquenessJob>(uniqueness, filter, setting);
+}
+
+}  // namespace sluice

@@ -1,0 +1,41 @@
+#include "base/assert.h"
+#include "exec/native/job.h"
+
+namespace sluice {
+namespace {
+
+class WellFormedJob : public Job {
+ public:
+  explicit WellFormedJob(const JobSetting& setting) : tallies_(setting.workers, Tally(setting.rows_kept)) {}
+
+  void take(Rows& rows) override {
+    Tally& tally = tallies_[rows.worker];
+    if (rows.malformed == nullptr && rows.excluded == nullptr) {
+      tally.counts.asserted += rows.size;
+      return;
+    }
+    uint8_t* outcomes = rows.scratch.room(rows.size);
+    for (size_t i = 0; i < rows.size; ++i) {
+      outcomes[i] = rows.malformed != nullptr && rows.malformed[i] != 0 ? kFalse : kTrue;
+      if (rows.excluded != nullptr && rows.excluded[i] != 0) outcomes[i] = kSkipped;
+    }
+    tally.count(outcomes, rows);
+  }
+
+  void finish(Metric& out) override {
+    for (const Tally& tally : tallies_) tally.add_to(out);
+  }
+
+ private:
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> job_for(const WellFormed& /*well_formed*/, const ExprPtr& filter, const JobSetting& setting) {
+  // A malformed record has no fields for a filter to read.
+  SLUICE_ASSERT(filter == nullptr);
+  return std::make_unique<WellFormedJob>(setting);
+}
+
+}  // namespace sluice
