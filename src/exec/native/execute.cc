@@ -1,97 +1,41 @@
+// Shares a plan's measures between the databases and the native executor, and orders the latter's scans.
 #include "measure/execute.h"
 
 #include <algorithm>
 #include <set>
 
+#include "base/assert.h"
 #include "base/memory.h"
-#include "exec/native/job.h"
 #include "exec/native/list_guard.h"
-#include "expr/cell_rules.h"
+#include "exec/native/scan_tasks.h"
 #include "sluice/error.h"
 
 namespace sluice {
 namespace {
-
-/// A job's part in the scan of one table.
-struct Duty {
-  Job* job;
-  Metric* out;
-  std::vector<ExprPtr> expressions;
-  bool is_other;
-};
-
-ScanRequest request_for(const std::vector<Duty>& duties, const Resources& resources) {
-  std::map<size_t, bool> needs_values;
-  const auto note = [&](const Expr& arg, bool only_presence) {
-    if (arg.op == Op::Column) needs_values[arg.column] |= !only_presence || arg.cell_rules != nullptr;
-  };
-  for (const Duty& duty : duties) {
-    for (const ExprPtr& root : duty.expressions) {
-      note(*root, false);
-      walk(root, [&](const Expr& node) {
-        for (const ExprPtr& arg : node.args) note(*arg, node.op == Op::IsMissing || node.op == Op::IsEmpty);
-      });
-    }
-  }
-  ScanRequest request{.resources = resources};
-  for (const auto& [column, needed] : needs_values) {
-    request.columns.push_back(column);
-    request.needs_values.push_back(needed);
-  }
-  return request;
-}
-
-void collect_null_words(const Duty& duty, std::vector<Rows>& workers) {
-  std::set<const Expr*> columns;
-  for (const ExprPtr& root : duty.expressions) {
-    walk(root, [&](const Expr& node) {
-      if (node.cell_rules && node.cell_rules->notes_words) columns.insert(&node);
-    });
-  }
-  for (const Expr* column : columns) {
-    std::map<std::string, uint64_t> totals;
-    for (Rows& rows : workers) {
-      const std::vector<uint64_t>& counts = rows.evaluator.word_counts(*column);
-      for (size_t word = 0; word < counts.size(); ++word) {
-        if (counts[word] > 0) totals[column->cell_rules->words[word]] += counts[word];
-      }
-    }
-    // One check may read a column in two ways, and then meets each cell twice.
-    for (const auto& [word, total] : totals) {
-      uint64_t& noted = duty.out->null_words[{column->text, word}];
-      noted = std::max(noted, total);
-    }
-  }
-}
-
-uint64_t scan_table(const Plan::Input& input, const std::vector<Duty>& duties, const Resources& resources) {
-  std::vector<Rows> workers(resources.threads);
-  std::vector<Buffer<uint8_t>> exclusions(workers.size());
-  const uint64_t scanned = input.table->scan(
-      request_for(duties, resources), input.name, [&](unsigned worker, size_t part, const Batch& batch) {
-        Rows& rows = workers[worker];
-        rows.worker = worker;
-        rows.first = row_id(part, batch.first_row);
-        rows.size = batch.size;
-        rows.columns = batch.columns.data();
-        rows.malformed = batch.malformed;
-        const bool excludes = input.excluded != nullptr &&
-                              input.excluded->mark(rows.first, rows.size, exclusions[worker].room(rows.size));
-        rows.excluded = excludes ? exclusions[worker].data() : nullptr;
-        rows.evaluator.start(batch.columns.data(), batch.size);
-        for (const Duty& duty : duties) duty.is_other ? duty.job->take_other(rows) : duty.job->take(rows);
-      });
-  for (const Duty& duty : duties) collect_null_words(duty, workers);
-  return scanned - (input.excluded != nullptr ? input.excluded->size() : 0);
-}
 
 /// What one thread needs for one set of keys: room for enough of them to be worth spilling, and its tables and buffers.
 constexpr uint64_t kLeastKeyQuota = 512 << 10;
 constexpr uint64_t kKeyStoreOverhead = 384 << 10;
 
 uint64_t key_stores_of(const Measure& measure) {
-  return (measure.keys().empty() ? 0 : 1) + (measure.is<Lookup>() ? 1 : 0);
+  if (measure.is<Lookup>()) return 2;
+  return measure.is<Uniqueness>() ? 1 : 0;
 }
+
+std::unique_ptr<Job> make_job(const Measure& measure, const JobSetting& setting) {
+  const auto of_its_kind = [&](const auto& kind) { return job_for(kind, measure.filter, setting); };
+  return guard_against_lists(std::visit(of_its_kind, measure.kind), measure);
+}
+
+/// As many measures as have memory for their keys at once. It scans each of their tables once.
+struct Round {
+  /// Positions in the plan.
+  std::vector<size_t> measures;
+  uint64_t key_stores = 0;
+  std::vector<unsigned> threads_by_table;
+  std::set<size_t> visited_tables;
+  std::set<size_t> scanned_tables;
+};
 
 class Execution {
  public:
@@ -108,126 +52,135 @@ class Execution {
   }
 
  private:
-  [[nodiscard]] Remote* remote_of(size_t table) const {
-    const Table* data = plan_.tables[table].table;
-    return data != nullptr ? data->parts()[0].source->remote() : nullptr;
-  }
-
   void ask_database(size_t table) {
-    if (remote_of(table) == nullptr) return;
+    const Table* data = plan_.tables[table].table;
+    if (data == nullptr || data->remote() == nullptr) return;
     try {
-      for (const size_t measure : remote_of(table)->measure(plan_, table, out_, resources_)) done_[measure] = true;
+      for (const size_t measure : data->remote()->measure(plan_, table, out_, resources_)) mark_done(measure);
     } catch (const Error& error) {
       out_.tables[table].error = error.what();
       fail_measures_of(table, error.what());
     }
   }
 
+  void mark_done(size_t measure) {
+    done_[measure] = true;
+    jobs_[measure].reset();
+  }
+
   void fail_measures_of(size_t table, const std::string& error) {
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
-      const Measure& measure = plan_.measures[i];
-      if (done_[i] || !measure.reads(table)) continue;
+      if (done_[i] || !plan_.measures[i].reads(table)) continue;
       out_.measures[i].error = error;
-      done_[i] = true;
-      jobs_[i].reset();
+      mark_done(i);
     }
   }
 
-  /// Takes the measures that are left, but for those whose keys must wait for memory.
   void run_round() {
     const uint64_t key_budget = resources_.memory_limit / 4 * 3;
     const uint64_t most_stores = std::max<uint64_t>(key_budget / (kLeastKeyQuota + kKeyStoreOverhead), 32);
-    chosen_.clear();
-    uint64_t stores = 0;
+    round_ = choose_measures(most_stores);
+    round_.threads_by_table = choose_threads(threads_within(most_stores, round_.key_stores, resources_.threads));
+    const unsigned workers = std::ranges::max(round_.threads_by_table);
+    const uint64_t share = key_budget / workers / std::max<uint64_t>(round_.key_stores, 1);
+    const JobSetting setting{.resources = resources_,
+                             .workers = workers,
+                             .rows_kept = plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples,
+                             .key_quota = share - std::min(kKeyStoreOverhead, share / 2)};
+    for (const size_t i : round_.measures) {
+      out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
+      jobs_[i] = make_job(plan_.measures[i], setting);
+    }
+    for (size_t table = 0; table < plan_.tables.size(); ++table) visit(table);
+    SLUICE_ASSERT(std::ranges::all_of(round_.measures, [this](size_t i) -> bool { return done_[i]; }));
+  }
+
+  /// Those that are left, but for those whose keys must wait for memory.
+  [[nodiscard]] Round choose_measures(uint64_t most_stores) const {
+    Round round;
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
       const uint64_t needed = key_stores_of(plan_.measures[i]);
-      if (done_[i] || stores + needed > most_stores) continue;
-      chosen_.push_back(i);
-      stores += needed;
+      if (done_[i] || round.key_stores + needed > most_stores) continue;
+      round.measures.push_back(i);
+      round.key_stores += needed;
     }
-    const unsigned workers = choose_threads(threads_within(most_stores, stores, resources_.threads));
-    const uint64_t share = key_budget / workers / std::max<uint64_t>(stores, 1);
-    const uint64_t quota = share - std::min(kKeyStoreOverhead, share / 2);
-    create_jobs({resources_, workers, plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples, quota});
-    visited_.clear();
-    scanned_.clear();
-    for (size_t table = 0; table < plan_.tables.size(); ++table) visit(table);
+    return round;
   }
 
-  /// Gives each table's scan `most` threads or fewer. Returns the largest number.
-  unsigned choose_threads(unsigned most) {
-    Resources resources = resources_;
-    resources.threads = most;
-    threads_by_table_.assign(plan_.tables.size(), 1);
+  /// Gives each table's scan `most` threads or fewer.
+  std::vector<unsigned> choose_threads(unsigned most) {
+    std::vector<unsigned> threads(plan_.tables.size(), 1);
     for (size_t table = 0; table < plan_.tables.size(); ++table) {
-      const std::vector<Duty> duties = duties_in(table);
-      if (!duties.empty())
-        threads_by_table_[table] = plan_.tables[table].table->workers(request_for(duties, resources));
+      const std::vector<ScanTask> tasks = tasks_in(table);
+      if (!tasks.empty()) threads[table] = plan_.tables[table].table->workers(request_for(tasks, with_threads(most)));
     }
-    return std::ranges::max(threads_by_table_);
+    return threads;
   }
 
-  std::vector<Duty> duties_in(size_t table) {
-    std::vector<Duty> duties;
-    for (const size_t i : chosen_) {
-      const Measure& measure = plan_.measures[i];
+  [[nodiscard]] Resources with_threads(unsigned threads) const {
+    Resources resources = resources_;
+    resources.threads = threads;
+    return resources;
+  }
+
+  std::vector<ScanTask> tasks_in(size_t table) {
+    std::vector<ScanTask> tasks;
+    for (const size_t i : round_.measures) {
       if (done_[i]) continue;
-      if (measure.table == table) duties.push_back({jobs_[i].get(), &out_.measures[i], measure.expressions(), false});
-      if (measure.table_looked_in() == table)
-        duties.push_back({jobs_[i].get(), &out_.measures[i], measure.as<Lookup>()->other_keys, true});
-    }
-    return duties;
-  }
-
-  void create_jobs(const JobSetting& setting) {
-    for (const size_t i : chosen_) {
       const Measure& measure = plan_.measures[i];
-      out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
-      const auto make_job = [&](const auto& kind) { return job_for(kind, measure.filter, setting); };
-      jobs_[i] = guard_against_lists(std::visit(make_job, measure.kind), measure);
+      if (measure.table == table)
+        tasks.push_back({ScanTask::Side::Measured, measure.expressions(), jobs_[i].get(), &out_.measures[i]});
+      if (measure.table_looked_in() == table)
+        tasks.push_back(
+            {ScanTask::Side::LookedIn, measure.as<Lookup>()->other_keys, jobs_[i].get(), &out_.measures[i]});
     }
+    return tasks;
   }
 
   /// The tables that it looks in go first, so that its own keys may not have to be kept.
   void visit(size_t table) {
-    if (!visited_.insert(table).second) return;
+    if (round_.visited_tables.contains(table)) return;
+    round_.visited_tables.insert(table);
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
-      const Measure& measure = plan_.measures[i];
-      if (measure.table != table || !measure.is<Lookup>()) continue;
-      visit(*measure.table_looked_in());
-      if (jobs_[i] && scanned_.contains(*measure.table_looked_in())) jobs_[i]->other_is_complete();
+      const auto* lookup = plan_.measures[i].as<Lookup>();
+      if (lookup == nullptr || plan_.measures[i].table != table) continue;
+      visit(lookup->other_table);
+      // Not so if the tables look in each other.
+      const bool other_is_scanned = round_.scanned_tables.contains(lookup->other_table);
+      if (jobs_[i] && other_is_scanned) jobs_[i]->other_is_complete();
     }
     scan(table);
-    scanned_.insert(table);
+    round_.scanned_tables.insert(table);
     finish_jobs();
   }
 
   void scan(size_t table) {
-    const std::vector<Duty> duties = duties_in(table);
-    if (duties.empty()) return;
-    Resources resources = resources_;
-    resources.threads = threads_by_table_[table];
+    const std::vector<ScanTask> tasks = tasks_in(table);
+    if (tasks.empty()) return;
+    const Plan::Input& input = plan_.tables[table];
     try {
-      out_.tables[table].rows = scan_table(plan_.tables[table], duties, resources);
+      out_.tables[table].rows = run_scan(input, tasks, with_threads(round_.threads_by_table[table]));
     } catch (const Error& error) {
       // A table that will not give up its rows has still answered for itself.
-      if (remote_of(table) == nullptr || remote_of(table)->streams()) out_.tables[table].error = error.what();
+      if (input.table->residence() != Residence::Engine) out_.tables[table].error = error.what();
       fail_measures_of(table, error.what());
     }
   }
 
+  [[nodiscard]] bool has_all_its_rows(const Measure& measure) const {
+    const std::optional<size_t> other = measure.table_looked_in();
+    return round_.scanned_tables.contains(measure.table) && (!other || round_.scanned_tables.contains(*other));
+  }
+
   void finish_jobs() {
-    for (size_t i = 0; i < plan_.measures.size(); ++i) {
-      const Measure& measure = plan_.measures[i];
-      const bool awaits_other = measure.is<Lookup>() && !scanned_.contains(*measure.table_looked_in());
-      if (!jobs_[i] || !scanned_.contains(measure.table) || awaits_other) continue;
+    for (const size_t i : round_.measures) {
+      if (done_[i] || !has_all_its_rows(plan_.measures[i])) continue;
       try {
         jobs_[i]->finish(out_.measures[i]);
       } catch (const Error& error) {
         out_.measures[i].error = error.what();
       }
-      done_[i] = true;
-      jobs_[i].reset();
+      mark_done(i);
     }
     return_freed_memory(resources_);
   }
@@ -235,12 +188,8 @@ class Execution {
   const Plan& plan_;
   const Resources& resources_;
   ScanMetrics out_;
-  // Of the current round.
-  std::vector<size_t> chosen_;
-  std::vector<unsigned> threads_by_table_;
-  std::set<size_t> visited_;
-  std::set<size_t> scanned_;
-
+  Round round_;
+  // By position in the plan. A measure has a job from the start of its round until it is done.
   std::vector<bool> done_;
   std::vector<std::unique_ptr<Job>> jobs_;
 };

@@ -1,0 +1,29 @@
+// One scan of one table, which feeds every job that reads it.
+#pragma once
+
+#include <vector>
+
+#include "exec/native/job.h"
+#include "measure/execute.h"
+
+namespace sluice {
+
+/// A job's part in the scan of one table.
+struct ScanTask {
+  enum class Side : uint8_t { Measured, LookedIn };
+
+  Side side;
+  /// What the job evaluates over this table.
+  std::vector<ExprPtr> expressions;
+  Job* job;
+  /// For the null words that are met.
+  Metric* metric;
+};
+
+/// The columns that the tasks read.
+ScanRequest request_for(const std::vector<ScanTask>& tasks, const Resources& resources);
+
+/// Returns the number of rows, less those that are excluded. Throws Error.
+uint64_t run_scan(const Plan::Input& input, const std::vector<ScanTask>& tasks, const Resources& resources);
+
+}  // namespace sluice
