@@ -20,7 +20,7 @@ void open(TableProfile& table, const Planning& planning) {
                            .any_mask = !table.spec.masked.empty(),
                            .every_column = true,
                            .resources = planning.resources,
-                           .connections = planning.connections.get()},
+                           .sessions = planning.sessions.get()},
                           table.spec.masked);
   table.make_binder(planning.now);
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "connect/sessions.h"
 #include "expr/bind.h"
 #include "measure/execute.h"
 #include "plan/masks.h"
@@ -62,8 +63,7 @@ struct Planning {
   std::vector<std::string> masks;
   /// Whether whole rows are going to be written out, so that every column must be known.
   bool every_column = false;
-  std::shared_ptr<std::map<std::string, std::shared_ptr<Connection>>> connections =
-      std::make_shared<decltype(connections)::element_type>();
+  std::shared_ptr<DatabaseSessions> sessions = std::make_shared<DatabaseSessions>();
 };
 
 /// What cannot be opened or bound gets an error and stops nothing else. Throws Error for a mask that matches nothing.

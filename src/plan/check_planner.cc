@@ -1,0 +1,120 @@
+#include "plan/check_planner.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/assert.h"
+#include "plan/masked_literals.h"
+#include "table/names.h"
+
+namespace sluice {
+namespace {
+
+/// A check needs another table, which could not be opened. That table's error is the check's, word for word.
+class OtherTableFailed : public Error {
+ public:
+  using Error::Error;
+};
+
+class CheckPlanner {
+ public:
+  CheckPlanner(PlannedSuite& suite, size_t table) : suite_(suite), own_(table), table_(suite.tables[table]) {
+    if (table_.data) columns_.emplace(table_.data->columns());
+  }
+
+  PlannedCheck plan(Check& check) {
+    const MaskedLiterals literals(check, table_.masks, columns_ ? &*columns_ : nullptr);
+    literals.hide_in(check);
+    PlannedCheck planned{.check = &check, .has_masked_literals = !literals.empty(), .error = table_.error};
+    if (!planned.error.empty()) return planned;
+    const auto worded = [&](const Error& error) {
+      return format("{}{}: {}", check.place, check.name, literals.hide_in_error(error.what()));
+    };
+    try {
+      for (const Measure& measure : bind(check, planned)) planned.measures.push_back(suite_.plan.add(measure));
+      note_message_field(check, planned);
+    } catch (const OtherTableFailed& error) {
+      planned.error = error.what();
+    } catch (const AbsentColumn& absent) {
+      planned.absent_field = absent.field;
+      planned.error = worded(absent);
+    } catch (const Error& error) {
+      planned.error = worded(error);
+    }
+    return planned;
+  }
+
+ private:
+  std::vector<Measure> bind(const Check& check, PlannedCheck& planned) {
+    const Claim& claim = check.claim;
+    if (!claim.is_about_columns) {
+      for (const std::string& field : claim.fields) planned.columns.push_back(columns_->find(field));
+    }
+    std::vector<Measure> measures = claim.measures_for ? claim.measures_for(table_.data->columns()) : claim.measures;
+    for (Measure& measure : measures) {
+      place(measure, check);
+      const PlannedTable& measured = suite_.tables[measure.table];
+      bind_expressions(measure, *measured.binder);
+      for (const std::string& name : column_names(measure.value())) {
+        if (measured.masks.touches(name)) planned.masked = true;
+      }
+      for (const ExprPtr& fault : claim.faults) planned.faults.push_back(table_.binder->bind(fault));
+      if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other_keys(*lookup);
+    }
+    return measures;
+  }
+
+  /// Gives it the positions of its tables, and the check's filter if it measures the check's own.
+  void place(Measure& measure, const Check& check) const {
+    measure.table = position_of(measure.table_name);
+    if (measure.table_name.empty()) measure.filter = check.filter;
+    if (auto* lookup = std::get_if<Lookup>(&measure.kind)) lookup->other_table = position_of(lookup->other_table_name);
+  }
+
+  /// No name means the check's own table.
+  [[nodiscard]] size_t position_of(const std::string& name) const {
+    if (name.empty()) return own_;
+    const auto found =
+        std::ranges::find(suite_.tables, name, [](const PlannedTable& table) { return table.spec.name; });
+    SLUICE_ASSERT(found != suite_.tables.end());
+    if (!found->data) throw OtherTableFailed(found->error);
+    return found - suite_.tables.begin();
+  }
+
+  void bind_other_keys(Lookup& lookup) const {
+    Binder& other = *suite_.tables[lookup.other_table].binder;
+    other.begin_check({});
+    for (size_t i = 0; i < lookup.keys.size(); ++i) {
+      lookup.other_keys[i] = other.bind(lookup.other_keys[i]);
+      unify_keys(lookup.keys[i], *table_.binder, lookup.other_keys[i], other);
+    }
+  }
+
+  void note_message_field(const Check& check, PlannedCheck& planned) const {
+    const std::string& field = check.message_field;
+    if (field.empty()) return;
+    const size_t found = columns_->matching(field).size();
+    if (found == 1) return;
+    const std::string why =
+        found == 0 ? format("no column is named {}{}", quote(field), offer_near_column(table_.data->columns(), field))
+                   : format("several columns are named {}", quote(field));
+    planned.notes.push_back("`anomaly_message_field` is not used, since " + why);
+  }
+
+  PlannedSuite& suite_;
+  size_t own_;
+  const PlannedTable& table_;
+  /// Unless the table could not be opened.
+  std::optional<ColumnIndex> columns_;
+};
+
+}  // namespace
+
+std::vector<PlannedCheck> plan_checks(PlannedSuite& suite, size_t table) {
+  CheckPlanner planner(suite, table);
+  std::vector<PlannedCheck> planned;
+  for (Check& check : suite.tables[table].spec.checks) planned.push_back(planner.plan(check));
+  return planned;
+}
+
+}  // namespace sluice

@@ -1,0 +1,95 @@
+// What a table is told, when it is opened, of how the suite's checks will use it.
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/assert.h"
+#include "plan/planner.h"
+
+namespace sluice {
+namespace {
+
+/// Names in the order in which they were first added.
+class NameList {
+ public:
+  explicit NameList(std::vector<std::string>& names) : names_(names) {}
+
+  void add(const std::string& name) {
+    if (!name.empty() && seen_.insert(name).second) names_.push_back(name);
+  }
+  void add_columns(const std::vector<ExprPtr>& expressions) {
+    for (const ExprPtr& expr : expressions) {
+      for (const std::string& name : column_names(expr)) add(name);
+    }
+  }
+
+ private:
+  std::vector<std::string>& names_;
+  std::unordered_set<std::string> seen_;
+};
+
+/// Each key of a `not_exists_in` whose counterpart is masked, since the key of a row that fails is then a masked value.
+void add_keys_that_reveal(const Lookup& lookup, const std::vector<PlannedTable>& all, const Planning& planning,
+                          std::vector<std::string>& masked) {
+  if (lookup.must_exist) return;
+  const auto other =
+      std::ranges::find(all, lookup.other_table_name, [](const PlannedTable& each) { return each.spec.name; });
+  SLUICE_ASSERT(other != all.end());
+  for (size_t i = 0; i < lookup.keys.size(); ++i) {
+    const std::string& theirs = lookup.other_keys[i]->text;
+    if (Masks(other->spec.masked).touches(theirs) || Masks(planning.masks).touches(theirs))
+      masked.push_back(lookup.keys[i]->text);
+  }
+}
+
+std::vector<std::string> masked_fields(const PlannedTable& table, const std::vector<PlannedTable>& all,
+                                       const Planning& planning) {
+  std::vector<std::string> masked = table.spec.masked;
+  masked.insert(masked.end(), planning.masks.begin(), planning.masks.end());
+  for (const Check& check : table.spec.checks) {
+    for (const Measure& measure : check.claim.measures) {
+      if (const auto* lookup = measure.as<Lookup>()) add_keys_that_reveal(*lookup, all, planning, masked);
+    }
+  }
+  return masked;
+}
+
+/// The fields of `table` that one check reads. It may be another table's check.
+void add_fields_read_by(const Check& check, bool is_its_own, const std::string& table, NameList& fields) {
+  for (const Measure& measure : check.claim.measures) {
+    const bool measures_it = measure.table_name.empty() ? is_its_own : measure.table_name == table;
+    if (measures_it) fields.add_columns(measure.expressions());
+    const auto* lookup = measure.as<Lookup>();
+    if (lookup != nullptr && lookup->other_table_name == table) fields.add_columns(lookup->other_keys);
+  }
+  if (!is_its_own) return;
+  fields.add_columns({check.filter});
+  for (const std::string& field : check.claim.fields) fields.add(field);
+}
+
+}  // namespace
+
+OpenRequest open_request_for(const PlannedTable& table, const std::vector<PlannedTable>& all,
+                             const Planning& planning) {
+  const auto has_masks = [](const PlannedTable& each) { return !each.spec.masked.empty(); };
+  const auto is_about_columns = [](const Check& check) { return check.claim.is_about_columns; };
+  OpenRequest request{.options = table.spec.options,
+                      .masked = masked_fields(table, all, planning),
+                      .any_mask = !planning.masks.empty() || std::ranges::any_of(all, has_masks),
+                      .every_column = planning.every_column || std::ranges::any_of(table.spec.checks, is_about_columns),
+                      .resources = planning.resources,
+                      .sessions = planning.sessions.get()};
+
+  NameList fields(request.fields);
+  for (const PlannedTable& owner : all) {
+    for (const Check& check : owner.spec.checks) add_fields_read_by(check, &owner == &table, table.spec.name, fields);
+  }
+
+  NameList other_fields(request.other_fields);
+  for (const Check& check : table.spec.checks) other_fields.add(check.message_field);
+  for (const std::string& field : request.masked) other_fields.add(field);
+  for (const auto& [field, kind] : request.options.types) other_fields.add(field);
+  for (const auto& [field, words] : request.options.null_values_by_field) other_fields.add(field);
+  return request;
+}
+
+}  // namespace sluice
