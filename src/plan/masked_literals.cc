@@ -54,7 +54,10 @@ MaskedLiterals::MaskedLiterals(const Check& check, const Masks& masks, const Col
   in_filter_ = collect(check.filter, masks, columns);
   // A rule such as `format` compares with literals of its own, which are no secret.
   if (check.rule->scope == Rule::Scope::Row && check.claim.quoted.empty()) return;
-  for (const Measure& measure : check.claim.measures) in_claim_ |= collect(measure.value(), masks, columns);
+  for (const Measure& measure : check.claim.measures) {
+    const bool found_any = collect(measure.value(), masks, columns);
+    if (found_any) in_claim_ = true;
+  }
 }
 
 bool MaskedLiterals::collect(const ExprPtr& expr, const Masks& masks, const ColumnIndex* columns) {
@@ -64,15 +67,28 @@ bool MaskedLiterals::collect(const ExprPtr& expr, const Masks& masks, const Colu
     if (!compares(node.op)) return;
     const bool is_tainted = taint.of_arguments(node);
     add_literals(node, is_tainted ? found : harmless_);
+    if (!is_tainted) return;
     for (const ExprPtr& arg : node.args) {
       const bool is_no_column = arg->op == Op::Column && columns != nullptr && columns->matching(arg->text).empty();
-      if (!is_tainted || !is_no_column || masks.touches(arg->text)) continue;
+      if (!is_no_column || masks.touches(arg->text)) continue;
       found.insert(arg->text);
       misquoted_.insert(arg->text);
     }
   });
   hidden_.insert(found.begin(), found.end());
   return !found.empty();
+}
+
+bool MaskedLiterals::hides(const Token& token) const {
+  if (token.type == Token::Type::Word) {
+    const std::string word = lower(token.text);
+    return (word == "true" || word == "false") && hidden_.contains(word);
+  }
+  const bool is_number = token.type == Token::Type::Number;
+  if (!is_number && token.type != Token::Type::String) return false;
+  const std::string value = is_number ? to_text(parse_number(token.text)) : token.text;
+  // The parser respells some literals, so only those known to be harmless are shown.
+  return !harmless_.contains(value) || hidden_.contains(value);
 }
 
 std::string MaskedLiterals::hide_in_expression(const std::string& text) const {
@@ -83,14 +99,7 @@ std::string MaskedLiterals::hide_in_expression(const std::string& text) const {
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token& token = tokens[i];
     const std::string_view typed = std::string_view(text).substr(token.offset, tokens[i + 1].offset - token.offset);
-    const bool is_number = token.type == Token::Type::Number;
-    const bool is_truth = token.type == Token::Type::Word && hidden_.contains(lower(token.text)) &&
-                          (lower(token.text) == "true" || lower(token.text) == "false");
-    const std::string value = is_number ? to_text(parse_number(token.text)) : token.text;
-    // The parser respells some literals, so only those known to be harmless are shown.
-    const bool is_harmless = harmless_.contains(value) && !hidden_.contains(value);
-    const bool hides = is_truth || ((is_number || token.type == Token::Type::String) && !is_harmless);
-    if (!hides) {
+    if (!hides(token)) {
       shown += typed;
       continue;
     }

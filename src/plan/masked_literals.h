@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "expr/lexer.h"
 #include "plan/masks.h"
 #include "suite/suite.h"
 #include "table/names.h"
@@ -25,6 +26,7 @@ class MaskedLiterals {
  private:
   /// Whether any was found.
   bool collect(const ExprPtr& expr, const Masks& masks, const ColumnIndex* columns);
+  [[nodiscard]] bool hides(const Token& token) const;
   [[nodiscard]] std::string hide_in_expression(const std::string& text) const;
 
   std::set<std::string> hidden_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/json_writer.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -24,7 +25,8 @@ class Redactor : public nlohmann::json_sax<nlohmann::json> {
  public:
   Redactor(const Masks& masks, std::string column) : masks_(masks), path_(std::move(column)) {}
 
-  [[nodiscard]] const std::string& text() const { return text_; }
+  /// Only after a whole value has been parsed.
+  [[nodiscard]] std::string take() { return json_.take(); }
 
   bool null() override { return scalar("null"); }
   bool boolean(bool truth) override { return scalar(truth ? "true" : "false"); }
@@ -33,10 +35,10 @@ class Redactor : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(double /*number*/, const std::string& spelled) override { return scalar(spelled); }
   bool string(std::string& text) override { return scalar(quote(text)); }
   bool binary(binary_t& /*bytes*/) override { return false; }
-  bool start_object(size_t /*size*/) override { return open("{"); }
-  bool start_array(size_t /*size*/) override { return open("["); }
-  bool end_object() override { return close('}'); }
-  bool end_array() override { return close(']'); }
+  bool start_object(size_t /*size*/) override { return open(Container::Object); }
+  bool start_array(size_t /*size*/) override { return open(Container::Array); }
+  bool end_object() override { return close(Container::Object); }
+  bool end_array() override { return close(Container::Array); }
   bool parse_error(size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& /*problem*/) override {
     return false;
@@ -44,29 +46,33 @@ class Redactor : public nlohmann::json_sax<nlohmann::json> {
 
   bool key(std::string& name) override {
     if (hidden_depth_ > 0) return true;
-    append(quote(name) + ":");
+    json_.key(name);
     path_ = parents_.back() + "." + name;
     hides_next_ = masks_.covers(path_);
     return true;
   }
 
  private:
-  void append(std::string_view item) {
-    const bool follows_item = !text_.empty() && text_.back() != '{' && text_.back() != '[' && text_.back() != ':';
-    if (follows_item) text_ += ',';
-    text_ += item;
-  }
+  enum class Container : uint8_t { Object, Array };
 
   bool scalar(std::string_view spelled) {
     if (hidden_depth_ > 0) return true;
-    append(hides_next_ ? quote(kMasked) : spelled);
+    if (hides_next_) {
+      json_.string(kMasked);
+    } else {
+      json_.raw(spelled);
+    }
     hides_next_ = false;
     return true;
   }
 
-  bool open(std::string_view bracket) {
+  bool open(Container container) {
     if (hidden_depth_ == 0 && !hides_next_) {
-      append(bracket);
+      if (container == Container::Object) {
+        json_.begin_object();
+      } else {
+        json_.begin_array();
+      }
       parents_.push_back(path_);
       return true;
     }
@@ -75,12 +81,16 @@ class Redactor : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
 
-  bool close(char bracket) {
+  bool close(Container container) {
     if (hidden_depth_ > 0) {
       --hidden_depth_;
       return true;
     }
-    text_ += bracket;
+    if (container == Container::Object) {
+      json_.end_object();
+    } else {
+      json_.end_array();
+    }
     // The next item of a list has the list's path.
     path_ = std::move(parents_.back());
     parents_.pop_back();
@@ -88,7 +98,7 @@ class Redactor : public nlohmann::json_sax<nlohmann::json> {
   }
 
   const Masks& masks_;
-  std::string text_;
+  JsonWriter json_;
   /// Of the value that comes next, and of each object or list that is open.
   std::string path_;
   std::vector<std::string> parents_;
@@ -123,7 +133,7 @@ Cell Masks::show(const std::string& column, const Value& value) const {
   if (!covers(column) && value.missing()) return {};
   if (!covers(column) && value.kind == Kind::Nested) {
     Redactor redactor(*this, column);
-    if (nlohmann::json::sax_parse(value.text(), &redactor)) return {Cell::Kind::Json, redactor.text()};
+    if (nlohmann::json::sax_parse(value.text(), &redactor)) return {Cell::Kind::Json, redactor.take()};
   }
   return {Cell::Kind::Masked, std::string(kMasked)};
 }

@@ -9,7 +9,9 @@ bool yields(Kind kind) { return kind == Kind::Cell || kind == Kind::Any; }
 
 Kind common_number(Kind a, Kind b) {
   const bool either_float = a == Kind::Float || b == Kind::Float;
-  return either_float && a != Kind::Integer && b != Kind::Integer ? Kind::Float : Kind::Decimal;
+  // A float cannot hold every integer.
+  const bool either_integer = a == Kind::Integer || b == Kind::Integer;
+  return either_float && !either_integer ? Kind::Float : kAnyNumber;
 }
 
 }  // namespace
