@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "expr/expr.h"
+#include "value/convert.h"
+#include "yaml/node.h"
+
+namespace sluice {
+
+/// The bounds `min`, `max`, `exclusive_min` and `exclusive_max`: numbers, times or times of day.
+struct Range {
+  struct Bound {
+    /// How a value that passes compares with it.
+    Op op;
+    /// As messages spell it.
+    std::string text;
+    Value value;
+
+    [[nodiscard]] bool is_lower() const { return op == Op::GreaterEqual || op == Op::Greater; }
+    [[nodiscard]] bool is_inclusive() const { return op == Op::GreaterEqual || op == Op::LessEqual; }
+  };
+
+  /// The lower ones first.
+  std::vector<Bound> bounds;
+
+  /// Those among a check's arguments, of which there may be none. `read` gives one's text and value. Throws Error if
+  /// they contradict each other.
+  static Range from(const Node& arguments, const Zone& zone, const std::function<Bound(const Node&, Op)>& read);
+  /// Throws Error unless it is a number or a time.
+  static Bound read_bound(const Zone& zone, const Node& node, Op op);
+
+  /// The kind to read values as.
+  [[nodiscard]] Kind kind() const;
+  [[nodiscard]] ExprPtr holds(const ExprPtr& value) const;
+  [[nodiscard]] bool holds(const Value& value, const Locale& locale = {}) const;
+  /// `between 1 and 5`, `at least 1`, `above 0 and at most 9`.
+  [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace sluice
