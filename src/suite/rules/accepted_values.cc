@@ -13,12 +13,13 @@ std::string near_miss(const std::vector<std::string>& accepted, const Value& val
   const std::string_view typed = trim_unicode(value.text());
   const std::string_view wanted = trim_unicode(*near);
   std::vector<std::string> causes;
-  if (value.text().size() - typed.size() != near->size() - wanted.size() || typed == wanted)
-    causes.emplace_back("space");
+  const bool has_more_or_less_space = value.text().size() - typed.size() != near->size() - wanted.size();
+  const bool differs_by_space = has_more_or_less_space || typed == wanted;
+  if (differs_by_space) causes.emplace_back("space");
   if (compose(typed) != compose(wanted)) causes.emplace_back("case");
   if (lower(typed) != lower(wanted)) causes.emplace_back("Unicode form");
   return format("A value differs from an accepted one only by {}{}", join_words(causes),
-                !causes.empty() && causes[0] == "space" ? "; `trim: true` ignores the space" : "");
+                differs_by_space ? "; `trim: true` ignores the space" : "");
 }
 
 Claim build(const Arguments& arguments) {

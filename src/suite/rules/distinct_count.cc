@@ -17,6 +17,7 @@ Claim build(const Arguments& arguments) {
   if (arguments.find("min") != nullptr) claim.measures.push_back(distinct_keys(claim.fields, WordReading::Absent));
   if (arguments.find("max") != nullptr) claim.measures.push_back(distinct_keys(claim.fields, WordReading::Text));
   claim.judge = [range, key = key_name(claim.fields)](const Facts& facts) {
+    // The count for `min` is reported if it fails, and otherwise the one for `max`.
     uint64_t count = facts.measured.front()->distinct();
     if (range.holds(Value::integer(count))) count = facts.measured.back()->distinct();
     if (range.holds(Value::integer(count))) return Judgement::passed(Observed::count(count));

@@ -21,7 +21,7 @@ Judgement judge_age(const std::string& field, const Value& max_age, const std::s
   if (!newest.present()) return Judgement::failed({newest}, format("{} has no time to judge freshness by", field));
   const Int128 age = facts.now.exact - newest.exact;
   if (age <= max_age.exact) return Judgement::passed({newest});
-  const Value whole_seconds = Value::of(Kind::Duration, age - age % kNanosPerSecond);
+  const Value whole_seconds = Value::duration(age - age % kNanosPerSecond);
   return Judgement::failed({newest},
                            format("the newest {} is {} old, more than {}", field, facts.show(whole_seconds), typed));
 }
@@ -40,10 +40,10 @@ Claim build(const Arguments& arguments) {
   const std::string& field = arguments.field();
   const Node& limit = arguments.get("max_age");
   const Value max_age = parse_duration(limit.as_text());
-  if (!max_age.present() || max_age.scale != 0 || max_age.exact < 0)
+  if (!max_age.is_fixed_duration() || max_age.exact < 0)
     limit.fail(format("`max_age` must be a time such as 90m, 2h or 3d, not {}", quote(limit.text)));
   const ExprPtr time = convert(Op::Read, column(field), Kind::Timestamp);
-  const ExprPtr horizon = call(Op::Add, {call(Op::Now, {}), literal(Value::of(Kind::Duration, kFurthestAhead))});
+  const ExprPtr horizon = call(Op::Add, {call(Op::Now, {}), literal(Value::duration(kFurthestAhead))});
   const ExprPtr plausible = call(Op::Case, {call(Op::LessEqual, {time, horizon}), time, literal({})});
   Claim claim{{field}, {aggregate_of(max_statistic(), time)}};
   claim.further_measures = {aggregate_of(max_statistic(), plausible), aggregate_of(count_statistic(), plausible)};
@@ -59,8 +59,7 @@ Rule freshness_rule() {
           Rule::Scope::Table,
           "The newest time is recent.",
           "Age runs to when the run starts, or to `--now`. A table with no times fails. Times more than a day ahead, "
-          "such as "
-          "9999-12-31, are left out, with a note; `not_future` fails their rows.",
+          "such as 9999-12-31, are left out, with a note; `not_future` fails their rows.",
           {kField, threshold("max_age", Parameter::Type::Text, "The greatest age that passes, as `90m`, `2h` or `3d`.",
                              Parameter::Required)},
           {"freshness: {field: loaded_at, max_age: 2h}", "id,loaded_at\n1,2026-12-31T19:30:00Z\n",

@@ -11,10 +11,11 @@ Claim build(const Arguments& arguments) {
     missing.push_back(is_missing(field));
     empty.push_back(call(Op::IsEmpty, {field}));
   }
-  const std::string subject = fields.size() < 4 ? join_words(fields) : counted(fields.size(), "field");
+  const bool are_few = fields.size() < 4;
+  const std::string subject = are_few ? join_words(fields) : counted(fields.size(), "field");
   Claim claim =
       each_row(fields, negation(any_of(missing)), subject + (fields.size() == 1 ? " has" : " have") + " no value");
-  if (fields.size() >= 4) claim.message_end = ": " + list_of(fields, 25);
+  if (!are_few) claim.message_end = ": " + list_of(fields, 25);
   claim.faults = missing;
   std::get<Predicate>(claim.measures[0].kind).tally = any_of(empty);
   claim.report = [](const Metric& measured, Kind kind, CheckResult& result) {

@@ -5,47 +5,81 @@
 namespace sluice {
 namespace {
 
-/// Whether `ours` is close enough to `theirs`.
-std::function<bool(const Value&, const Value&)> tolerance_of(const Node* node) {
+/// Whether a gap between the two figures is small enough, given the other table's figure.
+using Tolerance = std::function<bool(const Value& gap, const Value& theirs)>;
+
+Tolerance tolerance_of(const Node* node) {
   if (node != nullptr && trim(node->as_text()).ends_with('%')) {
     return [share = Share::from(*node, false)](const Value& gap, const Value& theirs) {
       return share.compare(gap, distance_between(theirs, Value::integer(0))) <= 0;
     };
   }
-  const Value amount = node != nullptr ? parse_number(node->text) : Value::integer(0);
-  if (!amount.present() || amount.exact < 0)
-    node->fail("`tolerance` must be an amount such as 0.01, or a share such as 0.1%");
+  Value amount = Value::integer(0);
+  if (node != nullptr) {
+    amount = parse_number(node->text);
+    if (!amount.present() || amount.exact < 0)
+      node->fail("`tolerance` must be an amount such as 0.01, or a share such as 0.1%");
+  }
   return [amount](const Value& gap, const Value&) { return compare_numbers(gap, amount) <= 0; };
 }
 
-Claim build(const Arguments& arguments) {
-  const bool counts = arguments.choice("of") == 0;
-  const bool has_field = arguments.find("field") != nullptr;
-  if (!has_field && (!counts || arguments.find("to") != nullptr)) arguments.fail("name the `field`");
-  const std::string field = has_field ? arguments.field() : "";
-  const std::string target = arguments.find("to") != nullptr ? arguments.get("to").as_text() : field;
-  const std::string& table = arguments.get("table").as_text();
-  Claim claim;
-  if (has_field) claim.fields = {field};
-  for (const std::string& name : {field, target}) {
-    const WordReading reading = counts ? WordReading::Absent : WordReading::Typed;
-    const ExprPtr value = has_field ? with_words(column(name), reading) : nullptr;
-    claim.measures.push_back(counts ? aggregate_of(count_statistic(), value)
-                                    : aggregate_of(sum_statistic(), convert(Op::Read, value, Kind::Decimal)));
-  }
-  claim.measures[1].table_name = table;
-  const std::string subject = has_field ? format("the {} of {}", counts ? "count" : "sum", field) : "the row count";
-  claim.judge = [=, within = tolerance_of(arguments.find("tolerance"))](const Facts& facts) -> Judgement {
-    const auto figure = [&](size_t side) {
-      return facts.measured[side]->asserted == 0 ? Value::integer(0) : facts.figure(side);
-    };
-    const Value gap = figure(0).present() && figure(1).present() ? distance_between(figure(0), figure(1)) : Value{};
-    const Observed observed{figure(0), counts ? Observed::Origin::Count : Observed::Origin::Values};
-    if (gap.present() && within(gap, figure(1))) return Judgement::passed(observed);
-    const auto show = [&](size_t side) { return counts ? to_text(figure(side)) : facts.show(figure(side)); };
-    return Judgement::failed(
-        observed, format("{} is {}, but {} in {}{}", subject, show(0), show(1), table, has_field ? "." + target : ""));
+struct Comparison {
+  /// `the sum of total` and `other.paid`.
+  std::string ours;
+  std::string theirs;
+  Observed::Origin origin;
+  Tolerance tolerates;
+};
+
+/// The sum of no values is 0.
+Value figure_of(const Metric& metric) { return metric.asserted == 0 ? Value::integer(0) : metric.figure().value(); }
+
+Judgement judge(const Comparison& comparison, const Facts& facts) {
+  const Value ours = figure_of(*facts.measured[0]);
+  const Value theirs = figure_of(*facts.measured[1]);
+  const Observed observed{ours, comparison.origin};
+  const Value gap = ours.present() && theirs.present() ? distance_between(ours, theirs) : Value{};
+  if (gap.present() && comparison.tolerates(gap, theirs)) return Judgement::passed(observed);
+  const auto show = [&](const Value& figure) {
+    return observed.reveals_values() ? facts.show(figure) : to_text(figure);
   };
+  return Judgement::failed(
+      observed, format("{} is {}, but {} in {}", comparison.ours, show(ours), show(theirs), comparison.theirs));
+}
+
+Measure count_of(const std::string& field) {
+  return aggregate_of(count_statistic(), with_words(column(field), WordReading::Absent));
+}
+
+Measure sum_of(const std::string& field) {
+  return aggregate_of(sum_statistic(), convert(Op::Read, with_words(column(field), WordReading::Typed), kAnyNumber));
+}
+
+Claim build(const Arguments& arguments) {
+  const std::string& of = arguments.chosen("of");
+  const bool counts = of == "count";
+  const Node* to = arguments.find("to");
+  Claim claim;
+  Comparison comparison{.origin = counts ? Observed::Origin::Count : Observed::Origin::Values};
+  std::string in_field;
+  if (arguments.find("field") != nullptr) {
+    const std::string& field = arguments.field();
+    const std::string& target = to != nullptr ? to->as_text() : field;
+    const auto measure_of = counts ? count_of : sum_of;
+    claim.fields = {field};
+    claim.measures = {measure_of(field), measure_of(target)};
+    comparison.ours = format("the {} of {}", of, field);
+    in_field = "." + target;
+  } else {
+    if (!counts || to != nullptr) arguments.fail("name the `field`");
+    claim.measures = {aggregate_of(count_statistic()), aggregate_of(count_statistic())};
+    comparison.ours = "the row count";
+  }
+  const std::string& table = arguments.get("table").as_text();
+  claim.measures[1].table_name = table;
+  comparison.theirs = table + in_field;
+  comparison.tolerates = tolerance_of(arguments.find("tolerance"));
+  claim.judge = std::bind_front(judge, comparison);
   return claim;
 }
 

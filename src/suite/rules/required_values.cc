@@ -13,7 +13,8 @@ Claim build(const Arguments& arguments) {
   claim.judge = [field, values](const Facts& facts) {
     std::vector<std::string> absent;
     for (size_t i = 0; i < values.size(); ++i) {
-      if (facts.measured[i]->failed == facts.measured[i]->unreadable) absent.push_back(values[i]);
+      const uint64_t rows_with_it = facts.measured[i]->failed - facts.measured[i]->unreadable;
+      if (rows_with_it == 0) absent.push_back(values[i]);
     }
     const Observed occurring = Observed::count(values.size() - absent.size());
     if (absent.empty()) return Judgement::passed(occurring);

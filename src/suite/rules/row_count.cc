@@ -9,7 +9,7 @@ namespace {
 Value median_of(std::vector<uint64_t> counts) {
   std::ranges::sort(counts);
   const Int128 middle_two = Int128{counts[counts.size() / 2]} + counts[(counts.size() - 1) / 2];
-  return normalise(Value::of(Kind::Decimal, middle_two * 5, 1));
+  return normalise(Value::decimal(middle_two * 5, 1));
 }
 
 Judgement judge_change(const Observed& rows, const Share& max_change, const std::vector<uint64_t>& baseline) {

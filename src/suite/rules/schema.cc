@@ -2,6 +2,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "base/assert.h"
 #include "suite/rules/rule.h"
 #include "table/names.h"
 #include "table/table.h"
@@ -21,7 +22,7 @@ struct Schema {
 };
 
 bool is_of_kind(Kind has, Kind wanted) {
-  return has == wanted || has == Kind::Missing || (wanted == Kind::Decimal && is_number(has));
+  return has == wanted || has == Kind::Missing || (wanted == kAnyNumber && is_number(has));
 }
 
 Kind stored_kind(const Column& column) { return column.type.kind == Kind::Any ? column.seen : column.type.kind; }
@@ -29,11 +30,13 @@ Kind stored_kind(const Column& column) { return column.type.kind == Kind::Any ? 
 /// A text file has no types, and JSON none for times or whole numbers, so there the values decide.
 bool judged_by_value(const Expected& field, const Column& column) {
   const Kind stored = stored_kind(column);
-  if (!field.kind || column.type.kind != Kind::Any) return field.kind && stored == Kind::Cell;
-  return stored == Kind::Text ? is_moment(*field.kind) : stored == Kind::Decimal && field.kind == Kind::Integer;
+  if (!field.kind) return false;
+  if (column.type.kind != Kind::Any) return stored == Kind::Cell;
+  if (stored == Kind::Text) return is_moment(*field.kind);
+  return stored == Kind::Decimal && field.kind == Kind::Integer;
 }
 
-/// One for each field, which fails the values that are not of its type.
+/// One for each field, which fails the values that are not of its type. Where none has to be read, it only counts rows.
 std::vector<Measure> measures_for(const std::vector<Expected>& expected, const std::vector<Column>& columns) {
   std::vector<Measure> measures;
   const ColumnIndex index(columns);
@@ -76,7 +79,7 @@ std::string_view to_string(Difference::Type type) {
     case Difference::Type::Extra:
       return "extra";
   }
-  return "";
+  unreachable();
 }
 
 /// The columns that a field such as `user.id` lies inside.
@@ -142,7 +145,8 @@ std::vector<std::string> differences_in_files(const Schema& schema, const Table&
   size_t compared = 0;
   for (const Table::Part& part : table.parts()) {
     // JSON with no records says nothing of its columns.
-    if (table.parts().size() > 1 && part.source->columns().empty() && !has_rows(table, part)) continue;
+    const bool says_nothing = table.parts().size() > 1 && part.source->columns().empty() && !has_rows(table, part);
+    if (says_nothing) continue;
     ++compared;
     for (const Difference& difference : differences(schema, columns_of(part), exact_names)) {
       const auto [entry, is_new] = files_with.try_emplace(difference, &part);
@@ -155,7 +159,8 @@ std::vector<std::string> differences_in_files(const Schema& schema, const Table&
   for (const Difference& difference : in_order) {
     std::string& problem = problems.emplace_back(format("{} is {}", difference.column, to_string(difference.type)));
     const Files& files = files_with[difference];
-    if (files.count >= compared) continue;
+    const bool is_in_every_file = files.count >= compared;
+    if (is_in_every_file) continue;
     problem += format(" {} {}", difference.type == Difference::Type::Absent ? "from" : "in", files.first->file->name);
     if (files.count > 1) problem += " and " + counted(files.count - 1, "other file");
   }
@@ -182,17 +187,33 @@ Judgement judge(const Schema& schema, const Facts& facts) {
   return judgement;
 }
 
+/// From `name: type`, where the type may be left out.
+Expected typed_field(const Node& entry) {
+  if (entry.is_null()) return {entry.key};
+  return {entry.key, kind_named(entry)};
+}
+
+/// From a name, a map from names to types, or a list of names and such maps of one entry.
+std::vector<Expected> expected_in(const Node& fields) {
+  if (fields.is_scalar()) return {{fields.as_text()}};
+  std::vector<Expected> expected;
+  for (const Node& item : fields.children) {
+    if (fields.is_map()) {
+      expected.push_back(typed_field(item));
+    } else if (item.is_map() && item.children.size() == 1) {
+      expected.push_back(typed_field(item.children[0]));
+    } else {
+      expected.push_back({item.as_text()});
+    }
+  }
+  return expected;
+}
+
 Claim build(const Arguments& arguments) {
   const Node& fields = arguments.get("fields");
+  const std::vector<Expected> expected = expected_in(fields);
   Claim claim{.is_about_columns = true};
-  std::vector<Expected> expected;
-  for (const Node& item : fields.is_scalar() ? std::vector{fields} : fields.children) {
-    const bool typed = fields.is_map() || (item.is_map() && item.children.size() == 1);
-    const Node& entry = fields.is_map() || !typed ? item : item.children[0];
-    Expected& field = expected.emplace_back(typed ? entry.key : entry.as_text());
-    claim.fields.push_back(field.name);
-    if (typed && !entry.is_null()) field.kind = kind_named(entry);
-  }
+  for (const Expected& field : expected) claim.fields.push_back(field.name);
   if (expected.empty()) fields.fail("`fields` names no field");
   claim.measures_for = std::bind_front(measures_for, expected);
   claim.judge =

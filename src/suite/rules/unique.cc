@@ -5,21 +5,36 @@
 namespace sluice {
 namespace {
 
-Claim build(const Arguments& arguments) {
-  Claim claim{arguments.fields()};
-  Uniqueness measure;
-  measure.keys = columns_of(claim.fields);
-  measure.keep = static_cast<Keep>(arguments.choice("keep"));
-  measure.nulls = static_cast<Nulls>(arguments.choice("nulls"));
+Keep keep_named(std::string_view name) {
+  if (name == "last") return Keep::Last;
+  return name == "none" ? Keep::None : Keep::First;
+}
+
+Nulls nulls_named(std::string_view name) {
+  if (name == "skip_any") return Nulls::SkipAny;
+  return name == "skip_all" ? Nulls::SkipAll : Nulls::Equal;
+}
+
+Uniqueness uniqueness_of(const std::vector<std::string>& fields, const Arguments& arguments) {
+  Uniqueness uniqueness{.keys = columns_of(fields),
+                        .keep = keep_named(arguments.chosen("keep")),
+                        .nulls = nulls_named(arguments.chosen("nulls"))};
   // As a missing value, `NA` clashes with more keys than as text, unless that alone would excuse its row.
   const bool one_part_excuses =
-      measure.nulls == Nulls::SkipAny || (measure.nulls == Nulls::SkipAll && measure.keys.size() == 1);
-  for (ExprPtr& key : measure.keys) key = with_words(key, one_part_excuses ? WordReading::Text : WordReading::Absent);
+      uniqueness.nulls == Nulls::SkipAny || (uniqueness.nulls == Nulls::SkipAll && fields.size() == 1);
+  for (ExprPtr& key : uniqueness.keys)
+    key = with_words(key, one_part_excuses ? WordReading::Text : WordReading::Absent);
   if (const Node* order = arguments.find("order_by"))
-    measure.order_by = special_read(kReadAsRank, with_words(column(order->as_text()), WordReading::Typed));
-  claim.measures = {{measure}};
+    uniqueness.order_by = special_read(Mark::ReadAsRank, with_words(column(order->as_text()), WordReading::Typed));
+  return uniqueness;
+}
+
+Claim build(const Arguments& arguments) {
+  Claim claim{arguments.fields()};
+  const Uniqueness uniqueness = uniqueness_of(claim.fields, arguments);
+  claim.measures = {{uniqueness}};
   claim.message = key_name(claim.fields) + " is not unique";
-  claim.report = [skips = measure.nulls != Nulls::Equal](const Metric& measured, Kind, CheckResult& result) {
+  claim.report = [skips = uniqueness.nulls != Nulls::Equal](const Metric& measured, Kind, CheckResult& result) {
     const Clashes& clashes = measured.clashes();
     result.counts = {{"duplicate_count", clashes.duplicate_count},
                      {"rows_in_clashes", clashes.rows()},
