@@ -62,7 +62,9 @@ Rule aggregate_rule() {
           {kField,
            {"of", Choice, Parameter::Required, "The figure.", names},
            threshold("min", Value, "The least figure that passes."),
-           threshold("max", Value, "The greatest figure that passes.")},
+           threshold("max", Value, "The greatest figure that passes."),
+           threshold("exclusive_min", Value, "The figure must be above this."),
+           threshold("exclusive_max", Value, "The figure must be below this.")},
           {"aggregate: {field: total, of: mean, min: 10}", "id,total\n1,5\n2,7\n",
            "the mean of total is 6, not at least 10"},
           build};
