@@ -26,6 +26,7 @@ struct Statistic {
   enum class Yields : uint8_t {
     OneOfTheValues,  ///< A number or a time.
     Number,
+    Share,  ///< Of the selected rows. It gives no value away.
     Frequencies,
   };
 

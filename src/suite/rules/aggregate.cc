@@ -31,12 +31,29 @@ Judgement judge_value(const std::string& subject, const Range& range, const Fact
   return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), range.describe()));
 }
 
+Judgement judge_share(const std::string& subject, const ShareRange& range, const Facts& facts) {
+  const Ratio ratio = facts.measured[0]->figure().ratio();
+  const Observed observed{facts.figure(), Observed::Origin::Share};
+  if (ratio.whole == 0) return Judgement::failed(observed, format("{} cannot be computed from 0 records", subject));
+  if (range.holds(ratio)) return Judgement::passed(observed);
+  return Judgement::failed(observed, format("{} is {} ({} of {}), not {}", subject, range.show(ratio), ratio.part,
+                                            counted(ratio.whole, "record"), range.describe()));
+}
+
 Claim build(const Arguments& arguments) {
   const Statistic& statistic = *offered_statistics()[arguments.choice("of")];
   const std::string& field = arguments.field();
-  const Range range = bounds_of(statistic, arguments);
-  Claim claim{{field}, {aggregate_of(statistic, statistic.operand(column(field), range.kind()))}};
-  claim.judge = std::bind_front(judge_value, format("the {} of {}", statistic.noun, field), range);
+  const std::string subject = format("the {} of {}", statistic.noun, field);
+  Claim claim{{field}};
+  Kind kind_of_bounds = kAnyNumber;
+  if (statistic.yields == Statistic::Yields::Share) {
+    claim.judge = std::bind_front(judge_share, subject, arguments.share_range());
+  } else {
+    const Range range = bounds_of(statistic, arguments);
+    kind_of_bounds = range.kind();
+    claim.judge = std::bind_front(judge_value, subject, range);
+  }
+  claim.measures = {aggregate_of(statistic, statistic.operand(column(field), kind_of_bounds))};
   return claim;
 }
 

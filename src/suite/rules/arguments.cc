@@ -9,6 +9,8 @@
 namespace sluice {
 namespace {
 
+constexpr std::string_view kNoBound = "give `min`, `max` or both";
+
 struct NamedKind {
   std::string_view name;
   Kind kind;
@@ -65,7 +67,13 @@ ExprPtr Arguments::expression(std::string_view name) const {
 
 Range Arguments::range(bool optional) const {
   Range range = Range::from(arguments_, zone_, std::bind_front(Range::read_bound, zone_));
-  if (range.bounds.empty() && !optional) fail("give `min`, `max` or both");
+  if (range.bounds.empty() && !optional) fail(kNoBound);
+  return range;
+}
+
+ShareRange Arguments::share_range() const {
+  ShareRange range(arguments_);
+  if (range.empty()) fail(kNoBound);
   return range;
 }
 

@@ -9,6 +9,7 @@
 #include "expr/expr.h"
 #include "suite/rules/range.h"
 #include "suite/rules/share.h"
+#include "suite/rules/share_range.h"
 #include "value/convert.h"
 #include "yaml/node.h"
 
@@ -37,6 +38,8 @@ class Arguments {
   [[nodiscard]] ExprPtr expression(std::string_view name) const;
   /// Throws Error if there is no bound, unless it is `optional`.
   [[nodiscard]] Range range(bool optional = false) const;
+  /// The same, where each bound is a share.
+  [[nodiscard]] ShareRange share_range() const;
 
   [[noreturn]] void fail(std::string_view message) const;
 

@@ -43,6 +43,7 @@ struct Observed {
   enum class Origin : uint8_t {
     Values,  ///< It is one of the field's values, or is computed from them.
     Count,   ///< It counts rows, values or columns.
+    Share,   ///< It is one count divided by another.
   };
 
   Value value;
