@@ -11,11 +11,6 @@
 namespace sluice {
 
 struct Plan {
-  struct Named {
-    std::string check;
-    size_t measure;
-  };
-
   /// One step in choosing the rows to set aside. It takes the rows that fail `measure`, where a clash is only among
   /// the rows that are not set aside by then.
   struct Step {

@@ -55,7 +55,7 @@ void open(PlannedTable& table, const std::vector<PlannedTable>& all, const Plann
   table.source = shown_source(table.spec, open_request.masked);
   table.masks = Masks(open_request.masked);
   try {
-    auto data = open_table(table.spec, open_request, open_request.masked);
+    auto data = open_table(table.spec, open_request);
     require_matches(data->columns(), table.spec.masked);
     table.binder =
         std::make_unique<Binder>(data->columns(), options_for_binding(table.spec, data->columns()), planning.now);

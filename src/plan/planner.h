@@ -31,8 +31,6 @@ struct PlannedCheck {
   /// The field that matches no column, if that is why.
   std::string absent_field;
   std::vector<std::string> notes;
-  /// From the history, if the claim needs it.
-  std::vector<uint64_t> baseline;
 };
 
 struct PlannedTable {
