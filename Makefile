@@ -86,7 +86,8 @@ fuzz: build
 	$(call compile,asan,build-asan,fuzz)
 	PYTHONPATH=tests python tests/fuzz/run.py $(or $(SECONDS_EACH),0) $(TARGETS)
 
-UNDER_TSAN = rules/test_cases files/test_sources files/test_parquet publish/test_publish
+UNDER_TSAN = rules/test_cases files/test_sources files/test_parquet publish/test_publish publish/test_publish_formats \
+  publish/test_publish_destinations publish/test_publish_cut_short publish/test_failed_rows_file
 test-tsan: export TSAN_OPTIONS = atexit_sleep_ms=0 suppressions=$(CURDIR)/tests/tsan.supp
 test-tsan: build
 	$(call compile,tsan,build-tsan,all unit_tests)

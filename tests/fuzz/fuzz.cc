@@ -18,6 +18,7 @@
 #include "formats/parquet/snappy.h"
 #include "gate/sql_script.h"
 #include "import/import.h"
+#include "result/json.h"
 #include "suite/suite.h"
 #include "suite/variables.h"
 #include "table/table.h"
@@ -182,6 +183,19 @@ void fuzz_import(std::string_view input) {
   }
 }
 
+/// Whatever is read can be rendered, and is written in a form that reads as the same.
+void fuzz_result(std::string_view input) {
+  const Result result = read_result(input);
+  for (const Format format : {Format::Text, Format::Json, Format::Junit, Format::Markdown, Format::Html})
+    render(result, format, {.width = 60, .colour = true});
+  const std::string whole = write_result(result, JsonForm::Whole);
+  try {
+    require_equal(whole, write_result(read_result(whole), JsonForm::Whole));
+  } catch (const Error& error) {
+    require_equal(whole, error.what());
+  }
+}
+
 const std::map<std::string, void (*)(std::string_view)> kTargets = {
     {"csv", [](std::string_view input) { fuzz_file("input.csv", input); }},
     {"tsv", [](std::string_view input) { fuzz_file("input.tsv", input); }},
@@ -192,7 +206,8 @@ const std::map<std::string, void (*)(std::string_view)> kTargets = {
     {"suite", fuzz_suite},
     {"date_format", fuzz_date_format},
     {"variables", fuzz_variables},
-    {"import", fuzz_import}};
+    {"import", fuzz_import},
+    {"result", fuzz_result}};
 
 }  // namespace
 }  // namespace sluice

@@ -141,6 +141,10 @@ def import_seeds():
     return [model(column, test) for column, test, *_ in DBT_CASES] + suites + whole_files
 
 
+def result_seeds():
+    return [path.read_text() for path in sorted(ROOT.glob("tests/data/results/*.json"))]
+
+
 SEEDS = {
     "csv": csv_seeds,
     "tsv": tsv_seeds,
@@ -152,6 +156,7 @@ SEEDS = {
     "date_format": date_format_seeds,
     "variables": variable_seeds,
     "import": import_seeds,
+    "result": result_seeds,
 }
 
 
