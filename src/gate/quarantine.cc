@@ -76,9 +76,12 @@ class Quarantiner {
 
   [[nodiscard]] bool gate_is_open() const { return is_open(made_.verdicts); }
 
-  void require_quarantine_paths() {
+  /// Rows can be set aside in memory, but not those of a table that is published: they would be lost.
+  void require_quarantine_paths(bool in_memory) {
     for (size_t table = 0; table < suite_.tables.size(); ++table) {
-      if (suite_.tables[table].spec.quarantine.empty())
+      const TableSpec& spec = suite_.tables[table].spec;
+      const bool needs_path = !in_memory || !spec.publish.empty();
+      if (needs_path && spec.quarantine.empty())
         refuse(table, "nothing is set aside without `publish` and `quarantine` paths, so this closes the gate");
     }
   }
@@ -165,7 +168,7 @@ class Quarantiner {
 Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, const Baselines& baselines, bool in_memory,
                            const Resources& resources) {
   Quarantiner steps(input, std::move(verdicts), resources);
-  if (!in_memory) steps.require_quarantine_paths();
+  steps.require_quarantine_paths(in_memory);
   if (!steps.gate_is_open()) return steps.finish();
 
   const bool picked_any = steps.pick_rows();
