@@ -12,8 +12,8 @@ class Wording {
 
   std::string operator()(const RowsFailed& rows) const {
     if (unreadable_ && rows.unreadable == rows.failed) return unreadable_rows();
-    const std::string message = format("{} in {} of {} asserted records{}{}", check_.claim.message, rows.failed,
-                                       rows.asserted, check_.claim.message_end, filter_suffix(check_));
+    std::string message = format("{} in {} of {} asserted records{}{}", check_.claim.message, rows.failed,
+                                 rows.asserted, check_.claim.message_end, filter_suffix(check_));
     if (!unreadable_) return message;
     return format("{}. {} of them cannot be read: {}", message, rows.unreadable, unreadable_->cause);
   }
