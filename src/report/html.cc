@@ -41,13 +41,11 @@ CellText text_of(const Cell& cell) {
   unreachable();
 }
 
+/// A plain cell is only its text. Most are, and inja copies each item of a loop.
 View shown_cell(const Cell& cell, bool at_fault) {
   CellText shown = text_of(cell);
-  View view;
-  view["text"] = std::move(shown.text);
-  view["token"] = text_or_null(shown.token);
-  view["at_fault"] = at_fault;
-  return view;
+  if (shown.token.empty() && !at_fault) return std::move(shown.text);
+  return {{"text", shown.text}, {"token", text_or_null(shown.token)}, {"at_fault", at_fault}};
 }
 
 View source_record_view(const SourceRecord& record, const RecordGrid& grid) {
