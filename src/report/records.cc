@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "base/assert.h"
-#include "base/fail.h"
 
 namespace sluice {
 namespace {
@@ -33,15 +32,13 @@ std::vector<std::string> columns_of(const std::vector<const SourceRecord*>& reco
 std::vector<ShownRow> rows_shown_for(const TableResult& table, const CheckResult& check) {
   std::vector<ShownRow> rows;
   const Anomaly* shape = nullptr;
-  const std::string usual =
-      check.message.substr(0, check.message.find(format(" in {} of ", check.failed_rows.value_or(0))));
   for (const Anomaly& anomaly : table.anomalies) {
     const auto failed = std::ranges::find(anomaly.failed_checks, check.name, &FailedCheck::check);
     if (failed == anomaly.failed_checks.end() || anomaly.source_records.empty()) continue;
     if (anomaly.type == Anomaly::Type::Shape) {
       shape = &anomaly;
     } else {
-      rows.push_back({&anomaly.source_records.front(), failed->message.starts_with(usual) ? "" : failed->message});
+      rows.push_back({&anomaly.source_records.front(), failed->adds_to_check ? failed->message : ""});
     }
   }
   if (shape == nullptr) return rows;
