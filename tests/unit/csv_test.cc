@@ -15,6 +15,7 @@
 
 #include "base/os/descriptor.h"
 #include "formats/csv/scanner.h"
+#include "formats/open_files.h"
 #include "sluice/error.h"
 #include "table/table.h"
 
@@ -65,11 +66,11 @@ Cells read_with_arrow(const std::string& text) {
 Cells read_with_sluice(const std::string& text, const Resources& resources) {
   Descriptor spool = Descriptor::temporary();
   spool.write(text);
-  const Table table({{spooled_file(std::move(spool), text.size(), "t.csv")}},
-                    {.options = {.format = FileFormat::Csv}, .resources = resources});
+  const auto table = open_files({.files = {{spooled_file(std::move(spool), text.size(), "t.csv")}}},
+                                {.options = {.format = FileFormat::Csv}, .resources = resources});
   Cells cells(text.size());
   cells.resize(
-      table.scan({.columns = {0, 1, 2}, .resources = resources}, "t", [&](unsigned, size_t, const Batch& batch) {
+      table->scan({.columns = {0, 1, 2}, .resources = resources}, "t", [&](unsigned, size_t, const Batch& batch) {
         for (size_t row = 0; row < batch.size; ++row) {
           for (const Vector& column : batch.columns) cells[batch.first_row + row].push_back(to_text(column.at(row)));
         }

@@ -1,7 +1,10 @@
 // Reads the top of a CSV file: its titles, its header and how it is written.
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "formats/csv/misreadings.h"
@@ -25,6 +28,9 @@ struct CsvLayout {
   bool quoting_in_doubt = false;
   HeaderMatcher header;
 };
+
+/// Whether a quote in the record joins lines that could be records of their own.
+bool has_doubtful_quote(const CsvLayout& layout, std::string_view record);
 
 struct CsvHeader {
   CsvLayout layout;

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "base/text.h"
-#include "formats/text/text_source.h"
+#include "formats/text/lines.h"
 
 namespace sluice {
 
@@ -34,7 +34,7 @@ void HeaderMatcher::expect(std::string_view field, size_t own_padding) {
   for (const size_t size : {field.size(), doubled}) {
     add(starts_, field.front(), size);
     // Space or a byte order mark may come before it.
-    for (size_t before = 0; before <= own_padding + kByteOrderMark.size(); ++before)
+    for (size_t before = 0; before <= own_padding + kUtf8ByteOrderMark.size(); ++before)
       add(endings_, field.back(), size + before);
   }
 }
@@ -56,7 +56,7 @@ bool HeaderMatcher::matches(const char* text, const uint32_t* ends) const {
   Arena arena;
   for (size_t i = 0; i < names_.size(); ++i) {
     std::string_view field(text + static_cast<uint32_t>(ends[i] + 1), text + ends[i + 1]);
-    if (field.starts_with(kByteOrderMark)) field.remove_prefix(kByteOrderMark.size());
+    if (field.starts_with(kUtf8ByteOrderMark)) field.remove_prefix(kUtf8ByteOrderMark.size());
     field = trim(without_line_end(field));
     cells.push_back(normalised(field.starts_with(dialect_.quote) ? unquote(field, dialect_.quote, arena) : field));
     if (i == 0 && !std::ranges::binary_search(names_, cells[0])) return false;

@@ -9,16 +9,17 @@
 #include <vector>
 
 #include "formats/csv/scanner.h"
+#include "formats/text/lines.h"
 
 namespace sluice {
 
 /// A set of fields, known only by one of their bytes and their size, which is quick enough to ask of every record.
 class FieldShapes {
  public:
-  void add(char byte, size_t size) { sizes_[static_cast<unsigned char>(byte)] |= uint64_t{1} << size % 64; }
+  void add(char byte, size_t size) { sizes_[static_cast<unsigned char>(byte)] |= uint64_t{1} << (size % 64); }
   void add_every_size(char byte) { sizes_[static_cast<unsigned char>(byte)] = ~uint64_t{0}; }
   [[nodiscard]] bool may_hold(char byte, uint32_t size) const {
-    return (sizes_[static_cast<unsigned char>(byte)] >> size % 64 & 1) != 0;
+    return ((sizes_[static_cast<unsigned char>(byte)] >> (size % 64)) & 1) != 0;
   }
 
  private:
@@ -37,7 +38,7 @@ class HeaderMatcher {
   /// Whether a record's first field, as it stands in the file, could be one of the names.
   [[nodiscard]] bool may_start_with(const char* field, uint32_t size) const {
     std::string_view bare(field, size);
-    if (bare.starts_with(kByteOrderMark)) bare.remove_prefix(kByteOrderMark.size());
+    if (bare.starts_with(kUtf8ByteOrderMark)) bare.remove_prefix(kUtf8ByteOrderMark.size());
     bare = unpadded(bare);
     if (bare.size() > 1 && bare[0] == dialect_.quote) bare = unpadded(bare.substr(1, bare.size() - 2));
     if (bare.empty()) return starts_.may_hold(dialect_.delimiter, 0);
@@ -51,8 +52,6 @@ class HeaderMatcher {
   [[nodiscard]] bool matches(const char* text, const uint32_t* ends) const;
 
  private:
-  static constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
   static std::string_view unpadded(std::string_view field) {
     while (!field.empty() && static_cast<unsigned char>(field.back()) <= ' ') field.remove_suffix(1);
     while (!field.empty() && static_cast<unsigned char>(field.front()) <= ' ') field.remove_prefix(1);

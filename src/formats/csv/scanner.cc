@@ -65,23 +65,38 @@ HWY_INLINE uint32_t* write_positions(uint64_t bits, uint32_t base, uint32_t* out
   return out + count;
 }
 
-/// `mask` moved on by one byte, taking in the last bit of the 64 before.
-HWY_INLINE uint64_t follow(uint64_t mask, uint64_t& carry) {
-  const uint64_t moved = mask << 1 | carry;
-  carry = mask >> 63;
-  return moved;
+/// Given one mask after another, marks the bytes that follow those that are marked.
+class NextBytes {
+ public:
+  explicit NextBytes(bool marks_first = false) : carry_(marks_first ? 1 : 0) {}
+
+  HWY_INLINE uint64_t advance(uint64_t mask) {
+    const uint64_t moved = mask << 1 | carry_;
+    carry_ = mask >> 63;
+    return moved;
+  }
+
+ private:
+  uint64_t carry_;
+};
+
+/// The bits for the bytes from `offset` on, in the mask of the 64 at `base`. It is less than 64 after that.
+HWY_INLINE uint64_t bits_from(size_t offset, size_t base) {
+  return offset > base ? ~uint64_t{0} << (offset - base) : ~uint64_t{0};
 }
 
+/// Takes 64 bytes at a time, as masks with one bit for each.
 template <bool Padded>
 CsvScan scan(std::string_view view, size_t stop, uint8_t delimiter, uint8_t quote, CsvIndex& index) {
   const ByteLanes d;
   const auto* text = reinterpret_cast<const uint8_t*>(view.data());
   uint32_t* const first = index.ends.data() + 1;
   uint32_t* out = first;
+  // All ones if the bytes before ended within quotes.
   uint64_t inside = 0;
-  uint64_t end_carry = 1;
-  uint64_t close_carry = 0;
-  uint64_t space_carry = 0;
+  NextBytes after_field_ends(true);
+  NextBytes after_padding;
+  NextBytes after_closing_quotes;
   uint64_t irregular = 0;
   uint64_t doubled = 0;
   size_t records = 0;
@@ -99,16 +114,20 @@ CsvScan scan(std::string_view view, size_t stop, uint8_t delimiter, uint8_t quot
     uint64_t ends = (delimiters | line_ends) & ~quoted;
 
     // Parity is right only while each quote opens a field, closes one or is half of a pair.
-    uint64_t starts = follow(ends, end_carry);
-    if constexpr (Padded) starts |= follow(starts & mask_of(at, ' '), space_carry);
-    const uint64_t after_close = follow(quotes & ~quoted, close_carry);
-    uint64_t stray = (quotes & quoted & ~(starts | after_close)) | (after_close & ~(ends | quotes | returns));
+    uint64_t starts = after_field_ends.advance(ends);
+    if constexpr (Padded) starts |= after_padding.advance(starts & mask_of(at, ' '));
+    const uint64_t after_close = after_closing_quotes.advance(quotes & ~quoted);
+    const uint64_t opens_within_field = quotes & quoted & ~(starts | after_close);
+    const uint64_t text_after_close = after_close & ~(ends | quotes | returns);
+    uint64_t stray = opens_within_field | text_after_close;
     doubled |= after_close & quotes;
 
-    uint64_t last = 0;
+    // The first of these ends the last record that starts before `stop`.
+    uint64_t final_ends = 0;
     if (base + 64 >= stop) [[unlikely]] {
-      last = line_ends & ~quoted & (stop - 1 > base ? ~uint64_t{0} << (stop - 1 - base) : ~uint64_t{0});
-      const uint64_t wanted = last ^ (last - 1);
+      final_ends = line_ends & ~quoted & bits_from(stop - 1, base);
+      // Up to its lowest bit, or all if it has none.
+      const uint64_t wanted = final_ends ^ (final_ends - 1);
       ends &= wanted;
       line_ends &= wanted;
       stray &= wanted;
@@ -117,7 +136,7 @@ CsvScan scan(std::string_view view, size_t stop, uint8_t delimiter, uint8_t quot
     records += std::popcount(line_ends & ~quoted);
     lines += std::popcount(line_ends);
     out = write_positions(ends, static_cast<uint32_t>(base), out);
-    if (last == 0) continue;
+    if (final_ends == 0) continue;
     if (irregular != 0) break;
     index.fields = out - first;
     index.records = records;
@@ -158,12 +177,15 @@ bool limit_instruction_sets() {
 
 CsvScan index_csv(std::string_view text, size_t stop, bool at_end, const CsvDialect& dialect, CsvIndex& index) {
   [[maybe_unused]] static const bool limited = limit_instruction_sets();
-  index.ends.room(text.size() + 192)[0] = UINT32_MAX;
+  // The scanner reads whole groups of 64 bytes, and writes positions past the last.
+  constexpr size_t kSpareEnds = 192;
+  uint32_t* ends = index.ends.room(text.size() + kSpareEnds);
+  ends[0] = UINT32_MAX;
   if (!text.empty()) {
     // A CR in the last byte may be half of a CRLF.
-    const std::string_view sure = text.substr(0, text.size() - (at_end ? 0 : 1));
-    const CsvScan result =
-        HWY_DYNAMIC_DISPATCH(scan_regular)(sure, at_end ? std::min(stop, text.size()) : stop, dialect, index);
+    const std::string_view sure = at_end ? text : text.substr(0, text.size() - 1);
+    const size_t sure_stop = at_end ? std::min(stop, text.size()) : stop;
+    const CsvScan result = HWY_DYNAMIC_DISPATCH(scan_regular)(sure, sure_stop, dialect, index);
     if (result == CsvScan::kDone || (result == CsvScan::kNeedsMore && !at_end)) return result;
   }
   return index_csv_exactly(text, stop, at_end, dialect, index);

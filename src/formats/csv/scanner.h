@@ -33,6 +33,10 @@ struct CsvIndex {
   bool inner_quotes = false;
   /// After kUnclosedQuote: where the quote opens.
   size_t quote_at = 0;
+
+  /// Offsets into the text, by a field's position in the index.
+  [[nodiscard]] uint32_t start_of(size_t field) const { return ends[field] + 1; }
+  [[nodiscard]] uint32_t end_of(size_t field) const { return ends[field + 1]; }
 };
 
 enum class CsvScan : uint8_t { kDone, kNeedsMore, kUnclosedQuote, kIrregular };

@@ -29,6 +29,7 @@ inline void append_escaped_field(std::string& out, std::string_view text, char d
 inline void append_csv_field(std::string& out, std::string_view text, char delimiter, char quote = '"') {
   if (quote == CsvDialect::kNoQuote) return append_escaped_field(out, text, delimiter);
   const auto is_special = [delimiter, quote](char c) {
+    // Most bytes come after the quote, and so after the line ends too.
     return c == delimiter || (c <= quote && (c == quote || c == '\n' || c == '\r'));
   };
   if (!text.empty() && text[0] != ' ' && std::ranges::none_of(text, is_special)) {
@@ -40,12 +41,19 @@ inline void append_csv_field(std::string& out, std::string_view text, char delim
   out += quote;
 }
 
-/// The same for a file that people open in a spreadsheet: text that would run as a formula gets an apostrophe first.
+/// Whether a spreadsheet might run the text.
+inline bool starts_like_formula(std::string_view text) {
+  const bool may_start_with_space = text.empty() || text[0] <= ' ';
+  const size_t lead = may_start_with_space ? text.find_first_not_of(" \t\r\n") : 0;
+  if (lead == std::string_view::npos) return false;
+  const char first = text[lead];
+  return first == '=' || first == '+' || first == '-' || first == '@' || text[0] == '\t' || text[0] == '\r';
+}
+
+/// Appends a field of a file that people open in a spreadsheet: text that would run as a formula gets an apostrophe.
 inline void append_report_field(std::string& out, std::string_view text, char delimiter, char quote = '"') {
-  const size_t lead = !text.empty() && text[0] > ' ' ? 0 : text.find_first_not_of(" \t\r\n");
-  const bool risky = lead != std::string_view::npos && (text[lead] == '=' || text[lead] == '+' || text[lead] == '-' ||
-                                                        text[lead] == '@' || text[0] == '\t' || text[0] == '\r');
-  if (risky && !parse_number(text).present()) return append_csv_field(out, "'" + std::string(text), delimiter, quote);
+  if (starts_like_formula(text) && !parse_number(text).present())
+    return append_csv_field(out, "'" + std::string(text), delimiter, quote);
   append_csv_field(out, text, delimiter, quote);
 }
 

@@ -58,7 +58,7 @@ void Discovery::see(std::string_view record) {
   arena_.clear();
   met_.clear();
   const bool valid = reader_.read(record, root_, arena_) == JsonObjectReader::Outcome::kRead;
-  any_valid |= valid;
+  if (valid) any_valid = true;
   for (JsonField* field : met_) {
     const Value value = std::exchange(field->value, {});
     if (!valid) continue;

@@ -8,21 +8,16 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/formats.h"
-#include "formats/json/cells.h"
 #include "formats/json/discovery.h"
 #include "formats/json/object_reader.h"
+#include "formats/json/parser.h"
 #include "formats/json/records.h"
+#include "formats/text/text_source.h"
+#include "formats/text/window.h"
 #include "table/malformed.h"
 
 namespace sluice {
 namespace {
-
-void add_fields(const JsonField& parent, Record& record) {
-  for (const auto& child : parent.children) {
-    record.add(child->path, child->value, child->depth > 1);
-    add_fields(*child, record);
-  }
-}
 
 /// The keys of a valid object, if one of them could be among `names`.
 std::vector<std::string> keys_that_may_clash(std::string_view object, std::span<const std::string_view> names) {
@@ -39,81 +34,6 @@ std::vector<std::string> keys_that_may_clash(std::string_view object, std::span<
   for (const auto& child : root.children) keys.push_back(child->key);
   return keys;
 }
-
-class JsonParser : public BlockParser {
- public:
-  JsonParser(bool array, const std::vector<const KeyPath*>& columns, bool exact_names, std::atomic<bool>& met_near_key)
-      : array_(array), cells_(columns, root_, reader_), met_near_key_(met_near_key) {
-    if (!exact_names) root_.watch_near_keys();
-  }
-
-  [[nodiscard]] size_t guess_start(std::string_view text) const override {
-    if (!array_) return after_line_end(text);
-    // An item mostly starts as the last one did: with the same first key.
-    return open_request_.empty() ? std::string_view::npos : text.find(open_request_, 1);
-  }
-
-  std::optional<Extent> split(std::string_view text, size_t stop, bool at_end) override {
-    text_ = text.data();
-    return (array_ ? split_json_array : split_json_lines)(text, stop, at_end, records_);
-  }
-
-  void accept() override {
-    if (array_ && !records_.empty()) open_request_ = records_[0].substr(0, std::min<size_t>(records_[0].find(':'), 64));
-  }
-
-  void fill(Batch& batch) override {
-    read_records(batch);
-    if (reader_.met_near_key) met_near_key_ = true;
-  }
-
-  [[nodiscard]] std::string_view text_of(size_t row) const override { return records_[row]; }
-
-  bool read_whole(size_t row, Record& record) override {
-    JsonField root;
-    reader_.admits = [](const JsonField&, std::string_view) { return true; };
-    if (reader_.read(records_[row], root, *record.arena) != JsonObjectReader::Outcome::kRead) return false;
-    add_fields(root, record);
-    return true;
-  }
-
- private:
-  void read_records(Batch& batch) {
-    arena_.clear();
-    const size_t rows = records_.size();
-    batch.malformed = nullptr;
-    cells_.start(rows, batch.columns);
-    const auto take = [&](size_t row) { cells_.take(row, batch.columns); };
-    if (!array_ && reader_.read_lines(records_, root_, arena_, take)) return;
-    cells_.forget();
-    cells_.start(rows, batch.columns);
-    uint8_t* malformed = malformed_.room(rows);
-    for (size_t row = 0; row < rows; ++row) {
-      const auto outcome = reader_.read(records_[row], root_, arena_);
-      if (outcome == JsonObjectReader::Outcome::kTooDeep) {
-        throw Broken{static_cast<size_t>(records_[row].data() - text_),
-                     format("nesting is deeper than the limit of {}", kMaxNesting)};
-      }
-      malformed[row] = outcome == JsonObjectReader::Outcome::kRead ? 0 : 1;
-      if (malformed[row] != 0) {
-        batch.malformed = malformed;
-        cells_.forget();
-      }
-      take(row);
-    }
-  }
-
-  bool array_;
-  std::string open_request_;
-  JsonField root_;
-  JsonObjectReader reader_;
-  JsonCells cells_;
-  std::atomic<bool>& met_near_key_;
-  const char* text_ = nullptr;
-  std::vector<std::string_view> records_;
-  Buffer<uint8_t> malformed_;
-  Arena arena_;
-};
 
 class JsonSource : public TextSource, public MalformedCauses {
  public:
@@ -132,22 +52,29 @@ class JsonSource : public TextSource, public MalformedCauses {
   }
 
   [[nodiscard]] Framing framing(std::span<const std::string_view> /*added*/) const override {
-    return array_ ? Framing{preamble_, ",\n", "]\n"} : Framing{preamble_};
+    return is_array_ ? Framing{preamble_, ",\n", "]\n"} : Framing{preamble_};
   }
 
   void extend(std::string& out, std::string_view raw, bool malformed, std::span<const std::string_view> names,
               std::span<const Value> values) const override {
-    const std::string_view inside = raw.substr(0, raw.rfind('}'));
-    out += malformed ? "{\"_record\":" + quote(without_line_end(raw)) : std::string(inside);
+    bool has_members = true;
     // A key that no check needs may come too late to be a column, so the caller could not avoid its name.
-    const std::vector<std::string> keys = malformed ? std::vector<std::string>() : keys_that_may_clash(raw, names);
+    std::vector<std::string> keys;
+    if (malformed) {
+      out += "{\"_record\":" + quote(without_line_end(raw));
+    } else {
+      const std::string_view unclosed = raw.substr(0, raw.rfind('}'));
+      out += unclosed;
+      has_members = trim_unicode(unclosed) != "{";
+      keys = keys_that_may_clash(raw, names);
+    }
     for (size_t i = 0; i < names.size(); ++i) {
       const bool taken = std::ranges::count(keys, names[i]) > 0;
       const std::string name = taken ? added_column_name(names[i], keys) : std::string(names[i]);
-      const bool first = i == 0 && !malformed && trim_unicode(inside) == "{";
-      out += format("{}{}:{}", first ? "" : ",", quote(name), to_json(to_cell(values[i])));
+      if (has_members || i > 0) out += ',';
+      out += format("{}:{}", quote(name), to_json(to_cell(values[i])));
     }
-    out += array_ ? "}" : "}\n";
+    out += is_array_ ? "}" : "}\n";
   }
 
   [[nodiscard]] std::string why_malformed(std::string_view /*record*/) const override {
@@ -155,23 +82,27 @@ class JsonSource : public TextSource, public MalformedCauses {
   }
 
  private:
+  /// The offset of the next byte that is no white space.
+  size_t skip_space(Window& window, size_t from) const {
+    for (;;) {
+      const size_t found = window.from(0).find_first_not_of(kJsonSpace, from);
+      if (found != std::string_view::npos) return found;
+      if (window.end()) fail("{} is {}", file_->name, is_array_ ? "cut off: its JSON array is never closed" : "empty");
+      if (window.from(0).size() > kMaxRecordBytes) fail_record_too_long(*file_, 1);
+      window.grow();
+    }
+  }
+
   void read_preamble() {
     const auto bytes = open_text(*file_, encoding_);
     Window window(*bytes);
     window.load(0, 4096);
-    const auto first_after = [&](size_t from) {
-      while (window.from(0).find_first_not_of(kJsonSpace, from) == std::string_view::npos) {
-        if (window.end()) fail("{} is {}", file_->name, array_ ? "cut off: its JSON array is never closed" : "empty");
-        if (window.from(0).size() > kMaxRecordBytes) fail_record_too_long(*file_, 1);
-        window.grow();
-      }
-      return window.from(0).find_first_not_of(kJsonSpace, from);
-    };
-    const size_t mark = window.from(0).starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    const size_t mark = window.from(0).starts_with(kUtf8ByteOrderMark) ? kUtf8ByteOrderMark.size() : 0;
+    // UTF-16 with no byte order mark has a zero in its first character.
     if (window.from(0).substr(0, 2).find('\0') != std::string_view::npos) fail_not_utf8(*file_, 1);
-    const size_t first = first_after(mark);
-    array_ = window.from(0)[first] == '[';
-    const size_t start = array_ ? first_after(first + 1) : mark;
+    const size_t first = skip_space(window, mark);
+    is_array_ = window.from(0)[first] == '[';
+    const size_t start = is_array_ ? skip_space(window, first + 1) : mark;
     preamble_ = window.from(0).substr(0, start);
   }
 
@@ -202,12 +133,12 @@ class JsonSource : public TextSource, public MalformedCauses {
   std::unique_ptr<BlockParser> parser(const ScanRequest& request) override {
     std::vector<const KeyPath*> wanted;
     for (const size_t column : request.columns) wanted.push_back(&paths_[column]);
-    return std::make_unique<JsonParser>(array_, wanted, exact_names_, met_near_key_);
+    return json_parser(is_array_, wanted, exact_names_, met_near_key_);
   }
 
   bool exact_names_;
   std::atomic<bool> met_near_key_ = false;
-  bool array_ = false;
+  bool is_array_ = false;
   std::vector<KeyPath> paths_;
 };
 

@@ -8,7 +8,7 @@ void NearKeys::add(std::string_view key, JsonField* field) {
   const std::string folded = fold(key);
   if (folded.empty()) return;
   fields_[folded].push_back(field);
-  sizes_ |= uint64_t{1} << folded.size() % 64;
+  sizes_ |= uint64_t{1} << (folded.size() % 64);
   firsts_ |= bit_of(folded.front());
   lasts_ |= bit_of(folded.back());
 }

@@ -21,7 +21,7 @@ class NearKeys {
   [[nodiscard]] bool may_hold(std::string_view key) const {
     if (key.empty()) return false;
     if (key.front() == ' ' || key.back() == ' ') return true;
-    if ((sizes_ >> key.size() % 64 & 1) == 0) return false;
+    if (((sizes_ >> (key.size() % 64)) & 1) == 0) return false;
     return (firsts_ & bit_of(key.front())) != 0 && (lasts_ & bit_of(key.back())) != 0;
   }
 

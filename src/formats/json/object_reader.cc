@@ -24,34 +24,51 @@ std::string_view without_trailing_space(std::string_view token) {
   return token;
 }
 
+[[gnu::always_inline]] inline const char* skip_digits(const char* at) {
+  while (is_digit(*at)) ++at;
+  return at;
+}
+
+/// The byte after the token must be readable, and is never part of a number.
 [[gnu::always_inline]] inline bool is_json_number(std::string_view token) {
   const char* at = token.data();
-  const auto digits = [&at] {
-    const char* start = at;
-    while (is_digit(*at)) ++at;
-    return at > start;
-  };
   if (*at == '-') ++at;
-  if (*at == '0') {
-    ++at;
-  } else if (!digits()) {
-    return false;
-  }
+  if (!is_digit(*at)) return false;
+  at = *at == '0' ? at + 1 : skip_digits(at + 1);
   if (*at == '.') {
-    ++at;
-    if (!digits()) return false;
+    if (!is_digit(at[1])) return false;
+    at = skip_digits(at + 2);
   }
   if (*at == 'e' || *at == 'E') {
-    at += at[1] == '+' || at[1] == '-' ? 2 : 1;
-    if (!digits()) return false;
+    ++at;
+    if (*at == '+' || *at == '-') ++at;
+    if (!is_digit(*at)) return false;
+    at = skip_digits(at + 1);
   }
   return at == token.data() + token.size();
+}
+
+/// Takes the value of one of simdjson's results. False if that is an error.
+template <typename Result, typename T>
+[[gnu::always_inline]] inline bool get(Result&& result, T& value) {
+  return std::forward<Result>(result).get(value) == simdjson::SUCCESS;
+}
+
+[[gnu::always_inline]] inline bool has_backslash(std::string_view text) {
+  return text.find('\\') != std::string_view::npos;
+}
+
+[[gnu::always_inline]] inline bool is_wanted(const JsonField* field) { return field != nullptr && field->wanted; }
+
+void spell_key(std::string_view key, std::string& spelled) {
+  if (spelled.back() != '{') spelled += ',';
+  spelled.append(quote(key)).append(":");
 }
 
 }  // namespace
 
 [[gnu::always_inline]] inline JsonField* JsonField::find(std::string_view child) const {
-  if ((key_sizes_ >> child.size() % 64 & 1) == 0) return nullptr;
+  if (((key_sizes_ >> (child.size() % 64)) & 1) == 0) return nullptr;
   if (children.size() > kFewKeys) {
     const auto found = by_key_.find(child);
     return found != by_key_.end() ? found->second : nullptr;
@@ -70,7 +87,7 @@ JsonField& JsonField::add(std::string_view child) {
   added.depth = depth + 1;
   added.parent = this;
   by_key_.emplace(added.key, &added);
-  key_sizes_ |= uint64_t{1} << child.size() % 64;
+  key_sizes_ |= uint64_t{1} << (child.size() % 64);
   return added;
 }
 
@@ -94,25 +111,26 @@ class JsonObjectReader::Walker {
     too_deep_ = false;
     const simdjson::error_code status = parser_.iterate(text, text.size() + simdjson::SIMDJSON_PADDING).get(document);
     if (status == simdjson::MEMALLOC) throw std::bad_alloc();
-    if (status == simdjson::SUCCESS && top_object(document, text, root, arena) && document.at_end())
-      return Outcome::kRead;
-    return too_deep_ ? Outcome::kTooDeep : Outcome::kMalformed;
+    if (status != simdjson::SUCCESS) return Outcome::kMalformed;
+    const bool valid = top_object(document, text, root, arena);
+    if (too_deep_) return Outcome::kTooDeep;
+    return valid && document.at_end() ? Outcome::kRead : Outcome::kMalformed;
   }
 
   bool read_lines(std::span<const std::string_view> lines, JsonField& root, Arena& arena,
                   const std::function<void(size_t)>& take) {
     const std::string_view text(lines.front().data(), lines.back().data() + lines.back().size());
     ondemand::document_stream documents;
-    if (parser_.iterate_many(text.data(), text.size(), text.size() + 1).get(documents) != simdjson::SUCCESS)
-      return false;
+    if (!get(parser_.iterate_many(text.data(), text.size(), text.size() + 1), documents)) return false;
     // If an object starts at each line and nowhere else, none runs over or shares a line. Only the last line could
     // still have more on it, so that is read by itself.
     auto next = documents.begin();
     for (size_t line = 0; line < lines.size(); ++line, ++next) {
       ondemand::document_reference document;
-      if (!(next != documents.end()) || (*next).get(document) != simdjson::SUCCESS ||
-          text.data() + next.current_index() != lines[line].data())
-        return false;
+      const bool has_document = next != documents.end();
+      if (!has_document || !get(*next, document)) return false;
+      const bool starts_its_line = text.data() + next.current_index() == lines[line].data();
+      if (!starts_its_line) return false;
       if (line + 1 == lines.size()) break;
       if (!top_object(document, lines[line], root, arena)) return false;
       take(line);
@@ -127,25 +145,25 @@ class JsonObjectReader::Walker {
   bool top_object(Document& document, std::string_view text, JsonField& root, Arena& arena) {
     arena_ = &arena;
     ++objects_read_;
-    escapes_ = text.find('\\') != std::string_view::npos;
+    has_escapes_ = has_backslash(text);
     ondemand::object top;
-    const bool valid = document.get_object().get(top) == simdjson::SUCCESS && object(top, &root, nullptr, 1);
-    if (!approached_.empty()) [[unlikely]]
-      mark_approached();
+    const bool valid = get(document.get_object(), top) && object(top, &root, nullptr, 1);
+    if (!near_fields_.empty()) [[unlikely]]
+      mark_near_fields();
     return valid;
   }
 
-  [[gnu::noinline]] void approach(const NearKeys& fields, std::string_view key) {
-    for (JsonField* field : fields.find(key)) approached_.push_back(field);
+  [[gnu::noinline]] void note_near_key(const NearKeys& fields, std::string_view key) {
+    for (JsonField* field : fields.find(key)) near_fields_.push_back(field);
   }
 
-  [[gnu::noinline]] void mark_approached() {
-    for (JsonField* field : approached_) {
-      if (field->met_in == objects_read_) continue;
+  [[gnu::noinline]] void mark_near_fields() {
+    for (JsonField* field : near_fields_) {
+      if (was_met(*field)) continue;
       owner_.met_near_key = true;
       mark(*field, Value::unreadable(Fault::Mismatch));
     }
-    approached_.clear();
+    near_fields_.clear();
   }
 
   /// Gives one value to a field and to all below it.
@@ -155,12 +173,26 @@ class JsonObjectReader::Walker {
     for (const auto& child : field.children) mark(*child, unreadable);
   }
 
-  /// True if the object has had this key before.
-  [[gnu::always_inline]] bool meet(JsonField& field) const {
-    if (field.met_in == objects_read_) return true;
+  /// Whether the current record has had this key.
+  [[nodiscard, gnu::always_inline]] bool was_met(const JsonField& field) const { return field.met_in == objects_read_; }
+
+  [[gnu::always_inline]] void meet(JsonField& field) const {
+    if (was_met(field)) return;
     field.met_in = objects_read_;
     if (owner_.met != nullptr) owner_.met->push_back(&field);
-    return false;
+  }
+
+  /// Null for a key that is no field and may not become one. Notes the fields that the key is near to.
+  [[gnu::always_inline]] JsonField* field_for(JsonField& parent, const NearKeys* near_keys, std::string_view key) {
+    JsonField* field = parent.find(key);
+    if (field == nullptr && owner_.admits && owner_.admits(parent, key)) {
+      field = &parent.add(key);
+      field->wanted = true;
+    }
+    const bool may_be_near = field != nullptr ? field->has_twin_ : near_keys != nullptr && near_keys->may_hold(key);
+    if (may_be_near) [[unlikely]]
+      note_near_key(*near_keys, key);
+    return field;
   }
 
   // Each of these returns false for invalid JSON, and appends compact JSON to `spelled` if that is set.
@@ -170,26 +202,25 @@ class JsonObjectReader::Walker {
     if (spelled != nullptr) *spelled += '{';
     for (auto result : entries) {
       ondemand::field entry;
-      if (std::move(result).get(entry) != simdjson::SUCCESS) return false;
-      std::string_view key = entry.escaped_key();
-      if (escapes_ && key.find('\\') != std::string_view::npos &&
-          entry.unescaped_key(true).get(key) != simdjson::SUCCESS)
-        return false;
-      JsonField* field = parent != nullptr ? parent->find(key) : nullptr;
-      if (field == nullptr && parent != nullptr && owner_.admits && owner_.admits(*parent, key)) {
-        field = &parent->add(key);
-        field->wanted = true;
-      }
-      const bool may_be_near = field != nullptr ? field->has_twin_ : near_keys != nullptr && near_keys->may_hold(key);
-      if (may_be_near) [[unlikely]]
-        approach(*near_keys, key);
-      if (spelled != nullptr) spelled->append(spelled->back() == '{' ? "" : ",").append(quote(key)).append(":");
-      const bool repeated = field != nullptr && meet(*field);
-      if (!value(entry.value(), field, spelled, depth)) return false;
-      // Readers disagree on which of the two counts.
-      if (repeated && field->wanted) field->value = Value::unreadable(Fault::Repeated);
+      if (!get(std::move(result), entry) || !member(entry, parent, near_keys, spelled, depth)) return false;
     }
     if (spelled != nullptr) *spelled += '}';
+    return true;
+  }
+
+  [[gnu::always_inline]] bool member(ondemand::field& entry, JsonField* parent, const NearKeys* near_keys,
+                                     std::string* spelled, int depth) {
+    std::string_view key = entry.escaped_key();
+    if (has_escapes_ && has_backslash(key)) {
+      if (!get(entry.unescaped_key(true), key)) return false;
+    }
+    JsonField* field = parent != nullptr ? field_for(*parent, near_keys, key) : nullptr;
+    if (spelled != nullptr) spell_key(key, *spelled);
+    const bool repeated = field != nullptr && was_met(*field);
+    if (field != nullptr) meet(*field);
+    if (!value(entry.value(), field, spelled, depth)) return false;
+    // Readers disagree on which of the two counts.
+    if (repeated && field->wanted) field->value = Value::unreadable(Fault::Repeated);
     return true;
   }
 
@@ -200,7 +231,7 @@ class JsonObjectReader::Walker {
       has_items = true;
       ondemand::value item;
       if (spelled != nullptr && spelled->back() != '[') *spelled += ',';
-      if (result.get(item) != simdjson::SUCCESS || !value(item, nullptr, spelled, depth)) return false;
+      if (!get(result, item) || !value(item, nullptr, spelled, depth)) return false;
     }
     if (spelled != nullptr) *spelled += ']';
     if (field == nullptr || !has_items) return true;
@@ -209,62 +240,84 @@ class JsonObjectReader::Walker {
   }
 
   bool container(ondemand::value& node, bool is_object, JsonField* field, std::string* spelled, int depth) {
-    if (depth >= kMaxNesting) return !(too_deep_ = true);
-    const bool wanted = field != nullptr && field->wanted;
+    if (depth >= kMaxNesting) {
+      too_deep_ = true;
+      return false;
+    }
+    const bool wanted = is_wanted(field);
     std::string own;
     if (wanted && spelled == nullptr) spelled = &own;
     const size_t start = wanted ? spelled->size() : 0;
-    ondemand::object entries;
-    ondemand::array items;
-    const bool valid =
-        is_object ? node.get_object().get(entries) == simdjson::SUCCESS && object(entries, field, spelled, depth + 1)
-                  : node.get_array().get(items) == simdjson::SUCCESS && array(items, field, spelled, depth + 1);
-    if (valid && wanted) field->value = Value::of(Kind::Nested, arena_->keep(std::string_view(*spelled).substr(start)));
-    return valid;
+    if (is_object) {
+      ondemand::object entries;
+      if (!get(node.get_object(), entries) || !object(entries, field, spelled, depth + 1)) return false;
+    } else {
+      ondemand::array items;
+      if (!get(node.get_array(), items) || !array(items, field, spelled, depth + 1)) return false;
+    }
+    if (wanted) field->value = Value::of(Kind::Nested, arena_->keep(std::string_view(*spelled).substr(start)));
+    return true;
   }
 
   [[gnu::always_inline]] bool value(ondemand::value& node, JsonField* field, std::string* spelled, int depth) {
     const std::string_view raw = node.raw_json_token();
     if (raw.empty()) return false;
     if (raw[0] == '{' || raw[0] == '[') return container(node, raw[0] == '{', field, spelled, depth);
-    std::string_view token = without_trailing_space(raw);
-    const bool wanted = field != nullptr && field->wanted;
+    const std::string_view token = without_trailing_space(raw);
+    if (raw[0] == '"') return string(node, token, field, spelled);
+    if (!is_json_number(token)) return word(token, field, spelled);
+    if (is_wanted(field)) field->value = parse_number(token);
+    if (spelled != nullptr) *spelled += token;
+    return true;
+  }
+
+  [[gnu::always_inline]] bool string(ondemand::value& node, std::string_view token, JsonField* field,
+                                     std::string* spelled) {
+    std::string_view text = token.substr(1, token.size() - 2);
+    if (has_escapes_ && has_backslash(text)) {
+      if (!get(node.get_string(true), text)) return false;
+      if (is_wanted(field)) text = arena_->keep(text);
+      if (spelled != nullptr) *spelled += quote(text);
+    } else {
+      // Otherwise the parser would not move past it.
+      ondemand::raw_json_string consumed;
+      if (!get(node.get_raw_json_string(), consumed)) return false;
+      if (spelled != nullptr) *spelled += token;
+    }
+    if (is_wanted(field)) field->value = Value::of(Kind::Text, text);
+    return true;
+  }
+
+  /// Python also writes the infinities and NaN, which are not JSON.
+  [[gnu::always_inline]] static bool word(std::string_view token, JsonField* field, std::string* spelled) {
     Value read;
-    if (raw[0] == '"') {
-      std::string_view text = token.substr(1, token.size() - 2);
-      if (escapes_ && text.find('\\') != std::string_view::npos) {
-        if (node.get_string(true).get(text) != simdjson::SUCCESS) return false;
-        if (wanted) text = arena_->keep(text);
-      } else if (ondemand::raw_json_string consumed; node.get_raw_json_string().get(consumed) != simdjson::SUCCESS) {
-        return false;
-      }
-      read = Value::of(Kind::Text, text);
-    } else if (is_json_number(token)) {
-      if (wanted) read = parse_number(token);
-    } else if (token == "true" || token == "false") {
+    std::string_view spelling = token;
+    if (token == "true" || token == "false") {
       read = Value::boolean(token == "true");
-    } else if (token == "Infinity" || token == "-Infinity") {
-      // Python writes these and NaN, which are not JSON.
-      read = Value::floating(token[0] == '-' ? -INFINITY : INFINITY);
-      token = token[0] == '-' ? "\"-inf\"" : "\"inf\"";
     } else if (token == "null" || token == "NaN") {
-      token = "null";
+      spelling = "null";
+    } else if (token == "Infinity") {
+      read = Value::floating(INFINITY);
+      spelling = "\"inf\"";
+    } else if (token == "-Infinity") {
+      read = Value::floating(-INFINITY);
+      spelling = "\"-inf\"";
     } else {
       return false;
     }
-    if (wanted) field->value = read;
-    if (spelled != nullptr)
-      *spelled += raw[0] == '"' && token.find('\\') != std::string_view::npos ? quote(read.text()) : token;
+    if (is_wanted(field)) field->value = read;
+    if (spelled != nullptr) *spelled += spelling;
     return true;
   }
 
   JsonObjectReader& owner_;
   /// The fields that a key of the current record is near to.
-  std::vector<JsonField*> approached_;
+  std::vector<JsonField*> near_fields_;
   ondemand::parser parser_;
   Arena* arena_ = nullptr;
   uint64_t objects_read_ = 0;
-  bool escapes_ = false;
+  /// Anywhere in the current record.
+  bool has_escapes_ = false;
   bool too_deep_ = false;
 };
 

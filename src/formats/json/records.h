@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/text/text_source.h"
+#include "formats/text/block_parser.h"
 
 namespace sluice {
 

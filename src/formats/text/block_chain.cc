@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
+
 namespace sluice {
 
 std::optional<uint64_t> BlockChain::claim() {
   if ((turn_.load(std::memory_order_relaxed) & kEnded) != 0) return std::nullopt;
-  return claimed_++;
+  return claimed_.fetch_add(1);
 }
 
 std::optional<TextPosition> BlockChain::await(uint64_t block) {
@@ -24,7 +26,9 @@ void BlockChain::pass(TextPosition next) {
   if (next.row > position_.row) marks_.push_back(position_);
   position_ = next;
   uint32_t turn = turn_.load();
-  while ((turn & kEnded) == 0 && !turn_.compare_exchange_weak(turn, (turn + 1) % kEnded)) {
+  // Another thread may end the chain meanwhile.
+  while ((turn & kEnded) == 0) {
+    if (turn_.compare_exchange_weak(turn, (turn + 1) % kEnded)) break;
   }
   turn_.notify_all();
 }
@@ -40,6 +44,7 @@ void BlockChain::end() {
 }
 
 TextPosition mark_before(const std::vector<TextPosition>& marks, uint64_t row) {
+  SLUICE_ASSERT(!marks.empty() && marks.front().row <= row);
   return *(std::ranges::upper_bound(marks, row, {}, &TextPosition::row) - 1);
 }
 

@@ -37,6 +37,16 @@ bool is_lone_caption(std::span<const HeaderCandidate> lines) {
   return !parse_number(line.first).present() && (is_sentence || is_spread);
 }
 
+/// How many of the folded names are among the cells.
+size_t count_held(const std::set<std::string>& names, const HeaderCandidate& cells) {
+  std::set<std::string> held;
+  for (const std::string& cell : cells) {
+    std::string name = fold(cell);
+    if (names.contains(name)) held.insert(std::move(name));
+  }
+  return held.size();
+}
+
 }  // namespace
 
 void name_unnamed_columns(std::vector<std::string>& names) {
@@ -59,20 +69,18 @@ size_t choose_header(const std::vector<std::string>& fields,
   if (fields.empty()) return 0;
   std::set<std::string> wanted;
   for (const std::string& field : fields) wanted.insert(fold(field));
-  size_t chosen = 0;
+  std::optional<size_t> chosen;
   for (size_t index = 0; index <= kMaxTitleLines; ++index) {
     const auto line = next_line();
     if (!line) break;
-    std::set<std::string> held;
-    for (const std::string& cell : *line) {
-      if (std::string name = fold(cell); wanted.contains(name)) held.insert(std::move(name));
-      if (index == 0 && !held.empty()) return 0;
-    }
-    if (held.size() < wanted.size()) continue;
-    if (chosen != 0) return 0;
+    const size_t held = count_held(wanted, *line);
+    if (index == 0 && held > 0) return 0;
+    if (held < wanted.size()) continue;
+    const bool is_second_candidate = chosen.has_value();
+    if (is_second_candidate) return 0;
     chosen = index;
   }
-  return chosen;
+  return chosen.value_or(0);
 }
 
 bool shaped_like_records(std::span<const HeaderCandidate> above, const HeaderCandidate& header) {
@@ -90,9 +98,9 @@ bool shaped_like_records(std::span<const HeaderCandidate> above, const HeaderCan
     const bool heads_another_table = line.first == columns.first && &cells != &above.back();
     if (heads_another_table) return true;
     if (line.filled > 1 && (line.width == columns.width || starts_with_number)) return true;
-    labelled += line.filled > 1 ? 1 : 0;
-    wider += line.filled > 2 ? 1 : 0;
-    numbers += starts_with_number ? 1 : 0;
+    if (line.filled > 1) ++labelled;
+    if (line.filled > 2) ++wider;
+    if (starts_with_number) ++numbers;
   }
   // In one column every line has a record's shape, but a lone line of words is no table with rows.
   if (columns.width == 1) return above.size() > 1 || numbers > 0;

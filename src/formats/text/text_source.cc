@@ -1,12 +1,14 @@
 #include "formats/text/text_source.h"
 
 #include <algorithm>
-#include <cstring>
+#include <optional>
 #include <utility>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/text/window.h"
 
 namespace sluice {
 namespace {
@@ -19,68 +21,34 @@ size_t with_slack(size_t block_bytes) { return block_bytes + block_bytes / 64 + 
   fail("{}, line {}: {}", file.name, first_line + count_line_ends(text.substr(0, broken.offset)), broken.problem);
 }
 
+/// Only the last record of a block can be much longer than the block.
+void require_short_last_record(const File& file, std::string_view text, uint64_t first_line, std::string_view last) {
+  if (last.size() > kMaxRecordBytes)
+    fail_record_too_long(file, first_line + count_line_ends({text.data(), last.data()}));
+}
+
 /// Splits from a proved start, reading as much more as the last record needs.
 BlockParser::Extent split_whole(const File& file, Window& window, BlockParser& parser, const TextPosition& start,
                                 size_t stop) {
-  for (;; window.grow()) {
+  for (;;) {
     const std::string_view text = window.from(start.offset);
+    std::optional<BlockParser::Extent> extent;
     try {
-      const auto extent = parser.split(text, stop, window.end().has_value());
-      const size_t least = extent ? extent->bytes : text.size();
-      if (least > kMaxRecordBytes + (extent ? 0 : stop)) {
-        const auto last = extent && extent->rows > 0 ? parser.text_of(extent->rows - 1) : text;
-        if (last.size() > kMaxRecordBytes)
-          fail_record_too_long(file, start.line + count_line_ends({text.data(), last.data()}));
-      }
-      if (extent) return *extent;
+      extent = parser.split(text, stop, window.end().has_value());
     } catch (const BlockParser::Broken& broken) {
       fail_broken(file, text, start.line, broken);
     }
+    if (extent) {
+      if (extent->bytes > kMaxRecordBytes)
+        require_short_last_record(file, text, start.line, extent->rows > 0 ? parser.text_of(extent->rows - 1) : text);
+      return *extent;
+    }
+    if (text.size() > stop + kMaxRecordBytes) fail_record_too_long(file, start.line);
+    window.grow();
   }
 }
 
 }  // namespace
-
-void Window::load(uint64_t offset, size_t size) {
-  offset_ = offset;
-  size_ = 0;
-  end_.reset();
-  // The kernel copies fastest between equal places in a cache line. On some processors, others take three times as
-  // long.
-  constexpr size_t kLine = 64;
-  lead_ = (offset - reinterpret_cast<uintptr_t>(buffer_.room(kLine + size + kPadding + 1))) % kLine;
-  read(size);
-}
-
-void Window::grow() { read(size_ + std::min(size_, kMaxRecordBytes / 4)); }
-
-void Window::read(size_t size) {
-  char* text = buffer_.room(lead_ + size + kPadding + 1, lead_ + size_) + lead_;
-  size_ += bytes_.read_at(offset_ + size_, text + size_, size - size_);
-  if (size_ < size) {
-    end_ = offset_ + size_;
-    if (size_ > 0 && text[size_ - 1] != '\n' && text[size_ - 1] != '\r') text[size_++] = '\n';
-  }
-  std::memset(text + size_, 0, kPadding);
-}
-
-std::string_view Window::from(uint64_t offset) const {
-  return std::string_view(buffer_.data() + lead_, size_).substr(std::min<uint64_t>(offset - offset_, size_));
-}
-
-size_t after_line_end(std::string_view text, size_t from) {
-  for (size_t at = from; at < text.size(); ++at) {
-    if (text[at] == '\n' || text[at] == '\r') return at + (text.substr(at, 2) == "\r\n" ? 2 : 1);
-  }
-  return std::string_view::npos;
-}
-
-uint64_t count_line_ends(std::string_view text) {
-  uint64_t count = count_bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size(), '\n');
-  for (size_t at = 0; (at = text.find('\r', at)) != std::string_view::npos; ++at)
-    count += text.substr(at, 2) != "\r\n" ? 1 : 0;
-  return count;
-}
 
 class TextSource::TextScan : public Scan {
  public:
@@ -122,50 +90,72 @@ class TextSource::TextReader : public Reader {
   }
 
  private:
-  std::optional<BlockParser::Extent> try_split(uint64_t from, uint64_t stop) {
+  /// Loads the block, and tells where its first record probably starts: at its end, if none does.
+  uint64_t load_and_guess(uint64_t block) {
+    const uint64_t begin = scan_.chain.begin(block);
+    const uint64_t stop = scan_.chain.begin(block + 1);
+    if (block == 0) {
+      window_.load(begin, with_slack(stop - begin));
+      return begin;
+    }
+    // The byte before tells whether a record starts at the very first.
+    const uint64_t from = begin - 1;
+    window_.load(from, with_slack(stop - from));
+    return from + std::min<uint64_t>(parser_->guess_start(window_.from(from)), stop - from);
+  }
+
+  /// Empty for any trouble, which may come only of a wrong guess.
+  std::optional<BlockParser::Extent> split_from_guess(uint64_t guess, uint64_t stop) {
+    if (guess >= stop) return std::nullopt;
     try {
-      const auto extent = parser_->split(window_.from(from), stop - from, window_.end().has_value());
-      return extent && valid_utf8(from, *extent) ? extent : std::nullopt;
+      const auto extent = parser_->split(window_.from(guess), stop - guess, window_.end().has_value());
+      if (!extent || !valid_utf8(guess, *extent)) return std::nullopt;
+      return extent;
     } catch (const BlockParser::Broken&) {
       return std::nullopt;
     }
+  }
+
+  BlockParser::Extent split_from_proved(const TextPosition& start, uint64_t stop) {
+    const BlockParser::Extent extent = split_whole(file_, window_, *parser_, start, stop - start.offset);
+    if (!valid_utf8(start.offset, extent)) {
+      const std::string_view text = window_.from(start.offset);
+      fail_not_utf8(file_, start.line + count_line_ends(text.substr(0, utf8_prefix(text))));
+    }
+    return extent;
   }
 
   [[nodiscard]] bool valid_utf8(uint64_t from, const BlockParser::Extent& extent) const {
     return extent.known_ascii || is_utf8(window_.from(from).substr(0, extent.bytes));
   }
 
+  /// False if the block has no rows.
   bool read_block(uint64_t block, Batch& batch) {
     BlockChain& chain = scan_.chain;
     const uint64_t stop = chain.begin(block + 1);
-    const uint64_t from = chain.begin(block) - (block > 0 ? 1 : 0);
-    window_.load(from, with_slack(stop - from));
-    const uint64_t guess =
-        from + (block > 0 ? std::min<uint64_t>(parser_->guess_start(window_.from(from)), stop - from) : 0);
-    auto extent = guess < stop ? try_split(guess, stop) : std::nullopt;
+    const uint64_t guess = load_and_guess(block);
+    const auto guessed = split_from_guess(guess, stop);
 
     const auto start = chain.await(block);
     if (!start) return false;
-    if (start->offset >= stop) {
+    const bool lies_inside_a_record = start->offset >= stop;
+    if (lies_inside_a_record) {
       chain.pass(*start);
       return false;
     }
-    if (!extent || guess != start->offset) {
-      extent = split_whole(file_, window_, *parser_, *start, stop - start->offset);
-      if (const std::string_view text = window_.from(start->offset); !valid_utf8(start->offset, *extent)) {
-        fail_not_utf8(file_, start->line + count_line_ends(text.substr(0, utf8_prefix(text))));
-      }
-    }
-    const uint64_t end = start->offset + extent->bytes;
+    const BlockParser::Extent extent = guessed && guess == start->offset ? *guessed : split_from_proved(*start, stop);
+    const TextPosition next{start->offset + extent.bytes, start->row + extent.rows, start->line + extent.lines};
     scan_.bytes->release_before(stop - 1);
-    if (window_.end() && end >= *window_.end()) {
-      chain.end({end, start->row + extent->rows, 0});
+    const bool file_has_ended = window_.end() && next.offset >= *window_.end();
+    if (file_has_ended) {
+      chain.end(next);
     } else {
-      chain.pass({end, start->row + extent->rows, start->line + extent->lines});
+      chain.pass(next);
     }
     parser_->accept();
-    if (extent->rows > 0) fill(*start, extent->rows, batch);
-    return extent->rows > 0;
+    if (extent.rows == 0) return false;
+    fill(*start, extent.rows, batch);
+    return true;
   }
 
   void fill(const TextPosition& start, size_t rows, Batch& batch) {
@@ -180,9 +170,11 @@ class TextSource::TextReader : public Reader {
     if (!scan_.request.raw) return;
     batch.raw = raw_.room(rows);
     for (size_t row = 0; row < rows; ++row) raw_[row] = parser_->text_of(row);
-    if (std::string_view& last = raw_[rows - 1]; window_.end()) {
-      last = last.substr(0, *window_.end() - start.offset - (last.data() - text.data()));
-    }
+    if (!window_.end()) return;
+    // Leave out a line end that only the window has.
+    std::string_view& last = raw_[rows - 1];
+    const uint64_t last_offset = start.offset + (last.data() - text.data());
+    last = last.substr(0, *window_.end() - last_offset);
   }
 
   TextScan& scan_;
@@ -199,6 +191,7 @@ std::unique_ptr<Scan> TextSource::scan(const ScanRequest& request) {
 }
 
 std::vector<Record> TextSource::fetch(std::span<const uint64_t> rows, const Resources& /*resources*/) {
+  SLUICE_ASSERT(std::ranges::is_sorted(rows));
   const std::unique_ptr<Bytes> bytes = open_text(*file_, encoding_);
   Window window(*bytes);
   const std::unique_ptr<BlockParser> block = parser({});
@@ -211,13 +204,16 @@ std::vector<Record> TextSource::fetch(std::span<const uint64_t> rows, const Reso
     const size_t count = split_whole(*file_, window, *block, mark, stop).rows;
     if (rows[i] >= mark.row + count) fail("{} changed while it was being read", file_->name);
     const char* counted_to = window.from(mark.offset).data();
-    for (uint64_t line = mark.line; i < rows.size() && rows[i] < mark.row + count; ++i) {
+    uint64_t line = mark.line;
+    for (; i < rows.size() && rows[i] < mark.row + count; ++i) {
       const std::string_view text = block->text_of(rows[i] - mark.row);
-      line += count_line_ends({std::exchange(counted_to, text.data()), text.data()});
+      line += count_line_ends({counted_to, text.data()});
+      counted_to = text.data();
       Record& record = records.emplace_back();
       record.row = rows[i] + 1;
       record.line = line;
-      if (!block->read_whole(rows[i] - mark.row, record)) record.malformed = without_line_end(text);
+      const bool is_well_formed = block->read_whole(rows[i] - mark.row, record);
+      if (!is_well_formed) record.malformed = without_line_end(text);
     }
   }
   return records;
