@@ -2,29 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "formats/xlsx/plugin/xml.h"
 #include "store/file.h"
 
 namespace sluice {
-
-/// An XML start tag. Names come without their namespace prefix.
-struct XmlTag {
-  std::string_view name;
-  const char** attributes;
-
-  /// Empty if there is none.
-  [[nodiscard]] std::string_view attribute(std::string_view wanted) const;
-};
-
-struct XmlHandlers {
-  std::function<void(const XmlTag&)> open;
-  /// With the element's name, and the text since the last tag.
-  std::function<void(std::string_view name, std::string_view text)> close;
-};
 
 class Package {
  public:
@@ -39,6 +24,11 @@ class Package {
 
  private:
   struct Archive;
+
+  void require_sound_directory() const;
+  /// Opens the entry that was just located, and gives the size that it declares.
+  [[nodiscard]] int64_t open_entry(const std::string& part) const;
+
   const File& file_;
   std::unique_ptr<Archive> archive_;
 };

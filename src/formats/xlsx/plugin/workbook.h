@@ -1,7 +1,6 @@
 // The parts of a workbook that give a sheet's cells their meaning.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +12,9 @@ namespace sluice {
 /// Gathers the text of a shared or inline string from the elements inside it.
 class RichText {
  public:
-  void open(const XmlTag& tag) { in_reading_aid_ |= tag.name == "rPh"; }
+  void open(const XmlTag& tag) {
+    if (tag.name == "rPh") in_reading_aid_ = true;
+  }
   void close(std::string_view name, std::string_view text);
   std::string take();
 
@@ -42,16 +43,13 @@ struct Workbook {
  private:
   enum class Shown { Number, Moment, TimeOfDay };
 
+  static Shown shown_by(std::string_view format_code);
+  void read_strings(Package& package, const std::string& part);
   void read_styles(Package& package, const std::string& part);
+  [[nodiscard]] std::string spell_time(double days, Shown shown) const;
 
   bool from_1904_ = false;
   std::vector<Shown> styles_;
 };
-
-/// XML Schema spells a boolean as 1, 0, `true` or `false`.
-std::optional<bool> xml_boolean(std::string_view text);
-
-/// A whole number in an attribute or an element, or `otherwise`.
-size_t xml_number(std::string_view text, size_t otherwise);
 
 }  // namespace sluice
