@@ -2,65 +2,102 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 #include "base/bits.h"
 #include "base/fail.h"
 #include "base/limits.h"
+#include "formats/arrow/arrow_value.h"
 
 namespace sluice {
 namespace {
 
 using Storage = ArrowType::Storage;
 
-bool has_validity(const ArrowType& type) {
-  return type.storage != Storage::Null && type.storage != Storage::Union && type.storage != Storage::RunEnds;
+// States are merged with `|`, and made from bits.
+static_assert(kPresent == 0 && kMissing == 1);
+
+template <typename T>
+T* room_for(Buffer<char>& store, size_t count) {
+  return reinterpret_cast<T*>(store.room(count * sizeof(T)));
 }
 
 /// Marks the nulls of `array` in `states`, which it first takes from `buffer` if it is still null.
 void add_nulls(const ArrowArray& array, int64_t index, size_t count, Buffer<uint8_t>& buffer, uint8_t*& states) {
   if (array.null_count == 0 || array.buffers[0] == nullptr) return;
-  if (states == nullptr) states = static_cast<uint8_t*>(std::memset(buffer.room(count), kPresent, count));
+  if (states == nullptr) {
+    states = buffer.room(count);
+    std::memset(states, kPresent, count);
+  }
+  // One by one up to a whole byte of the bitmap, then eight at a time, and then one by one again.
   const int64_t first = array.offset + index;
   size_t i = 0;
-  for (; i < count && (first + i) % 8 != 0; ++i) states[i] |= arrow_is_null(array, first + i) ? 1 : 0;
-  for (const uint8_t* valid = static_cast<const uint8_t*>(array.buffers[0]) + (first + i) / 8; i + 8 <= count;
-       i += 8, ++valid) {
+  for (; i < count && (first + i) % 8 != 0; ++i) states[i] |= arrow_is_null(array, first + i) ? kMissing : kPresent;
+  const uint8_t* valid = static_cast<const uint8_t*>(array.buffers[0]) + (first + i) / 8;
+  for (; i + 8 <= count; i += 8, ++valid) {
     if (*valid == 0xFF) continue;
     uint64_t eight = 0;
     std::memcpy(&eight, states + i, 8);
     eight |= bits_to_bytes(~*valid);
     std::memcpy(states + i, &eight, 8);
   }
-  for (; i < count; ++i) states[i] |= arrow_is_null(array, first + i) ? 1 : 0;
+  for (; i < count; ++i) states[i] |= arrow_is_null(array, first + i) ? kMissing : kPresent;
 }
 
 template <typename From, typename To>
 const To* widen(const void* buffer, int64_t first, size_t count, Buffer<char>& store) {
   const From* from = static_cast<const From*>(buffer) + first;
   if constexpr (std::is_same_v<From, To>) return from;
-  To* to = reinterpret_cast<To*>(store.room(count * sizeof(To)));
+  To* to = room_for<To>(store, count);
   std::copy_n(from, count, to);
   return to;
+}
+
+template <typename Signed>
+const int64_t* widen_integers(bool is_signed, const void* buffer, int64_t first, size_t count, Buffer<char>& store) {
+  if (is_signed) return widen<Signed, int64_t>(buffer, first, count, store);
+  return widen<std::make_unsigned_t<Signed>, int64_t>(buffer, first, count, store);
+}
+
+/// Items of two words each. Null unless every high word only repeats the sign of its low one.
+const int64_t* narrow_128_bits(const int64_t* words, size_t count, Buffer<char>& store) {
+  auto* items = room_for<int64_t>(store, count);
+  int64_t lost = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const int64_t low = words[2 * i];
+    const int64_t high = words[2 * i + 1];
+    items[i] = low;
+    lost |= high ^ (low >> 63);
+  }
+  return lost == 0 ? items : nullptr;
 }
 
 /// Null if the items may not fit.
 const int64_t* as_integers(const ArrowType& type, const void* buffer, int64_t first, size_t count,
                            Buffer<char>& store) {
   const bool is_signed = type.storage == Storage::Signed;
-  if (type.width == 1)
-    return (is_signed ? widen<int8_t, int64_t> : widen<uint8_t, int64_t>)(buffer, first, count, store);
-  if (type.width == 2)
-    return (is_signed ? widen<int16_t, int64_t> : widen<uint16_t, int64_t>)(buffer, first, count, store);
-  if (type.width == 4)
-    return (is_signed ? widen<int32_t, int64_t> : widen<uint32_t, int64_t>)(buffer, first, count, store);
-  if (type.width == 32 || type.type.kind == Kind::Date) return nullptr;
+  if (type.width == 1) return widen_integers<int8_t>(is_signed, buffer, first, count, store);
+  if (type.width == 2) return widen_integers<int16_t>(is_signed, buffer, first, count, store);
+  if (type.width == 4) return widen_integers<int32_t>(is_signed, buffer, first, count, store);
+  const bool is_date_in_milliseconds = type.type.kind == Kind::Date;
+  if (type.width == 32 || is_date_in_milliseconds) return nullptr;
   const int64_t* words = static_cast<const int64_t*>(buffer) + first * (type.width / 8);
-  if (type.width == 8)
-    return is_signed || std::all_of(words, words + count, [](int64_t item) { return item >= 0; }) ? words : nullptr;
-  auto* low_words = reinterpret_cast<int64_t*>(store.room(count * 8));
-  int64_t lost = 0;
-  for (size_t i = 0; i < count; ++i) lost |= words[2 * i + 1] ^ ((low_words[i] = words[2 * i]) >> 63);
-  return lost == 0 ? low_words : nullptr;
+  if (type.width != 8) return narrow_128_bits(words, count, store);
+  const bool all_fit = is_signed || std::all_of(words, words + count, [](int64_t item) { return item >= 0; });
+  return all_fit ? words : nullptr;
+}
+
+const int64_t* as_booleans(const void* bitmap, int64_t first, size_t count, Buffer<char>& store) {
+  auto* items = room_for<int64_t>(store, count);
+  for (size_t i = 0; i < count; ++i) items[i] = arrow_bit(bitmap, first + i);
+  return items;
+}
+
+/// Null for floats of 16 bits.
+const double* as_floats(const ArrowType& type, const void* buffer, int64_t first, size_t count, Buffer<char>& store) {
+  if (type.width == 8) return widen<double, double>(buffer, first, count, store);
+  if (type.width == 4) return widen<float, double>(buffer, first, count, store);
+  return nullptr;
 }
 
 template <typename Offset>
@@ -70,11 +107,43 @@ void slice_texts(const ArrowArray& array, int64_t first, size_t count, std::stri
   for (size_t i = 0; i < count; ++i) texts[i] = {bytes + offsets[i], static_cast<size_t>(offsets[i + 1] - offsets[i])};
 }
 
+const std::string_view* as_texts(const ArrowType& type, const ArrowArray& array, int64_t first, size_t count,
+                                 const uint8_t* states, Buffer<char>& store) {
+  auto* texts = room_for<std::string_view>(store, count);
+  if (type.storage == Storage::Views) {
+    for (size_t i = 0; i < count; ++i) {
+      // The view under a null may point anywhere.
+      const bool is_null = states != nullptr && states[i] != kPresent;
+      texts[i] = is_null ? "" : arrow_view(array, first + i);
+    }
+  } else if (type.width == 4) {
+    slice_texts<int32_t>(array, first, count, texts);
+  } else {
+    slice_texts<int64_t>(array, first, count, texts);
+  }
+  return texts;
+}
+
+/// The items in a layout other than Values. The vector has no data if they do not fit one.
+Vector as_plain_vector(const ArrowType& type, const ArrowArray& array, int64_t first, size_t count,
+                       const uint8_t* states, Buffer<char>& store) {
+  if (type.encoding != ArrowType::Encoding::Plain) return {};
+  if (type.storage == Storage::Signed || type.storage == Storage::Unsigned)
+    return {type.type, Layout::Integers, as_integers(type, array.buffers[1], first, count, store), states};
+  if (type.storage == Storage::Bits)
+    return {type.type, Layout::Integers, as_booleans(array.buffers[1], first, count, store), states};
+  if (type.storage == Storage::Real)
+    return {type.type, Layout::Floats, as_floats(type, array.buffers[1], first, count, store), states};
+  if (type.storage == Storage::Offsets || type.storage == Storage::Views)
+    return {type.type, Layout::Texts, as_texts(type, array, first, count, states, store), states};
+  return {};
+}
+
 /// What Column::seen is for a type.
 Kind seen_in(const ArrowType& type) {
   if (type.type.kind != Kind::Any || type.encoding == ArrowType::Encoding::JsonText) return Kind::Any;
   const bool is_wide_number = type.storage == Storage::Signed || type.encoding != ArrowType::Encoding::Plain;
-  return is_wide_number ? Kind::Decimal : Kind::Any;
+  return is_wide_number ? kAnyNumber : Kind::Any;
 }
 
 }  // namespace
@@ -105,7 +174,7 @@ void ArrowColumns::read_whole(const ArrowArray& batch, int64_t row, Record& reco
     bool parent_is_null = false;
     for (const int step : paths_[column]) {
       index += array->offset;
-      parent_is_null |= arrow_is_null(*array, index);
+      if (arrow_is_null(*array, index)) parent_is_null = true;
       type = &type->children[step];
       array = array->children[step];
     }
@@ -119,53 +188,30 @@ ArrowColumnReader::ArrowColumnReader(const ArrowColumns& columns, size_t column,
 
 Vector ArrowColumnReader::convert(const ArrowType& type, const ArrowArray& array, int64_t index, size_t count,
                                   const uint8_t* states, Store& store) {
-  const int64_t first = array.offset + index;
-  Vector vector{type.type, Layout::Integers, nullptr, states};
-  if (type.encoding != ArrowType::Encoding::Plain) {
-    // Read value by value, below.
-  } else if (type.storage == Storage::Signed || type.storage == Storage::Unsigned) {
-    vector.data = as_integers(type, array.buffers[1], first, count, store.items);
-  } else if (type.storage == Storage::Bits) {
-    auto* items = reinterpret_cast<int64_t*>(store.items.room(count * sizeof(int64_t)));
-    const auto* bits = static_cast<const uint8_t*>(array.buffers[1]);
-    for (size_t i = 0; i < count; ++i) items[i] = (bits[(first + i) >> 3] >> ((first + i) & 7)) & 1;
-    vector.data = items;
-  } else if (type.storage == Storage::Real && type.width > 2) {
-    vector.layout = Layout::Floats;
-    vector.data =
-        (type.width == 8 ? widen<double, double> : widen<float, double>)(array.buffers[1], first, count, store.items);
-  } else if (type.storage == Storage::Offsets || type.storage == Storage::Views) {
-    auto* texts = reinterpret_cast<std::string_view*>(store.items.room(count * sizeof(std::string_view)));
-    if (type.storage == Storage::Offsets) {
-      (type.width == 4 ? slice_texts<int32_t> : slice_texts<int64_t>)(array, first, count, texts);
-    } else {
-      for (size_t i = 0; i < count; ++i)
-        texts[i] = states != nullptr && states[i] != kPresent ? "" : arrow_view(array, first + i);
-    }
-    vector.layout = Layout::Texts;
-    vector.data = texts;
-  }
-  if (vector.data != nullptr) return vector;
+  const Vector plain = as_plain_vector(type, array, array.offset + index, count, states, store.items);
+  if (plain.data != nullptr) return plain;
   store.arena.clear();
-  auto* values = reinterpret_cast<Value*>(store.items.room(count * sizeof(Value)));
+  auto* values = room_for<Value>(store.items, count);
   for (size_t i = 0; i < count; ++i) values[i] = arrow_value(type, array, index + i, store.arena);
   return {type.type, Layout::Values, values, states};
+}
+
+void ArrowColumnReader::read_dictionary(const ArrowType& type, const ArrowArray& entries) {
+  uint8_t* states = nullptr;
+  if (type.has_validity()) add_nulls(entries, 0, entries.length, dictionary_store_.states, states);
+  entries_ = convert(type, entries, 0, entries.length, states, dictionary_store_);
+  entries_.entries = entries.length;
+  entries_.dictionary_id = new_dictionary_id();
+  dictionary_ = &entries;
 }
 
 Vector ArrowColumnReader::read_coded(const ArrowType& type, const ArrowArray& array, int64_t index, size_t count,
                                      const uint8_t* states) {
   const ArrowArray& entries = *array.dictionary;
-  const Vector indices = convert(type.children[0], array, index, count, states, store_);
+  const Vector indices = convert(type.positions(), array, index, count, states, store_);
   if (entries.length == 0 || entries.length > UINT32_MAX || indices.layout != Layout::Integers)
     return convert(type, array, index, count, states, store_);
-  if (dictionary_ != &entries) {
-    uint8_t* entry_states = nullptr;
-    if (has_validity(type.children[1])) add_nulls(entries, 0, entries.length, dictionary_store_.states, entry_states);
-    entries_ = convert(type.children[1], entries, 0, entries.length, entry_states, dictionary_store_);
-    entries_.entries = entries.length;
-    entries_.dictionary_id = new_dictionary_id();
-    dictionary_ = &entries;
-  }
+  if (dictionary_ != &entries) read_dictionary(type.values(), entries);
   uint32_t* __restrict codes = codes_.room(count);
   // The index under a null may be anything.
   for (size_t i = 0; i < count; ++i)
@@ -191,12 +237,12 @@ Vector ArrowColumnReader::read(const ArrowArray& batch, int64_t row, size_t coun
     type = &type->children[step];
     array = array->children[step];
   }
-  if (has_validity(*type)) add_nulls(*array, row, count, states_, states);
+  if (type->has_validity()) add_nulls(*array, row, count, states_, states);
   if (type->storage == Storage::Dictionary) return read_coded(*type, *array, row, count, states);
   const Kind kind = type->type.kind;
   const bool may_look_absent =
       kind == Kind::Float || kind == Kind::Text || type->encoding == ArrowType::Encoding::JsonText;
-  if (!needs_values_ && has_validity(*type) && !may_look_absent) return placeholder(count, states, store_.items);
+  if (!needs_values_ && type->has_validity() && !may_look_absent) return placeholder(count, states, store_.items);
   return convert(*type, *array, row, count, states, store_);
 }
 

@@ -48,6 +48,7 @@ class ArrowColumnReader {
 
   static Vector convert(const ArrowType& type, const ArrowArray& array, int64_t index, size_t count,
                         const uint8_t* states, Store& store);
+  void read_dictionary(const ArrowType& type, const ArrowArray& entries);
   Vector read_coded(const ArrowType& type, const ArrowArray& array, int64_t index, size_t count, const uint8_t* states);
 
   const ArrowType& root_;

@@ -1,5 +1,6 @@
 #include "formats/arrow/arrow_type.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -10,8 +11,10 @@
 namespace sluice {
 namespace {
 
+using Encoding = ArrowType::Encoding;
 using Storage = ArrowType::Storage;
 
+/// A format string of the C data interface starts with the prefix. Its parameters follow.
 struct Known {
   std::string_view prefix;
   Storage storage;
@@ -57,8 +60,8 @@ constexpr Known kKnown[] = {{"n", Storage::Null, 0, Kind::Missing},
                             {"+w:", Storage::FixedList, 0, Kind::Nested},
                             {"+m", Storage::Map, 4, Kind::Nested},
                             {"+s", Storage::Struct, 0, Kind::Nested},
-                            {"+ud:", Storage::Union, 4, Kind::Any},
-                            {"+us:", Storage::Union, 0, Kind::Any},
+                            {"+ud:", Storage::DenseUnion, 4, Kind::Any},
+                            {"+us:", Storage::SparseUnion, 0, Kind::Any},
                             {"+r", Storage::RunEnds, 0, Kind::Any},
                             // Polars has formats of its own for 128-bit integers.
                             {"_pli128", Storage::Signed, 16, Kind::Decimal},
@@ -76,43 +79,85 @@ std::string extension_name(const ArrowSchema& schema) {
   return "";
 }
 
-/// An extension that is not known, or is not stored as it should be, leaves the type as that of its storage.
-void apply_extension(const std::string& extension, ArrowType& type) {
-  using Encoding = ArrowType::Encoding;
-  const bool is_16_bytes = type.storage == Storage::Fixed && type.width == 16;
-  const bool is_bytes = type.storage == Storage::Offsets || type.storage == Storage::Views;
-  const bool is_signed = type.storage == Storage::Signed;
-  if (extension == "arrow.uuid" && is_16_bytes) {
+void apply_extension_of_16_bytes(const std::string& extension, ArrowType& type) {
+  if (extension == "arrow.uuid") {
     type.storage = Storage::Uuid;
     type.type = {Kind::Text};
-  } else if (extension == "arrow.bool8" && is_signed && type.width == 1) {
-    type.encoding = Encoding::ByteBoolean;
-    type.type = {Kind::Boolean};
-  } else if (extension == "duckdb.hugeint" && is_16_bytes) {
+  } else if (extension == "duckdb.hugeint") {
     type.storage = Storage::Signed;
     type.type = {Kind::Decimal};
-  } else if (extension == "duckdb.uhugeint" && is_16_bytes) {
+  } else if (extension == "duckdb.uhugeint") {
     type.encoding = Encoding::Unsigned128;
     type.type = {Kind::Decimal};
-  } else if ((extension == "duckdb.bignum" || extension == "duckdb.varint") && is_bytes) {
+  }
+}
+
+void apply_extension_of_bytes(const std::string& extension, ArrowType& type) {
+  if (extension == "duckdb.bignum" || extension == "duckdb.varint") {
     type.encoding = Encoding::BigInteger;
     type.type = {Kind::Decimal};
-  } else if (extension == "sluice.number" && is_bytes) {
+  } else if (extension == "sluice.number") {
     type.encoding = Encoding::NumberText;
     type.type = {Kind::Any};
-  } else if (extension == "arrow.json" && is_bytes) {
+  } else if (extension == "arrow.json") {
     type.encoding = Encoding::JsonText;
     type.type = {Kind::Any};
-  } else if (extension == "sluice.nested" && is_bytes) {
+  } else if (extension == "sluice.nested") {
     type.type = {Kind::Nested};
-  } else if (extension == "sluice.nanoseconds" && is_signed && type.width == 16) {
-    type.type = {Kind::Duration, 9};
+  }
+}
+
+void apply_extension_of_signed(const std::string& extension, ArrowType& type) {
+  if (extension == "arrow.bool8" && type.width == 1) {
+    type.encoding = Encoding::ByteBoolean;
+    type.type = {Kind::Boolean};
+  } else if (extension == "sluice.nanoseconds" && type.width == 16) {
+    type.type = {.kind = Kind::Duration, .scale = 9};
+  }
+}
+
+/// An extension that is not known, or is not stored as it should be, leaves the type as that of its storage.
+void apply_extension(const std::string& extension, ArrowType& type) {
+  if (type.storage == Storage::Fixed && type.width == 16) {
+    apply_extension_of_16_bytes(extension, type);
+  } else if (type.storage == Storage::Offsets || type.storage == Storage::Views) {
+    apply_extension_of_bytes(extension, type);
+  } else if (type.storage == Storage::Signed) {
+    apply_extension_of_signed(extension, type);
+  }
+}
+
+/// The numbers after a format's prefix, as in `d:19,10`.
+std::vector<int> parameters_of(std::string_view code, const Known& known) {
+  std::vector<int> numbers;
+  for (const std::string& number : split(code.substr(known.prefix.size()), ','))
+    numbers.push_back(static_cast<int>(std::strtol(number.c_str(), nullptr, 10)));
+  return numbers;
+}
+
+void apply_parameters(std::string_view code, const Known& known, ArrowType& type) {
+  const std::vector<int> parameters = parameters_of(code, known);
+  if (type.is_union()) type.type_codes = parameters;
+  if (type.storage == Storage::FixedList) type.list_size = parameters[0];
+  if (known.prefix == "w:") type.width = parameters[0];
+  if (known.prefix == "d:") {
+    // The precision, the scale, and perhaps the bits of an item.
+    type.type.scale = static_cast<int16_t>(parameters.at(1));
+    if (parameters.size() > 2) type.width = parameters[2] / 8;
+  }
+  if (type.storage == Storage::Signed && counts_ticks(known.kind)) {
+    // As in `tsu:UTC`: the third letter is the unit, and a zone may follow the colon.
+    constexpr std::string_view kUnits = "smun";
+    type.type.scale = static_cast<int16_t>(3 * kUnits.find(code[2]));
+    const bool has_no_zone = code.size() == 4;
+    type.type.local = known.kind == Kind::Timestamp && has_no_zone;
   }
 }
 
 }  // namespace
 
 std::string_view arrow_metadata(const ArrowSchema& schema, std::string_view key) {
+  // The number of pairs, and then each key and each value after its size.
   const char* metadata = schema.metadata;
   if (metadata == nullptr) return {};
   const auto take_size = [&metadata] {
@@ -142,7 +187,7 @@ ArrowType::ArrowType(const ArrowSchema& schema, int depth)
     indices.dictionary = nullptr;
     storage = Storage::Dictionary;
     children = {ArrowType(indices), ArrowType(*schema.dictionary, depth + 1)};
-    type = children[1].type;
+    type = values().type;
     return;
   }
   const std::string_view code = schema.format;
@@ -152,22 +197,11 @@ ArrowType::ArrowType(const ArrowSchema& schema, int depth)
   width = known->width;
   type.kind = known->kind;
   for (int64_t i = 0; i < schema.n_children; ++i) children.emplace_back(*schema.children[i], depth + 1);
-  for (const std::string& number : split(code.substr(known->prefix.size()), ','))
-    codes.push_back(static_cast<int>(std::strtol(number.c_str(), nullptr, 10)));
-
+  apply_parameters(code, *known, *this);
   if (code == "_plu128") encoding = Encoding::Unsigned128;
-  if (code.starts_with("w:") || storage == Storage::FixedList) width = codes[0];
+  type.single = storage == Storage::Real && width < 8;
   if (storage == Storage::RunEnds) type = children.at(1).type;
-  type.single |= storage == Storage::Real && width < 8;
   type.huge = storage == Storage::Unsigned && width == 8;
-  if (code.starts_with("d:")) {
-    type.scale = static_cast<int16_t>(codes.at(1));
-    if (codes.size() > 2) width = codes[2] / 8;
-  }
-  if (storage == Storage::Signed && known->kind > Kind::Date) {
-    type.scale = static_cast<int16_t>(3 * std::string_view("smun").find(code[2]));
-    type.local = known->kind == Kind::Timestamp && code.size() == 4;
-  }
   if (schema.metadata != nullptr) apply_extension(extension_name(schema), *this);
 }
 

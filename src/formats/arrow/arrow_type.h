@@ -6,36 +6,13 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "formats/arrow/owned.h"
 #include "table/source.h"
 
 namespace sluice {
-
-/// Owns an ArrowSchema, ArrowArray or ArrowArrayStream.
-template <typename T>
-class Owned {
- public:
-  Owned() = default;
-  /// Moves `*from` here, as the C data interface defines a move.
-  explicit Owned(T* from) : value_(*from) { from->release = nullptr; }
-  Owned(Owned&& other) noexcept : Owned(&other.value_) {}
-  Owned& operator=(Owned&& other) noexcept {
-    std::swap(value_, other.value_);
-    return *this;
-  }
-  ~Owned() {
-    if (value_.release != nullptr) value_.release(&value_);
-  }
-
-  T* get() { return &value_; }
-  const T& operator*() const { return value_; }
-  const T* operator->() const { return &value_; }
-  explicit operator bool() const { return value_.release != nullptr; }
-
- private:
-  T value_{};
-};
 
 /// An Arrow type, parsed once from its format string.
 struct ArrowType {
@@ -55,7 +32,8 @@ struct ArrowType {
     FixedList,
     Map,
     Struct,
-    Union,
+    DenseUnion,
+    SparseUnion,
     RunEnds,
     Dictionary,
   };
@@ -80,36 +58,41 @@ struct ArrowType {
   /// Throws Error for a format that it does not know.
   explicit ArrowType(const ArrowSchema& schema, int depth = 0);
 
+  [[nodiscard]] bool is_union() const { return storage == Storage::DenseUnion || storage == Storage::SparseUnion; }
+  /// Whether an array's first buffer marks its nulls.
+  [[nodiscard]] bool has_validity() const {
+    return storage != Storage::Null && storage != Storage::RunEnds && !is_union();
+  }
+  /// Whether it is a Dictionary or RunEnds, whose two children are these.
+  [[nodiscard]] bool is_indirect() const { return storage == Storage::Dictionary || storage == Storage::RunEnds; }
+  [[nodiscard]] const ArrowType& positions() const { return children[0]; }
+  [[nodiscard]] const ArrowType& values() const { return children[1]; }
+  ArrowType& values() { return children[1]; }
+
   std::string name;
   Storage storage = Storage::Null;
   Encoding encoding = Encoding::Plain;
-  /// The bytes of an item or an offset, or the items of a fixed list. For a Union, 4 if it is dense.
+  /// The bytes of an item, or of an offset.
   int width = 0;
   Type type;
-  /// For a Dictionary: the indices, then the values.
   std::vector<ArrowType> children;
-  /// For a Union: the type code of each child.
-  std::vector<int> codes;
+  /// For a FixedList: the items of each.
+  int list_size = 0;
+  /// For a union: the type code of each child.
+  std::vector<int> type_codes;
 };
 
 /// The value of a key in a schema's metadata, or nothing.
 std::string_view arrow_metadata(const ArrowSchema& schema, std::string_view key);
 
-/// The value at `index`, counted before the array's own offset. Text that is not in the array goes in `arena`.
-/// A number that no Value can hold is Unreadable, or if the type's kind is Any, a Cell of its digits.
-Value arrow_value(const ArrowType& type, const ArrowArray& array, int64_t index, Arena& arena);
-
-inline bool arrow_is_null(const ArrowArray& array, int64_t position) {
-  const auto* valid = static_cast<const uint8_t*>(array.buffers[0]);
-  return valid != nullptr && ((valid[position >> 3] >> (position & 7)) & 1) == 0;
+/// 0 or 1. The lowest bit of a byte comes first.
+inline uint8_t arrow_bit(const void* bitmap, int64_t position) {
+  return (static_cast<const uint8_t*>(bitmap)[position >> 3] >> (position & 7)) & 1;
 }
 
-/// The text at `position` of an array of Views.
-inline std::string_view arrow_view(const ArrowArray& array, int64_t position) {
-  const int32_t* view = static_cast<const int32_t*>(array.buffers[1]) + position * 4;
-  const char* text = view[0] <= 12 ? reinterpret_cast<const char*>(view + 1)
-                                   : static_cast<const char*>(array.buffers[2 + view[2]]) + view[3];
-  return {text, static_cast<size_t>(view[0])};
+inline bool arrow_is_null(const ArrowArray& array, int64_t position) {
+  const void* validity = array.buffers[0];
+  return validity != nullptr && arrow_bit(validity, position) == 0;
 }
 
 }  // namespace sluice

@@ -1,12 +1,13 @@
-// One value of any Arrow type.
+#include "formats/arrow/arrow_value.h"
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 
+#include "base/assert.h"
 #include "base/bits.h"
 #include "base/fail.h"
-#include "base/text.h"
-#include "formats/arrow/arrow_type.h"
+#include "base/json_writer.h"
 #include "formats/arrow/json_text.h"
 #include "formats/arrow/wide_number.h"
 #include "value/number.h"
@@ -19,16 +20,30 @@ using Encoding = ArrowType::Encoding;
 using Storage = ArrowType::Storage;
 
 int64_t load_signed(const void* buffer, int width, int64_t position) {
-  if (width >= 4) return width == 8 ? load<int64_t>(buffer, position) : load<int32_t>(buffer, position);
-  return width == 2 ? load<int16_t>(buffer, position) : load<int8_t>(buffer, position);
+  if (width == 8) return load<int64_t>(buffer, position);
+  if (width >= 4) return load<int32_t>(buffer, position);
+  if (width == 2) return load<int16_t>(buffer, position);
+  return load<int8_t>(buffer, position);
 }
 
+uint64_t load_unsigned(const void* buffer, int width, int64_t position) {
+  const uint64_t own_bits = UINT64_MAX >> (64 - 8 * width);
+  return static_cast<uint64_t>(load_signed(buffer, width, position)) & own_bits;
+}
+
+/// A bit of sign, five of exponent and ten of fraction.
 double half_to_double(uint16_t bits) {
   const int exponent = (bits >> 10) & 31;
   const int fraction = bits & 1023;
   double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
   if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
   return (bits >> 15) != 0 ? -size : size;
+}
+
+Value real_value(int width, const void* buffer, int64_t position) {
+  if (width == 8) return Value::floating(load<double>(buffer, position));
+  if (width == 4) return Value::floating(load<float>(buffer, position), true);
+  return Value::floating(half_to_double(load<uint16_t>(buffer, position)), true);
 }
 
 /// The bytes of an item of any width, for Offsets, Views, Fixed and Uuid.
@@ -69,9 +84,12 @@ Value encoded_value(const ArrowType& type, const ArrowArray& array, int64_t posi
       const Value number = parse_number(digits);
       return number.present() ? number : Value::of(Kind::Cell, digits);
     }
-    default:
+    case Encoding::TimeOrInfinity:
       return time_or_infinity(load<int64_t>(array.buffers[1], position), type.type);
+    case Encoding::Plain:
+      break;
   }
+  unreachable();
 }
 
 Value signed_value(const ArrowType& type, const void* buffer, int64_t position, Arena& arena) {
@@ -81,8 +99,8 @@ Value signed_value(const ArrowType& type, const void* buffer, int64_t position, 
   }
   if (type.width == 16) {
     const auto item = load<Int128>(buffer, position);
-    if (type.type.kind == Kind::Duration) return Value::of(Kind::Duration, item);
-    return Value::of(Kind::Decimal, item, type.type.scale);
+    if (type.type.kind == Kind::Duration) return Value::duration(item);
+    return Value::decimal(item, type.type.scale);
   }
   const int64_t item = load_signed(buffer, type.width, position);
   const bool milliseconds = type.type.kind == Kind::Date && type.width == 8;
@@ -91,13 +109,14 @@ Value signed_value(const ArrowType& type, const void* buffer, int64_t position, 
 
 /// A month counts as 30 days here, as it does when databases compare intervals.
 Value interval_value(int width, const void* buffer, int64_t position) {
-  const int64_t first = position * (width / 4);
-  const Int128 days = Int128{load<int32_t>(buffer, first)} * (width == 8 ? 1 : 30) +
-                      (width == 16 ? load<int32_t>(buffer, first + 1) : 0);
-  const int64_t nanos = width == 16  ? load<int64_t>(buffer, position * 2 + 1)
-                        : width == 8 ? load<int32_t>(buffer, first + 1) * int64_t{1'000'000}
-                                     : 0;
-  return Value::of(Kind::Duration, days * kNanosPerDay + nanos);
+  const auto length = [](Int128 months, Int128 days, int64_t nanos) {
+    return Value::duration((months * 30 + days) * kNanosPerDay + nanos);
+  };
+  const char* item = static_cast<const char*>(buffer) + position * width;
+  if (width == 4) return length(load<int32_t>(item), 0, 0);
+  // Days and milliseconds.
+  if (width == 8) return length(0, load<int32_t>(item), load<int32_t>(item + 4) * int64_t{1'000'000});
+  return length(load<int32_t>(item), load<int32_t>(item + 4), load<int64_t>(item + 8));
 }
 
 std::string uuid_text(std::string_view bytes) {
@@ -106,72 +125,95 @@ std::string uuid_text(std::string_view bytes) {
                 hex.substr(22));
 }
 
-std::string spell(const Value& value) {
-  return to_json(to_cell(value.kind == Kind::Float && value.real == 0 ? Value::integer(0) : value));
+/// Inside a list or a struct, 0.0 and -0.0 are one value.
+Cell nested_cell(const Value& value) {
+  return to_cell(value.kind == Kind::Float && value.real == 0 ? Value::integer(0) : value);
 }
 
-std::string nested_json(const ArrowType& type, const ArrowArray& array, int64_t position) {
+/// The indices in its child array of the items of one list or map.
+auto items_of(const ArrowType& type, const ArrowArray& array, int64_t position) {
+  const auto range = [](int64_t start, int64_t end) { return std::views::iota(start, std::max(start, end)); };
+  if (type.storage == Storage::FixedList) return range(position * type.list_size, (position + 1) * type.list_size);
+  const int64_t start = load_signed(array.buffers[1], type.width, position);
+  if (type.storage == Storage::ListView)
+    return range(start, start + load_signed(array.buffers[2], type.width, position));
+  return range(start, load_signed(array.buffers[1], type.width, position + 1));
+}
+
+std::string list_json(const ArrowType& type, const ArrowArray& array, int64_t position) {
   Arena scratch;
-  std::vector<std::string> parts;
-  if (type.storage == Storage::Struct) {
-    for (size_t i = 0; i < type.children.size(); ++i) {
-      parts.push_back(quote(type.children[i].name) + ":" +
-                      spell(arrow_value(type.children[i], *array.children[i], position, scratch)));
-    }
-    return "{" + join(parts, ",") + "}";
+  JsonWriter json;
+  json.begin_array();
+  for (const int64_t index : items_of(type, array, position))
+    json.cell(nested_cell(arrow_value(type.children[0], *array.children[0], index, scratch)));
+  return json.end_array().take();
+}
+
+/// A map is a list of structs, each of a key and a value.
+std::string map_json(const ArrowType& type, const ArrowArray& array, int64_t position) {
+  const ArrowType& entry = type.children[0];
+  const ArrowArray& entries = *array.children[0];
+  Arena scratch;
+  JsonWriter json;
+  json.begin_object();
+  for (const int64_t index : items_of(type, array, position)) {
+    const Value key = arrow_value(entry.children[0], *entries.children[0], entries.offset + index, scratch);
+    const Value value = arrow_value(entry.children[1], *entries.children[1], entries.offset + index, scratch);
+    json.key(to_cell(key).text).cell(nested_cell(value));
   }
-  int64_t start = position * type.width;
-  int64_t end = start + type.width;
-  if (type.storage != Storage::FixedList) {
-    start = load_signed(array.buffers[1], type.width, position);
-    end = type.storage == Storage::ListView ? start + load_signed(array.buffers[2], type.width, position)
-                                            : load_signed(array.buffers[1], type.width, position + 1);
+  return json.end_object().take();
+}
+
+std::string struct_json(const ArrowType& type, const ArrowArray& array, int64_t position) {
+  Arena scratch;
+  JsonWriter json;
+  json.begin_object();
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    const Value value = arrow_value(type.children[i], *array.children[i], position, scratch);
+    json.key(type.children[i].name).cell(nested_cell(value));
   }
-  const ArrowType& item = type.children[0];
-  const ArrowArray& items = *array.children[0];
-  for (int64_t i = start; i < end; ++i) {
-    const auto member = [&](int which) {
-      return arrow_value(item.children[which], *items.children[which], items.offset + i, scratch);
-    };
-    parts.push_back(type.storage == Storage::Map ? quote(to_cell(member(0)).text) + ":" + spell(member(1))
-                                                 : spell(arrow_value(item, items, i, scratch)));
-  }
-  return type.storage == Storage::Map ? "{" + join(parts, ",") + "}" : "[" + join(parts, ",") + "]";
+  return json.end_object().take();
+}
+
+Value union_value(const ArrowType& type, const ArrowArray& array, int64_t position, Arena& arena) {
+  const auto type_code = load<int8_t>(array.buffers[0], position);
+  const size_t child = std::ranges::find(type.type_codes, type_code) - type.type_codes.begin();
+  const ArrowType& child_type = type.children.at(child);
+  const int64_t index = type.storage == Storage::DenseUnion ? load<int32_t>(array.buffers[1], position) : position;
+  return arrow_value(child_type, *array.children[child], index, arena);
+}
+
+Value run_value(const ArrowType& type, const ArrowArray& array, int64_t position, Arena& arena) {
+  const ArrowArray& ends = *array.children[0];
+  const auto runs = std::views::iota(int64_t{0}, ends.length);
+  const auto run = std::ranges::partition_point(runs, [&](int64_t i) {
+    return load_signed(ends.buffers[1], type.positions().width, ends.offset + i) <= position;
+  });
+  return arrow_value(type.values(), *array.children[1], *run, arena);
+}
+
+Value dictionary_value(const ArrowType& type, const ArrowArray& array, int64_t index, Arena& arena) {
+  const auto entry = static_cast<int64_t>(arrow_value(type.positions(), array, index, arena).exact);
+  return arrow_value(type.values(), *array.dictionary, entry, arena);
 }
 
 }  // namespace
 
 Value arrow_value(const ArrowType& type, const ArrowArray& array, int64_t index, Arena& arena) {
   const int64_t position = array.offset + index;
-  if (type.storage == Storage::Null) return {};
-  if (type.storage == Storage::Union) {
-    const size_t child = std::ranges::find(type.codes, load<int8_t>(array.buffers[0], position)) - type.codes.begin();
-    return arrow_value(type.children.at(child), *array.children[child],
-                       type.width > 0 ? load<int32_t>(array.buffers[1], position) : position, arena);
-  }
-  if (type.storage == Storage::RunEnds) {
-    const ArrowArray& ends = *array.children[0];
-    const auto runs = std::views::iota(int64_t{0}, ends.length);
-    const auto run = std::ranges::partition_point(runs, [&](int64_t i) {
-      return load_signed(ends.buffers[1], type.children[0].width, ends.offset + i) <= position;
-    });
-    return arrow_value(type.children[1], *array.children[1], *run, arena);
-  }
-  if (arrow_is_null(array, position)) return {};
+  if (type.has_validity() && arrow_is_null(array, position)) return {};
   if (type.encoding != Encoding::Plain) return encoded_value(type, array, position, arena);
-  const void* items = array.n_buffers > 1 ? array.buffers[1] : nullptr;
   switch (type.storage) {
+    case Storage::Null:
+      return {};
     case Storage::Bits:
-      return Value::boolean(((load<uint8_t>(items, position >> 3) >> (position & 7)) & 1) != 0);
+      return Value::boolean(arrow_bit(array.buffers[1], position) != 0);
     case Storage::Signed:
-      return signed_value(type, items, position, arena);
+      return signed_value(type, array.buffers[1], position, arena);
     case Storage::Unsigned:
-      return Value::integer(static_cast<uint64_t>(load_signed(items, type.width, position)) &
-                            (UINT64_MAX >> (64 - 8 * type.width)));
+      return Value::integer(load_unsigned(array.buffers[1], type.width, position));
     case Storage::Real:
-      if (type.width == 8) return Value::floating(load<double>(items, position));
-      return Value::floating(
-          type.width == 4 ? load<float>(items, position) : half_to_double(load<uint16_t>(items, position)), true);
+      return real_value(type.width, array.buffers[1], position);
     case Storage::Offsets:
     case Storage::Views:
     case Storage::Fixed:
@@ -179,13 +221,24 @@ Value arrow_value(const ArrowType& type, const ArrowArray& array, int64_t index,
     case Storage::Uuid:
       return Value::of(Kind::Text, arena.keep(uuid_text(bytes_at(type, array, position))));
     case Storage::Interval:
-      return interval_value(type.width, items, position);
+      return interval_value(type.width, array.buffers[1], position);
+    case Storage::List:
+    case Storage::ListView:
+    case Storage::FixedList:
+      return Value::of(Kind::Nested, arena.keep(list_json(type, array, position)));
+    case Storage::Map:
+      return Value::of(Kind::Nested, arena.keep(map_json(type, array, position)));
+    case Storage::Struct:
+      return Value::of(Kind::Nested, arena.keep(struct_json(type, array, position)));
+    case Storage::DenseUnion:
+    case Storage::SparseUnion:
+      return union_value(type, array, position, arena);
+    case Storage::RunEnds:
+      return run_value(type, array, position, arena);
     case Storage::Dictionary:
-      return arrow_value(type.children[1], *array.dictionary,
-                         static_cast<int64_t>(arrow_value(type.children[0], array, index, arena).exact), arena);
-    default:
-      return Value::of(Kind::Nested, arena.keep(nested_json(type, array, position)));
+      return dictionary_value(type, array, index, arena);
   }
+  unreachable();
 }
 
 }  // namespace sluice

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/bits.h"
+#include "formats/arrow/arrow_value.h"
 
 namespace sluice {
 namespace {
@@ -31,10 +32,10 @@ bool holds_infinity(const ArrowType& type, const ArrowArray& array) {
 }  // namespace
 
 void make_room_for_extremes(ArrowType& type, const ArrowArray& array, bool has_infinite_times) {
-  if (type.storage == Storage::Dictionary || type.storage == Storage::RunEnds) {
+  if (type.is_indirect()) {
     const ArrowArray& values = type.storage == Storage::Dictionary ? *array.dictionary : *array.children[1];
-    make_room_for_extremes(type.children[1], values, has_infinite_times);
-    type.type = type.children[1].type;
+    make_room_for_extremes(type.values(), values, has_infinite_times);
+    type.type = type.values().type;
     return;
   }
   for (size_t i = 0; i < type.children.size(); ++i)

@@ -22,7 +22,7 @@ class LazyFrame : public Source {
   LazyFrame(std::vector<std::string> names, std::vector<std::string> labels, Load load, Take take);
 
   /// Must come before the rest.
-  void open(const OpenRequest& open_request);
+  void open(const OpenRequest& open_request) override;
 
   [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
   [[nodiscard]] uint64_t size_hint() const override { return held_->size_hint(); }

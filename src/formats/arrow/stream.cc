@@ -78,8 +78,8 @@ class HeldBatches : public Source {
       }
       const size_t held = source.batch_of(row_);
       batch.first_row = row_;
-      columns_.read(*source.batches_[held], row_ - source.starts_[held],
-                    std::min({row_ + batch_rows, end_, source.starts_[held + 1]}) - row_, batch);
+      const uint64_t batch_end = std::min({row_ + batch_rows, end_, source.starts_[held + 1]});
+      columns_.read(*source.batches_[held], row_ - source.starts_[held], batch_end - row_, batch);
       row_ += batch.size;
       return true;
     }
@@ -95,8 +95,10 @@ class HeldBatches : public Source {
     return std::ranges::upper_bound(starts_, row) - starts_.begin() - 1;
   }
 
+  /// The constructor fills it while it makes `columns_`, so it comes first.
   Batches batches_;
   ArrowColumns columns_;
+  /// The first row of each batch, and then the number of rows.
   std::vector<uint64_t> starts_ = {0};
 };
 

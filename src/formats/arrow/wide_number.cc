@@ -82,7 +82,7 @@ Value WideNumber::value() const {
   }
   Int128 digits = 0;
   for (const char32_t word : magnitude | std::views::reverse) digits = digits << 32 | word;
-  return Value::of(Kind::Decimal, negative_ ? -digits : digits, scale);
+  return Value::decimal(negative_ ? -digits : digits, scale);
 }
 
 std::string WideNumber::text() const {

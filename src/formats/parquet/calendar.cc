@@ -47,7 +47,7 @@ bool is_utc(std::string_view zone) {
 
 int64_t items_per_day(const Type& type) {
   if (type.kind == Kind::Date) return 1;
-  return kNanosPerDay / static_cast<int64_t>(power_of_ten(9 - type.scale));
+  return kNanosPerDay / nanos_per_tick(type);
 }
 
 class GregorianCursor : public ColumnCursor {

@@ -16,6 +16,27 @@
 namespace sluice {
 namespace {
 
+/// The top-level fields that hold the columns, in order. If there are none, one is read to count the rows.
+std::vector<int> top_fields(const ArrowColumns& all, const std::vector<size_t>& columns) {
+  std::set<int> fields;
+  for (const size_t column : columns) fields.insert(all.path(column)[0]);
+  if (fields.empty() && !all.columns().empty()) fields.insert(0);
+  return {fields.begin(), fields.end()};
+}
+
+/// Where the columns are, among those of just these top-level fields.
+std::vector<size_t> positions_within(const ArrowColumns& all, const std::vector<int>& fields,
+                                     std::vector<size_t> columns) {
+  std::vector<size_t> positions;
+  size_t read = 0;
+  for (size_t column = 0; column < all.columns().size(); ++column) {
+    positions.push_back(read);
+    if (std::ranges::binary_search(fields, all.path(column)[0])) ++read;
+  }
+  for (size_t& column : columns) column = positions[column];
+  return columns;
+}
+
 class IpcSource : public Source {
  public:
   explicit IpcSource(std::shared_ptr<const File> file)
@@ -33,9 +54,8 @@ class IpcSource : public Source {
     // With memory to spare, no batch need be looked at.
     if (file_->size <= reader_share(request.resources) / 4) return file_->size;
     return guarded(context_, [&] {
-      return IpcFile(*file_, IpcScan::top_fields(all_, request.columns), reader_budget(request.resources))
-                 .batch_bytes() *
-             3 / 2;
+      IpcFile input(*file_, top_fields(all_, request.columns), reader_budget(request.resources));
+      return input.batch_bytes() * 3 / 2;
     });
   }
 
@@ -59,25 +79,12 @@ class IpcSource : public Source {
   }
 
  private:
-  /// The footer does not say how many rows a batch has, so a chain with one batch for each block numbers them.
+  /// The footer does not say how many rows a batch has, so a chain numbers them. Its blocks are the batches, and
+  /// the offset of a position is a batch's index.
   struct IpcScan : Scan {
     IpcScan(IpcSource& owner, ScanRequest asked)
         : source(owner), request(std::move(asked)), fields(top_fields(source.all_, request.columns)) {
-      // Positions among the columns of the fields that are read.
-      std::vector<size_t> positions;
-      size_t read = 0;
-      for (size_t column = 0; column < source.all_.columns().size(); ++column) {
-        positions.push_back(read);
-        if (std::ranges::binary_search(fields, source.all_.path(column)[0])) ++read;
-      }
-      for (size_t& column : request.columns) column = positions[column];
-    }
-
-    static std::vector<int> top_fields(const ArrowColumns& all, const std::vector<size_t>& columns) {
-      std::set<int> fields;
-      for (const size_t column : columns) fields.insert(all.path(column)[0]);
-      if (fields.empty() && !all.columns().empty()) fields.insert(0);
-      return {fields.begin(), fields.end()};
+      request.columns = positions_within(source.all_, fields, request.columns);
     }
 
     std::unique_ptr<Reader> reader() override {
@@ -105,7 +112,8 @@ class IpcSource : public Source {
     bool next(Batch& batch) override {
       try {
         while (!held_ || row_ == held_->length) {
-          if (!guarded(scan_.source.context_, [&] { return take_batch(); })) return false;
+          const bool has_batch = guarded(scan_.source.context_, [&] { return take_batch(); });
+          if (!has_batch) return false;
         }
       } catch (...) {
         scan_.chain.end();
@@ -118,6 +126,7 @@ class IpcSource : public Source {
     }
 
    private:
+    /// Threads read a file with a footer side by side, and a stream in turns.
     bool take_batch() {
       const auto index = scan_.chain.claim();
       if (!index) return false;
@@ -165,8 +174,10 @@ std::unique_ptr<Source> spool_stream(ArrowArrayStream* stream, const Resources& 
     const auto output = arrow_output(spool);
     const auto writer = unwrap(arrow::ipc::MakeStreamWriter(output, schema));
     Heartbeat heartbeat(resources, "");
-    for (uint64_t rows = 0; Owned<ArrowArray> batch = input.next();) {
-      heartbeat.beat(rows += batch->length);
+    uint64_t rows = 0;
+    while (Owned<ArrowArray> batch = input.next()) {
+      rows += batch->length;
+      heartbeat.beat(rows);
       check(writer->WriteRecordBatch(*unwrap(arrow::ImportRecordBatch(batch.get(), schema))));
     }
     check(writer->Close());

@@ -1,11 +1,25 @@
 #include "formats/arrow/plugin/ipc_file.h"
 
 #include <arrow/buffer.h>
+#include <arrow/io/interfaces.h>
 #include <arrow/util/byte_size.h>
+
+#include <stdexcept>
+#include <string_view>
 
 #include "formats/arrow/plugin/arrow_io.h"
 
 namespace sluice {
+namespace {
+
+constexpr std::string_view kFileMagic = "ARROW1";
+constexpr std::string_view kEndOfStream("\xFF\xFF\xFF\xFF\0\0\0\0", 8);
+
+bool has_at(arrow::io::RandomAccessFile& input, int64_t offset, std::string_view bytes) {
+  return unwrap(input.ReadAt(offset, std::ssize(bytes), true))->ToString() == bytes;
+}
+
+}  // namespace
 
 IpcFile::IpcFile(const File& file, const std::vector<int>& fields, uint64_t quota)
     : memory_(quota), pool_(memory_, file.size) {
@@ -15,16 +29,14 @@ IpcFile::IpcFile(const File& file, const std::vector<int>& fields, uint64_t quot
   options.included_fields = fields;
   options.ensure_alignment = arrow::ipc::Alignment::kDataTypeSpecificAlignment;
   const auto input = arrow_input(file, &pool_);
-  if (unwrap(input->ReadAt(0, 6, true))->ToString() == "ARROW1") {
+  if (has_at(*input, 0, kFileMagic)) {
     batches_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(input, options));
     return;
   }
   stream_ = unwrap(arrow::ipc::RecordBatchStreamReader::Open(input, options));
   // Arrow reads a stream that stops between two batches as if it were whole.
-  if (unwrap(input->ReadAt(static_cast<int64_t>(file.size) - 8, 8, true))->ToString() !=
-      std::string("\xFF\xFF\xFF\xFF\0\0\0\0", 8)) {
+  if (!has_at(*input, static_cast<int64_t>(file.size) - std::ssize(kEndOfStream), kEndOfStream))
     throw std::runtime_error("the stream has no end marker");
-  }
 }
 
 std::shared_ptr<arrow::Schema> IpcFile::schema() const { return stream_ ? stream_->schema() : batches_->schema(); }
@@ -43,9 +55,11 @@ uint64_t IpcFile::batch_bytes() {
 
 std::shared_ptr<arrow::RecordBatch> IpcFile::read(uint64_t index) {
   std::shared_ptr<arrow::RecordBatch> batch;
-  if (batches_ && index < static_cast<uint64_t>(batches_->num_record_batches()))
+  if (is_stream()) {
+    for (; taken_ <= index; ++taken_) batch = unwrap(stream_->Next());
+  } else if (index < static_cast<uint64_t>(batches_->num_record_batches())) {
     batch = unwrap(batches_->ReadRecordBatch(static_cast<int>(index)));
-  for (; stream_ && taken_ <= index; ++taken_) batch = unwrap(stream_->Next());
+  }
   // Arrow's own words for this may quote a value, which may be masked.
   if (batch && !batch->ValidateFull().ok()) throw std::runtime_error(format("batch {} is not valid", index + 1));
   return batch;
