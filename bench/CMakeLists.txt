@@ -1,2 +1,6 @@
 add_executable(bench_library EXCLUDE_FROM_ALL library.cc)
 target_link_libraries(bench_library PRIVATE sluice)
+
+add_executable(bench_shortcuts EXCLUDE_FROM_ALL shortcuts.cc)
+target_link_libraries(bench_shortcuts PRIVATE sluice sluice_internal PkgConfig::parquet)
+add_dependencies(bench_shortcuts sluice_formats)

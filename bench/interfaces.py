@@ -120,6 +120,14 @@ def time_cpp() -> None:
         note(f"C++ `sluice::check`, keys suite, CSV, {label}", ours, "Polars", best(partial(polars_keys, scan(file))))
 
 
+def time_shortcuts() -> None:
+    """What is written by hand, beside what it stands in for. The program itself compares their answers."""
+    command = [str(ROOT / "build/bin/bench_shortcuts"), data("1m-orders.csv"), data("1m-orders.parquet")]
+    for line in subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines():
+        name, ours, peer, theirs = line.split("\t")
+        record(Pair(name, float(ours), peer, float(theirs), goal=0, table="shortcuts"))
+
+
 def time_processes() -> None:
     for kind in ("CSV", "Parquet"):
         file = f"1k-orders.{kind.lower()}"
@@ -226,6 +234,7 @@ INTERFACES = {
     "processes": time_processes,
     "python": time_python,
     "cpp": time_cpp,
+    "shortcuts": time_shortcuts,
     "sqlite": time_sqlite,
     "s3": time_s3,
     "postgres": time_postgres,

@@ -71,6 +71,8 @@ class Pair:
     peer: str
     theirs: float
     goal: float
+    # The table of docs/performance.md that shows it.
+    table: str = "others"
 
     def cells(self) -> list[str]:
         times = [figure(self.ours * 1000), self.peer, figure(self.theirs * 1000)]
@@ -79,6 +81,10 @@ class Pair:
 
 def line(result: Row | Pair) -> str:
     return "| " + " | ".join(result.cells()) + " |"
+
+
+def pair_table(pairs: list[Pair], table: str) -> list[str]:
+    return [PAIR_HEADER, *(line(pair) for pair in pairs if pair.table == table)]
 
 
 def record(result: Row | Pair) -> None:
@@ -124,7 +130,8 @@ def write_docs() -> None:
     page = (DOCS / "performance.md").read_text()
     for name, lines in (
         ("files", [summary, "", HEADER, *map(line, rows)]),
-        ("others", [PAIR_HEADER, *map(line, pairs)]),
+        ("others", pair_table(pairs, "others")),
+        ("shortcuts", pair_table(pairs, "shortcuts")),
     ):
         page = re.sub(f"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", "\n".join([*lines, ""]), page, count=1)
     (DOCS / "performance.md").write_text(page)
