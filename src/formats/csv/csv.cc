@@ -9,12 +9,11 @@
 #include "formats/formats.h"
 #include "formats/text/header_line.h"
 #include "formats/text/text_source.h"
-#include "table/malformed.h"
 
 namespace sluice {
 namespace {
 
-class CsvSource : public TextSource, public MalformedCauses {
+class CsvSource : public TextSource {
  public:
   CsvSource(const std::shared_ptr<const File>& file, const OpenRequest& open_request, uint64_t rows_above)
       : TextSource(file, open_request.options.encoding), has_header_(open_request.options.has_header) {

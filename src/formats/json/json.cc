@@ -14,7 +14,6 @@
 #include "formats/json/records.h"
 #include "formats/text/text_source.h"
 #include "formats/text/window.h"
-#include "table/malformed.h"
 
 namespace sluice {
 namespace {
@@ -35,7 +34,7 @@ std::vector<std::string> keys_that_may_clash(std::string_view object, std::span<
   return keys;
 }
 
-class JsonSource : public TextSource, public MalformedCauses {
+class JsonSource : public TextSource {
  public:
   JsonSource(const std::shared_ptr<const File>& file, const OpenRequest& open_request)
       : TextSource(file, open_request.options.encoding), exact_names_(open_request.options.exact_names) {

@@ -9,12 +9,11 @@
 #include "formats/text/lines.h"
 #include "formats/xlsx/plugin/sheet.h"
 #include "formats/xlsx/plugin/workbook.h"
-#include "table/malformed.h"
 
 namespace sluice {
 namespace {
 
-class XlsxSource : public Source, public MalformedCauses {
+class XlsxSource : public Source {
  public:
   XlsxSource(const File& file, OpenRequest open_request) {
     Package package(file);
