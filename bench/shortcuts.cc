@@ -205,12 +205,12 @@ void compare_csv_scanners(const File& file) {
 void compare_keys(const std::vector<std::string_view>& keys) {
   const Work ours = [&](Answer* answer) {
     const Resources resources{.memory_limit = uint64_t{16} << 30};
-    const JobSetting setting{resources, resources.threads, RowSet::kAll, resources.memory_limit};
+    const JobSetting setting{resources, resources.threads, KeptRows::kAll, resources.memory_limit};
     KeyStore store(setting, KeyStore::Repeats::Fail);
     const std::vector<uint8_t> all(kBatchRows, kTrue);
     for (size_t row = 0; row < keys.size(); row += kBatchRows)
       store.add(0, &keys[row], all.data(), std::min(kBatchRows, keys.size() - row), row);
-    Metric found{.failed_rows = RowSet()};
+    Metric found{.failed_rows = KeptRows()};
     store.find_repeats(found);
     const std::vector<RowId> repeats = found.failed_rows.first();
     if (answer != nullptr) answer->add(repeats.data(), repeats.size());
