@@ -168,8 +168,13 @@ PEERS: dict[str, Callable[[Case], Counts]] = {
 def peers_for(case: Case) -> list[str]:
     if case.job in ("profile", "spill"):
         return ["DuckDB"]
-    # DuckDB reads Arrow IPC only through an extension.
-    return ["library", *["DuckDB"] * (".arrow" not in case.file), "Polars", *["tuned"] * case.tuned]
+    peers = ["library", "DuckDB", "Polars"]
+    if ".arrow" in case.file:
+        # DuckDB reads Arrow IPC only through an extension.
+        peers.remove("DuckDB")
+    if case.tuned:
+        peers.append("tuned")
+    return peers
 
 
 def main() -> None:

@@ -26,7 +26,10 @@ def figure(number: float) -> str:
 
 
 def against(ratio: float, goal: float) -> list[str]:
-    return [f"{figure(ratio)}x", f"{goal:g}x" + ", **missed**" * (ratio < goal) if goal else ""]
+    if not goal:
+        return [f"{figure(ratio)}x", ""]
+    missed = ", **missed**" if ratio < goal else ""
+    return [f"{figure(ratio)}x", f"{goal:g}x{missed}"]
 
 
 @dataclass
@@ -103,7 +106,8 @@ def chart(rows: list[Row]) -> str:
     parts = [f'<rect width="880" height="{height}" fill="#fff"/>']
     for ratio in (1 / 16, 1 / 4, 1, 2, 4, 8, 16):
         parts.append(f'<path d="M{x(ratio)} 42V{height - 6}" stroke="#ddd"/>')
-        parts.append(f'<text x="{x(ratio)}" y="36" text-anchor="middle">{"≤ " * (ratio == 1 / 16)}{ratio:.2g}x</text>')
+        at_most = "≤ " if ratio == 1 / 16 else ""
+        parts.append(f'<text x="{x(ratio)}" y="36" text-anchor="middle">{at_most}{ratio:.2g}x</text>')
     parts.append('<text x="560" y="16" text-anchor="middle">The whole command, against the fastest plain query</text>')
     for i, row in enumerate(sorted(rows, key=Row.ratio, reverse=True)):
         y, (left, right) = 44 + 16 * i, sorted((x(1), x(row.ratio())))

@@ -20,7 +20,9 @@ def time_command(case: Case) -> tuple[float, float, list[int]]:
     suite = FOLDER / "suite.yaml"
     suite.write_text(json.dumps(case.suite()))
     options = [f"--{name.replace('_', '-')}={value}" for name, value in case.options().items()]
-    command = [SLUICE, "check", "-s", str(suite), *options, *["--no-history"] * (case.job != "report")]
+    command = [SLUICE, "check", "-s", str(suite), *options]
+    if case.job != "report":
+        command.append("--no-history")
     as_json = ["--format", "json"]
     if case.job == "profile":
         command, as_json = [SLUICE, "init", data(case.file)], []
@@ -53,15 +55,17 @@ def run_case(group: str, index: int, case: Case) -> Row:
     return row
 
 
+def selects(word: str, group: str, case: Case) -> bool:
+    is_a_group = word in GROUPS or word in interfaces.INTERFACES
+    return word == group if is_a_group else word in case.name
+
+
 def main() -> None:
     wanted = sys.argv[1:] or [*GROUPS, *interfaces.INTERFACES]
     print(results.HEADER)
     for group, cases in GROUPS.items():
         for index, case in enumerate(cases):
-            if any(
-                word == group or (word not in {*GROUPS, *interfaces.INTERFACES} and word in case.name)
-                for word in wanted
-            ):
+            if any(selects(word, group, case) for word in wanted):
                 results.record(run_case(group, index, case))
     for name in (word for word in wanted if word in interfaces.INTERFACES):
         interfaces.INTERFACES[name]()
