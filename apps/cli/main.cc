@@ -1,12 +1,12 @@
 #include <unistd.h>
 
+#include "api/sql_script.h"
 #include "base/assert.h"
 #include "cli/check_command.h"
 #include "cli/console.h"
 #include "cli/history_command.h"
 #include "cli/signals.h"
 #include "cli/suite_commands.h"
-#include "gate/sql_script.h"
 #include "report/manual.h"
 #include "sluice/run.h"
 #include "suite/rules/rule.h"

@@ -1,0 +1,125 @@
+#include "api/sql_script.h"
+
+#include <algorithm>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "api/script_relation.h"
+#include "base/fail.h"
+#include "base/text.h"
+#include "context/run_context.h"
+#include "exec/sql/queries.h"
+#include "exec/sql/sql_source.h"
+#include "plan/planner.h"
+#include "report/escape.h"
+
+namespace sluice {
+namespace {
+
+/// Columns with no rows, for binding checks when there is no data to look at.
+class ColumnsOnly : public SqlSource {
+ public:
+  explicit ColumnsOnly(Relation relation) : SqlSource(nullptr, std::move(relation)) {}
+};
+
+std::string comment(const std::string& text) { return format("-- {}\n", printable(text)); }
+
+/// A name has no escapes in most dialects, so a query that a terminal would act on is shown as a comment.
+std::string statement(const std::string& query) {
+  std::string spaced = query;
+  std::ranges::replace_if(spaced, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+  if (printable(spaced) == spaced) return query + ";\n";
+  return format("-- This holds control characters, which are shown as escapes:\n-- {};\n", printable(query));
+}
+
+std::string heading_of(const Check& check, const std::string& table) {
+  const std::string meaning = check.claim.message.empty()
+                                  ? std::string(check.rule->summary)
+                                  : format("Each row returned is one where {}.", check.claim.message);
+  return comment(format("{}: {}. {}", table, check.name, meaning));
+}
+
+std::string queries_of(const PlannedCheck& planned, const Plan& plan, const std::vector<Relation>& relations) {
+  const bool is_of_table = planned.check->rule->scope == Rule::Scope::Table;
+  const QueryGives gives = is_of_table ? QueryGives::Figure : QueryGives::FailingRows;
+  std::string out;
+  std::set<size_t> printed;
+  try {
+    for (const size_t measure : planned.measures) {
+      if (printed.contains(measure)) continue;
+      printed.insert(measure);
+      out += statement(standalone_query(plan.measures[measure], gives, relations));
+    }
+  } catch (const Untranslatable& problem) {
+    out += comment(format("There is no exact SQL for {}; only `sluice check` runs this.", problem.what));
+  }
+  return out;
+}
+
+std::string section_for(const PlannedSuite& suite, size_t table, const PlannedCheck& planned,
+                        const std::vector<Relation>& relations) {
+  if (!planned.error.empty()) throw Error(planned.error);
+  const std::string heading = heading_of(*planned.check, suite.tables[table].spec.name);
+  if (planned.check->claim.is_about_columns)
+    return heading + statement(format("SELECT * FROM {} LIMIT 0", relations[table].from));
+  if (planned.has_masked_literals)
+    return heading + comment("Its SQL is not shown, since it holds values that are compared with a masked field.");
+  return heading + queries_of(planned, suite.plan, relations);
+}
+
+/// One for each of the suite's own checks.
+std::vector<std::string> sections_for(const PlannedSuite& suite, const std::vector<Relation>& relations) {
+  std::vector<std::string> sections;
+  for (size_t table = 0; table < suite.tables.size(); ++table) {
+    for (const PlannedCheck& planned : suite.tables[table].checks) {
+      if (!planned.check->added) sections.push_back(section_for(suite, table, planned, relations));
+    }
+  }
+  return sections;
+}
+
+std::vector<std::string> notes_on_unopened_tables(const PlannedSuite& suite) {
+  std::vector<std::string> notes;
+  for (const PlannedTable& table : suite.tables) {
+    const bool failed_to_open = !table.data && !table.spec.where.locations.empty();
+    if (failed_to_open) notes.push_back(comment("Column types are not known: " + table.error));
+  }
+  return notes;
+}
+
+Dialect dialect_for_people(const std::string& name) {
+  Dialect dialect = dialect_named(name);
+  // The exact forms need a server's version to be known.
+  dialect.lower = "lower($1)";
+  dialect.upper = "upper($1)";
+  return dialect;
+}
+
+}  // namespace
+
+std::string sql_script(const Suite& suite, const std::vector<Data>& data, const Options& options,
+                       const std::string& dialect_name) {
+  const Dialect dialect = dialect_for_people(dialect_name);
+  const RunContext context = RunContext::from(options);
+  const Planning planning{.resources = context.resources, .now = context.now, .masks = options.mask};
+  Options publishing_nothing = options;
+  publishing_nothing.dry_run = true;
+  LoadedSuite loaded = load_suite(suite, data, publishing_nothing, context.variables);
+
+  // The suite is planned twice: on the data to learn its columns, and then on those columns as SQL has them.
+  const PlannedSuite opened = cancellable([&] { return plan_suite(loaded, planning); });
+  std::vector<Relation> relations;
+  for (size_t table = 0; table < opened.tables.size(); ++table) {
+    relations.push_back(script_relation(opened.tables[table], opened.tables, dialect, planning));
+    loaded.tables[table].source = std::make_shared<ColumnsOnly>(relations.back());
+  }
+  const std::vector<std::string> sections = sections_for(plan_suite(std::move(loaded), planning), relations);
+  if (sections.empty()) fail("there are no checks to print: give a suite, or a check such as --not-null FIELD");
+
+  std::vector<std::string> parts = notes_on_unopened_tables(opened);
+  parts.insert(parts.end(), sections.begin(), sections.end());
+  return join(parts, "\n");
+}
+
+}  // namespace sluice
