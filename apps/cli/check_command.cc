@@ -19,13 +19,13 @@ constexpr WordsFor<Format, 5> kFormats = {{{"text", Format::Text},
                                            {"html", Format::Html}}};
 
 /// Throws Error for a name that is no format's.
-Format format_named(const std::string& name) {
+Format report_format_named(const std::string& name) {
   Node node = Node::scalar(name);
   node.key = "--format";
   return value_chosen_by(node, kFormats);
 }
 
-void require_format(const std::string& name) { format_named(name); }
+void require_format(const std::string& name) { report_format_named(name); }
 
 std::string suite_path_of(const CommandLine& line) {
   const bool uses_default = line.suite.empty() && line.checks.empty() && access("sluice.yaml", F_OK) == 0;
@@ -49,7 +49,7 @@ bool is_read_with_errors(Format format) {
 /// The caller gives the reason on standard error, and as text there is no more to say.
 void print_early_failure(const Result& result, const std::string& format_name) {
   try {
-    const Format format = format_named(format_name);
+    const Format format = report_format_named(format_name);
     if (format != Format::Text) print(render(result, format));
   } catch (const Error&) {
     return;
@@ -120,7 +120,7 @@ int run_check(const CommandLine& line) {
     print_early_failure(result, line.format);
     print_problem("error", result.error);
   } else {
-    status = print_result(result, format_named(line.format));
+    status = print_result(result, report_format_named(line.format));
   }
   obey_signals();
   return status;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "store/file_format.h"
 #include "suite/choices.h"
 #include "suite/suite.h"
 
@@ -13,16 +14,6 @@ namespace {
 
 using Base = const std::string&;
 
-constexpr WordsFor<FileFormat, 10> kFormats = {{{"csv", FileFormat::Csv},
-                                                {"tsv", FileFormat::Tsv},
-                                                {"json", FileFormat::Json},
-                                                {"jsonl", FileFormat::Json},
-                                                {"ndjson", FileFormat::Json},
-                                                {"parquet", FileFormat::Parquet},
-                                                {"arrow", FileFormat::Arrow},
-                                                {"ipc", FileFormat::Arrow},
-                                                {"feather", FileFormat::Arrow},
-                                                {"xlsx", FileFormat::Xlsx}}};
 constexpr WordsFor<bool, 2> kOnlyInCsv = {{{"any", false}, {"csv", true}}};
 constexpr WordsFor<bool, 2> kQuotedEmptyIsMissing = {{{"text", false}, {"missing", true}}};
 
@@ -37,6 +28,16 @@ std::string path_in(const Node& node, Base base) {
         format("`{}` takes a path, not {}; to check without publishing, give --dry-run (in Python, `dry_run=True`)",
                node.key, path));
   return path.starts_with('/') || is_url(path) ? path : base + path;
+}
+
+std::vector<std::string> format_words() {
+  const std::vector<std::string_view> names = format_names();
+  return {names.begin(), names.end()};
+}
+
+void set_format(const Node& node, Base, TableSpec& table) {
+  const std::vector<std::string> words = format_words();
+  table.options.format = format_named(words[node.as_choice(words)]);
 }
 
 void set_delimiter(const Node& node, Base, TableSpec& table) {
@@ -143,9 +144,8 @@ std::vector<Setting> make_settings() {
               [](const Node& node, Base, TableSpec& table) { table.options.driver = node.as_text(); }),
       Setting(Reading, "timeout", Duration, "How long to wait for a database's answer, as `90s` or `2h`, or `none`.",
               set_timeout),
-      Setting(Reading, "format", Choice, "The file format, if its name and first bytes do not tell.",
-              [](const Node& node, Base, TableSpec& table) { table.options.format = value_chosen_by(node, kFormats); })
-          .one_of(words_of(kFormats))
+      Setting(Reading, "format", Choice, "The file format, if its name and first bytes do not tell.", set_format)
+          .one_of(format_words())
           .as_option("input_format"),
       Setting(Reading, "delimiter", Text, "The character between fields, or `tab`. The default comes from the header.",
               set_delimiter),
