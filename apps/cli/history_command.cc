@@ -7,13 +7,13 @@
 
 #include "base/fail.h"
 #include "base/json_writer.h"
+#include "base/list_of.h"
 #include "base/text.h"
 #include "cli/console.h"
 #include "history/history.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "report/page.h"
-#include "suite/rules/arguments.h"
 
 namespace sluice {
 namespace {
