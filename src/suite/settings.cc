@@ -270,8 +270,8 @@ const Setting& find_setting(const Node& entry) {
 }
 
 Node setting_from_text(const std::string& name, const std::string& text) {
-  const Setting& setting = find_setting(Node{.key = name});
-  Node node = node_from_text(setting.type, text);
+  const OptionType type = find_setting(Node{.key = name}).type;
+  Node node = node_from_text(type, text);
   node.key = name;
   return node;
 }
