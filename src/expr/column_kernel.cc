@@ -60,7 +60,10 @@ void mark_nans(size_t count, VectorStore& out) {
   const double* __restrict items = out.vector.floats();
   if (!any_nan(items, count)) return;
   uint8_t* __restrict states = out.copy_states(out.vector, count);
-  for (size_t i = 0; i < count; ++i) states[i] |= std::isnan(items[i]) ? kMissing : kPresent;
+  for (size_t i = 0; i < count; ++i) {
+    const uint8_t of_item = std::isnan(items[i]) ? kMissing : kPresent;
+    states[i] = states[i] == kPresent ? of_item : states[i];
+  }
   out.vector.states = states;
 }
 

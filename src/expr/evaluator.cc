@@ -57,18 +57,18 @@ bool Evaluator::truths_by_dictionary(const Expr& expr, Node& state, uint8_t* __r
   const Vector& stored = columns_[expr.column];
   if (state.dictionary_id != stored.dictionary_id) {
     if (!for_entries_) for_entries_ = std::make_unique<Evaluator>();
-    const Value missing;
+    const Value absent[] = {Value{}, Value::unreadable(Fault::Mismatch)};
     if (expr.column >= entry_columns_.size()) entry_columns_.resize(expr.column + 1);
     state.entry_truths.clear();
     for (const auto& [vector, size] : {std::pair{Vector{stored.type, stored.layout, stored.data}, stored.entries},
-                                       std::pair{Vector{stored.type, Layout::Values, &missing}, size_t{1}}}) {
+                                       std::pair{Vector{stored.type, Layout::Values, absent}, size_t{2}}}) {
       entry_columns_[expr.column] = vector;
       for_entries_->start(entry_columns_.data(), size);
       const uint8_t* truths = for_entries_->truths(expr);
       state.entry_truths.insert(state.entry_truths.end(), truths, truths + size);
     }
     state.dictionary_id = stored.dictionary_id;
-    state.entries_agree = std::ranges::count(state.entry_truths.begin(), state.entry_truths.end() - 1,
+    state.entries_agree = std::ranges::count(state.entry_truths.begin(), state.entry_truths.end() - 2,
                                              state.entry_truths[0]) == static_cast<int64_t>(stored.entries);
   }
   const uint8_t* __restrict entries = state.entry_truths.data();
@@ -82,7 +82,11 @@ bool Evaluator::truths_by_dictionary(const Expr& expr, Node& state, uint8_t* __r
   }
   if (const uint8_t* __restrict states = stored.states) {
     const uint8_t if_missing = entries[stored.entries];
-    for (size_t i = 0; i < rows; ++i) out[i] = states[i] != kPresent ? if_missing : out[i];
+    const uint8_t if_unreadable = entries[stored.entries + 1];
+    for (size_t i = 0; i < rows; ++i) {
+      const uint8_t if_absent = states[i] == kMissing ? if_missing : if_unreadable;
+      out[i] = states[i] != kPresent ? if_absent : out[i];
+    }
   }
   return true;
 }

@@ -31,7 +31,7 @@ class Evaluator {
     VectorStore store;
     KernelMemory memory;
     std::vector<uint64_t> word_counts;
-    /// The truth for each entry of a dictionary, and last for a missing value.
+    /// The truth for each entry of a dictionary, and last for a missing and an unreadable value.
     std::vector<uint8_t> entry_truths;
     bool entries_agree = false;
     uint64_t dictionary_id = 0;
