@@ -19,6 +19,11 @@ bool orders_by_spelling(const Expr& comparison) {
   return ordering && std::ranges::any_of(comparison.args, is_undeclared);
 }
 
+/// Whether it turns a number into text, so that 1.5 and 1.50 differ.
+bool spells_numbers(const Expr& expr) {
+  return expr.op == Op::Length || (expr.op == Op::Read && expr.type.kind == Kind::Text);
+}
+
 uint8_t truth_of(const Value& value) {
   return value.present() ? static_cast<uint8_t>(value.exact != 0) : state_of(value) + 1;
 }
@@ -39,11 +44,14 @@ Evaluator::Node& Evaluator::node(const Expr& expr) {
 }
 
 template <typename Take>
-void Evaluator::row_by_row(const Expr& expr, Take take) {
+void Evaluator::row_by_row(const Expr& expr, Numbers numbers, Take take) {
   std::vector<Value> args;
   std::vector<std::pair<size_t, const Vector*>> varying;
   for (const ExprPtr& arg : operands(expr)) {
-    if (!is_constant(arg)) varying.emplace_back(args.size(), &values(*arg));
+    if (!is_constant(arg)) {
+      const Vector& vector = numbers == Numbers::AsWritten ? values_as_written(*arg) : values(*arg);
+      varying.emplace_back(args.size(), &vector);
+    }
     args.push_back(arg->literal());
   }
   for (size_t row = 0; row < rows_; ++row) {
@@ -127,7 +135,7 @@ const uint8_t* Evaluator::truths(const Expr& expr) {
   uint8_t* out = state.truths.room(rows_);
   if (std::exchange(state.truths_batch, batch_) == batch_) return out;
   if (!truths_by_dictionary(expr, state, out) && !truths_by_kernel(expr, state, out)) {
-    row_by_row(expr, [out](size_t row, const Value& value) { out[row] = truth_of(value); });
+    row_by_row(expr, Numbers::AtAnyScale, [out](size_t row, const Value& value) { out[row] = truth_of(value); });
   }
   return out;
 }
@@ -169,21 +177,37 @@ bool Evaluator::values_by_kernel(const Expr& expr, Node& state) {
 const Vector& Evaluator::values(const Expr& expr) {
   Node& state = node(expr);
   if (std::exchange(state.values_batch, batch_) == batch_ || values_by_kernel(expr, state)) return state.store.vector;
-  uint8_t* states = state.store.states(rows_);
+  const Numbers numbers = spells_numbers(expr) ? Numbers::AsWritten : Numbers::AtAnyScale;
   if (expr.type.kind == Kind::Text && expr.op != Op::Case && expr.op != Op::Coalesce) {
+    uint8_t* states = state.store.states(rows_);
     auto* texts = state.store.items<std::string_view>(rows_);
-    row_by_row(expr, [&](size_t row, const Value& value) {
+    row_by_row(expr, numbers, [&](size_t row, const Value& value) {
       texts[row] = value.present() ? value.text() : std::string_view();
       states[row] = state_of(value);
     });
     return state.store.vector = {expr.type, Layout::Texts, texts, states};
   }
-  auto* items = state.store.items<Value>(rows_);
-  row_by_row(expr, [&](size_t row, const Value& value) {
+  apply_into_values(expr, numbers, state.store);
+  return state.store.vector;
+}
+
+void Evaluator::apply_into_values(const Expr& expr, Numbers numbers, VectorStore& out) {
+  auto* items = out.items<Value>(rows_);
+  uint8_t* states = out.states(rows_);
+  row_by_row(expr, numbers, [&](size_t row, const Value& value) {
     items[row] = value;
     states[row] = state_of(value);
   });
-  return state.store.vector = {expr.type, Layout::Values, items, states};
+  out.vector = {expr.type, Layout::Values, items, states};
+}
+
+const Vector& Evaluator::values_as_written(const Expr& expr) {
+  const bool may_have_fractions = expr.type.kind == Kind::Decimal || expr.type.kind == Kind::Any;
+  if (expr.op == Op::Column || !may_have_fractions) return values(expr);
+  Node& state = node(expr);
+  if (state.as_written_batch != batch_) apply_into_values(expr, Numbers::AsWritten, state.as_written);
+  state.as_written_batch = batch_;
+  return state.as_written.vector;
 }
 
 }  // namespace sluice

@@ -29,6 +29,8 @@ class Evaluator {
     uint64_t values_batch = 0;
     Buffer<uint8_t> truths;
     VectorStore store;
+    uint64_t as_written_batch = 0;
+    VectorStore as_written;
     KernelMemory memory;
     std::vector<uint64_t> word_counts;
     /// The truth for each entry of a dictionary, and last for a missing and an unreadable value.
@@ -50,9 +52,15 @@ class Evaluator {
   [[nodiscard]] bool met_no_words(const ExprPtr& evaluated) const;
   bool truths_by_kernel(const Expr& expr, Node& state, uint8_t* out);
   bool values_by_kernel(const Expr& expr, Node& state);
+  /// As values(), but each number keeps its own digits after the point, where a kernel would give 1.5 as 1.50 to match
+  /// its neighbours.
+  const Vector& values_as_written(const Expr& expr);
+  /// Whether an operator's arguments come from values() or from values_as_written().
+  enum class Numbers : uint8_t { AtAnyScale, AsWritten };
+  void apply_into_values(const Expr& expr, Numbers numbers, VectorStore& out);
   /// Calls `take(row, value)` with what apply() gives for each row.
   template <typename Take>
-  void row_by_row(const Expr& expr, Take take);
+  void row_by_row(const Expr& expr, Numbers numbers, Take take);
 
   const Vector* columns_ = nullptr;
   size_t rows_ = 0;
