@@ -37,6 +37,8 @@ void Evaluator::start(const Vector* columns, size_t rows) {
   arena_.clear();
 }
 
+uint64_t Evaluator::rows_applied() const { return rows_applied_ + (for_entries_ ? for_entries_->rows_applied() : 0); }
+
 Evaluator::Node& Evaluator::node(const Expr& expr) {
   if (expr.id >= nodes_.size()) nodes_.resize(expr.id + 1);
   if (!nodes_[expr.id]) nodes_[expr.id] = std::make_unique<Node>();
@@ -58,6 +60,7 @@ void Evaluator::row_by_row(const Expr& expr, Numbers numbers, Take take) {
     for (const auto& [position, vector] : varying) args[position] = vector->at(row);
     take(row, apply(expr, args, arena_));
   }
+  rows_applied_ += rows_;
 }
 
 bool Evaluator::truths_by_dictionary(const Expr& expr, Node& state, uint8_t* __restrict out) {

@@ -23,6 +23,9 @@ class Evaluator {
   /// For a Column node: how often each of its null words was met, in all batches so far.
   const std::vector<uint64_t>& word_counts(const Expr& column) { return node(column).word_counts; }
 
+  /// How many results, in all batches so far, came from apply() because no kernel would give them.
+  [[nodiscard]] uint64_t rows_applied() const;
+
  private:
   struct Node {
     uint64_t truths_batch = 0;
@@ -65,6 +68,7 @@ class Evaluator {
   const Vector* columns_ = nullptr;
   size_t rows_ = 0;
   uint64_t batch_ = 0;
+  uint64_t rows_applied_ = 0;
   std::vector<std::unique_ptr<Node>> nodes_;
   std::vector<PlainColumn> plain_columns_;
   Arena arena_;
