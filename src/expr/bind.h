@@ -30,7 +30,7 @@ class Binder {
   /// Null stays null.
   ExprPtr bind(const ExprPtr& expr);
   ExprPtr bind_predicate(const ExprPtr& expr);
-  /// A bound expression as a value of `kind`, where Decimal stands for any number.
+  /// A bound expression as a value of `kind`, which may be kAnyNumber.
   ExprPtr require(const ExprPtr& bound, Kind kind);
   /// The same for a key to look for, in which a doubtful null word stays text, and so cannot be read.
   ExprPtr require_key(const ExprPtr& bound, Kind kind);
@@ -43,23 +43,42 @@ class Binder {
   ExprPtr make(const Expr& shape, std::vector<ExprPtr> args, Type type);
   ExprPtr make(Op op, std::vector<ExprPtr> args, Kind kind);
   ExprPtr constant(const Value& value);
+  std::vector<ExprPtr> bind_arguments(const Expr& expr);
+  /// The Read inside an IsReadable. That a column's type can never be read so is then an answer, and not a fault.
+  ExprPtr bind_attempted_read(const Expr& read);
+
+  // In bind_columns.cc.
   ExprPtr bind_column(const Expr& column);
+  void note_named_words(const Expr& node);
   std::shared_ptr<const CellRules> cell_rules(size_t position, const std::set<std::string>& named,
                                               WordReading reading) const;
   /// A bound text for a use that needs a number, a time or a boolean, where the doubtful null words are missing.
   ExprPtr for_typed_use(const ExprPtr& bound);
+
+  // In bind_operators.cc. `expr` is unbound, and its arguments are given bound.
+  ExprPtr bind_operator(const Expr& expr, const std::vector<ExprPtr>& args);
+  ExprPtr bind_in(const std::vector<ExprPtr>& args);
+  ExprPtr bind_sum(const Expr& expr, ExprPtr left, ExprPtr right);
+  ExprPtr bind_product(const Expr& expr, std::vector<ExprPtr> args);
+  ExprPtr bind_choice(const Expr& expr, std::vector<ExprPtr> args);
+  /// The first argument as `first`, and the others as `rest`.
+  std::vector<ExprPtr> require_each(std::vector<ExprPtr> args, Kind first, Kind rest);
+  /// A node of the same kind as its first argument.
+  ExprPtr make_like_first(const Expr& shape, std::vector<ExprPtr> args);
+
+  // In bind_conversions.cc.
   /// As `require`, but at the suite's own request.
   ExprPtr declare(const ExprPtr& bound, Kind kind);
-  ExprPtr bind_rank(const Expr& read, const ExprPtr& arg);
-  /// `side` as it takes part in an ordering with `other`.
-  ExprPtr for_ordering(const ExprPtr& side, const ExprPtr& other);
-  ExprPtr bind_operator(const Expr& expr, std::vector<ExprPtr> args);
-  ExprPtr bind_in(std::vector<ExprPtr> args);
+  /// A Date or a Timestamp.
+  ExprPtr require_moment(const ExprPtr& bound);
   ExprPtr bind_cast(const ExprPtr& arg, Kind kind);
-  ExprPtr bind_choice(Op op, std::vector<ExprPtr> args);
+  ExprPtr bind_rank(const Expr& read, const ExprPtr& arg);
+  /// Both, converted so that they compare. Throws Error if they never could.
+  std::vector<ExprPtr> meet(ExprPtr a, ExprPtr b, bool ordering);
   /// `a` converted so that it compares with `b`.
   ExprPtr adapt(const ExprPtr& a, const ExprPtr& b);
-  std::vector<ExprPtr> meet(ExprPtr a, ExprPtr b, bool ordering);
+  /// `side` as it takes part in an ordering with `other`.
+  ExprPtr for_ordering(const ExprPtr& side, const ExprPtr& other);
 
   const std::vector<Column>& columns_;
   ColumnIndex index_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/assert.h"
 #include "expr/pattern.h"
 
 namespace sluice {
@@ -43,12 +44,14 @@ ExprPtr untyped(std::string_view text) { return literal(Value::of(Kind::Cell, te
 ExprPtr call(Op op, std::vector<ExprPtr> args) { return make(op, std::move(args)); }
 
 ExprPtr convert(Op op, ExprPtr arg, Kind kind) {
+  SLUICE_ASSERT(op == Op::Cast || op == Op::Read);
   auto expr = make(op, {std::move(arg)});
   expr->type.kind = kind;
   return expr;
 }
 
 ExprPtr match(Op op, ExprPtr arg, std::string pattern) {
+  SLUICE_ASSERT(is_pattern(op));
   auto expr = make(op, {std::move(arg)});
   expr->pattern = std::make_shared<Pattern>(op, pattern);
   expr->text = std::move(pattern);
@@ -68,18 +71,26 @@ void walk(const ExprPtr& expr, const std::function<void(const Expr&)>& visit) {
   // The parser uses one operand twice for BETWEEN, so a tree of a few nodes can have very many paths.
   std::unordered_set<const Expr*> seen;
   const std::function<void(const Expr&)> descend = [&](const Expr& node) {
-    if (!seen.insert(&node).second) return;
+    const bool is_new = seen.insert(&node).second;
+    if (!is_new) return;
     visit(node);
     for (const ExprPtr& arg : node.args) descend(*arg);
   };
   if (expr) descend(*expr);
 }
 
+bool is_condition_of(const Expr& choice, size_t position) {
+  const bool is_else = position + 1 == choice.args.size();
+  return choice.op == Op::Case && position % 2 == 0 && !is_else;
+}
+
 std::vector<std::string> column_names(const ExprPtr& expr) {
   std::vector<std::string> names;
   std::unordered_set<std::string_view> seen;
   walk(expr, [&](const Expr& node) {
-    if (node.op == Op::Column && seen.insert(node.text).second) names.push_back(node.text);
+    if (node.op != Op::Column) return;
+    const bool is_new = seen.insert(node.text).second;
+    if (is_new) names.push_back(node.text);
   });
   return names;
 }

@@ -8,73 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "expr/op.h"
 #include "value/value.h"
 
 namespace sluice {
-
-enum class Op : uint8_t {
-  Column,
-  Literal,
-  Now,
-  CurrentDate,
-
-  // Predicates.
-  Not,
-  And,  ///< Of any number of arguments, as is Or.
-  Or,
-  IsMissing,
-  IsEmpty,     ///< The empty string. False for anything else, a missing value too.
-  IsBlank,     ///< Text of nothing but Unicode white space.
-  IsReadable,  ///< Of a Read.
-  Equal,
-  NotEqual,
-  Less,
-  LessEqual,
-  Greater,
-  GreaterEqual,
-  In,  ///< The first argument among the others.
-  Like,
-  ILike,
-  Search,   ///< A regular expression found anywhere in the text.
-  Matches,  ///< A regular expression that matches the whole text.
-
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  Modulo,
-  Negate,
-  Abs,
-  Round,
-  Concat,
-  Lower,
-  Upper,
-  Trim,
-  Length,
-  Substring,
-  Year,
-  Month,
-  Day,
-  Case,  ///< Conditions and results in turn, then the ELSE.
-  Coalesce,
-  NullIf,
-  Cast,      ///< SQL's CAST, which rounds a number and drops a time of day. Binding turns it into the next three.
-  Read,      ///< read_as(): exact or Unreadable.
-  DateOf,    ///< The day of a moment in the table's zone.
-  Localise,  ///< A typed wall-clock time, read in the table's zone.
-};
-
-/// Whether its result is true or false, whatever its arguments are.
-bool is_predicate(Op op);
-/// Equal and NotEqual.
-bool is_equality(Op op);
-/// Less, LessEqual, Greater and GreaterEqual.
-bool is_ordering(Op op);
-/// Either of those two.
-bool is_comparison(Op op);
-bool is_pattern(Op op);
-/// Add, Subtract, Multiply, Divide and Modulo.
-bool is_arithmetic(Op op);
 
 /// What sets a node apart from others of its operator.
 enum class Mark : uint8_t {
@@ -138,6 +75,10 @@ inline ExprPtr is_missing(ExprPtr arg) { return call(Op::IsMissing, {std::move(a
 /// Of the parts that are not null. Null if there are none.
 ExprPtr all_of(std::vector<ExprPtr> parts);
 ExprPtr any_of(std::vector<ExprPtr> parts);
+
+inline bool is_literal(const ExprPtr& expr) { return expr->op == Op::Literal; }
+/// Whether an argument of a Case or a Coalesce is a condition, and not one of its results.
+bool is_condition_of(const Expr& choice, size_t position);
 
 /// Visits each node, parents first. A null expression has none.
 void walk(const ExprPtr& expr, const std::function<void(const Expr&)>& visit);

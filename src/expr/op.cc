@@ -1,11 +1,11 @@
-// The groups that operators fall into.
+#include "expr/op.h"
+
 #include "base/assert.h"
-#include "expr/expr.h"
 
 namespace sluice {
 namespace {
 
-enum class Group : uint8_t { Equality, Ordering, Pattern, OtherPredicate, Arithmetic, OtherValue };
+enum class Group : uint8_t { Equality, Ordering, Pattern, OtherPredicate, Arithmetic, Choice, OtherValue };
 
 Group group_of(Op op) {
   switch (op) {
@@ -37,6 +37,9 @@ Group group_of(Op op) {
     case Op::Divide:
     case Op::Modulo:
       return Group::Arithmetic;
+    case Op::Case:
+    case Op::Coalesce:
+      return Group::Choice;
     case Op::Column:
     case Op::Literal:
     case Op::Now:
@@ -53,8 +56,6 @@ Group group_of(Op op) {
     case Op::Year:
     case Op::Month:
     case Op::Day:
-    case Op::Case:
-    case Op::Coalesce:
     case Op::NullIf:
     case Op::Cast:
     case Op::Read:
@@ -73,5 +74,6 @@ bool is_ordering(Op op) { return group_of(op) == Group::Ordering; }
 bool is_comparison(Op op) { return is_equality(op) || is_ordering(op); }
 bool is_pattern(Op op) { return group_of(op) == Group::Pattern; }
 bool is_arithmetic(Op op) { return group_of(op) == Group::Arithmetic; }
+bool is_choice(Op op) { return group_of(op) == Group::Choice; }
 
 }  // namespace sluice

@@ -6,8 +6,7 @@
 namespace sluice {
 
 bool needs_single_values(const Expr& expr) {
-  const bool passes_on = expr.op == Op::Coalesce || expr.op == Op::Case;
-  return !asks_presence(expr.op) && !passes_on && expr.mark != Mark::ReadWhole;
+  return !asks_presence(expr.op) && !is_choice(expr.op) && expr.mark != Mark::ReadWhole;
 }
 
 void fail_not_single(const ExprPtr& value) {

@@ -92,6 +92,12 @@ std::optional<int> compare_typed(const Value& a, const Value& b, const Locale& l
 
 }  // namespace
 
+Kind family_of(Kind kind) {
+  if (is_number(kind)) return kAnyNumber;
+  if (is_moment(kind)) return Kind::Timestamp;
+  return has_bytes(kind) ? Kind::Text : kind;
+}
+
 Fault fault_of(Kind kind) {
   if (kind == Kind::Integer) return Fault::NotAnInteger;
   if (is_number(kind)) return Fault::NotANumber;

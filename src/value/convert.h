@@ -32,6 +32,9 @@ inline Value settle(const Value& value, const Locale& locale) { return infer_kin
 /// not zero is meant, so a Cell that is a number differs from one that is not.
 std::optional<int> compare(const Value& a, const Value& b, const Locale& locale, bool ordering = true);
 
+/// The kind that stands for all that compare with `kind`: kAnyNumber, Timestamp, Text, or itself.
+Kind family_of(Kind kind);
+
 /// The Fault of a value that could not be read as `kind`.
 Fault fault_of(Kind kind);
 

@@ -146,6 +146,8 @@ std::optional<Int128> to_utc_by_name(Int128 wall, std::string_view name, const Z
 
 Int128 floor_divide(Int128 amount, int64_t unit) { return amount / unit - (amount % unit < 0 ? 1 : 0); }
 
+Int128 start_of_day(Int128 wall) { return floor_divide(wall, kNanosPerDay) * kNanosPerDay; }
+
 CivilDate civil_date(Int128 wall) {
   // The calendar repeats every 400 years, which keeps any day within the range of std::chrono::year.
   const Int128 days = floor_divide(wall, kNanosPerDay);

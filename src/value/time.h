@@ -45,6 +45,8 @@ struct CivilDate {
 };
 
 Int128 floor_divide(Int128 amount, int64_t unit);
+/// The midnight at or before a time.
+Int128 start_of_day(Int128 wall);
 CivilDate civil_date(Int128 wall);
 /// The same day of another month, or that month's last.
 Int128 add_months(Int128 wall, int64_t months);
