@@ -1,10 +1,10 @@
 // What each operator means, for one row.
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "base/buffer.h"
+#include "expr/comparison.h"
 #include "expr/expr.h"
 
 namespace sluice {
@@ -14,9 +14,6 @@ Value apply(const Expr& expr, std::span<const Value> args, Arena& arena);
 
 /// A stored value as its Column node sees it, after `null_values` and `trim`.
 Value apply_cell_rules(const Expr& column, const Value& stored);
-
-/// Whether an order (negative, zero or positive) satisfies a comparison.
-bool satisfies(Op comparison, int order);
 
 /// The arguments whose values apply() needs.
 inline std::span<const ExprPtr> operands(const Expr& expr) {

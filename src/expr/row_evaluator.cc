@@ -27,7 +27,9 @@ Value RowEvaluator::value(const Expr& expr) {
   if (const auto known = known_.find(&expr); known != known_.end()) return known->second;
   std::vector<Value> args;
   for (const ExprPtr& arg : operands(expr)) args.push_back(value(*arg));
-  return known_[&expr] = apply(expr, args, arena_);
+  const Value result = apply(expr, args, arena_);
+  known_[&expr] = result;
+  return result;
 }
 
 ExprPtr RowEvaluator::unreadable_part(const ExprPtr& expr) {

@@ -2,11 +2,20 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/hash.h"
 #include "value/convert.h"
 
 namespace sluice {
+namespace {
+
+/// Values that do not compare are kept apart in groups, in an order that means nothing.
+std::pair<std::string_view, bool> sorting_group(const Value& value) {
+  return {to_string(family_of(value.kind)), value.in_months};
+}
+
+}  // namespace
 
 ValueSet::ValueSet(std::span<const ExprPtr> literals, bool any_kind, const Locale& locale)
     : locale_(locale), slots_(std::bit_ceil(literals.size() * 4 + 64)) {
@@ -19,7 +28,7 @@ ValueSet::ValueSet(std::span<const ExprPtr> literals, bool any_kind, const Local
     }
     slots_[slot_of(value.text())] = value.text();
     if (!any_kind) continue;
-    for (const Kind kind : {Kind::Decimal, Kind::Boolean, Kind::Timestamp}) {
+    for (const Kind kind : {kAnyNumber, Kind::Boolean, Kind::Timestamp}) {
       if (const Value typed = read_as(value, kind, {.zone = locale.zone}, unused); typed.present())
         sorted_.push_back(typed);
     }
@@ -36,7 +45,8 @@ size_t ValueSet::slot_of(std::string_view text) const {
 
 bool ValueSet::before(const Value& a, const Value& b) const {
   const auto order = compare(a, b, locale_);
-  return order ? *order < 0 : std::pair(a.kind, a.scale) < std::pair(b.kind, b.scale);
+  if (order) return *order < 0;
+  return sorting_group(a) < sorting_group(b);
 }
 
 bool ValueSet::contains(const Value& value) const {
