@@ -28,7 +28,8 @@ std::shared_ptr<const CellRules> make_cell_rules(const CellSettings& settings, c
   for (const std::string& word : reading == WordReading::Absent ? with_errors : words) {
     if (named.contains(word)) continue;
     const bool stays_text = by_default && reading == WordReading::Text && is_among(word, doubtful_null_words());
-    (stays_text ? rules->doubtful : rules->words).push_back(word);
+    std::vector<std::string>& list = stays_text ? rules->doubtful : rules->words;
+    list.push_back(word);
   }
   if (only_words_matter && rules->words.empty()) return nullptr;
   return rules;

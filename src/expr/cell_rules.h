@@ -46,6 +46,8 @@ enum class WordReading : uint8_t {
 struct CellRules {
   static constexpr int kValue = -1;
   static constexpr int kSpaces = -2;
+  /// Of what classify() gives.
+  static bool is_word(int found) { return found != kValue && found != kSpaces; }
 
   /// For a Column that is not bound yet.
   explicit CellRules(WordReading reading) : asked(reading) {}
@@ -58,7 +60,8 @@ struct CellRules {
       longest = std::max(longest, word.size());
       ends_word_[static_cast<unsigned char>(word.back())] = true;
     }
-    suspect_sizes_[' '] = suspect_sizes_['\t'] = SIZE_MAX;
+    suspect_sizes_[' '] = SIZE_MAX;
+    suspect_sizes_['\t'] = SIZE_MAX;
   }
 
   /// A quick test that lets nearly every value through.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/assert.h"
 #include "expr/apply.h"
 #include "expr/cell_rules.h"
 #include "expr/kernels.h"
@@ -11,7 +12,7 @@ namespace sluice {
 namespace {
 
 template <typename T>
-const void* expand_dictionary(const Vector& stored, size_t count, VectorStore& out) {
+const void* expand_entries(const Vector& stored, size_t count, VectorStore& out) {
   T* __restrict items = out.items<T>(count);
   const T* entries = static_cast<const T*>(stored.data);
   const uint32_t* __restrict codes = stored.codes;
@@ -20,16 +21,37 @@ const void* expand_dictionary(const Vector& stored, size_t count, VectorStore& o
   return items;
 }
 
+/// One item for each row.
+const void* expand_dictionary(const Vector& stored, size_t count, VectorStore& out) {
+  switch (stored.layout) {
+    case Layout::Integers:
+      return expand_entries<int64_t>(stored, count, out);
+    case Layout::Floats:
+      return expand_entries<double>(stored, count, out);
+    case Layout::Texts:
+      return expand_entries<std::string_view>(stored, count, out);
+    case Layout::Values:
+      return expand_entries<Value>(stored, count, out);
+  }
+  unreachable();
+}
+
+/// Whether a value can be an item of the Texts or Integers layout in a vector of this type.
+bool fits_narrow_layout(const Value& value, const Type& type) {
+  if (value.missing()) return true;
+  if (value.kind != type.kind || value.scale != type.scale) return false;
+  return is_text(type.kind) || value.exact == static_cast<int64_t>(value.exact);
+}
+
 /// Values that turn out to be all of one kind, as they mostly do in JSON, get a layout that the kernels know.
 void narrow(size_t count, VectorStore& out) {
   const Value* values = out.vector.values();
   const Value* sample = std::find_if(values, values + count, std::mem_fn(&Value::present));
   if (sample == values + count) return;
   const Type type = {sample->kind, sample->scale};
-  const bool alike = std::all_of(values, values + count, [&](const Value& value) {
-    return value.missing() || (value.kind == type.kind && value.scale == type.scale &&
-                               (is_text(type.kind) || value.exact == static_cast<int64_t>(value.exact)));
-  });
+  const bool alike =
+      std::all_of(values, values + count, [&](const Value& value) { return fits_narrow_layout(value, type); });
+  if (!alike) return;
   // Each narrower item overwrites only values that have been read.
   const auto rewrite = [&](Layout layout, auto item_of) {
     char* items = out.items<char>(count * sizeof(Value));
@@ -39,8 +61,8 @@ void narrow(size_t count, VectorStore& out) {
     }
     out.vector = {type, layout, items, out.vector.states};
   };
-  if (alike && is_text(type.kind)) rewrite(Layout::Texts, [](const Value& value) { return value.text(); });
-  if (alike && is_exact(type.kind))
+  if (is_text(type.kind)) rewrite(Layout::Texts, [](const Value& value) { return value.text(); });
+  if (is_exact(type.kind))
     rewrite(Layout::Integers, [](const Value& value) { return static_cast<int64_t>(value.exact); });
 }
 
@@ -79,22 +101,29 @@ bool mark_null_words(const CellRules& rules, size_t count, VectorStore& out, std
     met_suspect = true;
     const int word = rules.classify(texts[i]);
     if (word != CellRules::kValue) states[i] = kMissing;
-    if (word >= 0) ++word_counts[word];
+    if (CellRules::is_word(word)) ++word_counts[word];
   }
   out.vector.states = states;
-  if (!rules.trims) return met_suspect;
+  return met_suspect;
+}
+
+void trim_texts(size_t count, VectorStore& out) {
+  const std::string_view* texts = out.vector.texts();
   auto* trimmed = out.items<std::string_view>(count);
   std::transform(texts, texts + count, trimmed, trim_unicode);
   out.vector.data = trimmed;
-  return met_suspect;
 }
 
 }  // namespace
 
 uint8_t* VectorStore::copy_states(const Vector& from, size_t count) {
   uint8_t* copy = states(count);
-  if (from.states == nullptr) return static_cast<uint8_t*>(std::memset(copy, kPresent, count));
-  return static_cast<uint8_t*>(std::memmove(copy, from.states, count));
+  if (from.states == nullptr) {
+    std::memset(copy, kPresent, count);
+  } else {
+    std::memmove(copy, from.states, count);
+  }
+  return copy;
 }
 
 bool prepare_column(const Expr& column, const Vector& stored, size_t count, VectorStore& out,
@@ -104,14 +133,12 @@ bool prepare_column(const Expr& column, const Vector& stored, size_t count, Vect
     prepare_values(column, stored, count, out);
     return false;
   }
-  if (stored.codes != nullptr) {
-    out.vector.data = stored.layout == Layout::Texts    ? expand_dictionary<std::string_view>(stored, count, out)
-                      : stored.layout == Layout::Floats ? expand_dictionary<double>(stored, count, out)
-                                                        : expand_dictionary<int64_t>(stored, count, out);
-  }
+  if (stored.codes != nullptr) out.vector.data = expand_dictionary(stored, count, out);
   if (stored.layout == Layout::Floats) mark_nans(count, out);
   if (!column.cell_rules || !is_text(stored.type.kind)) return false;
-  return !mark_null_words(*column.cell_rules, count, out, word_counts);
+  const bool met_suspect = mark_null_words(*column.cell_rules, count, out, word_counts);
+  if (column.cell_rules->trims) trim_texts(count, out);
+  return !met_suspect;
 }
 
 }  // namespace sluice

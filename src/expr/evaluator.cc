@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <utility>
 
+#include "base/assert.h"
 #include "expr/apply.h"
 #include "expr/text_origin.h"
 #include "expr/word_reading.h"
@@ -11,12 +13,9 @@
 namespace sluice {
 namespace {
 
-bool is_constant(const ExprPtr& expr) { return expr->op == Op::Literal; }
-
 bool orders_by_spelling(const Expr& comparison) {
   const auto is_undeclared = [](const ExprPtr& arg) { return arg->type.kind == Kind::Text && !is_declared_text(*arg); };
-  const bool ordering = comparison.op != Op::Equal && comparison.op != Op::NotEqual;
-  return ordering && std::ranges::any_of(comparison.args, is_undeclared);
+  return is_ordering(comparison.op) && std::ranges::any_of(comparison.args, is_undeclared);
 }
 
 /// Whether it turns a number into text, so that 1.5 and 1.50 differ.
@@ -25,7 +24,18 @@ bool spells_numbers(const Expr& expr) {
 }
 
 uint8_t truth_of(const Value& value) {
-  return value.present() ? static_cast<uint8_t>(value.exact != 0) : state_of(value) + 1;
+  if (!value.present()) return truth_of_state(state_of(value));
+  return value.exact != 0 ? kTrue : kFalse;
+}
+
+void booleans_of(const uint8_t* truths, size_t count, VectorStore& out) {
+  auto* items = out.items<int64_t>(count);
+  uint8_t* states = out.states(count);
+  for (size_t i = 0; i < count; ++i) {
+    items[i] = truths[i] == kTrue ? 1 : 0;
+    states[i] = state_of_truth(truths[i]);
+  }
+  out.vector = {{Kind::Boolean}, Layout::Integers, items, states};
 }
 
 }  // namespace
@@ -50,7 +60,7 @@ void Evaluator::row_by_row(const Expr& expr, Numbers numbers, Take take) {
   std::vector<Value> args;
   std::vector<std::pair<size_t, const Vector*>> varying;
   for (const ExprPtr& arg : operands(expr)) {
-    if (!is_constant(arg)) {
+    if (!is_literal(arg)) {
       const Vector& vector = numbers == Numbers::AsWritten ? values_as_written(*arg) : values(*arg);
       varying.emplace_back(args.size(), &vector);
     }
@@ -63,42 +73,51 @@ void Evaluator::row_by_row(const Expr& expr, Numbers numbers, Take take) {
   rows_applied_ += rows_;
 }
 
-bool Evaluator::truths_by_dictionary(const Expr& expr, Node& state, uint8_t* __restrict out) {
-  if (expr.column >= Expr::kManyColumns || columns_[expr.column].codes == nullptr) return false;
-  const Vector& stored = columns_[expr.column];
-  if (state.dictionary_id != stored.dictionary_id) {
-    if (!for_entries_) for_entries_ = std::make_unique<Evaluator>();
-    const Value absent[] = {Value{}, Value::unreadable(Fault::Mismatch)};
-    if (expr.column >= entry_columns_.size()) entry_columns_.resize(expr.column + 1);
-    state.entry_truths.clear();
-    for (const auto& [vector, size] : {std::pair{Vector{stored.type, stored.layout, stored.data}, stored.entries},
-                                       std::pair{Vector{stored.type, Layout::Values, absent}, size_t{2}}}) {
-      entry_columns_[expr.column] = vector;
-      for_entries_->start(entry_columns_.data(), size);
-      const uint8_t* truths = for_entries_->truths(expr);
-      state.entry_truths.insert(state.entry_truths.end(), truths, truths + size);
-    }
-    state.dictionary_id = stored.dictionary_id;
-    state.entries_agree = std::ranges::count(state.entry_truths.begin(), state.entry_truths.end() - 2,
-                                             state.entry_truths[0]) == static_cast<int64_t>(stored.entries);
-  }
-  const uint8_t* __restrict entries = state.entry_truths.data();
-  const size_t rows = rows_;
-  if (state.entries_agree) {
-    std::memset(out, entries[0], rows);
+const uint8_t* Evaluator::truths_of_items(const Expr& expr, const Vector& items, size_t count) {
+  if (!for_entries_) for_entries_ = std::make_unique<Evaluator>();
+  if (expr.column >= entry_columns_.size()) entry_columns_.resize(expr.column + 1);
+  entry_columns_[expr.column] = items;
+  for_entries_->start(entry_columns_.data(), count);
+  return for_entries_->truths(expr);
+}
+
+void Evaluator::learn_dictionary(const Expr& expr, const Vector& stored, DictionaryTruths& known) {
+  const uint8_t* of_entries = truths_of_items(expr, {stored.type, stored.layout, stored.data}, stored.entries);
+  known.entries.assign(of_entries, of_entries + stored.entries);
+  known.entries_agree = std::ranges::adjacent_find(known.entries, std::not_equal_to()) == known.entries.end();
+  const Value absent[] = {Value{}, Value::unreadable(Fault::Mismatch)};
+  const uint8_t* of_absent = truths_of_items(expr, {stored.type, Layout::Values, absent}, std::size(absent));
+  known.if_missing = of_absent[0];
+  known.if_unreadable = of_absent[1];
+  known.id = stored.dictionary_id;
+}
+
+void Evaluator::DictionaryTruths::look_up(const Vector& stored, size_t rows, uint8_t* __restrict out) const {
+  if (entries_agree) {
+    // A dictionary with no entries has only missing rows.
+    std::memset(out, entries.empty() ? if_missing : entries[0], rows);
   } else {
+    const uint8_t* __restrict truths = entries.data();
     const uint32_t* __restrict codes = stored.codes;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < rows; ++i) out[i] = entries[codes[i]];
+    for (size_t i = 0; i < rows; ++i) out[i] = truths[codes[i]];
   }
-  if (const uint8_t* __restrict states = stored.states) {
-    const uint8_t if_missing = entries[stored.entries];
-    const uint8_t if_unreadable = entries[stored.entries + 1];
-    for (size_t i = 0; i < rows; ++i) {
-      const uint8_t if_absent = states[i] == kMissing ? if_missing : if_unreadable;
-      out[i] = states[i] != kPresent ? if_absent : out[i];
-    }
+  const uint8_t* __restrict states = stored.states;
+  if (states == nullptr) return;
+  const uint8_t missing = if_missing;
+  const uint8_t unreadable = if_unreadable;
+  for (size_t i = 0; i < rows; ++i) {
+    const uint8_t if_absent = states[i] == kMissing ? missing : unreadable;
+    out[i] = states[i] != kPresent ? if_absent : out[i];
   }
+}
+
+bool Evaluator::truths_by_dictionary(const Expr& expr, Node& state, uint8_t* out) {
+  if (!expr.reads_one_column() || columns_[expr.column].codes == nullptr) return false;
+  const Vector& stored = columns_[expr.column];
+  SLUICE_ASSERT(stored.dictionary_id != 0);
+  if (state.dictionary.id != stored.dictionary_id) learn_dictionary(expr, stored, state.dictionary);
+  state.dictionary.look_up(stored, rows_, out);
   return true;
 }
 
@@ -110,6 +129,22 @@ bool Evaluator::met_no_words(const ExprPtr& evaluated) const {
   return plain;
 }
 
+void Evaluator::connect_arguments(const Expr& connective, uint8_t* out) {
+  std::memcpy(out, truths(*connective.args[0]), rows_);
+  if (joins_readings(connective) && met_no_words(connective.args[0])) return;
+  for (size_t i = 1; i < connective.args.size(); ++i)
+    connect_truths(connective.op, truths(*connective.args[i]), rows_, out);
+}
+
+bool Evaluator::compare_by_kernel(const Expr& comparison, Node& state, uint8_t* out) {
+  const ExprPtr& left = comparison.args[0];
+  const ExprPtr& right = comparison.args[1];
+  if (is_literal(left)) return compare_with_constant(comparison, values(*right), rows_, state.memory, out);
+  if (is_literal(right)) return compare_with_constant(comparison, values(*left), rows_, state.memory, out);
+  if (orders_by_spelling(comparison)) return false;
+  return compare_vectors(comparison.op, values(*left), values(*right), rows_, out);
+}
+
 bool Evaluator::truths_by_kernel(const Expr& expr, Node& state, uint8_t* __restrict out) {
   const size_t rows = rows_;
   if (expr.op == Op::Literal) {
@@ -118,17 +153,13 @@ bool Evaluator::truths_by_kernel(const Expr& expr, Node& state, uint8_t* __restr
     const Vector& booleans = values(expr);
     for (size_t i = 0; i < rows; ++i) out[i] = truth_of(booleans.at(i));
   } else if (expr.op == Op::Not) {
-    const uint8_t* __restrict arg = truths(*expr.args[0]);
-    for (size_t i = 0; i < rows; ++i) out[i] = arg[i] ^ (arg[i] < kUnknown ? 1 : 0);
+    negate_truths(truths(*expr.args[0]), rows, out);
   } else if (expr.op == Op::And || expr.op == Op::Or) {
-    std::memcpy(out, truths(*expr.args[0]), rows);
-    if (joins_readings(expr) && met_no_words(expr.args[0])) return true;
-    for (size_t i = 1; i < expr.args.size(); ++i) connect_truths(expr.op, truths(*expr.args[i]), rows, out);
-  } else if (is_comparison(expr.op) && std::ranges::none_of(expr.args, is_constant)) {
-    if (orders_by_spelling(expr)) return false;
-    return compare_vectors(expr.op, values(*expr.args[0]), values(*expr.args[1]), rows, out);
+    connect_arguments(expr, out);
+  } else if (is_comparison(expr.op)) {
+    return compare_by_kernel(expr, state, out);
   } else {
-    return unary_predicate(expr, values(*expr.args[is_constant(expr.args[0]) ? 1 : 0]), rows, state.memory, out);
+    return unary_predicate(expr, values(*expr.args[0]), rows, state.memory, out);
   }
   return true;
 }
@@ -136,10 +167,11 @@ bool Evaluator::truths_by_kernel(const Expr& expr, Node& state, uint8_t* __restr
 const uint8_t* Evaluator::truths(const Expr& expr) {
   Node& state = node(expr);
   uint8_t* out = state.truths.room(rows_);
-  if (std::exchange(state.truths_batch, batch_) == batch_) return out;
-  if (!truths_by_dictionary(expr, state, out) && !truths_by_kernel(expr, state, out)) {
-    row_by_row(expr, Numbers::AtAnyScale, [out](size_t row, const Value& value) { out[row] = truth_of(value); });
-  }
+  if (state.truths_batch == batch_) return out;
+  state.truths_batch = batch_;
+  if (truths_by_dictionary(expr, state, out)) return out;
+  if (truths_by_kernel(expr, state, out)) return out;
+  row_by_row(expr, Numbers::AtAnyScale, [out](size_t row, const Value& value) { out[row] = truth_of(value); });
   return out;
 }
 
@@ -160,18 +192,11 @@ bool Evaluator::values_by_kernel(const Expr& expr, Node& state) {
     return true;
   }
   if (is_predicate(expr.op)) {
-    const uint8_t* results = truths(expr);
-    auto* items = state.store.items<int64_t>(rows_);
-    uint8_t* states = state.store.states(rows_);
-    for (size_t i = 0; i < rows_; ++i) {
-      items[i] = results[i] & 1;
-      states[i] = results[i] < kUnknown ? kPresent : results[i] - 1;
-    }
-    state.store.vector = {{Kind::Boolean}, Layout::Integers, items, states};
+    booleans_of(truths(expr), rows_, state.store);
     return true;
   }
-  if (expr.op >= Op::Add && expr.op <= Op::Divide) {
-    const auto side = [&](size_t i) { return is_constant(expr.args[i]) ? nullptr : &values(*expr.args[i]); };
+  if (is_arithmetic(expr.op)) {
+    const auto side = [&](size_t i) { return is_literal(expr.args[i]) ? nullptr : &values(*expr.args[i]); };
     return arithmetic(expr, side(0), side(1), rows_, state.store);
   }
   return expr.args.size() == 1 && unary_function(expr, values(*expr.args[0]), rows_, state.store);
@@ -179,19 +204,27 @@ bool Evaluator::values_by_kernel(const Expr& expr, Node& state) {
 
 const Vector& Evaluator::values(const Expr& expr) {
   Node& state = node(expr);
-  if (std::exchange(state.values_batch, batch_) == batch_ || values_by_kernel(expr, state)) return state.store.vector;
+  if (state.values_batch == batch_) return state.store.vector;
+  state.values_batch = batch_;
+  if (values_by_kernel(expr, state)) return state.store.vector;
   const Numbers numbers = spells_numbers(expr) ? Numbers::AsWritten : Numbers::AtAnyScale;
-  if (expr.type.kind == Kind::Text && expr.op != Op::Case && expr.op != Op::Coalesce) {
-    uint8_t* states = state.store.states(rows_);
-    auto* texts = state.store.items<std::string_view>(rows_);
-    row_by_row(expr, numbers, [&](size_t row, const Value& value) {
-      texts[row] = value.present() ? value.text() : std::string_view();
-      states[row] = state_of(value);
-    });
-    return state.store.vector = {expr.type, Layout::Texts, texts, states};
+  const bool gives_only_text = expr.type.kind == Kind::Text && !is_choice(expr.op);
+  if (gives_only_text) {
+    apply_into_texts(expr, numbers, state.store);
+  } else {
+    apply_into_values(expr, numbers, state.store);
   }
-  apply_into_values(expr, numbers, state.store);
   return state.store.vector;
+}
+
+void Evaluator::apply_into_texts(const Expr& expr, Numbers numbers, VectorStore& out) {
+  auto* texts = out.items<std::string_view>(rows_);
+  uint8_t* states = out.states(rows_);
+  row_by_row(expr, numbers, [&](size_t row, const Value& value) {
+    texts[row] = value.present() ? value.text() : std::string_view();
+    states[row] = state_of(value);
+  });
+  out.vector = {expr.type, Layout::Texts, texts, states};
 }
 
 void Evaluator::apply_into_values(const Expr& expr, Numbers numbers, VectorStore& out) {
