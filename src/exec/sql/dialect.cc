@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr Dialect kDialects[] = {
     {.name = "postgres",
      .name_quote = '"',
+     .quoting = Dialect::Quoting::Postgres,
      .regex = Dialect::Regex::Posix,
      .overflows_to_null = false,
      .rounds_decimals = false,
@@ -40,6 +42,7 @@ constexpr Dialect kDialects[] = {
      .by_content = "CAST(ROW($1) AS text)"},
     {.name = "duckdb",
      .name_quote = '"',
+     .quoting = Dialect::Quoting::Standard,
      .regex = Dialect::Regex::Re2,
      .overflows_to_null = false,
      .rounds_decimals = false,
@@ -68,6 +71,7 @@ constexpr Dialect kDialects[] = {
      .by_content = "CAST(ROW($1) AS VARCHAR)"},
     {.name = "spark",
      .name_quote = '`',
+     .quoting = Dialect::Quoting::Spark,
      .regex = Dialect::Regex::Java,
      .overflows_to_null = true,
      .rounds_decimals = true,
@@ -98,61 +102,79 @@ constexpr Dialect kDialects[] = {
 
 /// Those that any of the dialects will not take as a bare name.
 constexpr std::string_view kReservedWords =
-    " all analyse analyze and anti any array as asc asof asymmetric at authorization between binary both by case cast "
-    "check"
-    " collate collation column concurrently constraint create cross current_catalog current_date current_role"
-    " current_schema current_time current_timestamp current_user default deferrable desc describe distinct do else end"
-    " escape except execute false fetch filter for foreign freeze from full glob grant group having ilike in initially "
-    "inner"
-    " intersect interval into is isnull join lambda lateral leading left like limit localtime localtimestamp minus "
-    "natural not"
-    " notnull null offset on only or order outer overlaps pivot placing positional primary qualify recursive references"
-    " returning right select semi session_user show similar some summarize symmetric system_user table tablesample then"
-    " time to trailing true union unique unknown unpack unpivot user using variadic verbose when where window with ";
+    " all analyse analyze and anti any array as asc asof asymmetric at authorization between binary both by case"
+    " cast check collate collation column concurrently constraint create cross current_catalog current_date"
+    " current_role current_schema current_time current_timestamp current_user default deferrable desc describe"
+    " distinct do else end escape except execute false fetch filter for foreign freeze from full glob grant group"
+    " having ilike in initially inner intersect interval into is isnull join lambda lateral leading left like limit"
+    " localtime localtimestamp minus natural not notnull null offset on only or order outer overlaps pivot placing"
+    " positional primary qualify recursive references returning right select semi session_user show similar some"
+    " summarize symmetric system_user table tablesample then time to trailing true union unique unknown unpack"
+    " unpivot user using variadic verbose when where window with ";
 
-}  // namespace
-
-std::string Dialect::quote_name(std::string_view text) const {
-  std::string out(1, name_quote);
-  for (const char c : text) out.append(c == name_quote ? 2 : 1, c);
-  // Spark replaces `${name}` anywhere in a query, and a name has no escapes.
-  if (text.find('\0') != std::string_view::npos ||
-      (regex == Regex::Java && text.find("${") != std::string_view::npos)) {
-    fail("{} cannot be given the name {}", name, quote(text));
-  }
-  return out + name_quote;
+/// In the standard's quotes, where a quote is doubled.
+std::string enclosed(std::string_view text, char quote_mark) {
+  std::string out(1, quote_mark);
+  for (const char c : text) out.append(c == quote_mark ? 2 : 1, c);
+  return out + quote_mark;
 }
 
-std::string Dialect::quote_text(std::string_view text) const {
-  if (text.find('\0') != std::string_view::npos) throw Untranslatable{"text with a zero byte"};
-  // PostgreSQL's E'' means the same whatever `standard_conforming_strings` is.
-  const bool escapes = regex == Regex::Java || (regex == Regex::Posix && text.find('\\') != std::string_view::npos);
-  std::string out = escapes && regex == Regex::Posix ? "E'" : "'";
+/// In single quotes, with a backslash before each quote and backslash.
+std::string escaped(std::string_view text) {
+  std::string out = "'";
   for (const char c : text) {
-    if (c == '{' && out.back() == '$' && regex == Regex::Java) {
-      out += "\\u007B";
-      continue;
-    }
-    if (c == '\'' || (c == '\\' && escapes)) out += escapes ? '\\' : '\'';
+    if (c == '\'' || c == '\\') out += '\\';
     out += c;
   }
   return out + "'";
 }
 
+std::string without_spark_variables(std::string sql) {
+  for (size_t at = sql.find("${"); at != std::string::npos; at = sql.find("${", at)) sql.replace(at, 2, "$\\u007B");
+  return sql;
+}
+
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+bool has_zero_byte(std::string_view text) { return text.find('\0') != std::string_view::npos; }
+
+}  // namespace
+
+std::string Dialect::quote_name(std::string_view text) const {
+  // A name has no escapes.
+  const bool names_variable = quoting == Quoting::Spark && contains(text, "${");
+  if (has_zero_byte(text) || names_variable) fail("{} cannot be given the name {}", name, quote(text));
+  return enclosed(text, name_quote);
+}
+
+std::string Dialect::quote_text(std::string_view text) const {
+  if (has_zero_byte(text)) throw Untranslatable{"text with a zero byte"};
+  switch (quoting) {
+    case Quoting::Standard:
+      return enclosed(text, '\'');
+    case Quoting::Postgres:
+      return contains(text, "\\") ? "E" + escaped(text) : enclosed(text, '\'');
+    case Quoting::Spark:
+      return without_spark_variables(escaped(text));
+  }
+  unreachable();
+}
+
 std::string Dialect::plain_name(std::string_view text) const {
-  const bool simple = !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, [](char c) {
-    return (c >= 'a' && c <= 'z') || is_digit(c) || c == '_';
-  });
-  return simple && kReservedWords.find(format(" {} ", text)) == std::string_view::npos ? std::string(text)
-                                                                                       : quote_name(text);
+  const auto is_plain = [](char c) { return (c >= 'a' && c <= 'z') || is_digit(c) || c == '_'; };
+  const bool is_word = !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_plain);
+  const bool needs_quotes = !is_word || contains(kReservedWords, format(" {} ", text));
+  return needs_quotes ? quote_name(text) : std::string(text);
 }
 
 std::string fill_in(std::string_view pattern, const std::vector<std::string>& args, std::string_view what) {
   if (pattern.empty()) throw Untranslatable{std::string(what)};
   std::string out;
-  for (size_t at = 0; at < pattern.size(); ++at)
-    out += pattern[at] == '$' ? std::string_view(args.at(pattern[++at] - '1')) : pattern.substr(at, 1);
-  return out;
+  for (size_t at = pattern.find('$'); at != std::string_view::npos; at = pattern.find('$')) {
+    const size_t position = pattern.at(at + 1) - '1';
+    out.append(pattern.substr(0, at)).append(args.at(position));
+    pattern.remove_prefix(at + 2);
+  }
+  return out.append(pattern);
 }
 
 const Dialect& dialect_named(std::string_view name) {

@@ -11,9 +11,15 @@ namespace sluice {
 /// exactly.
 struct Dialect {
   enum class Regex { Re2, Posix, Java };
+  enum class Quoting {
+    Standard,  ///< A quote is doubled, and a backslash is plain.
+    Postgres,  ///< The same, but a setting decides about a backslash, except in E''.
+    Spark,     ///< A backslash escapes, and `${name}` is replaced anywhere in a query.
+  };
 
   std::string_view name;
   char name_quote;
+  Quoting quoting;
   Regex regex;
   /// Whether an exact result that does not fit becomes null, rather than an error.
   bool overflows_to_null;

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "exec/sql/dialect.h"
@@ -66,31 +67,74 @@ class SqlPrinter {
 
  private:
   Sql print_node(const Expr& expr);
-  Sql print_column(const Expr& expr) const;
+  /// An operator that is unreadable just where one of its arguments is.
+  Sql print_strict(const Expr& expr, std::string (SqlPrinter::*print_value)(const Expr&));
+  /// True where `own` is, or any argument is unreadable. Empty if that is never.
+  std::string any_unreadable(const Expr& expr, const std::string& own = "");
+  [[nodiscard]] Sql print_column(const Expr& expr) const;
   [[nodiscard]] std::string print_literal(const Value& value, bool instant) const;
-  std::string print_missing(const ExprPtr& arg);
+  [[nodiscard]] std::string print_time_literal(const Value& value, bool instant) const;
+
+  // In printer_predicates.cc.
+  std::string print_not(const Expr& expr);
   Sql print_connective(const Expr& expr);
-  Sql print_choice(const Expr& expr);
+  /// The SQL of a column that is a JSON value and has no null words. Null for anything else.
+  [[nodiscard]] const std::string* json_of(const Expr& expr) const;
+  Sql print_is_missing(const Expr& expr);
+  Sql print_is_empty(const Expr& expr);
+  std::string print_is_blank(const Expr& expr);
+  Sql print_is_readable(const Expr& expr);
   /// An argument, in the form that compares with `other`.
   std::string comparand(const ExprPtr& arg, const ExprPtr& other);
-  std::string print_comparison(const ExprPtr& a, Op op, const ExprPtr& b);
+  std::string compared(const ExprPtr& a, Op op, const ExprPtr& b);
+  std::string print_comparison(const Expr& expr);
   std::string print_in(const Expr& expr);
+  /// `regex` is in RE2's syntax.
+  [[nodiscard]] std::string matched(const std::string& text, const std::string& regex, bool whole) const;
   std::string print_pattern(const Expr& expr);
+
+  // In printer_choices.cc.
+  Sql print_choice(const Expr& expr);
+  /// One result of a choice, in the type that they all share.
+  Sql print_result(const Expr& choice, const std::optional<Digits>& digits, const ExprPtr& result);
+  Sql print_null_if(const Expr& expr);
+
+  // In printer_arithmetic.cc.
   Sql print_arithmetic(const Expr& expr);
-  Sql print_time_arithmetic(const Expr& expr);
+  /// Its Sql::unreadable leaves out that of the arguments, as does that of print_time_arithmetic().
+  Sql print_number_arithmetic(const Expr& expr);
   std::string print_sign_change(const Expr& expr);
   /// An exact number, in a type that arithmetic does not overflow.
   std::string widened(const ExprPtr& number);
-  std::string print_function(const Expr& expr);
-  Sql print_read(const Expr& expr);
+
+  // In printer_times.cc.
+  Sql print_time_arithmetic(const Expr& expr);
+  Sql print_days_added(const ExprPtr& date, Op op, const ExprPtr& count);
+  Sql print_date_part(const Expr& expr, std::string_view part);
+  std::string print_date_of(const Expr& expr);
+  std::string print_localise(const Expr& expr);
   /// A Date or Timestamp as the wall-clock time in UTC, or in the table's zone.
   std::string in_utc(const ExprPtr& moment);
   std::string in_zone(const ExprPtr& moment);
   [[nodiscard]] std::string shifted(const std::string& wall, const Zone& zone, bool to_utc) const;
+
+  // In printer_values.cc.
+  Sql print_read(const Expr& expr);
+  std::string print_round(const Expr& expr);
+  std::string print_concat(const Expr& expr);
+  std::string print_case_change(const Expr& expr);
+  std::string print_trim(const Expr& expr);
+  std::string print_length(const Expr& expr);
+  std::string print_substring(const Expr& expr);
+
+  // In printer_numbers.cc.
   /// Nothing unless it is exact, and the dialect rounds decimals.
   [[nodiscard]] std::optional<Digits> digits_of(const Expr& expr) const;
   /// What all the results of a CASE or COALESCE need together, which may not fit.
   [[nodiscard]] std::optional<Digits> digits_of_choice(const Expr& choice) const;
+  [[nodiscard]] std::optional<Digits> digits_of_operand(const Expr& expr) const;
+  [[nodiscard]] std::optional<Digits> digits_of_round(const Expr& round) const;
+  [[nodiscard]] std::optional<Digits> digits_of_arithmetic(const Expr& expr) const;
 
   const Relation& relation_;
   const Dialect& dialect_;

@@ -1,6 +1,7 @@
 // What the printer knows of a number's type in the database.
 #include <algorithm>
 
+#include "base/assert.h"
 #include "exec/sql/printer.h"
 #include "value/number.h"
 
@@ -20,19 +21,10 @@ std::optional<Digits> digits_of_literal(const Value& number) {
 
 }  // namespace
 
-std::vector<ExprPtr> results_of(const Expr& choice) {
-  std::vector<ExprPtr> results;
-  for (size_t i = 0; i < choice.args.size(); ++i) {
-    const bool is_condition = choice.op == Op::Case && i % 2 == 0 && i + 1 < choice.args.size();
-    if (!is_condition && choice.args[i]->type.kind != Kind::Missing) results.push_back(choice.args[i]);
-  }
-  return results;
-}
-
 bool is_single(const Expr& expr) {
   if (expr.type.kind != Kind::Float) return false;
   if (expr.op == Op::Negate || expr.op == Op::Abs || expr.op == Op::NullIf) return is_single(*expr.args[0]);
-  if (expr.op != Op::Case && expr.op != Op::Coalesce) return expr.type.single;
+  if (!is_choice(expr.op)) return expr.type.single;
   return std::ranges::all_of(results_of(expr), [](const ExprPtr& result) {
     return is_single(*result) || (result->op == Op::Literal && is_exact(result->type.kind));
   });
@@ -48,26 +40,89 @@ std::optional<Digits> SqlPrinter::digits_of_choice(const Expr& choice) const {
   return common;
 }
 
+std::optional<Digits> SqlPrinter::digits_of_operand(const Expr& expr) const {
+  const Expr& first = *expr.args[0];
+  // What is made from anything but a number, as the days between two dates are, is a plain integer.
+  return is_number(first.type.kind) ? digits_of(first) : kIntegerDigits;
+}
+
+std::optional<Digits> SqlPrinter::digits_of_round(const Expr& round) const {
+  const std::optional<Digits> before = digits_of_operand(round);
+  if (!before) return std::nullopt;
+  const Int128 places = round.args.size() > 1 ? Int128{round.args[1]->value.exact} : 0;
+  return Digits{before->whole + 1, static_cast<int>(std::min<Int128>(before->scale, places))}.capped();
+}
+
+std::optional<Digits> SqlPrinter::digits_of_arithmetic(const Expr& expr) const {
+  const std::optional<Digits> first = digits_of_operand(expr);
+  if (!first || !is_number(expr.args[0]->type.kind)) return first;
+  const std::optional<Digits> second = digits_of(*expr.args[1]);
+  if (!second) return std::nullopt;
+  return result_digits(expr.op, *first, *second).capped();
+}
+
 std::optional<Digits> SqlPrinter::digits_of(const Expr& expr) const {
   if (!dialect_.rounds_decimals || !is_exact(expr.type.kind)) return std::nullopt;
-  if (expr.op == Op::Literal) return digits_of_literal(expr.value);
-  if (expr.op == Op::Column)
-    return expr.type.kind == Kind::Integer ? kIntegerDigits : relation_.access[expr.column].digits;
-  if (expr.op == Op::Case || expr.op == Op::Coalesce) {
-    const std::optional<Digits> common = digits_of_choice(expr);
-    return common ? std::optional(common->capped()) : std::nullopt;
+  switch (expr.op) {
+    case Op::Literal:
+      return digits_of_literal(expr.value);
+    case Op::Column:
+      return expr.type.kind == Kind::Integer ? kIntegerDigits : relation_.access[expr.column].digits;
+    case Op::Case:
+    case Op::Coalesce: {
+      const std::optional<Digits> common = digits_of_choice(expr);
+      return common ? std::optional(common->capped()) : std::nullopt;
+    }
+    case Op::Length:
+    case Op::Year:
+    case Op::Month:
+    case Op::Day:
+      return kIntegerDigits;
+    case Op::Negate:
+    case Op::Abs:
+    case Op::NullIf:
+    case Op::Read:
+      return digits_of_operand(expr);
+    case Op::Round:
+      return digits_of_round(expr);
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Modulo:
+      return digits_of_arithmetic(expr);
+    case Op::Now:
+    case Op::CurrentDate:
+    case Op::Not:
+    case Op::And:
+    case Op::Or:
+    case Op::IsMissing:
+    case Op::IsEmpty:
+    case Op::IsBlank:
+    case Op::IsReadable:
+    case Op::Equal:
+    case Op::NotEqual:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Greater:
+    case Op::GreaterEqual:
+    case Op::In:
+    case Op::Like:
+    case Op::ILike:
+    case Op::Search:
+    case Op::Matches:
+    case Op::Divide:
+    case Op::Concat:
+    case Op::Lower:
+    case Op::Upper:
+    case Op::Trim:
+    case Op::Substring:
+    case Op::Cast:
+    case Op::DateOf:
+    case Op::Localise:
+      // None of these gives an exact number.
+      break;
   }
-  // A length, a part of a date, or the days between two.
-  if (!is_number(expr.args[0]->type.kind)) return kIntegerDigits;
-  const std::optional<Digits> first = digits_of(*expr.args[0]);
-  if (!first) return std::nullopt;
-  if (expr.op == Op::Round) {
-    const Int128 places = expr.args.size() > 1 ? Int128{expr.args[1]->value.exact} : 0;
-    return Digits{first->whole + 1, static_cast<int>(std::min<Int128>(first->scale, places))}.capped();
-  }
-  if (expr.op == Op::Negate || expr.op == Op::Abs || expr.op == Op::NullIf || expr.op == Op::Read) return first;
-  const std::optional<Digits> second = digits_of(*expr.args[1]);
-  return second ? std::optional(result_digits(expr.op, *first, *second).capped()) : std::nullopt;
+  unreachable();
 }
 
 SqlNumber SqlPrinter::number(const ExprPtr& expr) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "exec/sql/dialect.h"
 #include "value/number.h"
@@ -25,7 +26,9 @@ std::string unscaled(const std::string& number, int scale, int wanted) {
 
 std::string_view function_of(Op op) {
   if (op == Op::Add) return "try_add";
-  return op == Op::Subtract ? "try_subtract" : "try_multiply";
+  if (op == Op::Subtract) return "try_subtract";
+  if (op == Op::Multiply) return "try_multiply";
+  unreachable();
 }
 
 }  // namespace
