@@ -6,6 +6,7 @@
 #include <bitset>
 #include <map>
 
+#include "base/assert.h"
 #include "expr/regex_tree.h"
 
 namespace sluice {
@@ -14,11 +15,13 @@ namespace {
 using CharSet = std::bitset<128>;
 using StateSet = std::vector<int>;
 
-/// Thompson's construction, built from the end of the pattern backwards. State 0 accepts.
+constexpr int kAccepting = 0;
+
+/// Thompson's construction, built from the end of the pattern backwards.
 class Nfa {
  public:
   Nfa(const Regex& regex, bool whole) : flags_(regex.flags), states_(1) {
-    const int tail = whole ? 0 : anything_then(0);
+    const int tail = whole ? kAccepting : anything_then(kAccepting);
     start = add(regex.tree, tail);
     if (!whole) start = anything_then(start);
   }
@@ -111,9 +114,11 @@ class Nfa {
       }
       case RegexTree::Type::Repeat:
         return add_repeat(tree, next);
-      default:
+      case RegexTree::Type::Begin:
+      case RegexTree::Type::End:
         return push({tree.type, {next}});
     }
+    unreachable();
   }
 
   std::string flags_;
@@ -134,16 +139,20 @@ std::unique_ptr<AsciiDfa> AsciiDfa::build(std::string_view pattern, bool whole) 
   dfa->next_.resize(kStart, kUndecided);
   dfa->answers_ = {kNoMatch, kNotAscii};
   // A row is known by the states that the last character led to.
+  constexpr size_t kFirstRow = kStart / kRowSize;
+  constexpr size_t kMostRows = UINT16_MAX / kRowSize;
   std::vector<StateSet> rows = {{}, {}, {nfa.start}};
-  std::map<StateSet, size_t> row_of = {{{}, 0}};
-  for (size_t row = 2; row < rows.size(); ++row) {
-    if (rows.size() > 255) return nullptr;
-    dfa->answers_.push_back(nfa.closure(rows[row], row == 2, true)[0] == 0 ? kMatch : kNoMatch);
-    const StateSet active = nfa.closure(rows[row], row == 2, false);
+  std::map<StateSet, size_t> row_of = {{{}, kDead / kRowSize}};
+  for (size_t row = kFirstRow; row < rows.size(); ++row) {
+    if (rows.size() > kMostRows) return nullptr;
+    const bool at_begin = row == kFirstRow;
+    const bool may_end_here = std::ranges::binary_search(nfa.closure(rows[row], at_begin, true), kAccepting);
+    dfa->answers_.push_back(may_end_here ? kMatch : kNoMatch);
+    const StateSet active = nfa.closure(rows[row], at_begin, false);
     for (int character = 0; character < 128; ++character) {
       const auto [entry, is_new] = row_of.try_emplace(nfa.step(active, character), rows.size());
       if (is_new) rows.push_back(entry->first);
-      dfa->next_.push_back(static_cast<uint16_t>(entry->second * 256));
+      dfa->next_.push_back(static_cast<uint16_t>(entry->second * kRowSize));
     }
     dfa->next_.resize(dfa->next_.size() + 128, kUndecided);
   }
@@ -154,7 +163,7 @@ void AsciiDfa::run(const std::string_view* texts, size_t count, uint8_t* answers
   const uint16_t* next = next_.data();
   const auto finish = [&](size_t state, std::string_view rest) {
     for (const char byte : rest) state = next[state + static_cast<unsigned char>(byte)];
-    return answers_[state / 256];
+    return answers_[state / kRowSize];
   };
   // Each step waits for the load before it, so several texts advance together while they all have bytes left.
   constexpr size_t kLanes = 4;

@@ -19,10 +19,11 @@ class AsciiDfa {
   void run(const std::string_view* texts, size_t count, uint8_t* answers) const;
 
  private:
-  // A state is the offset of its row of 256 entries. The first two rows lead only to themselves.
+  // A state is the offset of its row, which has an entry for each byte. The first two rows lead only to themselves.
+  static constexpr uint16_t kRowSize = 256;
   static constexpr uint16_t kDead = 0;
-  static constexpr uint16_t kUndecided = 256;
-  static constexpr uint16_t kStart = 512;
+  static constexpr uint16_t kUndecided = kRowSize;
+  static constexpr uint16_t kStart = 2 * kRowSize;
 
   std::vector<uint16_t> next_;
   std::vector<uint8_t> answers_;

@@ -53,13 +53,19 @@ class Lexer {
   }
 
   Token quoted(Token::Type type) {
-    const char mark = sql_[at_++];
+    const char mark = peek();
+    ++at_;
     std::string text;
-    for (;; ++at_) {
-      if (at_ == sql_.size()) fail_syntax(sql_, start_, "this quote is never closed");
-      if (peek() == mark && (++at_, peek() != mark)) return {type, std::move(text), start_};
+    while (at_ < sql_.size()) {
+      const bool is_doubled_mark = peek() == mark && peek(1) == mark;
+      if (peek() == mark && !is_doubled_mark) {
+        ++at_;
+        return {type, std::move(text), start_};
+      }
       text += peek();
+      at_ += is_doubled_mark ? 2 : 1;
     }
+    fail_syntax(sql_, start_, "this quote is never closed");
   }
 
   Token number() {

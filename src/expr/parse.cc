@@ -1,6 +1,7 @@
 // A recursive-descent parser for SQL predicates, with one function for each level of precedence.
 #include <algorithm>
 #include <initializer_list>
+#include <iterator>
 #include <utility>
 
 #include "base/fail.h"
@@ -40,8 +41,8 @@ constexpr Function kFunctions[] = {{"lower", Op::Lower, 1, 1},
 
 constexpr std::pair<std::string_view, Kind> kTypeNames[] = {
     {"integer", Kind::Integer},  {"int", Kind::Integer},         {"bigint", Kind::Integer},
-    {"smallint", Kind::Integer}, {"number", Kind::Decimal},      {"decimal", Kind::Decimal},
-    {"numeric", Kind::Decimal},  {"float", Kind::Float},         {"double", Kind::Float},
+    {"smallint", Kind::Integer}, {"number", kAnyNumber},         {"decimal", kAnyNumber},
+    {"numeric", kAnyNumber},     {"float", Kind::Float},         {"double", Kind::Float},
     {"real", Kind::Float},       {"text", Kind::Text},           {"varchar", Kind::Text},
     {"string", Kind::Text},      {"boolean", Kind::Boolean},     {"bool", Kind::Boolean},
     {"date", Kind::Date},        {"timestamp", Kind::Timestamp}, {"timestamptz", Kind::Timestamp},
@@ -50,7 +51,13 @@ constexpr std::pair<std::string_view, Kind> kTypeNames[] = {
 constexpr std::string_view kReserved[] = {"and",  "or",   "not",  "is",  "in",     "between", "like",
                                           "when", "then", "else", "end", "select", "as"};
 
-using Operators = std::initializer_list<std::pair<std::string_view, Op>>;
+using Operator = std::pair<std::string_view, Op>;
+
+constexpr Operator kComparisons[] = {{"=", Op::Equal},     {"==", Op::Equal},       {"<>", Op::NotEqual},
+                                     {"!=", Op::NotEqual}, {"<", Op::Less},         {"<=", Op::LessEqual},
+                                     {">", Op::Greater},   {">=", Op::GreaterEqual}};
+
+constexpr Operator kPatternOperators[] = {{"like", Op::Like}, {"ilike", Op::ILike}, {"rlike", Op::Search}};
 
 class Parser {
  public:
@@ -71,24 +78,39 @@ class Parser {
     return (token.type == Token::Type::Symbol || token.type == Token::Type::Word) && token.text.size() == text.size() &&
            lower(token.text) == text;
   }
+  /// Takes the next token, whatever it is.
+  const Token& advance() {
+    const Token& token = peek();
+    ++at_;
+    return token;
+  }
   bool take(std::string_view text) {
-    const bool found = sees(text);
-    at_ += found ? 1 : 0;
-    return found;
+    if (!sees(text)) return false;
+    advance();
+    return true;
+  }
+  /// The entry whose name comes next, which is taken. Null if there is none.
+  template <typename Table>
+  auto take_one_of(const Table& table) -> decltype(std::data(table)) {
+    for (const auto& entry : table) {
+      if (take(entry.first)) return &entry;
+    }
+    return nullptr;
   }
   void expect(std::string_view text) {
     if (!take(text)) fail_here(format("expected `{}`", upper(text)));
   }
   const std::string& expect(Token::Type type, std::string_view what) {
     if (peek().type != type) fail_here(format("expected {}", what));
-    return tokens_[at_++].text;
+    return advance().text;
   }
 
   void limit_depth(int depth) const {
     if (depth > kMaxNesting) fail_here(format("nesting is deeper than the limit of {}", kMaxNesting));
   }
   ExprPtr nested(ExprPtr (Parser::*level)()) {
-    limit_depth(nesting_++);
+    limit_depth(nesting_);
+    ++nesting_;
     ExprPtr expr = (this->*level)();
     --nesting_;
     return expr;
@@ -129,16 +151,7 @@ class Parser {
 
   ExprPtr comparison() {
     ExprPtr left = concatenation();
-    for (const auto& [symbol, op] : Operators{{"=", Op::Equal},
-                                              {"==", Op::Equal},
-                                              {"<>", Op::NotEqual},
-                                              {"!=", Op::NotEqual},
-                                              {"<", Op::Less},
-                                              {"<=", Op::LessEqual},
-                                              {">", Op::Greater},
-                                              {">=", Op::GreaterEqual}}) {
-      if (take(symbol)) return node(op, {left, concatenation()});
-    }
+    if (const Operator* found = take_one_of(kComparisons)) return node(found->second, {left, concatenation()});
     const bool negated = take("not");
     ExprPtr test = membership(left);
     if (!test && negated) fail_here("expected `IN`, `BETWEEN`, `LIKE`, `ILIKE` or `RLIKE`");
@@ -161,19 +174,15 @@ class Parser {
       expect("and");
       return node(Op::And, {call(Op::GreaterEqual, {left, low}), call(Op::LessEqual, {left, concatenation()})});
     }
-    for (const auto& [word, op] : Operators{{"like", Op::Like}, {"ilike", Op::ILike}, {"rlike", Op::Search}}) {
-      if (take(word)) return match(op, left, expect(Token::Type::String, "a pattern in single quotes"));
-    }
-    return nullptr;
+    const Operator* pattern = take_one_of(kPatternOperators);
+    if (pattern == nullptr) return nullptr;
+    return match(pattern->second, left, expect(Token::Type::String, "a pattern in single quotes"));
   }
 
-  ExprPtr chain(Operators operators, ExprPtr (Parser::*operand)()) {
+  ExprPtr chain(std::initializer_list<Operator> operators, ExprPtr (Parser::*operand)()) {
     ExprPtr left = (this->*operand)();
-    for (;;) {
-      const auto* found = std::ranges::find_if(operators, [&](const auto& entry) { return take(entry.first); });
-      if (found == operators.end()) return left;
-      left = node(found->second, {left, (this->*operand)()});
-    }
+    while (const Operator* found = take_one_of(operators)) left = node(found->second, {left, (this->*operand)()});
+    return left;
   }
   ExprPtr concatenation() { return chain({{"||", Op::Concat}}, &Parser::sum); }
   ExprPtr sum() { return chain({{"+", Op::Add}, {"-", Op::Subtract}}, &Parser::product); }
@@ -188,16 +197,15 @@ class Parser {
   }
 
   ExprPtr cast(const ExprPtr& arg) {
-    const auto* type = std::ranges::find_if(kTypeNames, [&](const auto& entry) { return take(entry.first); });
-    if (type == std::end(kTypeNames))
-      fail_here("expected a type: integer, decimal, double, text, boolean, date or timestamp");
+    const auto* type = take_one_of(kTypeNames);
+    if (type == nullptr) fail_here("expected a type: integer, decimal, double, text, boolean, date or timestamp");
     take("precision");
     ExprPtr expr = convert(Op::Cast, arg, type->second);
     if (take("(")) {
       expect(Token::Type::Number, "a size");
       const ExprPtr places = take(",") ? number() : literal(Value::integer(0));
       expect(")");
-      if (type->second == Kind::Decimal) expr = call(Op::Round, {expr, places});
+      if (type->second == kAnyNumber) expr = call(Op::Round, {expr, places});
     }
     limit_depth(expr->depth);
     return expr;
@@ -206,13 +214,13 @@ class Parser {
   ExprPtr number() {
     const Value value = parse_number(peek().text);
     if (peek().type != Token::Type::Number || !value.present()) fail_here("expected a number of at most 38 digits");
-    ++at_;
+    advance();
     return literal(value);
   }
 
   ExprPtr primary() {
     if (peek().type == Token::Type::Number) return number();
-    if (peek().type == Token::Type::String) return literal(Value::of(Kind::Text, tokens_[at_++].text));
+    if (peek().type == Token::Type::String) return literal(Value::of(Kind::Text, advance().text));
     if (take("(")) {
       ExprPtr inner = expression();
       expect(")");
@@ -239,10 +247,10 @@ class Parser {
         return convert(Op::Read, untyped(expect(Token::Type::String, "a time in single quotes")), kind);
     }
     if (!take("interval")) return nullptr;
-    const Token& amount = tokens_[at_++];
+    const Token& amount = advance();
     Value duration = parse_duration(amount.text);
     if (!duration.present() && peek().type == Token::Type::Word)
-      duration = parse_duration(amount.text + tokens_[at_++].text);
+      duration = parse_duration(amount.text + advance().text);
     if (!duration.present()) fail_syntax(sql_, amount.offset, "expected an interval such as '3 days' or '2' HOUR");
     return literal(duration);
   }
@@ -270,10 +278,24 @@ class Parser {
     return node(Op::Case, std::move(args));
   }
 
+  bool take_separator(Op function) {
+    if (take(",")) return true;
+    return function == Op::Substring && (take("from") || take("for"));
+  }
+
+  std::vector<ExprPtr> arguments_of(Op function) {
+    if (sees(")")) return {};
+    std::vector<ExprPtr> args;
+    do {
+      args.push_back(expression());
+    } while (take_separator(function));
+    return args;
+  }
+
   ExprPtr function() {
-    const Token& called = peek();
+    const Token& called = advance();
     const std::string name = lower(called.text);
-    at_ += 2;
+    expect("(");
     if (name == "cast") {
       const ExprPtr arg = expression();
       expect("as");
@@ -288,12 +310,7 @@ class Parser {
       fail_syntax(sql_, called.offset,
                   format("unknown function `{}` ({})", called.text, did_you_mean(name, names).substr(2)));
     }
-    std::vector<ExprPtr> args;
-    if (!sees(")")) {
-      do {
-        args.push_back(expression());
-      } while (take(",") || (known->op == Op::Substring && (take("from") || take("for"))));
-    }
+    std::vector<ExprPtr> args = arguments_of(known->op);
     expect(")");
     if (args.size() < known->least || args.size() > known->most) {
       fail_syntax(sql_, called.offset, format("`{}` does not take {}", name, counted(args.size(), "argument")));

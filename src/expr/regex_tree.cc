@@ -46,11 +46,12 @@ class RegexParser {
     if (take("$") || take("\\z")) return {RegexTree::Type::End};
     if (take("(?:") || take("(")) {
       RegexTree group = choice(depth + 1);
-      understood_ &= take(")");
+      if (!take(")")) understood_ = false;
       return group;
     }
     RegexTree tree{RegexTree::Type::Atom};
-    understood_ &= RE2::Consume(&rest_, atom, &tree.atom) && tree.atom != "[]" && tree.atom != "[^]";
+    const bool is_atom = RE2::Consume(&rest_, atom, &tree.atom);
+    understood_ &= is_atom && tree.atom != "[]" && tree.atom != "[^]";
     return tree;
   }
 

@@ -86,9 +86,10 @@ class Closer {
 
  private:
   ExprPtr rewrite_once(const ExprPtr& expr, Closes closes) {
-    if (expr->op == Op::IsMissing && !asks_null(expr->args[0]))
-      return is_missing(
-          with_words(expr->args[0], closes == Closes::WhenTrue ? WordReading::Absent : WordReading::Text));
+    if (expr->op == Op::IsMissing && !asks_null(expr->args[0])) {
+      const WordReading closing = closes == Closes::WhenTrue ? WordReading::Absent : WordReading::Text;
+      return is_missing(with_words(expr->args[0], closing));
+    }
     const Closes below = closes_below(*expr, closes);
     if (below == Closes::Unknown) return asks_null(expr) ? under_every_reading(expr, closes) : expr;
     auto copy = std::make_shared<Expr>(*expr);
