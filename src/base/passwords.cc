@@ -55,7 +55,10 @@ std::string_view after_user(std::string_view location) {
   if (has_scheme && RE2::Consume(&rest, user_in_url)) return rest;
   // What looked like a mistyped scheme may be the user, as in `postgres:password@host`.
   const bool is_url = has_scheme && location.substr(0, location.size() - rest.size()).find("://") != kNone;
-  return !is_url && RE2::Consume(&location, bare_user) ? location : std::string_view();
+  if (is_url) return {};
+  rest = location;
+  const bool has_user = RE2::Consume(&rest, bare_user);
+  return has_user ? rest : std::string_view();
 }
 
 /// Whether the whole of a text is one location, whose passwords may then hold spaces.
@@ -100,8 +103,11 @@ std::string hide_passwords(std::string_view text) {
   static const RE2 url(std::string("(") + kScheme + R"(\S*))", RE2::Latin1);
   std::string shown;
   const char* copied = text.data();
-  for (std::string_view found; RE2::FindAndConsume(&text, url, &found); copied = text.data())
+  std::string_view found;
+  while (RE2::FindAndConsume(&text, url, &found)) {
     shown.append(copied, found.data()).append(without_passwords(found));
+    copied = text.data();
+  }
   return shown.append(text);
 }
 

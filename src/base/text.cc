@@ -7,10 +7,9 @@
 #include <charconv>
 #include <cstdlib>
 #include <memory>
-#include <numeric>
-#include <utility>
 
 #include "base/fail.h"
+#include "base/json_writer.h"
 
 namespace sluice {
 namespace {
@@ -72,8 +71,11 @@ size_t count_code_points(std::string_view text) {
 }
 
 std::string_view first_code_points(std::string_view text, size_t count) {
+  size_t started = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (!continues(text[at]) && count-- == 0) return text.substr(0, at);
+    if (continues(text[at])) continue;
+    if (started == count) return text.substr(0, at);
+    ++started;
   }
   return text;
 }
@@ -110,8 +112,9 @@ std::string fold(std::string_view text) { return lower(compose(trim_unicode(text
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
-  for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+  for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
     parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
   }
   parts.emplace_back(text);
   return parts;
@@ -143,19 +146,9 @@ std::string percentage(uint64_t part, uint64_t whole) {
 }
 
 std::string quote(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') {
-      out += {'\\', c};
-    } else if (c == '\n' || c == '\t') {
-      out += c == '\n' ? "\\n" : "\\t";
-    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
-      out += format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      out += c;
-    }
-  }
-  return out + '"';
+  std::string out;
+  append_json_string(out, text);
+  return out;
 }
 
 std::string decode_percent_escapes(std::string_view text) {

@@ -19,18 +19,24 @@ size_t thousands_at(std::string_view text, const std::string& separator) {
   return 0;
 }
 
+/// Whether `text`, which follows a thousands separator, starts with a group of digits. The last group has three, so
+/// that `1,5` is never fifteen. Groups of two before it are Indian.
+bool starts_with_group(std::string_view text, const std::string& separator) {
+  const auto digits = static_cast<size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+  return digits == 3 || (digits == 2 && thousands_at(text.substr(2), separator) > 0);
+}
+
 Value read_number(std::string_view text, const Locale& locale) {
   if (locale.plain_numbers()) return parse_number(text);
   const Value unreadable = Value::unreadable(Fault::NotANumber);
   std::string plain;
   bool in_fraction = false;
-  for (text = trim(text); !text.empty();) {
+  text = trim(text);
+  while (!text.empty()) {
     if (const size_t size = thousands_at(text, locale.thousands)) {
-      // The last group has three digits, so that `1,5` is never fifteen. Groups of two before it are Indian.
       text.remove_prefix(size);
-      const auto group = static_cast<size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
-      const bool grouped = group == 3 || (group == 2 && thousands_at(text.substr(2), locale.thousands) > 0);
-      if (in_fraction || plain.empty() || !is_digit(plain.back()) || !grouped) return unreadable;
+      const bool follows_whole_digit = !in_fraction && !plain.empty() && is_digit(plain.back());
+      if (!follows_whole_digit || !starts_with_group(text, locale.thousands)) return unreadable;
     } else if (text.starts_with(locale.decimal)) {
       in_fraction = true;
       plain += '.';
@@ -78,16 +84,47 @@ Value to_integer(const Value& number) {
   return whole.kind == Kind::Integer ? whole : Value::unreadable(Fault::NotAnInteger);
 }
 
-int order(Int128 a, Int128 b) { return static_cast<int>(a > b) - static_cast<int>(a < b); }
+Value number_as(const Value& number, Kind kind) {
+  if (kind == Kind::Integer) return to_integer(number);
+  if (kind == kAnyNumber) return number;
+  if (kind == Kind::Float) return Value::floating(to_double(number));
+  if (kind == Kind::Boolean) {
+    const double truth = to_double(number);
+    if (truth == 0 || truth == 1) return Value::boolean(truth == 1);
+  }
+  return Value::unreadable(fault_of(kind));
+}
+
+/// For a `kind` that is not its own.
+Value moment_as(const Value& moment, Kind kind, const Zone& zone) {
+  if (kind == Kind::Timestamp) return Value::of(kind, instant_of(moment, zone));
+  if (kind == Kind::Date) {
+    const Int128 wall = wall_clock_of(moment, zone);
+    if (wall % kNanosPerDay == 0) return Value::of(kind, wall);
+  }
+  return Value::unreadable(fault_of(kind));
+}
+
+Value moment_if_spelled(const Value& value, const Locale& locale) {
+  if (!is_text(value.kind)) return value;
+  const Value moment = read_moment(value.text(), locale);
+  return moment.present() ? moment : value;
+}
+
+Value spelled_as_text(const Value& value, Arena& arena) {
+  if (!has_bytes(value.kind)) return Value::of(Kind::Text, arena.keep(to_text(value)));
+  if (value.kind == Kind::Binary && !is_utf8(value.text())) return Value::unreadable(Fault::NotText);
+  return Value::of(Kind::Text, value.text());
+}
 
 std::optional<int> compare_typed(const Value& a, const Value& b, const Locale& locale) {
   if (is_number(a.kind) && is_number(b.kind)) return compare_numbers(a, b);
   if (a.kind != b.kind) {
-    if (is_moment(a.kind) && is_moment(b.kind)) return order(instant_of(a, locale.zone), instant_of(b, locale.zone));
+    if (is_moment(a.kind) && is_moment(b.kind)) return order_of(instant_of(a, locale.zone), instant_of(b, locale.zone));
     return std::nullopt;
   }
   if (!a.present() || a.in_months != b.in_months) return std::nullopt;
-  return has_bytes(a.kind) ? a.text().compare(b.text()) : order(a.exact, b.exact);
+  return has_bytes(a.kind) ? a.text().compare(b.text()) : order_of<Int128>(a.exact, b.exact);
 }
 
 }  // namespace
@@ -108,29 +145,12 @@ Fault fault_of(Kind kind) {
 
 Value read_as(const Value& value, Kind kind, const Locale& locale, Arena& arena) {
   if (!value.present() || value.kind == kind) return value;
-  if (kind == Kind::Any) {
-    const Value moment = is_text(value.kind) ? read_moment(value.text(), locale) : Value{};
-    return moment.present() ? moment : value;
-  }
-  if (kind == Kind::Text) {
-    const bool spelled = has_bytes(value.kind) && (value.kind != Kind::Binary || is_utf8(value.text()));
-    if (spelled) return Value::of(kind, value.text());
-    return value.kind == Kind::Binary ? Value::unreadable(Fault::NotText) : Value::of(kind, arena.keep(to_text(value)));
-  }
+  if (kind == Kind::Any) return moment_if_spelled(value, locale);
+  if (kind == Kind::Text) return spelled_as_text(value, arena);
   const Value typed = is_text(value.kind) ? read_text(value.text(), kind, locale) : value;
   if (typed.kind == kind) return typed;
-  if (is_number(typed.kind)) {
-    if (kind == Kind::Integer) return to_integer(typed);
-    if (kind == Kind::Decimal) return typed;
-    if (kind == Kind::Float) return Value::floating(to_double(typed));
-    if (kind == Kind::Boolean && (to_double(typed) == 0 || to_double(typed) == 1))
-      return Value::boolean(to_double(typed) == 1);
-  }
-  if (typed.kind == Kind::Date && kind == Kind::Timestamp) return Value::of(kind, instant_of(typed, locale.zone));
-  if (typed.kind == Kind::Timestamp && kind == Kind::Date) {
-    const Int128 wall = locale.zone.to_wall(typed.exact);
-    if (wall % kNanosPerDay == 0) return Value::of(kind, wall);
-  }
+  if (is_number(typed.kind)) return number_as(typed, kind);
+  if (is_moment(typed.kind)) return moment_as(typed, kind, locale.zone);
   const bool too_long = typed.kind == Kind::Unreadable && typed.fault() == Fault::Overflow;
   return too_long ? typed : Value::unreadable(fault_of(kind));
 }
@@ -144,13 +164,14 @@ Value infer_kind(const Value& value, const Locale& locale) {
 
 std::optional<int> compare(const Value& a, const Value& b, const Locale& locale, bool ordering) {
   if (a.kind == Kind::Cell && b.kind == Kind::Cell) {
-    const auto settled = compare_typed(infer_kind(a, locale), infer_kind(b, locale), locale);
-    return settled || ordering ? settled : 1;
+    const std::optional<int> order = compare_typed(infer_kind(a, locale), infer_kind(b, locale), locale);
+    constexpr int kDifferent = 1;
+    return order || ordering ? order : kDifferent;
   }
   if (is_text(a.kind) && is_text(b.kind)) return a.text().compare(b.text());
   // `active = 1`, where the column's kind is known only row by row.
-  if (!ordering && a.kind == Kind::Integer && b.kind == Kind::Boolean) return order(a.exact, b.exact);
-  if (!ordering && a.kind == Kind::Boolean && b.kind == Kind::Integer) return order(a.exact, b.exact);
+  if (!ordering && a.kind == Kind::Integer && b.kind == Kind::Boolean) return order_of<Int128>(a.exact, b.exact);
+  if (!ordering && a.kind == Kind::Boolean && b.kind == Kind::Integer) return order_of<Int128>(a.exact, b.exact);
   return compare_typed(is_text(a.kind) ? read_text(a.text(), b.kind, locale) : a,
                        is_text(b.kind) ? read_text(b.text(), a.kind, locale) : b, locale);
 }

@@ -21,6 +21,7 @@ struct Locale {
 };
 
 /// The value as `kind`, with nothing lost, or Unreadable. Missing stays missing. Text that it makes goes in `arena`.
+/// As Kind::Any, text becomes the moment that it spells, and all else stays as it is.
 Value read_as(const Value& value, Kind kind, const Locale& locale, Arena& arena);
 
 /// Text as the number or the time that it spells, else as Text. Other values are returned as they are.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "base/text.h"
 
@@ -24,6 +25,12 @@ bool shift(Int128& digits, int places) {
   return places <= kMaxDigits && !__builtin_mul_overflow(digits, power_of_ten(places), &digits);
 }
 
+/// The same, for a result of at most kMaxDigits digits that is not negative.
+bool shift_within_digits(Int128& digits, int places) {
+  if (!shift(digits, places)) return false;
+  return digits < power_of_ten(kMaxDigits);
+}
+
 struct Aligned {
   Int128 a;
   Int128 b;
@@ -37,17 +44,12 @@ Aligned align(const Value& a, const Value& b) {
   return both;
 }
 
-template <typename T>
-int order(T a, T b) {
-  return static_cast<int>(a > b) - static_cast<int>(a < b);
-}
-
 int compare_with_float(const Value& exact, const Value& real) {
   const double nearest = to_double(exact);
   if (std::isinf(real.real)) return real.real > 0 ? -1 : 1;
-  if (exact.scale != 0) return order<double>(real.single ? static_cast<float>(nearest) : nearest, real.real);
-  if (nearest != real.real || std::abs(nearest) > 1e38) return order(nearest, real.real);
-  return order<Int128>(exact.exact, static_cast<Int128>(real.real));
+  if (exact.scale != 0) return order_of<double>(real.single ? static_cast<float>(nearest) : nearest, real.real);
+  if (nearest != real.real || std::abs(nearest) > 1e38) return order_of(nearest, real.real);
+  return order_of<Int128>(exact.exact, static_cast<Int128>(real.real));
 }
 
 /// Infinity less infinity is no number, and must not pass for a missing one.
@@ -57,22 +59,17 @@ Value computed(double number) {
 
 bool either_float(const Value& a, const Value& b) { return a.kind == Kind::Float || b.kind == Kind::Float; }
 
-}  // namespace
+/// Takes a sign, if there is one. True for a minus.
+bool take_sign(std::string_view& text) {
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  return negative;
+}
 
-Value parse_number(std::string_view text) {
-  text = trim(text);
-  int scale = 0;
-  if (int64_t plain = 0; parse_plain_number(text, plain, scale)) return exact_number(plain, scale);
-
-  const Value unreadable = Value::unreadable(Fault::NotANumber);
-  const auto take_sign = [&text] {
-    const bool negative = text.starts_with('-');
-    if (negative || text.starts_with('+')) text.remove_prefix(1);
-    return negative;
-  };
-  const bool negative = take_sign();
-  if (text.size() > size_t{kMaxExponent}) return unreadable;
+/// Takes digits with at most one point. The scale of the result is not yet held to kMaxExponent.
+Value take_digits(std::string_view& text) {
   Int128 digits = 0;
+  int scale = 0;
   int zeros = 0;  // Held back, so that zeros at the end do not use up the 38 digits.
   bool any = false;
   for (bool in_fraction = false; !text.empty(); text.remove_prefix(1)) {
@@ -85,24 +82,43 @@ Value parse_number(std::string_view text) {
     scale += in_fraction ? 1 : 0;
     ++zeros;
     if (text[0] == '0') continue;
-    if (!shift(digits, zeros) || digits >= power_of_ten(kMaxDigits)) return Value::unreadable(Fault::Overflow);
+    if (!shift_within_digits(digits, zeros)) return Value::unreadable(Fault::Overflow);
     digits += text[0] - '0';
     zeros = 0;
   }
-  if (!any) return unreadable;
-  if (Int128 whole = digits; shift(whole, zeros) && whole < power_of_ten(kMaxDigits)) {
-    digits = whole;
-  } else {
-    scale -= zeros;
-  }
-  if (!text.empty()) {
-    if (text[0] != 'e' && text[0] != 'E') return unreadable;
-    text.remove_prefix(1);
-    const int direction = take_sign() ? 1 : -1;
-    if (text.empty() || text.size() > 6 || !std::ranges::all_of(text, is_digit)) return unreadable;
-    scale += direction * std::stoi(std::string(text));
-  }
-  const Value number = exact_number(negative ? -digits : digits, scale);
+  if (!any) return Value::unreadable(Fault::NotANumber);
+  Int128 with_zeros = digits;
+  if (shift_within_digits(with_zeros, zeros)) return Value::decimal(with_zeros, scale);
+  return Value::decimal(digits, scale - zeros);
+}
+
+/// The whole of a text such as `e-3`. 0 for no text.
+std::optional<int> parse_exponent(std::string_view text) {
+  if (text.empty()) return 0;
+  if (text[0] != 'e' && text[0] != 'E') return std::nullopt;
+  text.remove_prefix(1);
+  const bool negative = take_sign(text);
+  if (text.empty() || text.size() > 6 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  const int size = std::stoi(std::string(text));
+  return negative ? -size : size;
+}
+
+}  // namespace
+
+Value parse_number(std::string_view text) {
+  text = trim(text);
+  int64_t plain = 0;
+  int plain_scale = 0;
+  if (parse_plain_number(text, plain, plain_scale)) return exact_number(plain, plain_scale);
+
+  const bool negative = take_sign(text);
+  if (text.size() > size_t{kMaxExponent}) return Value::unreadable(Fault::NotANumber);
+  const Value digits = take_digits(text);
+  if (!digits.present()) return digits;
+  const std::optional<int> exponent = parse_exponent(text);
+  if (!exponent) return Value::unreadable(Fault::NotANumber);
+  const int scale = digits.scale - *exponent;
+  const Value number = exact_number(negative ? -digits.exact : Int128{digits.exact}, scale);
   return number.present() && scale < 0 ? normalise(number) : number;
 }
 
@@ -129,12 +145,12 @@ double to_double_by_text(Int128 digits, int scale) {
 }
 
 int compare_numbers(const Value& a, const Value& b) {
-  if (a.kind == Kind::Float) return b.kind == Kind::Float ? order(a.real, b.real) : -compare_with_float(b, a);
+  if (a.kind == Kind::Float) return b.kind == Kind::Float ? order_of(a.real, b.real) : -compare_with_float(b, a);
   if (b.kind == Kind::Float) return compare_with_float(a, b);
   const Aligned both = align(a, b);
-  if (both.fits) return order(both.a, both.b);
+  if (both.fits) return order_of(both.a, both.b);
   // The one that outgrew 128 bits is the further from zero.
-  return a.scale < b.scale ? order<Int128>(a.exact, 0) : order<Int128>(0, b.exact);
+  return a.scale < b.scale ? order_of<Int128>(a.exact, 0) : order_of<Int128>(0, b.exact);
 }
 
 Value add_numbers(const Value& a, const Value& b) {
@@ -187,8 +203,10 @@ Value round_number(const Value& number, int places) {
   if (dropped > kMaxDigits) return Value::integer(0);
   const Int128 unit = power_of_ten(dropped);
   const Int128 rest = number.exact % unit;
-  const Value rounded =
-      exact_number(number.exact / unit + (rest >= unit / 2 ? 1 : 0) - (rest <= -unit / 2 ? 1 : 0), places);
+  Int128 digits = number.exact / unit;
+  if (rest >= unit / 2) ++digits;
+  if (rest <= -unit / 2) --digits;
+  const Value rounded = exact_number(digits, places);
   return rounded.present() && places < 0 ? normalise(rounded) : rounded;
 }
 

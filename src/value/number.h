@@ -62,6 +62,12 @@ inline double to_double(Int128 digits, int scale) {
          static_cast<double>(static_cast<int64_t>(power_of_ten(scale)));
 }
 
+/// -1, 0 or 1.
+template <typename T>
+int order_of(T a, T b) {
+  return static_cast<int>(a > b) - static_cast<int>(a < b);
+}
+
 /// Negative, zero or positive. An exact number that meets a float stands for the float nearest to it, unless it is
 /// whole.
 int compare_numbers(const Value& a, const Value& b);

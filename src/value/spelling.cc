@@ -34,15 +34,16 @@ std::vector<Spelling> time_spellings(bool short_years) {
 
 std::vector<Spelling> spellings_of(const std::vector<std::string_view>& texts, Kind kind) {
   const auto has_full_year = [](std::string_view text) {
-    return std::search_n(text.begin(), text.end(), 4, true, [](char c, bool) { return is_digit(c); }) != text.end();
+    const auto counts_as_digit = [](char c, char /*any*/) { return is_digit(c); };
+    return !std::ranges::search_n(text, 4, '0', counts_as_digit).empty();
   };
   std::vector<Spelling> found =
       is_moment(kind) ? time_spellings(std::ranges::none_of(texts, has_full_year)) : number_spellings();
   Arena unused;
   std::erase_if(found, [&](const Spelling& spelling) {
     return !std::ranges::all_of(texts, [&](std::string_view text) {
-      const Value value = read_as(Value::of(Kind::Cell, text), is_moment(kind) ? Kind::Timestamp : Kind::Decimal,
-                                  spelling.locale, unused);
+      const Value value =
+          read_as(Value::of(Kind::Cell, text), is_moment(kind) ? Kind::Timestamp : kAnyNumber, spelling.locale, unused);
       return value.present();
     });
   });

@@ -63,7 +63,10 @@ class TimeCursor {
   int64_t fraction() {
     good_ &= !at_end() && is_digit(*at_);
     int64_t nanos = 0;
-    for (int64_t unit = kNanosPerSecond / 10; !at_end() && is_digit(*at_); unit /= 10) nanos += (*at_++ - '0') * unit;
+    for (int64_t unit = kNanosPerSecond / 10; !at_end() && is_digit(*at_); unit /= 10) {
+      nanos += (*at_ - '0') * unit;
+      ++at_;
+    }
     return nanos;
   }
 
@@ -73,7 +76,8 @@ class TimeCursor {
     nanos += two_digits(59) * kNanosPerMinute;
     if (!take(':')) return nanos;
     nanos += two_digits(60) * kNanosPerSecond;
-    return take('.') || take(',') ? nanos + fraction() : nanos;
+    if (take('.') || take(',')) nanos += fraction();
+    return nanos;
   }
 
   int64_t offset() {
