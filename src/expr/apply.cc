@@ -46,7 +46,7 @@ Value coalesce(std::span<const Value> args) {
 
 Value null_if(const Value& value, const Value& unwanted, const Locale& locale) {
   if (!value.present() || unwanted.missing()) return value;
-  const Value equal = compare_values(Op::Equal, value, unwanted, locale);
+  const Value equal = are_equal(value, unwanted, locale);
   if (equal.kind == Kind::Unreadable) return equal;
   return is_true(equal) ? Value{} : value;
 }

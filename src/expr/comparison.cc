@@ -26,6 +26,11 @@ Value incomparable(const Value& a, const Value& b, const Locale& locale) {
   return Value::unreadable(fault_of(is_number(wanted) ? kAnyNumber : wanted));
 }
 
+Value truth_by_order(Op comparison, bool ordering, const Value& a, const Value& b, const Locale& locale) {
+  const std::optional<int> order = compare(a, b, locale, ordering);
+  return order ? Value::boolean(satisfies(comparison, *order)) : incomparable(a, b, locale);
+}
+
 bool is_doubtful_word(const Expr& arg, const Value& value) {
   return arg.cell_rules && value.kind == Kind::Cell && arg.cell_rules->is_doubtful(value.text());
 }
@@ -63,9 +68,8 @@ bool satisfies(Op comparison, int order) {
   return comparison == Op::NotEqual || comparison == Op::Greater || comparison == Op::GreaterEqual;
 }
 
-Value compare_values(Op comparison, const Value& a, const Value& b, const Locale& locale) {
-  const std::optional<int> order = compare(a, b, locale, is_ordering(comparison));
-  return order ? Value::boolean(satisfies(comparison, *order)) : incomparable(a, b, locale);
+Value are_equal(const Value& a, const Value& b, const Locale& locale) {
+  return truth_by_order(Op::Equal, false, a, b, locale);
 }
 
 Value apply_comparison(const Expr& comparison, const Value& a, const Value& b) {
@@ -73,9 +77,9 @@ Value apply_comparison(const Expr& comparison, const Value& a, const Value& b) {
   if (lacks_quantity(comparison, a, b, ordering)) return {};
   if (ordering) {
     const std::optional<Value> untyped = order_untyped(comparison, a, b);
-    return untyped ? *untyped : compare_values(comparison.op, a, b, *comparison.locale);
+    return untyped ? *untyped : truth_by_order(comparison.op, ordering, a, b, *comparison.locale);
   }
-  const Value result = compare_values(comparison.op, a, b, *comparison.locale);
+  const Value result = truth_by_order(comparison.op, ordering, a, b, *comparison.locale);
   if (result.present()) return result;
   // In a column of mixed kinds, the number 1 is simply not 'abc'.
   const bool names_text =

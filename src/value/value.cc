@@ -63,7 +63,7 @@ std::string_view to_string(Kind kind) {
 
 std::string with_article(Kind kind) {
   if (kind == kAnyNumber) return "a number";
-  const std::string name(to_string(kind));
+  std::string name(to_string(kind));
   if (has_bytes(kind)) return name;
   return (kind == Kind::Integer ? "an " : "a ") + name;
 }
