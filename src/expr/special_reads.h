@@ -8,8 +8,6 @@
 
 namespace sluice {
 
-inline constexpr Mark kReadAsRank = Mark::ReadAsRank;
-
 inline ExprPtr special_read(Mark use, ExprPtr arg) {
   auto read = std::make_shared<Expr>(*call(Op::Read, {std::move(arg)}));
   read->mark = use;

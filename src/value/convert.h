@@ -26,7 +26,6 @@ Value read_as(const Value& value, Kind kind, const Locale& locale, Arena& arena)
 
 /// Text as the number or the time that it spells, else as Text. Other values are returned as they are.
 Value infer_kind(const Value& value, const Locale& locale);
-inline Value settle(const Value& value, const Locale& locale) { return infer_kind(value, locale); }
 
 /// Negative, zero or positive, for two present values. Text that meets a typed value is read as that type; two Cells
 /// compare as numbers or as times if both are. Empty if they cannot be compared. With `ordering` false only zero or

@@ -21,7 +21,7 @@ std::string hexadecimal(std::string_view bytes) {
 }  // namespace
 
 Value Value::months(Int128 count) {
-  Value value = of(Kind::Duration, count, 1);
+  Value value = duration(count);
   value.in_months = true;
   return value;
 }

@@ -405,7 +405,7 @@ void check_forms_of_one_column(Comparison& comparison, const std::string& name) 
   comparison.check(call(Op::IsEmpty, {column(name)}), "empty " + name);
   comparison.check(call(Op::IsBlank, {column(name)}), "blank " + name);
   comparison.check(match(Op::Matches, column(name), "[a-z]+"), "matches " + name);
-  comparison.check(special_read(kReadAsRank, column(name)), "rank " + name);
+  comparison.check(special_read(Mark::ReadAsRank, column(name)), "rank " + name);
   for (const Kind kind : {Kind::Integer, kAnyNumber, Kind::Timestamp, Kind::Text}) {
     const ExprPtr read = convert(Op::Read, column(name), kind);
     comparison.check(read, format("{} as {}", name, to_string(kind)));
