@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/os/descriptor.h"
+#include "base/output_stream.h"
+#include "base/text.h"
 #include "table/source.h"
 
 namespace sluice {
@@ -22,11 +23,17 @@ class RowWriter {
   virtual void finish() = 0;
 };
 
+/// Whether its bytes can be written as text, just as they are.
+inline bool is_sound_text(const Value& value) {
+  return value.kind == Kind::Cell || (value.kind == Kind::Text && is_utf8(value.text()));
+}
+
 /// Starts a table in one format. `out` and `columns` must outlive the writer.
-using OpenRowWriter = std::unique_ptr<RowWriter>(const Descriptor& out, const std::vector<Column>& columns);
+using OpenRowWriter = std::unique_ptr<RowWriter>(OutputStream& out, const std::vector<Column>& columns);
+
+bool has_row_writer(FileFormat format);
 
 /// For the format and the compression that `path` names: CSV, JSON Lines or Parquet. `columns` must outlive it.
-std::unique_ptr<RowWriter> row_writer(const std::string& path, const Descriptor& out,
-                                      const std::vector<Column>& columns);
+std::unique_ptr<RowWriter> row_writer(const std::string& path, OutputStream& out, const std::vector<Column>& columns);
 
 }  // namespace sluice

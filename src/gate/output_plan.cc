@@ -1,21 +1,20 @@
-// Refuses outputs before any row is read.
-#include <algorithm>
+#include "gate/output_plan.h"
 
+#include <algorithm>
+#include <set>
+
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
-#include "gate/outputs.h"
 #include "publish/existing.h"
+#include "publish/failed_rows.h"
+#include "publish/held.h"
 #include "publish/safety.h"
 #include "report/format.h"
 #include "store/folder_walk.h"
 
 namespace sluice {
 namespace {
-
-bool has_outputs(const PlannedSuite& suite, const Options& options) {
-  const auto publishes = [](const PlannedTable& table) { return !table.spec.publish.empty(); };
-  return !options.reports.empty() || !options.failed_rows.empty() || std::ranges::any_of(suite.tables, publishes);
-}
 
 bool is_of(const NamedPaths::TableDestination& destination, const PlannedTable& table) {
   return destination.table.empty() || destination.table == table.spec.name;
@@ -46,10 +45,10 @@ OutputGuard guard_of(const PlannedSuite& suite, const NamedPaths& named, const s
   for (const std::string& path : other_inputs) guard.protect_file(path);
   for (const PlannedTable& table : suite.tables) guard.protect_table(table);
   for (const NamedPaths::TableSource& source : named.sources) {
-    const bool is_read =
-        source.given || std::ranges::any_of(suite.tables, [&](const PlannedTable& table) {
-          return table.spec.where.locations == source.where.locations && table.spec.where.base == source.where.base;
-        });
+    const auto reads_it = [&](const PlannedTable& table) {
+      return table.spec.where.locations == source.where.locations && table.spec.where.base == source.where.base;
+    };
+    const bool is_read = source.given || std::ranges::any_of(suite.tables, reads_it);
     if (!is_read && !is_next_stage(source.where, suite, named)) guard.protect_source(source.where);
   }
   return guard;
@@ -133,37 +132,50 @@ void admit_earlier(OutputGuard& guard, const Destination& quarantine) {
   admit(guard, earlier, quarantine.layout.names);
 }
 
+std::string_view kind_of_unpublishable(const Table& table) {
+  switch (table.residence()) {
+    case Residence::Files:
+      return "XLSX";
+    case Residence::Memory:
+    case Residence::Engine:
+      return "data in memory (use `split`)";
+    case Residence::Database:
+      return "a database";
+  }
+  unreachable();
+}
+
 [[noreturn]] void fail_not_publishable(const PlannedTable& table) {
-  std::string_view kind = "a database";
-  if (table.spec.source) kind = "data in memory (use `split`)";
-  if (table.data->parts()[0].file) kind = "XLSX";
   fail("cannot publish {}: Sluice publishes CSV, JSON, Parquet and Arrow files, not {}; a dry run can check it",
-       table.spec.name, kind);
+       table.spec.name, kind_of_unpublishable(*table.data));
 }
 
 void require_collectable(const PlannedTable& table) {
-  const Remote* remote = table.data ? table.data->parts()[0].source->remote() : nullptr;
-  if (remote != nullptr && !remote->streams())
+  if (table.data && table.data->residence() == Residence::Engine)
     fail("the rows of {} are never collected; write the frame that `failed_rows()` gives", table.spec.name);
+}
+
+/// Nothing if there is no such path, or if the rows are in no file that could go there.
+std::optional<Destination> admit_destination(const PlannedTable& table, const std::string& path,
+                                             const std::vector<std::string>& fields,
+                                             const std::vector<std::string>& masked, OutputGuard& guard) {
+  if (path.empty()) return std::nullopt;
+  const Place place(path, masked);
+  if (!is_publishable(table)) {
+    admit(guard, place);
+    return std::nullopt;
+  }
+  Destination destination{path, place, OutputLayout(table, path, fields)};
+  admit(guard, place, destination.layout.names);
+  require_writable(table, destination);
+  return destination;
 }
 
 OutputPlan::OfTable plan_table(const PlannedTable& table, std::vector<std::string> fields,
                                const std::vector<std::string>& masked, OutputGuard& guard) {
   OutputPlan::OfTable planned{.fields = std::move(fields)};
-  const auto destination_at = [&](const std::string& path) -> std::optional<Destination> {
-    if (path.empty()) return std::nullopt;
-    const Place place(path, masked);
-    if (!is_publishable(table)) {
-      admit(guard, place);
-      return std::nullopt;
-    }
-    Destination destination{path, place, OutputLayout(table, path, planned.fields)};
-    admit(guard, place, destination.layout.names);
-    require_writable(table, destination);
-    return destination;
-  };
-  planned.publish = destination_at(table.spec.publish);
-  planned.quarantine = destination_at(table.spec.quarantine);
+  planned.publish = admit_destination(table, table.spec.publish, planned.fields, masked, guard);
+  planned.quarantine = admit_destination(table, table.spec.quarantine, planned.fields, masked, guard);
   if (planned.quarantine) admit_earlier(guard, *planned.quarantine);
   if (planned.publish && !planned.publish->layout.lost_field.empty()) {
     fail(
@@ -175,6 +187,11 @@ OutputPlan::OfTable plan_table(const PlannedTable& table, std::vector<std::strin
 }
 
 }  // namespace
+
+bool has_outputs(const PlannedSuite& suite, const Options& options) {
+  const auto publishes = [](const PlannedTable& table) { return !table.spec.publish.empty(); };
+  return !options.reports.empty() || !options.failed_rows.empty() || std::ranges::any_of(suite.tables, publishes);
+}
 
 OutputPlan::OutputPlan(const PlannedSuite& suite, const Options& options, const NamedPaths& named,
                        const std::vector<std::string>& other_inputs)

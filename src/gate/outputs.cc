@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "publish/existing.h"
@@ -26,9 +27,10 @@ int turn_of(Role role) {
       return 0;
     case Role::Published:
       return 1;
-    default:
+    case Role::FailedRows:
       return 2;
   }
+  unreachable();
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ std::vector<std::string> Outputs::clear_up() const {
     if (!options_.dry_run) all.insert(all.end(), places.begin(), places.end());
     std::vector<std::string> names;
     for (const Place& place : places) {
-      if (CommitLock::was_cut_short(place)) names.push_back(place.name);
+      if (store_of(place).was_cut_short(place)) names.push_back(place.name);
     }
     if (names.empty()) continue;
     warnings.push_back(
@@ -77,12 +79,13 @@ void Outputs::add(Written written, std::unique_ptr<Staged> staged) {
   rows_.push_back({std::move(written), std::move(staged)});
 }
 
-void Outputs::stage_failed_rows(const std::vector<FailedRows>& faults) {
-  auto file = std::make_unique<StagedFile>(*plan_.failed_rows);
-  write_failed_rows(suite_, faults, options_.failed_rows, file->out(), resources_);
+void Outputs::stage_failed_rows(const std::vector<FailedRows>& failed) {
+  const Place& place = *plan_.failed_rows;
+  std::unique_ptr<Staged> file = store_of(place).stage_file(place);
+  write_failed_rows(suite_, failed, options_.failed_rows, file->open(""), resources_);
   file->seal();
   uint64_t rows = 0;
-  for (const FailedRows& of_table : faults) rows += of_table.rows().size();
+  for (const FailedRows& of_table : failed) rows += of_table.rows().size();
   add({.role = Role::FailedRows, .rows = rows}, std::move(file));
 }
 
@@ -119,9 +122,8 @@ std::vector<Written> Outputs::prepare() {
 void Outputs::stage_reports(const Result& result) {
   for (size_t i = 0; i < plan_.reports.size(); ++i) {
     if (spared_.contains(i)) continue;
-    StagedFile& report = reports_.emplace_back(plan_.reports[i]);
-    report.out().write(render(result, report_format(options_.reports[i])));
-    report.seal();
+    reports_.push_back(stage_small_file(plan_.reports[i], render(result, report_format(options_.reports[i]))));
+    reports_.back()->prepare();
   }
 }
 
@@ -139,6 +141,7 @@ void Outputs::commit_rows(std::vector<Written>& committed) {
 }
 
 void Outputs::commit(std::vector<Written>& committed) {
+  SLUICE_ASSERT(lock_.has_value());
   // Nothing may fail between a commit and the note of it.
   committed.reserve(rows_.size());
   lock_->mark_begun();
@@ -149,9 +152,9 @@ void Outputs::commit(std::vector<Written>& committed) {
     throw;
   }
   lock_->mark_finished();
-  for (StagedFile& report : reports_) {
-    report.commit();
-    report.sync();
+  for (const std::unique_ptr<Staged>& report : reports_) {
+    report->commit();
+    report->sync();
   }
 }
 

@@ -1,41 +1,18 @@
 // All that a run writes. Everything is staged before anything is committed, so a full disk changes no destination.
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "gate/named_paths.h"
+#include "gate/output_plan.h"
 #include "publish/held.h"
 #include "publish/publish.h"
 #include "store/commit_lock.h"
 
 namespace sluice {
-
-/// Where a run's outputs go.
-struct OutputPlan {
-  /// Throws Error for any output that is unsafe, or that could not be written whatever the verdict. `other_inputs` are
-  /// files such as the suite's.
-  OutputPlan(const PlannedSuite& suite, const Options& options, const NamedPaths& named,
-             const std::vector<std::string>& other_inputs);
-
-  struct OfTable {
-    /// Not set for rows that are in no file, which only a dry run allows.
-    std::optional<Destination> publish;
-    std::optional<Destination> quarantine;
-    /// From needed_fields().
-    std::vector<std::string> fields;
-  };
-
-  /// Every table's masked fields, and the options'.
-  std::vector<std::string> masked;
-  std::vector<OfTable> tables;
-  std::optional<Place> failed_rows;
-  std::vector<Place> reports;
-};
 
 /// The outputs on their way. The steps come in the order in which they are declared, and each throws Error.
 class Outputs {
@@ -47,7 +24,7 @@ class Outputs {
   [[nodiscard]] std::vector<std::string> clear_up() const;
   /// For a run that fails: gives up each report whose path holds anything but an earlier one, and returns those.
   std::vector<Place> spare_foreign_reports();
-  void stage_failed_rows(const std::vector<FailedRows>& faults);
+  void stage_failed_rows(const std::vector<FailedRows>& failed);
   void stage_table(size_t table, const FailedRows& set_aside, uint64_t published_rows, uint64_t quarantined_rows);
   /// Locks the destinations. Returns what commit() is going to write.
   std::vector<Written> prepare();
@@ -74,7 +51,7 @@ class Outputs {
   std::vector<Rows> rows_;
   /// Positions among the reports.
   std::set<size_t> spared_;
-  std::deque<StagedFile> reports_;
+  std::vector<std::unique_ptr<Staged>> reports_;
   /// Last, so that other runs do not wait while what was replaced is deleted.
   std::optional<CommitLock> lock_;
 };

@@ -1,10 +1,12 @@
 #include "publish/existing.h"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 
 #include "base/added_columns.h"
 #include "base/fail.h"
+#include "formats/open_files.h"
 #include "report/format.h"
 #include "table/names.h"
 
@@ -22,12 +24,17 @@ std::vector<fs::path> files_at(const Place& place) {
   return files;
 }
 
+bool has_text(const File& file) {
+  if (file.size == 0) return false;
+  char first = 0;
+  return open_text(file, "")->read_at(0, &first, 1) > 0;
+}
+
 /// Null if the file has no text at all.
 std::unique_ptr<Table> open_file(const fs::path& path, const OpenRequest& open_request) {
   const std::shared_ptr<const File> file = local_file(path, "");
-  char first = 0;
-  if (file->size == 0 || open_text(*file, "")->read_at(0, &first, 1) == 0) return nullptr;
-  return std::make_unique<Table>(std::vector<FoundFile>{{file, {}}}, open_request);
+  if (!has_text(*file)) return nullptr;
+  return open_files({.files = {{file}}}, open_request);
 }
 
 bool has_column(const Table& table, std::string_view name) { return !matching_columns(table.columns(), name).empty(); }
@@ -35,8 +42,7 @@ bool has_column(const Table& table, std::string_view name) { return !matching_co
 bool file_holds_no_rows(const fs::path& path, const PlannedTable& table, const Resources& resources) {
   const auto old = open_file(path, {.options = table.spec.options, .resources = resources});
   if (!old) return true;
-  const auto scan = old->parts()[0].source->scan({.resources = resources});
-  if (Batch batch; scan->reader()->next(batch)) return false;
+  if (old->has_rows(resources)) return false;
   // The only line of a text file is taken for a header, but may be a row.
   const auto is_known = [&](const Column& column) {
     return column.name == kFailedChecksColumn || has_column(*table.data, column.name);

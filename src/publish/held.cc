@@ -8,18 +8,26 @@
 
 #include "base/digest.h"
 #include "base/fail.h"
+#include "base/os/descriptor.h"
+#include "base/os/file_system.h"
 #include "base/text.h"
 #include "publish/existing.h"
 #include "publish/layout.h"
 #include "report/format.h"
+#include "store/local/published_list.h"
 
 namespace sluice {
 namespace {
 
 namespace fs = std::filesystem;
 
+std::string full_path_of(const File& file) {
+  const bool is_local_path = !is_url(file.path) && file.path != "-";
+  return is_local_path ? fs::absolute(file.path).lexically_normal().string() : file.path;
+}
+
 /// Of the paths and the bytes of a table's files.
-std::string fingerprint_of(const PlannedTable& table, const Resources& resources) {
+std::string input_digest_of(const PlannedTable& table, const Resources& resources) {
   constexpr size_t kBlock = size_t{1} << 20;
   constexpr size_t kStretch = 16 * kBlock;
   struct Stretch {
@@ -31,9 +39,7 @@ std::string fingerprint_of(const PlannedTable& table, const Resources& resources
   std::vector<Stretch> stretches;
   for (const Table::Part& part : table.data->parts()) {
     const File& file = *part.file;
-    const bool is_path = !is_url(file.path) && file.path != "-";
-    whole +=
-        format("{} {}\n", quote(is_path ? fs::absolute(file.path).lexically_normal().string() : file.path), file.size);
+    whole += format("{} {}\n", quote(full_path_of(file)), file.size);
     for (uint64_t start = 0; start < file.size; start += kStretch) stretches.push_back({&file, start});
   }
   Heartbeat heartbeat(resources, table.spec.name);
@@ -61,10 +67,7 @@ struct HeldRecord {
 };
 
 /// It changes if any file there does.
-std::string state_of(const Place& place) {
-  const std::set<std::string> lines = list_files(place.target, place.name);
-  return stable_digest(join({lines.begin(), lines.end()}, "\n"));
-}
+std::string state_of(const Place& place) { return stable_digest(text_of(list_files(place.target, place.name))); }
 
 /// Nothing unless it describes what is there now.
 std::optional<HeldRecord> read_record(const Place& place) {
@@ -76,10 +79,10 @@ std::optional<HeldRecord> read_record(const Place& place) {
   return record;
 }
 
-HeldBefore inspect(const Place& place, const PlannedTable& table, const std::function<std::string()>& fingerprint,
+HeldBefore inspect(const Place& place, const PlannedTable& table, const std::function<std::string()>& input_digest,
                    const Resources& resources) {
   if (const auto record = read_record(place)) {
-    const bool same_input = is_publishable(table) && record->input == fingerprint();
+    const bool same_input = is_publishable(table) && record->input == input_digest();
     return {format("{} held from {} input", grouped(record->rows, "row"), same_input ? "the same" : "another"),
             !same_input};
   }
@@ -98,7 +101,7 @@ std::string shown_earlier(const fs::path& path, const std::vector<std::string>& 
 }  // namespace
 
 HeldBefore held_before(const Place& quarantine, const PlannedTable& table, const Resources& resources) {
-  return inspect(quarantine, table, [&] { return fingerprint_of(table, resources); }, resources);
+  return inspect(quarantine, table, [&] { return input_digest_of(table, resources); }, resources);
 }
 
 fs::path earlier_path(const Place& quarantine) {
@@ -115,17 +118,19 @@ fs::path earlier_path(const Place& quarantine) {
 HeldRows::HeldRows(const PlannedTable& table, const std::vector<std::string>& masked, Staged& staged, uint64_t rows,
                    const Resources& resources)
     : table_(table), masked_(masked), staged_(staged), rows_(rows), resources_(resources) {
-  if (rows_ > 0) fingerprint();
+  // It reads all of the input, which other runs should not have to wait for under the lock.
+  if (rows_ > 0) input_digest();
 }
 
-const std::string& HeldRows::fingerprint() {
-  if (!fingerprint_) fingerprint_ = fingerprint_of(table_, resources_);
-  return *fingerprint_;
+const std::string& HeldRows::input_digest() {
+  if (!input_digest_) input_digest_ = input_digest_of(table_, resources_);
+  return *input_digest_;
 }
 
 void HeldRows::prepare(Written& written) {
-  if (written.replaced.empty()) return;
-  const HeldBefore held = inspect(staged_.place(), table_, [this] { return fingerprint(); }, resources_);
+  const bool is_anything_there = !written.replaced.empty();
+  if (!is_anything_there) return;
+  const HeldBefore held = inspect(staged_.place(), table_, [this] { return input_digest(); }, resources_);
   written.replaced = held.description;
   if (held.is_kept) make_room(written);
 }
@@ -139,9 +144,11 @@ void HeldRows::make_room(Written& written) {
   const fs::path beside_typed = typed.parent_path() / kEarlierFolder / kept_.filename();
   const bool is_beside_typed = resolved(beside_typed, place.name) == resolved(kept_, place.name);
   written.moved_to = shown_earlier(is_beside_typed ? beside_typed : kept_, masked_);
-  std::error_code problem;
-  fs::create_directory(kept_.parent_path(), problem);
-  if (problem) fail("cannot move the rows held in {} to {}: {}", place.name, written.moved_to, problem.message());
+  const std::error_code problem = os::file_system().create_folder(kept_.parent_path());
+  std::error_code ignored;
+  const bool was_there = problem == std::errc::file_exists && fs::is_directory(kept_.parent_path(), ignored);
+  if (problem && !was_there)
+    fail("cannot move the rows held in {} to {}: {}", place.name, written.moved_to, problem.message());
 }
 
 void HeldRows::commit() {
@@ -157,7 +164,7 @@ void HeldRows::write_record() {
   remove_file(record);
   if (rows_ == 0) return;
   try {
-    const std::string line = format("{} {} {}\n", fingerprint(), rows_, state_of(staged_.place()));
+    const std::string line = format("{} {} {}\n", input_digest(), rows_, state_of(staged_.place()));
     Descriptor(record.target, O_CREAT | O_EXCL | O_WRONLY, record.name).write(line);
   } catch (const Error&) {
     // Rows with no whole record are kept whatever the next input, so the record needs neither staging nor a sync.

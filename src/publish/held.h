@@ -1,4 +1,13 @@
 // Rows in quarantine may be the only copy, so those of another input are moved aside rather than replaced.
+//
+// While a quarantine holds rows, the file `.NAME.sluice.held` beside it has the one line `INPUT ROWS STATE`:
+//
+//   INPUT   a digest of the paths, the sizes and the bytes of the files that the rows are from
+//   ROWS    how many are held
+//   STATE   a digest of the names, the sizes and the times of the quarantine's own files. If it no longer fits, the
+//           record counts for nothing, and the rows are of an unknown input
+//
+// Rows move to `_earlier/20270131T080000Z-NAME` beside the quarantine, with `Z.2-` and so on if that is taken.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +18,7 @@
 
 #include "plan/planner.h"
 #include "sluice/result.h"
-#include "store/staged.h"
+#include "store/store.h"
 
 namespace sluice {
 
@@ -41,7 +50,7 @@ class HeldRows {
   void write_record();
 
  private:
-  const std::string& fingerprint();
+  const std::string& input_digest();
   void make_room(Written& written);
 
   const PlannedTable& table_;
@@ -49,7 +58,7 @@ class HeldRows {
   Staged& staged_;
   uint64_t rows_;
   const Resources& resources_;
-  std::optional<std::string> fingerprint_;
+  std::optional<std::string> input_digest_;
   /// Where what is there moves to. Empty if it is replaced.
   std::filesystem::path kept_;
 };

@@ -10,10 +10,6 @@
 
 namespace sluice {
 
-/// Whether a file like this one has nothing to show for itself without rows: JSON Lines, or CSV with no header. A
-/// reader takes such a file for a failed upload.
-bool is_blank_without_rows(const PlannedTable& table, const Table::Part& part);
-
 /// Why the suite could not run on what quarantine leaves of a publishable table. Empty if it could.
 /// `fields` are from needed_fields().
 std::string why_unreadable(const PlannedTable& table, const FailedRows& set_aside, uint64_t rows_left,

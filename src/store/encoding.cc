@@ -17,10 +17,12 @@ class Comparison : public TextSink {
   explicit Comparison(const File& file) : bytes_(open_text(file, "")) {}
 
   void write(std::string_view text) override {
-    if (next(text.size()) != text) fail("the bytes differ");
+    const std::string expected = next(text.size());
+    if (expected != text) fail("the bytes differ");
   }
   void finish() override {
-    if (!next(1).empty()) fail("the bytes differ");
+    const std::string beyond = next(1);
+    if (!beyond.empty()) fail("the bytes differ");
   }
 
  private:

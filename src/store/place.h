@@ -1,4 +1,12 @@
-// An output's path, and the hidden names that Sluice uses beside it.
+// An output's path, and the names that Sluice uses beside it. The layout of each is at the top of the file given:
+//
+//   .NAME.sluice            the files that were published in a folder      store/local/published_list.h
+//   .NAME.sluice.held       which input a quarantine's rows are from       publish/held.h
+//   .NAME.sluice.lock       the lock of a commit                           store/local/lock_file.h
+//   .NAME.sluice-1a2b3c4d   a copy in the making                           store/local/copies.h
+//   _earlier/               the held rows of earlier inputs                publish/held.h
+//
+// A NAME of more than 220 bytes is cut to 48 characters, and `~` and 16 hexadecimal digits of its hash are added.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +17,8 @@
 namespace sluice {
 
 /// The absolute path, with links followed as far as it exists and no slash at the end.
-/// An error calls it `shown`, if that is given.
+/// Unlike real_place(), it stops at a link that leads nowhere, so an output replaces such a link rather than write
+/// through it. Throws Error if the path cannot be followed, calling it `shown` if that is given.
 std::filesystem::path resolved(const std::string& path, const std::string& shown = {});
 
 /// Where an output goes.
@@ -27,8 +36,6 @@ struct Place {
   [[nodiscard]] Place list() const;
   /// For a quarantine: the hidden record of which input its rows are from.
   [[nodiscard]] Place record() const;
-  /// A name for a copy in the making. Its maker keeps a FileLock on it.
-  [[nodiscard]] std::filesystem::path fresh_copy() const;
 
   /// As messages and reports show it, with the values of masked partition folders hidden.
   std::string name;
@@ -37,13 +44,5 @@ struct Place {
 
 /// Beside a quarantine, where the rows of earlier inputs are kept.
 inline constexpr std::string_view kEarlierFolder = "_earlier";
-
-/// A folder in the making cannot carry a FileLock, so it has the name of an empty copy that does, and then this.
-inline constexpr std::string_view kFolderCopyEnding = ".d";
-
-/// Removes a copy, even one with read-only folders.
-void discard(const std::filesystem::path& copy);
-/// Removes the copies that killed runs left beside these places.
-void remove_abandoned_copies(const std::vector<Place>& places);
 
 }  // namespace sluice

@@ -1,12 +1,13 @@
 #include "store/text_sink.h"
 
-#include <fcntl.h>
 #include <iconv.h>
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
+#include <cerrno>
 #include <vector>
 
+#include "base/assert.h"
 #include "base/buffer.h"
 #include "base/fail.h"
 #include "base/text.h"
@@ -16,33 +17,30 @@ namespace {
 
 constexpr size_t kBlock = size_t{128} << 10;
 
-class FileSink : public TextSink {
+/// Gathers small pieces into one write.
+class BufferedSink : public TextSink {
  public:
-  explicit FileSink(const Descriptor& out) : out_(out) {}
+  explicit BufferedSink(OutputStream& out) : out_(out) {}
 
   void write(std::string_view text) override {
     if (pending_.size() + text.size() < kBlock) {
       pending_ += text;
       return;
     }
-    unsynced_ += pending_.size() + text.size();
-    finish();
+    flush();
     out_.write(text);
-    if (unsynced_ < (size_t{16} << 20)) return;
-    // Starts the disk on what has been written, so that the final fsync has little left to wait for.
-    sync_file_range(out_.fd(), 0, 0, SYNC_FILE_RANGE_WRITE);
-    unsynced_ = 0;
   }
 
-  void finish() override {
+  void finish() override { flush(); }
+
+ private:
+  void flush() {
     out_.write(pending_);
     pending_.clear();
   }
 
- private:
-  const Descriptor& out_;
+  OutputStream& out_;
   std::string pending_;
-  size_t unsynced_ = 0;
 };
 
 /// A sink that changes text on its way to another.
@@ -51,15 +49,17 @@ class Filter : public TextSink {
   explicit Filter(std::unique_ptr<TextSink> next) : next_(std::move(next)) {}
 
   void write(std::string_view text) final {
-    if (!text.empty()) pass(text, false);
+    if (!text.empty()) pass(text);
   }
   void finish() final {
-    pass({}, true);
+    pass_end();
     next_->finish();
   }
 
  protected:
-  virtual void pass(std::string_view text, bool last) = 0;
+  virtual void pass(std::string_view text) = 0;
+  /// Passes on what has been held back, and whatever must come last.
+  virtual void pass_end() = 0;
 
   std::unique_ptr<TextSink> next_;
   std::vector<char> block_ = std::vector<char>(kBlock);
@@ -71,20 +71,28 @@ class GzipSink : public Filter {
     isal_deflate_init(&stream_);
     stream_.gzip_flag = IGZIP_GZIP;
     stream_.level = 2;
-    stream_.level_buf = workspace_.room(stream_.level_buf_size = ISAL_DEF_LVL2_DEFAULT);
+    stream_.level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    stream_.level_buf = workspace_.room(stream_.level_buf_size);
   }
 
  private:
-  void pass(std::string_view text, bool last) override {
+  void pass(std::string_view text) override {
     stream_.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(text.data()));
     stream_.avail_in = text.size();
-    stream_.end_of_stream = last ? 1 : 0;
-    while (last ? stream_.internal_state.state != ZSTATE_END : stream_.avail_in > 0) {
-      stream_.next_out = reinterpret_cast<uint8_t*>(block_.data());
-      stream_.avail_out = kBlock;
-      if (isal_deflate(&stream_) != COMP_OK) fail("gzip compression failed");
-      next_->write({block_.data(), kBlock - stream_.avail_out});
-    }
+    while (stream_.avail_in > 0) compress_block();
+  }
+
+  void pass_end() override {
+    stream_.next_in = nullptr;
+    stream_.end_of_stream = 1;
+    while (stream_.internal_state.state != ZSTATE_END) compress_block();
+  }
+
+  void compress_block() {
+    stream_.next_out = reinterpret_cast<uint8_t*>(block_.data());
+    stream_.avail_out = kBlock;
+    if (isal_deflate(&stream_) != COMP_OK) fail("gzip compression failed");
+    next_->write({block_.data(), kBlock - stream_.avail_out});
   }
 
   isal_zstream stream_{};
@@ -99,14 +107,24 @@ class ZstdSink : public Filter {
   }
 
  private:
-  void pass(std::string_view text, bool last) override {
+  void pass(std::string_view text) override {
     ZSTD_inBuffer input{text.data(), text.size(), 0};
-    for (size_t left = 1; last ? left > 0 : input.pos < input.size;) {
-      ZSTD_outBuffer output{block_.data(), kBlock, 0};
-      left = ZSTD_compressStream2(context_.get(), &output, &input, last ? ZSTD_e_end : ZSTD_e_continue);
-      if (ZSTD_isError(left) != 0) fail("zstd compression failed: {}", ZSTD_getErrorName(left));
-      next_->write({block_.data(), output.pos});
-    }
+    while (input.pos < input.size) compress_block(input, ZSTD_e_continue);
+  }
+
+  void pass_end() override {
+    ZSTD_inBuffer nothing{};
+    bool holds_more = true;
+    while (holds_more) holds_more = compress_block(nothing, ZSTD_e_end);
+  }
+
+  /// Returns whether the compressor holds more output.
+  bool compress_block(ZSTD_inBuffer& input, ZSTD_EndDirective directive) {
+    ZSTD_outBuffer output{block_.data(), kBlock, 0};
+    const size_t left = ZSTD_compressStream2(context_.get(), &output, &input, directive);
+    if (ZSTD_isError(left) != 0) fail("zstd compression failed: {}", ZSTD_getErrorName(left));
+    next_->write({block_.data(), output.pos});
+    return left > 0;
   }
 
   std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
@@ -121,22 +139,42 @@ class EncodingSink : public Filter {
   ~EncodingSink() override { iconv_close(converter_); }
 
  private:
-  void pass(std::string_view text, bool last) override {
+  void pass(std::string_view text) override {
     char* in = const_cast<char*>(text.data());
     size_t in_left = text.size();
-    do {
-      char* end = block_.data();
-      size_t room = kBlock;
-      if (iconv(converter_, last ? nullptr : &in, &in_left, &end, &room) == static_cast<size_t>(-1) && errno != E2BIG) {
-        fail("a file's or a check's name cannot be written in the encoding {}", encoding_);
-      }
-      next_->write({block_.data(), end});
-    } while (in_left > 0);
+    while (in_left > 0) convert_block(&in, in_left);
+  }
+
+  /// An encoding with shift states goes back to its first.
+  void pass_end() override {
+    size_t nothing = 0;
+    convert_block(nullptr, nothing);
+  }
+
+  void convert_block(char** in, size_t& in_left) {
+    char* end = block_.data();
+    size_t room = kBlock;
+    const bool has_stopped = iconv(converter_, in, &in_left, &end, &room) == static_cast<size_t>(-1);
+    if (has_stopped && errno != E2BIG)
+      fail("a file's or a check's name cannot be written in the encoding {}", encoding_);
+    next_->write({block_.data(), end});
   }
 
   std::string encoding_;
   iconv_t converter_;
 };
+
+std::unique_ptr<TextSink> compressing_sink(std::unique_ptr<TextSink> next, Compression compression) {
+  switch (compression) {
+    case Compression::None:
+      return next;
+    case Compression::Gzip:
+      return std::make_unique<GzipSink>(std::move(next));
+    case Compression::Zstd:
+      return std::make_unique<ZstdSink>(std::move(next));
+  }
+  unreachable();
+}
 
 }  // namespace
 
@@ -144,10 +182,8 @@ std::unique_ptr<TextSink> encoding_sink(std::unique_ptr<TextSink> next, const st
   return std::make_unique<EncodingSink>(std::move(next), encoding);
 }
 
-std::unique_ptr<TextSink> text_sink(const Descriptor& out, Compression compression, const std::string& encoding) {
-  std::unique_ptr<TextSink> sink = std::make_unique<FileSink>(out);
-  if (compression == Compression::Gzip) sink = std::make_unique<GzipSink>(std::move(sink));
-  if (compression == Compression::Zstd) sink = std::make_unique<ZstdSink>(std::move(sink));
+std::unique_ptr<TextSink> text_sink(OutputStream& out, Compression compression, const std::string& encoding) {
+  std::unique_ptr<TextSink> sink = compressing_sink(std::make_unique<BufferedSink>(out), compression);
   if (!encoding.empty()) sink = encoding_sink(std::move(sink), encoding);
   return sink;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/os/descriptor.h"
+#include "base/output_stream.h"
 #include "store/file.h"
 
 namespace sluice {
@@ -21,6 +21,6 @@ class TextSink {
 std::unique_ptr<TextSink> encoding_sink(std::unique_ptr<TextSink> next, const std::string& encoding);
 
 /// Writes UTF-8 text to `out`, in `encoding` unless that is empty, and compressed. The reverse of open_text().
-std::unique_ptr<TextSink> text_sink(const Descriptor& out, Compression compression, const std::string& encoding = {});
+std::unique_ptr<TextSink> text_sink(OutputStream& out, Compression compression, const std::string& encoding = {});
 
 }  // namespace sluice

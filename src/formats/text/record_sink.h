@@ -19,20 +19,27 @@ class RecordSink {
 
   /// Records that follow each other in memory go out in one piece, so `record` must last until flush().
   void add(std::string_view record) {
-    if (!framing_.between.empty() || record.data() != run_.data() + run_.size()) {
-      flush();
-      if (std::exchange(any_, true)) write(framing_.between);
-      run_ = record.substr(0, 0);
-    }
+    const bool continues_run = framing_.between.empty() && record.data() == run_.data() + run_.size();
+    if (!continues_run) start_run(record.data());
     run_ = {run_.data(), run_.size() + record.size()};
   }
-  void flush() { write(std::exchange(run_, {})); }
+  void flush() {
+    write(run_);
+    run_ = {};
+  }
   void finish() {
     sink_->write(framing_.end);
     sink_->finish();
   }
 
  private:
+  void start_run(const char* start) {
+    flush();
+    if (has_records_) write(framing_.between);
+    has_records_ = true;
+    run_ = {start, 0};
+  }
+
   /// A CR and an LF that were apart would read as one line end, so the first is completed.
   void write(std::string_view text) {
     if (text.empty()) return;
@@ -43,8 +50,9 @@ class RecordSink {
 
   std::unique_ptr<TextSink> sink_;
   TextSource::Framing framing_;
+  /// The records that have not been written yet.
   std::string_view run_;
-  bool any_ = false;
+  bool has_records_ = false;
   bool after_cr_ = false;
 };
 

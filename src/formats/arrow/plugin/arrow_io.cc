@@ -8,6 +8,8 @@
 #include <arrow/util/future.h>
 
 #include <algorithm>
+#include <functional>
+#include <string_view>
 
 #include "formats/split.h"
 
@@ -52,13 +54,11 @@ class Input : public arrow::io::RandomAccessFile {
     return buffer;
   }
   arrow::Result<int64_t> ReadAt(int64_t position, int64_t count, bool allow_short, void* out) override {
-    if (!allow_short && count > size_ - std::max<int64_t>(position, 0))
-      return arrow::Status::IOError("the file ends too soon");
+    if (!allow_short && passes_end(position, count)) return arrow::Status::IOError("the file ends too soon");
     return ReadAt(position, count, out);
   }
   arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAt(int64_t position, int64_t count, bool allow_short) override {
-    if (!allow_short && count > size_ - std::max<int64_t>(position, 0))
-      return arrow::Status::IOError("the file ends too soon");
+    if (!allow_short && passes_end(position, count)) return arrow::Status::IOError("the file ends too soon");
     return ReadAt(position, count);
   }
   /// On the calling thread, so that Arrow starts none of its own.
@@ -86,6 +86,10 @@ class Input : public arrow::io::RandomAccessFile {
   [[nodiscard]] bool closed() const override { return false; }
 
  private:
+  [[nodiscard]] bool passes_end(int64_t position, int64_t count) const {
+    return count > size_ - std::max<int64_t>(position, 0);
+  }
+
   std::unique_ptr<Bytes> bytes_;
   int64_t size_;
   arrow::MemoryPool* pool_;
@@ -94,14 +98,14 @@ class Input : public arrow::io::RandomAccessFile {
 
 class Output : public arrow::io::OutputStream {
  public:
-  explicit Output(const Descriptor& out) : out_(out) {}
+  explicit Output(std::function<void(std::string_view)> write) : write_(std::move(write)) {}
 
   using OutputStream::Write;
 
   arrow::Status Write(const void* data, int64_t count) override {
     position_ += count;
     return as_status([&] {
-      out_.write({static_cast<const char*>(data), static_cast<size_t>(count)});
+      write_({static_cast<const char*>(data), static_cast<size_t>(count)});
       return arrow::Status::OK();
     });
   }
@@ -110,9 +114,15 @@ class Output : public arrow::io::OutputStream {
   [[nodiscard]] bool closed() const override { return false; }
 
  private:
-  const Descriptor& out_;
+  std::function<void(std::string_view)> write_;
   int64_t position_ = 0;
 };
+
+std::shared_ptr<arrow::io::OutputStream> buffered_output(std::function<void(std::string_view)> write) {
+  constexpr int64_t kBufferBytes = 1 << 16;
+  const auto output = std::make_shared<Output>(std::move(write));
+  return unwrap(arrow::io::BufferedOutputStream::Create(kBufferBytes, arrow::system_memory_pool(), output));
+}
 
 }  // namespace
 
@@ -131,15 +141,20 @@ std::shared_ptr<arrow::io::RandomAccessFile> arrow_input(const File& file, arrow
   return std::make_shared<Input>(file, pool);
 }
 
-std::shared_ptr<arrow::io::OutputStream> arrow_output(const Descriptor& out) {
-  return unwrap(
-      arrow::io::BufferedOutputStream::Create(1 << 16, arrow::system_memory_pool(), std::make_shared<Output>(out)));
+std::shared_ptr<arrow::io::OutputStream> arrow_output(OutputStream& out) {
+  return buffered_output([&out](std::string_view bytes) { out.write(bytes); });
 }
 
-std::shared_ptr<arrow::Schema> with_added_columns(const arrow::Schema& schema, const Split& split) {
+std::shared_ptr<arrow::io::OutputStream> arrow_output(const Descriptor& out) {
+  return buffered_output([&out](std::string_view bytes) { out.write(bytes); });
+}
+
+std::shared_ptr<arrow::Schema> with_added_columns(const arrow::Schema& schema, const AddedNames& added) {
+  constexpr bool kNullable = false;
   arrow::FieldVector fields = schema.fields();
-  for (size_t i = 0; i < split.added.size(); ++i)
-    fields.push_back(arrow::field(split.added[i], i == 1 ? arrow::int64() : arrow::utf8(), false));
+  fields.push_back(arrow::field(added.file, arrow::utf8(), kNullable));
+  fields.push_back(arrow::field(added.row, arrow::int64(), kNullable));
+  fields.push_back(arrow::field(added.failed_checks, arrow::utf8(), kNullable));
   return arrow::schema(fields, schema.metadata());
 }
 

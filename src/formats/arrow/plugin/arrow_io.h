@@ -12,6 +12,7 @@
 
 #include "base/fail.h"
 #include "base/os/descriptor.h"
+#include "base/output_stream.h"
 #include "formats/arrow/arrow_type.h"
 #include "store/file.h"
 
@@ -48,11 +49,13 @@ T unwrap(arrow::Result<T> result) {
 std::shared_ptr<arrow::io::RandomAccessFile> arrow_input(const File& file,
                                                          arrow::MemoryPool* pool = arrow::system_memory_pool());
 /// Buffered. Close() flushes it and leaves `out` open.
+std::shared_ptr<arrow::io::OutputStream> arrow_output(OutputStream& out);
+/// The same for a temporary file.
 std::shared_ptr<arrow::io::OutputStream> arrow_output(const Descriptor& out);
 
-struct Split;
+struct AddedNames;
 /// The schema of the bad rows.
-std::shared_ptr<arrow::Schema> with_added_columns(const arrow::Schema& schema, const Split& split);
+std::shared_ptr<arrow::Schema> with_added_columns(const arrow::Schema& schema, const AddedNames& added);
 
 Owned<ArrowSchema> export_schema(const arrow::Schema& schema);
 Owned<ArrowArray> export_batch(const arrow::RecordBatch& batch);

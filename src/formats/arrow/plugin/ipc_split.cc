@@ -1,3 +1,4 @@
+// Splits an Arrow file or stream so that its schema and its values stay exactly as they are.
 #include <arrow/array/builder_binary.h>
 #include <arrow/array/builder_primitive.h>
 #include <arrow/array/concatenate.h>
@@ -5,6 +6,8 @@
 #include <arrow/util/byte_size.h>
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
 #include "base/memory.h"
 #include "formats/arrow/plugin/arrow_io.h"
@@ -16,38 +19,38 @@
 namespace sluice {
 namespace {
 
-/// The columns of the rows whose mark is `side`. Joining slices works for every type, as Arrow's filter does not.
-arrow::ArrayVector select(const arrow::RecordBatch& batch, const std::vector<uint8_t>& marks, uint8_t side) {
-  arrow::ArrayVector columns;
-  for (const auto& column : batch.columns()) {
-    arrow::ArrayVector runs;
-    for (auto end = marks.begin(), start = end; (start = std::find(end, marks.end(), side)) != marks.end();) {
-      end = std::find(start, marks.end(), side ^ 1);
-      runs.push_back(column->Slice(start - marks.begin(), end - start));
-    }
-    columns.push_back(unwrap(arrow::Concatenate(runs, arrow::system_memory_pool())));
+using Marks = std::vector<uint8_t>;
+
+/// The rows that have this mark. Joining slices works for every type, as Arrow's filter does not.
+std::shared_ptr<arrow::Array> select(const arrow::Array& column, const Marks& marks, uint8_t mark) {
+  const uint8_t other = mark == kGoodRow ? kBadRow : kGoodRow;
+  arrow::ArrayVector runs;
+  auto start = std::find(marks.begin(), marks.end(), mark);
+  while (start != marks.end()) {
+    const auto end = std::find(start, marks.end(), other);
+    runs.push_back(column.Slice(start - marks.begin(), end - start));
+    start = std::find(end, marks.end(), mark);
   }
-  return columns;
+  return unwrap(arrow::Concatenate(runs, arrow::system_memory_pool()));
 }
 
-void add_columns(arrow::ArrayVector& columns, uint64_t first_row, const std::vector<uint8_t>& bad, const Split& split) {
+void add_columns(arrow::ArrayVector& columns, uint64_t first_row, const Marks& marks, const BadRows& bad_rows) {
   arrow::StringBuilder files;
   arrow::Int64Builder rows;
   arrow::StringBuilder checks;
-  for (size_t i = 0; i < bad.size(); ++i) {
-    if (bad[i] == 0) continue;
-    check(files.Append(split.file_name));
-    check(rows.Append(static_cast<int64_t>(first_row + i + 1)));
-    check(checks.Append(split.failed_checks(first_row + i)));
+  for (size_t i = 0; i < marks.size(); ++i) {
+    if (marks[i] == kGoodRow) continue;
+    check(files.Append(bad_rows.file_name()));
+    check(rows.Append(BadRows::row_number(first_row + i)));
+    check(checks.Append(bad_rows.failed_checks(first_row + i)));
   }
   columns.insert(columns.end(), {unwrap(files.Finish()), unwrap(rows.Finish()), unwrap(checks.Finish())});
 }
 
-std::shared_ptr<arrow::Array> labels_of(const RangeIndex& index, uint64_t first_row, const std::vector<uint8_t>& marks,
-                                        uint8_t side) {
+std::shared_ptr<arrow::Array> labels_of(const RangeIndex& index, uint64_t first_row, const Marks& marks, uint8_t mark) {
   arrow::Int64Builder labels;
   for (size_t i = 0; i < marks.size(); ++i) {
-    if (marks[i] == side) check(labels.Append(index.label_of(first_row + i)));
+    if (marks[i] == mark) check(labels.Append(index.label_of(first_row + i)));
   }
   return unwrap(labels.Finish());
 }
@@ -59,51 +62,79 @@ int64_t slice_rows(const arrow::RecordBatch& batch, const Resources& resources) 
   return static_cast<int64_t>(writer_budget(resources) / 2) / row_bytes + 1;
 }
 
+/// The file of the rows with one mark: the input's columns, then its index if that must be stored, then for bad rows
+/// Sluice's own.
+class Half {
+ public:
+  Half(uint8_t mark, OutputStream& out, const IpcFile& input, const std::optional<RangeIndex>& index,
+       const BadRows& bad_rows)
+      : mark_(mark), index_(index), bad_rows_(bad_rows), schema_(input.schema()), stream_(arrow_output(out)) {
+    if (index_) schema_ = index_->added_to(*schema_);
+    if (mark_ == kBadRow) schema_ = with_added_columns(*schema_, bad_rows_.added());
+    auto options = arrow::ipc::IpcWriteOptions::Defaults();
+    options.emit_dictionary_deltas = !input.is_stream();
+    writer_ = unwrap(input.is_stream() ? arrow::ipc::MakeStreamWriter(stream_, schema_, options)
+                                       : arrow::ipc::MakeFileWriter(stream_, schema_, options));
+  }
+
+  void take_its_rows(const arrow::RecordBatch& slice, uint64_t first_row, const Marks& marks) {
+    const int64_t rows = std::ranges::count(marks, mark_);
+    if (rows == 0) return;
+    arrow::ArrayVector columns;
+    for (const auto& column : slice.columns()) columns.push_back(select(*column, marks, mark_));
+    if (index_) columns.push_back(labels_of(*index_, first_row, marks, mark_));
+    if (mark_ == kBadRow) add_columns(columns, first_row, marks, bad_rows_);
+    check(writer_->WriteRecordBatch(*arrow::RecordBatch::Make(schema_, rows, columns)));
+  }
+
+  void close() {
+    check(writer_->Close());
+    check(stream_->Close());
+  }
+
+ private:
+  uint8_t mark_;
+  const std::optional<RangeIndex>& index_;
+  const BadRows& bad_rows_;
+  std::shared_ptr<arrow::Schema> schema_;
+  std::shared_ptr<arrow::io::OutputStream> stream_;
+  std::shared_ptr<arrow::ipc::RecordBatchWriter> writer_;
+};
+
+void copy_rows(IpcFile& input, Half& good, Half& bad, const Split& split, Heartbeat heartbeat) {
+  uint64_t row = 0;
+  for (uint64_t number = 0;; ++number) {
+    const auto batch = input.read(number);
+    if (!batch) return;
+    const int64_t step = slice_rows(*batch, split.resources);
+    for (int64_t start = 0; start < batch->num_rows(); start += step) {
+      const auto slice = batch->Slice(start, step);
+      Marks marks(slice->num_rows());
+      split.bad_rows.mark(row, marks.size(), marks.data());
+      good.take_its_rows(*slice, row, marks);
+      bad.take_its_rows(*slice, row, marks);
+      row += marks.size();
+      heartbeat.beat(row);
+    }
+  }
+}
+
 }  // namespace
 
 void split_arrow(const File& file, const Split& split) {
   guarded("cannot copy the rows of " + file.name, [&] {
     const uint64_t quota = reader_budget(split.resources);
     IpcFile input(file, {}, quota);
-    std::optional<RangeIndex> range = RangeIndex::of(*input.schema());
-    if (range && range->rows != IpcFile(file, {}, quota).count_rows()) range.reset();
-    if (range && split.on_index) split.on_index(range->column);
-    const auto good_schema = range ? range->added_to(*input.schema()) : input.schema();
-    const std::array schemas = {good_schema, with_added_columns(*good_schema, split)};
-    auto options = arrow::ipc::IpcWriteOptions::Defaults();
-    options.emit_dictionary_deltas = !input.is_stream();
-    std::array<std::shared_ptr<arrow::io::OutputStream>, 2> streams;
-    std::array<std::shared_ptr<arrow::ipc::RecordBatchWriter>, 2> writers;
-    const uint8_t first_side = split.good != nullptr ? 0 : 1;
-    for (uint8_t side = first_side; side < 2; ++side) {
-      streams[side] = arrow_output(side == 0 ? *split.good : *split.bad);
-      writers[side] = unwrap(input.is_stream() ? arrow::ipc::MakeStreamWriter(streams[side], schemas[side], options)
-                                               : arrow::ipc::MakeFileWriter(streams[side], schemas[side], options));
+    std::optional<RangeIndex> index = RangeIndex::of(*input.schema());
+    if (index && index->rows != IpcFile(file, {}, quota).count_rows()) index.reset();
+    if (index && split.on_index) split.on_index(index->column);
+    Half bad(kBadRow, split.bad, input, index, split.bad_rows);
+    if (split.good != nullptr) {
+      Half good(kGoodRow, *split.good, input, index, split.bad_rows);
+      copy_rows(input, good, bad, split, Heartbeat(split.resources, file.name));
+      good.close();
     }
-    Heartbeat heartbeat(split.resources, file.name);
-    uint64_t row = 0;
-    const auto copy = [&](const arrow::RecordBatch& slice) {
-      std::vector<uint8_t> bad(slice.num_rows());
-      split.mark_bad(row, bad.size(), bad.data());
-      for (uint8_t side = 0; side < 2; ++side) {
-        const int64_t rows = std::ranges::count(bad, side);
-        if (rows == 0) continue;
-        arrow::ArrayVector columns = select(slice, bad, side);
-        if (range) columns.push_back(labels_of(*range, row, bad, side));
-        if (side == 1) add_columns(columns, row, bad, split);
-        check(writers[side]->WriteRecordBatch(*arrow::RecordBatch::Make(schemas[side], rows, columns)));
-      }
-      row += bad.size();
-      heartbeat.beat(row);
-    };
-    for (uint64_t index = 0; const auto batch = split.good != nullptr ? input.read(index) : nullptr; ++index) {
-      const int64_t step = slice_rows(*batch, split.resources);
-      for (int64_t start = 0; start < batch->num_rows(); start += step) copy(*batch->Slice(start, step));
-    }
-    for (uint8_t side = first_side; side < 2; ++side) {
-      check(writers[side]->Close());
-      check(streams[side]->Close());
-    }
+    bad.close();
   });
 }
 

@@ -10,6 +10,7 @@
 #include "base/buffer.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/parquet/bytes.h"
+#include "formats/split.h"
 
 namespace sluice {
 namespace {
@@ -20,49 +21,73 @@ class TypedCopier : public LeafCopier {
   TypedCopier(const std::shared_ptr<parquet::ColumnReader>& reader, int64_t levels)
       : reader_(std::static_pointer_cast<parquet::TypedColumnReader<DType>>(reader)),
         levels_(levels),
-        defined_(reader_->descr()->max_definition_level()),
+        max_definition_(reader_->descr()->max_definition_level()),
         repeated_(reader_->descr()->max_repetition_level() > 0) {}
 
-  void copy(std::span<const uint8_t> bad, const Writers& writers) override {
+  void copy(std::span<const uint8_t> marks, const Writers& writers) override {
     size_t started = 0;
-    while (at_ < size_ || refill()) {
-      // One run of levels that go to the same side.
-      const int64_t first = at_;
+    while (true) {
+      if (at_ == size_) refill();
+      if (size_ == 0) break;
+      // A row's levels may go on from the last refill.
       const size_t row = starts_row(at_) ? started : started - 1;
-      if (row >= bad.size()) break;
-      const uint8_t side = bad[row];
-      if (repeated_) {
-        for (; at_ < size_ && (!starts_row(at_) || (started < bad.size() && bad[started] == side)); ++at_)
-          started += starts_row(at_) ? 1 : 0;
-      } else {
-        const auto ahead = bad.subspan(started, std::min<size_t>(size_ - at_, bad.size() - started));
-        const int64_t run = std::ranges::find(ahead, side ^ 1) - ahead.begin();
-        at_ += run;
-        started += run;
-      }
-      static_cast<parquet::TypedColumnWriter<DType>*>(writers[side])
-          ->WriteBatch(at_ - first, definitions_.data() + first, repetitions_.data() + first,
-                       values_.data() + value_at_);
-      value_at_ +=
-          defined_ == 0 ? at_ - first : std::count(definitions_.data() + first, definitions_.data() + at_, defined_);
+      if (row >= marks.size()) break;
+      const uint8_t mark = marks[row];
+      const std::span<const uint8_t> ahead = marks.subspan(started);
+      const Run run = repeated_ ? run_of_lists(ahead, mark) : run_of_rows(ahead, mark);
+      write(run.levels, mark == kGoodRow ? writers.good : writers.bad);
+      started += run.rows_started;
     }
-    if (started != bad.size()) throw parquet::ParquetException("a column has fewer rows than its row group");
+    if (started != marks.size()) throw parquet::ParquetException("a column has fewer rows than its row group");
   }
 
  private:
+  /// The next levels, as far as they have been read and are of rows with one mark.
+  struct Run {
+    int64_t levels = 0;
+    size_t rows_started = 0;
+  };
+
   [[nodiscard]] bool starts_row(int64_t level) const { return !repeated_ || repetitions_[level] == 0; }
 
-  bool refill() {
+  /// `ahead` has the marks of the rows that have not started.
+  [[nodiscard]] Run run_of_rows(std::span<const uint8_t> ahead, uint8_t mark) const {
+    const auto in_reach = ahead.first(std::min<size_t>(size_ - at_, ahead.size()));
+    const uint8_t other = mark == kGoodRow ? kBadRow : kGoodRow;
+    const int64_t rows = std::ranges::find(in_reach, other) - in_reach.begin();
+    return {rows, static_cast<size_t>(rows)};
+  }
+
+  [[nodiscard]] Run run_of_lists(std::span<const uint8_t> ahead, uint8_t mark) const {
+    Run run;
+    for (; at_ + run.levels < size_; ++run.levels) {
+      if (!starts_row(at_ + run.levels)) continue;
+      if (run.rows_started == ahead.size() || ahead[run.rows_started] != mark) break;
+      ++run.rows_started;
+    }
+    return run;
+  }
+
+  void write(int64_t levels, parquet::ColumnWriter* writer) {
+    const int16_t* definitions = definitions_.data() + at_;
+    static_cast<parquet::TypedColumnWriter<DType>*>(writer)->WriteBatch(levels, definitions, repetitions_.data() + at_,
+                                                                        values_.data() + value_at_);
+    const bool is_required = max_definition_ == 0;
+    value_at_ += is_required ? levels : std::count(definitions, definitions + levels, max_definition_);
+    at_ += levels;
+  }
+
+  void refill() {
     int64_t values = 0;
-    at_ = value_at_ = 0;
+    at_ = 0;
+    value_at_ = 0;
     size_ = reader_->ReadBatch(levels_, definitions_.room(levels_), repetitions_.room(levels_), values_.room(levels_),
                                &values);
-    return size_ > 0;
   }
 
   std::shared_ptr<parquet::TypedColumnReader<DType>> reader_;
   int64_t levels_;
-  int16_t defined_;
+  int16_t max_definition_;
   bool repeated_;
   Buffer<int16_t> definitions_;
   Buffer<int16_t> repetitions_;

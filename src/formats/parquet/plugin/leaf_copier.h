@@ -3,7 +3,7 @@
 #include <parquet/column_reader.h>
 #include <parquet/column_writer.h>
 
-#include <array>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -12,12 +12,15 @@ namespace sluice {
 /// Copies one column chunk level by level and value by value, so that both stay exactly as they are.
 class LeafCopier {
  public:
-  /// The good rows' writer and the bad rows'. One that gets no rows may be null.
-  using Writers = std::array<parquet::ColumnWriter*, 2>;
+  /// One that gets no rows may be null.
+  struct Writers {
+    parquet::ColumnWriter* good;
+    parquet::ColumnWriter* bad;
+  };
 
   virtual ~LeafCopier() = default;
-  /// Copies the next rows, each to the writer that `bad` picks.
-  virtual void copy(std::span<const uint8_t> bad, const Writers& writers) = 0;
+  /// Copies the next rows, each to the writer that its mark picks.
+  virtual void copy(std::span<const uint8_t> marks, const Writers& writers) = 0;
 };
 
 /// It reads `levels` at a time.

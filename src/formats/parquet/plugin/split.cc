@@ -49,20 +49,16 @@ class Splitter {
       : file_(file), split_(split), context_(context) {}
 
   void run() {
-    const std::array roots = {root_of(file_), root_of(file_)};
+    const parquet::schema::NodePtr good_root = root_of(file_);
+    const parquet::schema::NodePtr bad_root = root_of(file_);
     open_input();
-    for (const uint8_t side : {SplitOutput::kGood, SplitOutput::kBad}) {
-      if (side == SplitOutput::kGood && split_.good == nullptr) continue;
-      outputs_[side].emplace(side, static_cast<const parquet::schema::GroupNode&>(*roots[side]), *model_, split_);
+    bad_.emplace(kBadRow, static_cast<const parquet::schema::GroupNode&>(*bad_root), *model_, split_);
+    if (split_.good != nullptr) {
+      good_.emplace(kGoodRow, static_cast<const parquet::schema::GroupNode&>(*good_root), *model_, split_);
+      copy_groups();
+      good_->close();
     }
-    const bool keeps_groups = footer_.groups.size() * leaves_ <= kMostChunks;
-    for (size_t group = 0; group < footer_.groups.size() && split_.good != nullptr; ++group) {
-      copy_group(group);
-      if (keeps_groups) close_groups();
-    }
-    for (auto& output : outputs_) {
-      if (output) output->close();
-    }
+    bad_->close();
   }
 
  private:
@@ -89,7 +85,7 @@ class Splitter {
     check(parquet::arrow::FromParquetSchema(stored, usual, labels, &schema));
     if (carries_schema) model_->schema = schema;
     model_->index = RangeIndex::of(*schema);
-    if (model_->index && model_->index->rows != footer_.starts.back()) model_->index.reset();
+    if (model_->index && model_->index->rows != footer_.rows()) model_->index.reset();
     if (model_->index && split_.on_index) split_.on_index(model_->index->column);
     parquet::arrow::SchemaManifest manifest;
     check(parquet::arrow::SchemaManifest::Make(stored, labels, usual, &manifest));
@@ -116,14 +112,14 @@ class Splitter {
   /// Whether the first chunk's dictionary has an entry for most of its values. A new one would only take memory.
   [[nodiscard]] bool seldom_repeats(size_t leaf) const {
     constexpr uint64_t kValuesToJudgeBy = 10'000;
-    const Chunk& chunk = footer_.groups[0][leaf];
-    if (chunk.values < kValuesToJudgeBy) return false;
+    const ColumnChunk& chunk = footer_.groups[0][leaf];
+    if (chunk.num_values < kValuesToJudgeBy) return false;
     uint64_t entries = 0;
-    each_header(*bytes_, footer_, chunk, [&](const Page& page) {
-      if (page.kind == PageKind::Dictionary) entries = page.values;
+    each_header(*bytes_, footer_, chunk, [&](const PageHeader& page) {
+      if (page.is_dictionary()) entries = page.num_values;
       return false;
     });
-    return entries > chunk.values / 4 * 3;
+    return entries > chunk.num_values / 4 * 3;
   }
 
   /// The memory that there is for reading one leaf.
@@ -131,20 +127,39 @@ class Splitter {
     return static_cast<int64_t>(reader_budget(split_.resources) / std::max<size_t>(leaves_, 1));
   }
 
-  void copy_group(size_t group) {
-    const uint64_t end = footer_.starts[group + 1];
-    if (footer_.rows_in(group) == 0) return;
-    const auto rows = input_->RowGroup(static_cast<int>(group));
-    uint64_t bytes = 0;
+  void copy_groups() {
+    const bool keeps_groups = footer_.groups.size() * leaves_ <= kMostChunks;
+    for (size_t group = 0; group < footer_.groups.size(); ++group) {
+      if (footer_.rows_in(group) > 0) copy_group(group);
+      if (keeps_groups) close_groups();
+    }
+  }
+
+  void start_reading(size_t group, parquet::RowGroupReader& rows) {
     for (size_t leaf = 0; leaf < leaves_; ++leaf) {
       require_known_levels(*bytes_, footer_, group, leaf);
       const int column = static_cast<int>(leaf);
-      copiers_[leaf] = leaf_copier(rows->Column(column), std::clamp<int64_t>(leaf_share() / 128, 64, 4096));
-      const bool has_categories = categorical_[leaf] && footer_.leaves[leaf].physical == Physical::ByteArray;
-      if (has_categories) categories_[leaf] = read_categories(*rows->GetColumnPageReader(column), reading_pool_);
-      // A writer holds an index or a level for each value, however small the page was.
-      bytes += footer_.groups[group][leaf].size + footer_.groups[group][leaf].values * 4;
+      copiers_[leaf] = leaf_copier(rows.Column(column), std::clamp<int64_t>(leaf_share() / 128, 64, 4096));
+      const bool has_categories = categorical_[leaf] && footer_.leaves[leaf].physical == PhysicalType::ByteArray;
+      if (has_categories) categories_[leaf] = read_categories(*rows.GetColumnPageReader(column), reading_pool_);
     }
+  }
+
+  /// Roughly what the writers would hold of a whole row group.
+  [[nodiscard]] uint64_t bytes_to_write(size_t group) const {
+    // A writer holds an index or a level for each value, however small the page was.
+    constexpr uint64_t kBytesPerValue = 4;
+    uint64_t bytes = 0;
+    for (const ColumnChunk& chunk : footer_.groups[group])
+      bytes += chunk.total_uncompressed_size + chunk.num_values * kBytesPerValue;
+    return bytes;
+  }
+
+  void copy_group(size_t group) {
+    const uint64_t end = footer_.starts[group + 1];
+    const auto rows = input_->RowGroup(static_cast<int>(group));
+    start_reading(group, *rows);
+    const uint64_t bytes = bytes_to_write(group);
     const uint64_t row_bytes = bytes / footer_.rows_in(group) + 1;
     const uint64_t step = std::clamp<uint64_t>(group_bytes_ / 4 / row_bytes, 1, kMostRowsInGroup);
     for (uint64_t row = footer_.starts[group]; row < end;) {
@@ -163,32 +178,33 @@ class Splitter {
   }
 
   void copy_rows(uint64_t first, size_t count, uint64_t bytes, unsigned most_threads) {
-    std::vector<uint8_t> bad(count);
-    split_.mark_bad(first, count, bad.data());
-    for (const uint8_t side : {SplitOutput::kGood, SplitOutput::kBad}) {
-      if (std::ranges::find(bad, side) != bad.end()) open_group(*outputs_[side]);
-    }
+    std::vector<uint8_t> marks(count);
+    split_.bad_rows.mark(first, count, marks.data());
+    open_group_if_needed(*good_, marks);
+    open_group_if_needed(*bad_, marks);
     constexpr uint64_t kBytesWorthAThread = 64 << 10;
     constexpr uint64_t kBytesKeptByAThread = 16 << 20;
     Resources resources = split_.resources;
     resources.threads = threads_within(bytes, kBytesWorthAThread, most_threads);
     resources.threads = threads_within(reader_budget(resources), kBytesKeptByAThread, resources.threads);
     for_each_index(resources, leaves_, [&](unsigned, size_t leaf) {
-      arrow_guarded(context_,
-                    [&] { copiers_[leaf]->copy(bad, {outputs_[0]->column(leaf), outputs_[1]->column(leaf)}); });
+      arrow_guarded(context_, [&] { copiers_[leaf]->copy(marks, {good_->column(leaf), bad_->column(leaf)}); });
     });
-    for (const auto& output : outputs_) output->write_own_columns(first, bad);
+    good_->write_own_columns(first, marks);
+    bad_->write_own_columns(first, marks);
   }
 
-  void open_group(SplitOutput& output) {
-    if (!output.open_group()) return;
+  void open_group_if_needed(SplitOutput& output, std::span<const uint8_t> marks) {
+    if (output.has_open_group() || !output.takes_any_of(marks)) return;
+    output.open_group();
     for (size_t leaf = 0; leaf < leaves_; ++leaf) {
       if (categories_[leaf]) write_categories(categories_[leaf], *output.column(leaf));
     }
   }
 
   void close_groups() {
-    for (auto& output : outputs_) output->close_group();
+    good_->close_group();
+    bad_->close_group();
     rows_in_groups_ = 0;
   }
 
@@ -209,7 +225,8 @@ class Splitter {
 
   std::unique_ptr<parquet::ParquetFileReader> input_;
   std::optional<SplitModel> model_;
-  std::array<std::optional<SplitOutput>, 2> outputs_;
+  std::optional<SplitOutput> good_;
+  std::optional<SplitOutput> bad_;
   uint64_t rows_in_groups_ = 0;
   // By leaf.
   std::vector<bool> categorical_ = std::vector<bool>(leaves_);

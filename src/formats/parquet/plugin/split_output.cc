@@ -7,6 +7,9 @@
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/column_writer.h>
 
+#include <algorithm>
+
+#include "base/assert.h"
 #include "formats/arrow/plugin/arrow_io.h"
 
 namespace sluice {
@@ -41,19 +44,19 @@ void write_number(parquet::ColumnWriter& writer, int64_t number) {
 
 }  // namespace
 
-SplitOutput::SplitOutput(uint8_t side, const schema::GroupNode& root, const SplitModel& model, const Split& split)
-    : side_(side),
+SplitOutput::SplitOutput(uint8_t mark, const schema::GroupNode& root, const SplitModel& model, const Split& split)
+    : mark_(mark),
       model_(model),
       split_(split),
-      stream_(arrow_output(side == kGood ? *split.good : *split.bad)),
+      stream_(arrow_output(mark == kGoodRow ? *split.good : split.bad)),
       writer_(parquet::ParquetFileWriter::Open(stream_, extend(root), model.properties, labels())) {}
 
 std::shared_ptr<schema::GroupNode> SplitOutput::extend(const schema::GroupNode& root) const {
   schema::NodeVector fields;
   for (int i = 0; i < root.field_count(); ++i) fields.push_back(root.field(i));
   if (model_.index) fields.push_back(number_node(model_.index->column, parquet::Repetition::OPTIONAL));
-  if (side_ == kBad) {
-    const auto& [file, row, checks] = split_.added;
+  if (mark_ == kBadRow) {
+    const auto& [file, row, checks] = split_.bad_rows.added();
     fields.insert(fields.end(), {text_node(file), number_node(row, parquet::Repetition::REQUIRED), text_node(checks)});
   }
   return std::static_pointer_cast<schema::GroupNode>(schema::GroupNode::Make(root.name(), root.repetition(), fields));
@@ -61,42 +64,45 @@ std::shared_ptr<schema::GroupNode> SplitOutput::extend(const schema::GroupNode& 
 
 std::shared_ptr<const arrow::KeyValueMetadata> SplitOutput::labels() const {
   auto given = model_.metadata.key_value_metadata();
-  if (!given || (side_ == kGood && !model_.index)) return given;
+  if (!given || (mark_ == kGoodRow && !model_.index)) return given;
   if (model_.index) given = model_.index->relabel(*given);
   const auto labels = std::make_shared<arrow::KeyValueMetadata>();
   for (int64_t i = 0; i < given->size(); ++i) {
-    if (side_ == kGood || suits_bad_rows(given->key(i))) labels->Append(given->key(i), given->value(i));
+    if (mark_ == kGoodRow || suits_bad_rows(given->key(i))) labels->Append(given->key(i), given->value(i));
   }
   if (!model_.schema) return labels;
   auto schema = model_.index ? model_.index->added_to(*model_.schema) : model_.schema;
-  if (side_ == kBad) schema = with_added_columns(*schema, split_);
+  if (mark_ == kBadRow) schema = with_added_columns(*schema, split_.bad_rows.added());
   const auto bytes = unwrap(arrow::ipc::SerializeSchema(*schema));
   check(labels->Set(kArrowSchemaLabel, arrow::util::base64_encode(std::string_view(*bytes))));
   return labels;
 }
 
-bool SplitOutput::open_group() {
-  if (group_ != nullptr) return false;
+bool SplitOutput::takes_any_of(std::span<const uint8_t> marks) const {
+  return std::ranges::find(marks, mark_) != marks.end();
+}
+
+void SplitOutput::open_group() {
+  SLUICE_ASSERT(!has_open_group());
   group_ = writer_->AppendBufferedRowGroup();
-  return true;
 }
 
 parquet::ColumnWriter* SplitOutput::column(size_t leaf) const {
   return group_ != nullptr ? group_->column(static_cast<int>(leaf)) : nullptr;
 }
 
-void SplitOutput::write_own_columns(uint64_t first_row, std::span<const uint8_t> bad) const {
-  if (side_ == kGood && !model_.index) return;
+void SplitOutput::write_own_columns(uint64_t first_row, std::span<const uint8_t> marks) const {
+  if (mark_ == kGoodRow && !model_.index) return;
   const size_t leaves = model_.metadata.num_columns();
   const size_t added = leaves + (model_.index ? 1 : 0);
-  for (size_t i = 0; i < bad.size(); ++i) {
-    if (bad[i] != side_) continue;
+  for (size_t i = 0; i < marks.size(); ++i) {
+    if (marks[i] != mark_) continue;
     const uint64_t row = first_row + i;
     if (model_.index) write_number(*column(leaves), model_.index->label_of(row));
-    if (side_ == kGood) continue;
-    write_text(*column(added), split_.file_name);
-    write_number(*column(added + 1), static_cast<int64_t>(row + 1));
-    write_text(*column(added + 2), split_.failed_checks(row));
+    if (mark_ == kGoodRow) continue;
+    write_text(*column(added), split_.bad_rows.file_name());
+    write_number(*column(added + 1), BadRows::row_number(row));
+    write_text(*column(added + 2), split_.bad_rows.failed_checks(row));
   }
 }
 

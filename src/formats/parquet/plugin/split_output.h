@@ -25,18 +25,16 @@ struct SplitModel {
 /// One half of a split: the input's columns, then its index if that must be stored, then for bad rows Sluice's own.
 class SplitOutput {
  public:
-  static constexpr uint8_t kGood = 0;
-  static constexpr uint8_t kBad = 1;
+  /// For the rows with this mark. A schema's nodes belong to one parent, so each half needs a `root` of its own.
+  SplitOutput(uint8_t mark, const parquet::schema::GroupNode& root, const SplitModel& model, const Split& split);
 
-  /// A schema's nodes belong to one parent, so each half needs a `root` of its own.
-  SplitOutput(uint8_t side, const parquet::schema::GroupNode& root, const SplitModel& model, const Split& split);
-
-  /// Starts a row group unless one is open, and tells whether it did.
-  bool open_group();
-  /// Of the open row group.
+  [[nodiscard]] bool takes_any_of(std::span<const uint8_t> marks) const;
+  [[nodiscard]] bool has_open_group() const { return group_ != nullptr; }
+  void open_group();
+  /// Of the open row group. Null if none is.
   [[nodiscard]] parquet::ColumnWriter* column(size_t leaf) const;
-  /// Writes the columns that the input lacks, for those of these rows that are on this side.
-  void write_own_columns(uint64_t first_row, std::span<const uint8_t> bad) const;
+  /// Writes the columns that the input lacks, for those of these rows that have its mark.
+  void write_own_columns(uint64_t first_row, std::span<const uint8_t> marks) const;
   void close_group();
   void close();
 
@@ -44,7 +42,7 @@ class SplitOutput {
   [[nodiscard]] std::shared_ptr<parquet::schema::GroupNode> extend(const parquet::schema::GroupNode& root) const;
   [[nodiscard]] std::shared_ptr<const arrow::KeyValueMetadata> labels() const;
 
-  uint8_t side_;
+  uint8_t mark_;
   const SplitModel& model_;
   const Split& split_;
   std::shared_ptr<arrow::io::OutputStream> stream_;

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/text.h"
 #include "formats/arrow/plugin/arrow_io.h"
 #include "formats/plugin/entry_points.h"
@@ -21,6 +22,13 @@ namespace sluice {
 namespace {
 
 constexpr char kContext[] = "cannot write Parquet";
+
+arrow::TimeUnit::type time_unit(int fraction_digits) {
+  if (fraction_digits < 3) return arrow::TimeUnit::SECOND;
+  if (fraction_digits < 6) return arrow::TimeUnit::MILLI;
+  if (fraction_digits < 9) return arrow::TimeUnit::MICRO;
+  return arrow::TimeUnit::NANO;
+}
 
 /// What has no type of its own here is written as text.
 std::shared_ptr<arrow::DataType> arrow_type(const Type& type) {
@@ -36,12 +44,20 @@ std::shared_ptr<arrow::DataType> arrow_type(const Type& type) {
     case Kind::Date:
       return arrow::date32();
     case Kind::Timestamp:
-      return arrow::timestamp(static_cast<arrow::TimeUnit::type>(type.scale / 3), type.local ? "" : "UTC");
+      return arrow::timestamp(time_unit(type.scale), type.local ? "" : "UTC");
     case Kind::Binary:
       return arrow::binary();
-    default:
+    case Kind::Missing:
+    case Kind::Unreadable:
+    case Kind::Time:
+    case Kind::Duration:
+    case Kind::Text:
+    case Kind::Cell:
+    case Kind::Nested:
+    case Kind::Any:
       return arrow::utf8();
   }
+  unreachable();
 }
 
 arrow::Status append(arrow::ArrayBuilder& builder, arrow::Type::type built, const Type& type, const Value& value) {
@@ -66,9 +82,9 @@ arrow::Status append(arrow::ArrayBuilder& builder, arrow::Type::type built, cons
       return static_cast<arrow::Date32Builder&>(builder).Append(static_cast<int32_t>(value.exact / kNanosPerDay));
     case arrow::Type::TIMESTAMP:
       return static_cast<arrow::TimestampBuilder&>(builder).Append(
-          static_cast<int64_t>(value.exact / power_of_ten(9 - type.scale)));
+          static_cast<int64_t>(value.exact / nanos_per_tick(type)));
     default:
-      if (type.kind == Kind::Binary || value.kind == Kind::Cell || (value.kind == Kind::Text && is_utf8(value.text())))
+      if (type.kind == Kind::Binary || is_sound_text(value))
         return static_cast<arrow::BinaryBuilder&>(builder).Append(value.text());
       return static_cast<arrow::BinaryBuilder&>(builder).Append(to_cell(value).text);
   }
@@ -77,8 +93,7 @@ arrow::Status append(arrow::ArrayBuilder& builder, arrow::Type::type built, cons
 /// Rows are encoded as Arrow's IPC messages.
 class ParquetWriter : public RowWriter {
  public:
-  ParquetWriter(const Descriptor& out, const std::vector<Column>& columns)
-      : columns_(columns), stream_(arrow_output(out)) {
+  ParquetWriter(OutputStream& out, const std::vector<Column>& columns) : columns_(columns), stream_(arrow_output(out)) {
     arrow::FieldVector fields;
     for (const Column& column : columns_) fields.push_back(arrow::field(column.name, arrow_type(column.type)));
     schema_ = arrow::schema(fields);
@@ -105,8 +120,8 @@ class ParquetWriter : public RowWriter {
         const auto builder = unwrap(arrow::MakeBuilder(type, arrow::system_memory_pool()));
         check(builder->Reserve(std::ssize(rows)));
         for (const uint32_t row : rows) {
-          if (const auto status = append(*builder, type->id(), columns_[i].type, columns[i].at(row)); !status.ok())
-            check(status);
+          const arrow::Status status = append(*builder, type->id(), columns_[i].type, columns[i].at(row));
+          if (!status.ok()) check(status);
         }
         arrays.push_back(unwrap(builder->Finish()));
       }
@@ -147,7 +162,7 @@ class ParquetWriter : public RowWriter {
 
 }  // namespace
 
-std::unique_ptr<RowWriter> parquet_writer(const Descriptor& out, const std::vector<Column>& columns) {
+std::unique_ptr<RowWriter> parquet_writer(OutputStream& out, const std::vector<Column>& columns) {
   return arrow_guarded(kContext, [&] { return std::make_unique<ParquetWriter>(out, columns); });
 }
 

@@ -1,28 +1,29 @@
-#include "store/access.h"
+#include "store/local/access.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include "base/os/file_status.h"
+#include "base/os/file_system.h"
 
 namespace sluice {
 namespace {
 
 namespace fs = std::filesystem;
 
-// To chown(2), these leave the owner or the group as it is.
+// These leave the owner or the group as it is.
 constexpr auto kSameOwner = static_cast<uid_t>(-1);
 constexpr auto kSameGroup = static_cast<gid_t>(-1);
 
 }  // namespace
 
 std::optional<Access> Access::of(const fs::path& path) {
-  struct stat facts{};
-  if (stat(path.c_str(), &facts) != 0) return std::nullopt;
-  return Access{facts.st_mode & ALLPERMS, facts.st_uid, facts.st_gid};
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  if (!status) return std::nullopt;
+  return Access{status->mode, status->owner, status->group};
 }
 
 void Access::give_to(int fd) const {
-  if (fchown(fd, owner, group) != 0) std::ignore = fchown(fd, kSameOwner, group);
-  fchmod(fd, mode);
+  const std::error_code problem = os::file_system().set_owner(fd, owner, group);
+  if (problem) os::file_system().set_owner(fd, kSameOwner, group);
+  os::file_system().set_mode(fd, mode);
 }
 
 FolderAccess::FolderAccess(const fs::path& folder) {
