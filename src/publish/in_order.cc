@@ -8,37 +8,51 @@ namespace sluice {
 
 void InOrder::add(RowId first, size_t rows, std::string bytes) {
   std::unique_lock lock(mutex_);
-  Piece& added = pieces_[first] = {first + rows, bytes.size(), "", file_size_};
-  if (first == next_ || bytes.empty() || held_ + bytes.size() <= most_held_) {
-    held_ += bytes.size();
-    added.bytes = std::move(bytes);
-  } else {
-    if (!file_) file_.emplace(Descriptor::temporary());
-    file_->write(bytes);
-    file_size_ += bytes.size();
-  }
-  if (std::exchange(writing_, true)) return;
-  while (auto due = pieces_.extract(next_)) {
-    next_ = due.mapped().end;
-    held_ -= due.mapped().bytes.size();
+  pieces_[first] = keep(first, rows, std::move(bytes));
+  if (is_writing_) return;
+  is_writing_ = true;
+  while (pieces_.contains(next_)) {
+    Piece due = take(next_);
+    next_ = due.end;
+    held_ -= due.bytes.size();
     lock.unlock();
-    write(due.mapped());
+    write(due);
     lock.lock();
   }
-  writing_ = false;
+  is_writing_ = false;
 }
 
 void InOrder::finish() {
   // Where one file of a table ends is not known before now, so those after the first are all here.
-  while (!pieces_.empty()) write(pieces_.extract(pieces_.begin()).mapped());
+  while (!pieces_.empty()) {
+    Piece piece = take(pieces_.begin()->first);
+    write(piece);
+  }
 }
+
+InOrder::Piece InOrder::keep(RowId first, size_t rows, std::string bytes) {
+  Piece piece{.end = first + rows, .size = bytes.size()};
+  const bool stays_in_memory = first == next_ || bytes.empty() || held_ + bytes.size() <= most_held_;
+  if (stays_in_memory) {
+    held_ += bytes.size();
+    piece.bytes = std::move(bytes);
+    return piece;
+  }
+  if (!file_) file_.emplace(Descriptor::temporary());
+  file_->write(bytes);
+  piece.offset_in_file = file_size_;
+  file_size_ += bytes.size();
+  return piece;
+}
+
+InOrder::Piece InOrder::take(RowId first) { return std::move(pieces_.extract(first).mapped()); }
 
 void InOrder::write(Piece& piece) const {
   if (piece.size == 0) return;
-  if (piece.bytes.empty()) {
+  if (piece.offset_in_file) {
     piece.bytes.resize(piece.size);
-    if (file_->read_at(piece.offset, piece.bytes.data(), piece.size) != piece.size)
-      fail("a temporary file was cut short");
+    const size_t got = file_->read_at(*piece.offset_in_file, piece.bytes.data(), piece.size);
+    if (got != piece.size) fail("a temporary file was cut short");
   }
   write_(piece.bytes);
 }

@@ -27,19 +27,22 @@ class InOrder {
 
  private:
   struct Piece {
-    RowId end;
-    size_t size;
-    /// Empty if they are in the file, at `offset`.
+    RowId end = 0;
+    size_t size = 0;
     std::string bytes;
-    uint64_t offset = 0;
+    /// Set if the bytes are in the temporary file instead.
+    std::optional<uint64_t> offset_in_file;
   };
 
+  Piece keep(RowId first, size_t rows, std::string bytes);
+  Piece take(RowId first);
   void write(Piece& piece) const;
 
   std::mutex mutex_;
   std::map<RowId, Piece> pieces_;
   RowId next_;
-  bool writing_ = false;
+  /// Whether some thread is passing pieces on, and will see to any that become due.
+  bool is_writing_ = false;
   uint64_t held_ = 0;
   uint64_t most_held_;
   std::optional<Descriptor> file_;

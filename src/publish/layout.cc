@@ -16,9 +16,15 @@ using Names = std::vector<std::string>;
 bool publishes_folder(const PlannedTable& table, const std::string& path) {
   const auto& parts = table.data->parts();
   std::error_code ignored;
-  const bool one_named_file = parts.size() == 1 && parts[0].file->path.ends_with(table.spec.where.locations[0]);
-  return parts.size() > 1 || path.ends_with('/') || fs::is_directory(path, ignored) ||
-         (!one_named_file && !format_by_name(path));
+  if (parts.size() > 1 || path.ends_with('/') || fs::is_directory(path, ignored)) return true;
+  const bool was_found_by_a_search = !parts[0].file->path.ends_with(table.spec.where.locations[0]);
+  return was_found_by_a_search && !format_by_name(path);
+}
+
+/// From the root of its file system, or of its bucket.
+std::string path_from_root(const File& file) {
+  if (!is_url(file.path)) return fs::absolute(file.path).lexically_normal().string();
+  return file.path.substr(file.path.find('/', std::string_view("s3://").size()));
 }
 
 /// Each file's path below what all of them share.
@@ -29,9 +35,7 @@ Names mirrored_names(const PlannedTable& table) {
     for (const Table::Part& part : parts) names.push_back(part.file->relative == "-" ? "stdin" : part.file->relative);
     return names;
   }
-  for (const Table::Part& part : parts)
-    names.push_back(is_url(part.file->path) ? part.file->path.substr(part.file->path.find('/', 5))
-                                            : fs::absolute(part.file->path).lexically_normal().string());
+  for (const Table::Part& part : parts) names.push_back(path_from_root(*part.file));
   std::string_view shared = names[0];
   for (const std::string& name : names) shared = {shared.begin(), std::ranges::mismatch(shared, name).in1};
   const size_t cut = shared.rfind('/') + 1;
@@ -99,7 +103,10 @@ std::string with_outer_folders(const std::string& name, const Names& of_source, 
 void drop_if_all_have(const std::string& folder, Names& names) {
   const auto has_it = [&](const std::string& name) { return contains(partition_folders(name), folder); };
   if (!std::ranges::all_of(names, has_it)) return;
-  for (std::string& name : names) name.erase(("/" + name).find("/" + folder + "/"), folder.size() + 1);
+  for (std::string& name : names) {
+    const size_t start = ("/" + name).find("/" + folder + "/");
+    name.erase(start, folder.size() + 1);
+  }
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
 #include "publish/safety.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <map>
 
 #include "base/fail.h"
 #include "connect/open.h"
+#include "store/folder_walk.h"
 
 namespace sluice {
 namespace {
@@ -14,18 +13,10 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::set<fs::path>;
 
-/// Whether `inner` is `outer` or lies below it.
-bool within(const fs::path& inner, const fs::path& outer) {
-  const std::string& whole = inner.native();
-  const std::string& start = outer.native();
-  if (!whole.starts_with(start)) return false;
-  return whole.size() == start.size() || start.ends_with('/') || whole[start.size()] == '/';
-}
-
 bool is_or_holds_any(const fs::path& path, const Paths& paths) {
   // What lies below a path sorts straight after it.
   const auto next = paths.lower_bound(path);
-  return next != paths.end() && within(*next, path);
+  return next != paths.end() && lies_within(*next, path);
 }
 
 std::vector<fs::path> folders_above(fs::path path, const Paths& among) {
@@ -53,6 +44,17 @@ std::vector<std::string> typical_names(const std::vector<std::string>& names) {
   return typical;
 }
 
+/// The folder that a glob starts from, or all of any other path.
+std::string before_wildcards(const std::string& path) {
+  const size_t wildcard = path.find_first_of("*?[");
+  if (wildcard == std::string::npos) return path;
+  return path.substr(0, path.rfind('/', wildcard) + 1) + ".";
+}
+
+bool is_file_or_folder(const os::FileStatus& status) {
+  return status.kind == os::FileStatus::Kind::File || status.kind == os::FileStatus::Kind::Folder;
+}
+
 }  // namespace
 
 void OutputGuard::protect_file(const std::string& path) {
@@ -60,29 +62,32 @@ void OutputGuard::protect_file(const std::string& path) {
   // A path that cannot be followed leads to nothing that could be replaced.
   std::error_code ignored;
   files_.insert(fs::weakly_canonical(fs::absolute(path), ignored));
-  if (struct stat facts{}; stat(path.c_str(), &facts) == 0) inodes_.emplace(facts.st_dev, facts.st_ino);
+  if (const auto status = os::status_of(path)) file_ids_.insert(status->id);
 }
 
 void OutputGuard::protect_source(const TableLocation& where) {
-  std::error_code problem;
   for (const std::string& location : where.locations) {
     if (const auto database = sqlite_path(location, where.base)) protect_file(*database);
-    if (location == "-") protect_file(fs::read_symlink("/proc/self/fd/0", problem));
-    if (location.empty() || location == "-" || is_url(location)) continue;
-    const std::string path = location.starts_with('/') ? location : where.base + location;
-    const fs::file_status status = fs::status(path, problem);
-    if (fs::is_directory(status)) {
-      folders_.insert(resolved(path));
-      searches_.push_back({{{location}, where.base}, resolved(path)});
-      continue;
+    if (location == "-") {
+      protect_file(os::standard_input_path());
+    } else if (!location.empty() && !is_url(location)) {
+      protect_local(location, where.base);
     }
-    protect_file(path);
-    if (status.type() != fs::file_type::not_found) continue;
-    // A glob, or something that may yet come to be a folder.
-    const size_t wildcard = path.find_first_of("*?[");
-    const std::string root = wildcard == std::string::npos ? path : path.substr(0, path.rfind('/', wildcard) + 1) + ".";
-    searches_.push_back({{{location}, where.base}, resolved(root)});
   }
+}
+
+void OutputGuard::protect_local(const std::string& location, const std::string& base) {
+  const std::string path = location.starts_with('/') ? location : base + location;
+  std::error_code ignored;
+  const fs::file_type type = fs::status(path, ignored).type();
+  if (type == fs::file_type::directory) {
+    folders_.insert(resolved(path));
+    searches_.push_back({{{location}, base}, resolved(path)});
+    return;
+  }
+  protect_file(path);
+  // What is not there is a glob, or may yet come to be a folder.
+  if (type == fs::file_type::not_found) searches_.push_back({{{location}, base}, resolved(before_wildcards(path))});
 }
 
 void OutputGuard::protect_table(const PlannedTable& table) {
@@ -108,18 +113,17 @@ bool OutputGuard::would_be_found(const fs::path& path, const std::vector<std::st
   constexpr size_t kFewSearches = 32;
   return std::ranges::any_of(searches_, [&](const Search& search) {
     const auto is_read = [&](const fs::path& file) { return would_read(search.where, file); };
-    if (within(path, search.root) || within(search.root, path)) return std::ranges::any_of(files, is_read);
+    if (lies_within(path, search.root) || lies_within(search.root, path)) return std::ranges::any_of(files, is_read);
     return searches_.size() <= kFewSearches && is_read(files[0]);
   });
 }
 
 void OutputGuard::require_safe(const Place& output, const std::vector<std::string>& inside) const {
   const fs::path& path = output.target;
-  struct stat facts{};
-  const bool exists = stat(path.c_str(), &facts) == 0;
-  if (exists && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))
-    fail("cannot write {}: it is not an ordinary file", output.name);
-  if (is_or_holds_any(path, files_) || (exists && inodes_.contains({facts.st_dev, facts.st_ino})))
+  const std::optional<os::FileStatus> existing = os::status_of(path);
+  if (existing && !is_file_or_folder(*existing)) fail("cannot write {}: it is not an ordinary file", output.name);
+  const bool is_another_name_of_an_input = existing && file_ids_.contains(existing->id);
+  if (is_or_holds_any(path, files_) || is_another_name_of_an_input)
     fail("cannot write {}: it is, or holds, one of the inputs", output.name);
   if (is_or_holds_any(path, folders_) || lies_in_a_checked_folder(path))
     fail("cannot write {}: it lies in, or holds, a folder that is being checked", output.name);

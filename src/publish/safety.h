@@ -1,12 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "base/os/file_status.h"
 #include "plan/planner.h"
 #include "store/place.h"
 
@@ -34,12 +32,13 @@ class OutputGuard {
     std::filesystem::path root;
   };
 
+  void protect_local(const std::string& location, const std::string& base);
   [[nodiscard]] bool lies_in_a_checked_folder(const std::filesystem::path& path) const;
   [[nodiscard]] bool would_be_found(const std::filesystem::path& path, const std::vector<std::string>& inside) const;
 
   std::set<std::filesystem::path> files_;
   /// The same files, under whatever name.
-  std::set<std::pair<dev_t, ino_t>> inodes_;
+  std::set<os::FileId> file_ids_;
   std::set<std::filesystem::path> folders_;
   std::vector<Search> searches_;
   std::set<std::filesystem::path> outputs_;
