@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/assert.h"
+#include "base/fail.h"
 #include "formats/split.h"
 #include "formats/text/split.h"
 #include "publish/part_changes.h"
@@ -170,6 +171,9 @@ void write_parts(const PlannedTable& table, const std::vector<PartChange>& chang
 
 Publication stage_publication(const PlannedTable& table, const Destination& publish, const Destination* quarantine,
                               const FailedRows& set_aside, const Resources& resources) {
+  if (quarantine == nullptr && set_aside.rows().size() > 0)
+    fail("cannot publish {}: some of its rows are set aside, and it has no `quarantine` path for them",
+         table.spec.name);
   const std::vector<PartChange> changes = changes_to_parts(table, set_aside, resources);
   OwnNames own(*table.data);
   // A second round is needed only if the first finds that an added column's name is taken.

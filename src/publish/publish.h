@@ -18,7 +18,7 @@ struct Publication {
   std::unique_ptr<Staged> published;
 };
 
-/// `quarantine` may be null if no row is set aside.
+/// Throws Error if a row is set aside and `quarantine` is null.
 Publication stage_publication(const PlannedTable& table, const Destination& publish, const Destination* quarantine,
                               const FailedRows& set_aside, const Resources& resources);
 
