@@ -35,10 +35,6 @@ int turn_of(Role role) {
 
 }  // namespace
 
-ScanInfo scan_started_at(const Value& time, const Options& options) {
-  return {options.scan_id.value_or(1), to_text(Value::of(Kind::Timestamp, time.exact - time.exact % kNanosPerSecond))};
-}
-
 Outputs::Outputs(const OutputPlan& plan, const PlannedSuite& suite, const Options& options, const Resources& resources)
     : plan_(plan), suite_(suite), options_(options), resources_(resources) {}
 

@@ -56,7 +56,4 @@ class Outputs {
   std::optional<CommitLock> lock_;
 };
 
-/// A scan's number and time, until the history gives it another number.
-ScanInfo scan_started_at(const Value& time, const Options& options);
-
 }  // namespace sluice
