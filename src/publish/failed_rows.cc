@@ -5,7 +5,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "formats/row_writer.h"
-#include "formats/text/text_source.h"
+#include "formats/text/lines.h"
 #include "publish/failed_rows_shape.h"
 #include "publish/in_order.h"
 
