@@ -34,14 +34,8 @@ struct Leaf {
 struct ColumnChunk {
   uint64_t first_page_offset = 0;
   /// Nulls included.
-  union {
-    uint64_t num_values = 0;
-    uint64_t values;  // The old name.
-  };
-  union {
-    uint64_t total_uncompressed_size = 0;
-    uint64_t size;  // The old name.
-  };
+  uint64_t num_values = 0;
+  uint64_t total_uncompressed_size = 0;
   PhysicalType physical = PhysicalType::Boolean;
   CompressionCodec codec = CompressionCodec::Uncompressed;
   bool encrypted = false;

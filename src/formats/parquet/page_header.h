@@ -11,10 +11,7 @@ namespace sluice {
 
 /// Parquet's PageHeader, with the fields of the header for its type of page beside its own.
 struct PageHeader {
-  union {
-    PageType type = PageType::IndexPage;
-    PageType kind;  // The old name.
-  };
+  PageType type = PageType::IndexPage;
   /// Where in the file the bytes after the header are.
   uint64_t offset = 0;
   size_t compressed_page_size = 0;
@@ -22,10 +19,7 @@ struct PageHeader {
   std::optional<uint32_t> crc;
 
   /// Nulls included.
-  union {
-    size_t num_values = 0;
-    size_t values;  // The old name.
-  };
+  size_t num_values = 0;
   Encoding encoding = Encoding::Plain;
   // DataPageHeader
   Encoding definition_level_encoding = Encoding::Rle;

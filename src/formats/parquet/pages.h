@@ -19,14 +19,6 @@
 
 namespace sluice {
 
-// The old names.
-using Chunk = ColumnChunk;
-using Page = PageHeader;
-using Physical = PhysicalType;
-struct PageKind {
-  static constexpr PageType Dictionary = PageType::DictionaryPage;
-};
-
 /// Walks a column chunk. The bytes that it gives are followed by kPageSlack more.
 class PageReader {
  public:
