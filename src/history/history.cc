@@ -43,7 +43,7 @@ void keep_out_of_git(const fs::path& folder) {
   const os::Opened opened = os::file_system().open(folder / ".gitignore", O_WRONLY | O_CREAT | O_EXCL);
   if (opened.problem) return;
   const Descriptor file(opened.fd, ".gitignore");
-  os::file_system().write(file.fd(), "*\n");
+  [[maybe_unused]] const std::error_code ignored = os::file_system().write(file.fd(), "*\n");
 }
 
 /// As SQLite must be given it, since it has meanings of its own for `:memory:` and `file:`.
