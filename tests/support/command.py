@@ -95,7 +95,3 @@ def by_name(checks, key):
 def failed_rows(run):
     assert all("failed_rows" in each for each in run.checks), run
     return by_name(run.checks, "failed_rows")
-
-
-def counts(run):
-    return [each["failed_rows"] for each in run.checks]
