@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "table/kept_rows.h"
 #include "table/row_set.h"
 
 namespace sluice {
@@ -10,29 +11,25 @@ namespace sluice {
 /// Some of a table's rows, each with the checks that it fails.
 class FailedRows {
  public:
-  void add(const std::string& check, const RowSet& failing) {
-    by_check_.emplace_back(check, failing);
-    rows_.merge(failing);
-  }
+  /// `failing` must keep all rows, or have none, as when an engine took the measure and the rows stay there.
+  void add(const std::string& check, const KeptRows& failing);
 
+  /// Whether no check has been added.
   [[nodiscard]] bool empty() const { return by_check_.empty(); }
   [[nodiscard]] const RowSet& rows() const { return rows_; }
 
-  /// What `_failed_checks` holds.
-  [[nodiscard]] std::string checks_of(RowId row) const {
-    std::string names;
-    append_checks(row, names);
-    return names;
-  }
+  /// What `_failed_checks` holds for one of rows().
+  [[nodiscard]] std::string checks_of(RowId row) const;
   /// The same, into an empty text that has room already.
-  void append_checks(RowId row, std::string& names) const {
-    for (const auto& [check, failing] : by_check_) {
-      if (by_check_.size() == 1 || failing.contains(row)) names.append(names.empty() ? "" : "; ").append(check);
-    }
-  }
+  void append_checks(RowId row, std::string& names) const;
 
  private:
-  std::vector<std::pair<std::string, RowSet>> by_check_;
+  struct OfCheck {
+    std::string name;
+    RowSet rows;
+  };
+
+  std::vector<OfCheck> by_check_;
   RowSet rows_;
 };
 

@@ -1,56 +1,45 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
+#include <memory>
 #include <vector>
 
 #include "table/row_id.h"
 
+namespace roaring::api {
+struct roaring64_bitmap_s;
+}
+
 namespace sluice {
 
-/// Rows of a table, added in any order: all of them, at a bit each, or only the first few.
+/// Any number of a table's rows, added in any order. Several threads may read it at once.
 class RowSet {
  public:
-  static constexpr size_t kAll = SIZE_MAX;
+  RowSet();
+  RowSet(const RowSet& other);
+  RowSet(RowSet&& other) noexcept = default;
+  RowSet& operator=(const RowSet& other) { return *this = RowSet(other); }
+  RowSet& operator=(RowSet&& other) noexcept = default;
+  ~RowSet() = default;
 
-  explicit RowSet(size_t limit = kAll) : limit_(limit), bound_(limit == 0 ? 0 : UINT64_MAX) {}
-
-  /// False if adding this row, or any later one, would change nothing.
-  [[nodiscard]] bool wants(RowId row) const { return row < bound_; }
-  void add(RowId row) {
-    if (wants(row)) insert(row);
-  }
+  void add(RowId row);
   /// Adds each of `count` rows from `from` whose byte is `mark`. All the bytes are below 128.
   void add_marked(RowId from, size_t count, const uint8_t* marks, uint8_t mark);
   void merge(const RowSet& other);
 
-  /// The first rows, ascending.
-  [[nodiscard]] std::vector<RowId> first(size_t count = kAll) const;
-
-  // Only for a set of all rows:
-  [[nodiscard]] const RowSet& all() const { return *this; }
   [[nodiscard]] uint64_t size() const;
   [[nodiscard]] bool contains(RowId row) const;
+  /// The first rows, ascending.
+  [[nodiscard]] std::vector<RowId> first(size_t count = SIZE_MAX) const;
   /// Writes 1 for each of `count` rows from `from` that is in the set, else 0. Returns whether any is.
   bool mark(RowId from, size_t count, uint8_t* out) const;
   /// Those that it has rows of, ascending.
   [[nodiscard]] std::vector<size_t> parts() const;
 
  private:
-  static constexpr uint64_t kPageRows = 4096;
-  using Page = std::array<uint64_t, kPageRows / 64>;
-
-  void insert(RowId row);
-
-  size_t limit_;
-  RowId bound_;
-  std::vector<RowId> heap_;
-  std::unordered_map<uint64_t, Page> pages_;
+  using Bitmap = roaring::api::roaring64_bitmap_s;
+  std::unique_ptr<Bitmap, void (*)(Bitmap*)> bitmap_;
 };
-
-/// The rows that fail a measure: all of them, or only the first few.
-using KeptRows = RowSet;
 
 }  // namespace sluice
