@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/passwords.h"
 #include "base/text.h"
@@ -146,13 +147,9 @@ const TableProvider& postgres_provider() {
 
 std::shared_ptr<Source> open_postgres(const std::string& uri, const std::string& table,
                                       const OpenRequest& open_request) {
-  const auto session_in = [&](auto& sessions) {
-    auto& shared = sessions[uri];
-    if (!shared) shared = std::make_shared<PostgresSession>(uri, open_request);
-    return std::static_pointer_cast<PostgresSession>(shared);
-  };
-  const auto session = open_request.sessions != nullptr ? session_in(open_request.sessions->postgres)
-                                                        : session_in(*open_request.connections);
+  SLUICE_ASSERT(open_request.sessions != nullptr);
+  std::shared_ptr<PostgresSession>& session = open_request.sessions->postgres[uri];
+  if (!session) session = std::make_shared<PostgresSession>(uri, open_request);
   session->set_timeout(open_request.options.timeout_seconds);
   const std::string& query = open_request.options.query;
   const std::string from = query.empty() ? table_sql(*session, table, open_request.resources) : subquery(query);

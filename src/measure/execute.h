@@ -62,8 +62,6 @@ ScanMetrics execute(const Plan& plan, const Resources& resources);
 class Remote {
  public:
   virtual ~Remote() = default;
-  /// Whether the native executor can read its rows too.
-  [[nodiscard]] virtual bool streams() const = 0;
   /// Fills in the measures of `table` that it can take exactly, and returns their positions. Sets the table's rows.
   virtual std::vector<size_t> measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) = 0;
 };

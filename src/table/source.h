@@ -115,7 +115,6 @@ struct Record {
   }
 };
 
-class Connection;
 class Remote;
 class SqlSource;
 struct DatabaseSessions;
@@ -177,7 +176,6 @@ struct OpenRequest {
   Resources resources;
   /// Those of the run. Null where only files are opened.
   DatabaseSessions* sessions = nullptr;
-  std::map<std::string, std::shared_ptr<Connection>>* connections = nullptr;
 };
 
 }  // namespace sluice

@@ -65,8 +65,6 @@ class SqlSource : public Source, public Remote {
   Relation relation_;
 
  private:
-  class Measuring;
-
   /// The table less the rows that the plan sets aside.
   [[nodiscard]] Relation remaining(const Plan& plan, size_t table) const;
   /// The table that a Lookup looks in, if this connection can see it.
