@@ -70,7 +70,8 @@ Draft DbtFreshness::check(const Node& limit) const {
   refuse_jinja(*field_);
   Draft draft = fresh(dbt_column(field_->as_text()), ledger_.required(limit, "count").as_count(),
                       ledger_.required(limit, "period").as_text());
-  return is_given(filter_) ? draft.where(sql_fragment(filter_->as_text())) : draft;
+  if (is_given(filter_)) draft.where(sql_fragment(filter_->as_text()));
+  return draft;
 }
 
 }  // namespace sluice::importing

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "import/expectations.h"
@@ -101,8 +102,10 @@ uint64_t tolerance(Given& given, std::string_view key) {
   std::string digits;
   if (RE2::FullMatch(text, threshold, &sign, &digits)) {
     const uint64_t count = std::stoull(digits);
+    const bool is_unequal = sign == "!=" || sign == "<>";
+    if (sign == ">") return count;
     if (sign == ">=" && count > 0) return count - 1;
-    if (sign == ">" || (sign != ">=" && count == 0)) return count;
+    if (is_unequal && count == 0) return 0;
   }
   fail("`{}: {}` is not an upper limit on failures", key, text);
 }
@@ -117,7 +120,7 @@ Draft tolerating(Draft draft, uint64_t failures, const std::string& test) {
 /// One check for each level at which dbt would speak up.
 Drafts with_severity(const Drafts& plain, Given& given, const std::string& test) {
   const Node* severity = given.find("severity");
-  const bool fails = severity == nullptr || severity->as_choice({"error", "warn"}) == 0;
+  const bool fails = severity == nullptr || chosen(*severity, {"error", "warn"}) == "error";
   const uint64_t error_above = fails ? tolerance(given, "error_if") : UINT64_MAX;
   const uint64_t warn_above = tolerance(given, "warn_if");
   if (!fails) given.pass_over("error_if");
@@ -142,7 +145,9 @@ void imply_column(Given& given, const Node* column, std::string key, Ledger& led
 /// The map that holds the test's arguments and configuration, or null.
 const Node* body_of(const Node& test, Ledger& ledger) {
   if (!test.is_map()) return nullptr;
-  return ledger.find(test, "test_name") != nullptr ? &test : ledger.entry(test, test.children[0].key);
+  if (ledger.find(test, "test_name") != nullptr) return &test;
+  SLUICE_ASSERT(test.children.size() == 1);
+  return ledger.entry(test, test.children[0].key);
 }
 
 /// What a test's macro is given, and what dbt itself takes. A key in `config` is never an argument.

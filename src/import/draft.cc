@@ -8,6 +8,14 @@
 #include "value/number.h"
 
 namespace sluice::importing {
+namespace {
+
+std::string in_sql(const Bound& bound) {
+  if (bound.is_sql) return "(" + bound.text + ")";
+  return parse_number(bound.text).present() ? bound.text : sql_text(bound.text);
+}
+
+}  // namespace
 
 Draft& Draft::set(std::string_view key, const std::string& value) {
   spec.add(key, without_variables(value));
@@ -21,7 +29,10 @@ Draft& Draft::set(std::string_view key, const Texts& values) {
   return *this;
 }
 
-Draft& Draft::on(const Texts& fields) { return fields.size() == 1 ? set("field", fields[0]) : set("fields", fields); }
+Draft& Draft::on(const Texts& fields) {
+  if (fields.size() == 1) return set("field", fields[0]);
+  return set("fields", fields);
+}
 
 Draft& Draft::where(std::string condition) {
   if (!condition.empty()) filters.push_back(std::move(condition));
@@ -46,20 +57,21 @@ CheckSpec Draft::finished() const {
   return std::move(whole.spec);
 }
 
-int64_t whole_bound(const Bound& bound, int inward) {
+int64_t whole_bound(const Bound& bound, End end) {
   const Value number = parse_number(bound.text);
   const Value nearest = number.present() ? normalise(round_number(number, 0)) : number;
   if (nearest.kind != Kind::Integer || nearest.exact >= INT64_MAX || nearest.exact <= -INT64_MAX)
     fail("{} is not a count", quote(bound.text));
-  const int side = compare_numbers(nearest, number) * inward;
-  return static_cast<int64_t>(nearest.exact) + (side < 0 || (side == 0 && bound.strict) ? inward : 0);
+  const auto whole = static_cast<int64_t>(nearest.exact);
+  const int order = compare_numbers(nearest, number);
+  const bool is_beyond = end == End::Lower ? order < 0 : order > 0;
+  const bool is_let_in = order == 0 ? !bound.strict : !is_beyond;
+  if (is_let_in) return whole;
+  return end == End::Lower ? whole + 1 : whole - 1;
 }
 
-std::string compared(const std::string& field, std::string_view sign, const Bound& bound) {
-  const std::string value = bound.is_sql                         ? "(" + bound.text + ")"
-                            : parse_number(bound.text).present() ? bound.text
-                                                                 : sql_text(bound.text);
-  return format("{} {}{} {}", sql_name(field), sign, bound.strict ? "" : "=", value);
+std::string compared(const std::string& field, const Bound& bound, End end) {
+  return format("{} {}{} {}", sql_name(field), end == End::Lower ? ">" : "<", bound.strict ? "" : "=", in_sql(bound));
 }
 
 Draft satisfies(const std::string& condition) { return Draft("satisfies").set("expression", condition); }
@@ -83,26 +95,31 @@ Draft not_in_set(const std::string& field, const Values& values) {
 Draft in_range(const std::string& field, const Bound& low, const Bound& high) {
   Draft between("between", field);
   Texts tests;
-  if (!low.text.empty()) {
+  if (!low.is_open()) {
     between.set(low.strict ? "exclusive_min" : "min", low.text);
-    tests.push_back(compared(field, ">", low));
+    tests.push_back(compared(field, low, End::Lower));
   }
-  if (!high.text.empty()) {
+  if (!high.is_open()) {
     between.set(high.strict ? "exclusive_max" : "max", high.text);
-    tests.push_back(compared(field, "<", high));
+    tests.push_back(compared(field, high, End::Upper));
   }
   return low.is_sql || high.is_sql ? satisfies(join(tests, " AND ")) : between;
 }
 
+Draft inside(const std::string& field, const Bound& bound, End end) {
+  return end == End::Lower ? in_range(field, bound, {}) : in_range(field, {}, bound);
+}
+
 Draft foreign_key(const Texts& fields, const std::string& table, const Texts& to) {
   Draft draft = Draft("exists_in").on(fields).against(table);
-  return to.size() == 1 ? draft.set("to", to[0]) : draft.set("to", to);
+  if (to.size() == 1) return draft.set("to", to[0]);
+  return draft.set("to", to);
 }
 
 Draft with_count_range(Draft draft, const Bound& low, const Bound& high) {
-  const int64_t least = low.text.empty() ? 0 : std::max<int64_t>(whole_bound(low, 1), 0);
-  if (!low.text.empty() || high.text.empty()) draft.set("min", std::to_string(least));
-  if (!high.text.empty()) draft.set("max", std::to_string(whole_bound(high, -1)));
+  const int64_t least = low.is_open() ? 0 : std::max<int64_t>(whole_bound(low, End::Lower), 0);
+  if (!low.is_open() || high.is_open()) draft.set("min", std::to_string(least));
+  if (!high.is_open()) draft.set("max", std::to_string(whole_bound(high, End::Upper)));
   return draft;
 }
 

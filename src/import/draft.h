@@ -42,18 +42,22 @@ struct Draft {
 
 using Drafts = std::vector<Draft>;
 
-/// One end of a range. With no text, that end is open.
+/// One end of a range.
 struct Bound {
+  [[nodiscard]] bool is_open() const { return text.empty(); }
+
   std::string text;
   bool strict = false;
   /// Whether the text is SQL, rather than a number or a time.
   bool is_sql = false;
 };
 
-/// The nearest whole number that the bound lets in. `inward` is 1 for a lower bound and -1 for an upper one.
-int64_t whole_bound(const Bound& bound, int inward);
-/// The condition that the field is inside the bound. `sign` is `>` for a lower bound and `<` for an upper one.
-std::string compared(const std::string& field, std::string_view sign, const Bound& bound);
+enum class End { Lower, Upper };
+
+/// The nearest whole number that the bound lets in.
+int64_t whole_bound(const Bound& bound, End end);
+/// The condition that the field is inside the bound.
+std::string compared(const std::string& field, const Bound& bound, End end);
 
 Draft satisfies(const std::string& condition);
 /// `nulls` is as in the `unique` rule.
@@ -62,6 +66,8 @@ Draft has_columns(const Texts& fields, bool allow_extra);
 Draft in_set(const std::string& field, const Values& values);
 Draft not_in_set(const std::string& field, const Values& values);
 Draft in_range(const std::string& field, const Bound& low, const Bound& high);
+/// A range whose other end is open.
+Draft inside(const std::string& field, const Bound& bound, End end);
 Draft foreign_key(const Texts& fields, const std::string& table, const Texts& to);
 /// Gives `min` and `max` to a rule whose figure is a whole number.
 Draft with_count_range(Draft draft, const Bound& low, const Bound& high);

@@ -125,7 +125,7 @@ Texts pattern_tests(Given& given, std::string_view key, PatternTest test) {
 
 bool on_all(Given& given) {
   const Node* choice = given.find("match_on");
-  return choice != nullptr && choice->as_choice({"any", "all"}) == 1;
+  return choice != nullptr && chosen(*choice, {"any", "all"}) == "all";
 }
 
 Drafts matching(Given& given, std::string_view key, PatternTest test) {
@@ -214,31 +214,36 @@ Drafts unique_within_row(Given& given) {
 
 Drafts no_clashes(const Given& given, const Texts& fields, const std::string& nulls) {
   Draft draft = unique(fields, nulls);
-  return {given.is_dbt() ? draft : draft.set("keep", "none")};
+  if (!given.is_dbt()) draft.set("keep", "none");
+  return {draft};
 }
 
-/// That the least or greatest value is strictly inside a bound: every value is, or at least one.
-Draft strict_extreme(const std::string& field, const Bound& bound, bool is_low, bool of_min) {
-  if (is_low == of_min) return is_low ? in_range(field, bound, {}) : in_range(field, {}, bound);
-  return Draft("row_count").set("min", "1").where(compared(field, is_low ? ">" : "<", bound));
+/// Gives one end to the `aggregate` check that is first among the drafts, and adds what a strict one needs.
+void bound_aggregate(Drafts& drafts, const std::string& field, const std::string& figure, const Bound& bound, End end) {
+  if (bound.is_open()) return;
+  drafts[0].set(end == End::Lower ? "min" : "max", bound.text);
+  if (!bound.strict) return;
+  if (figure != "min" && figure != "max") {
+    drafts[0].inexact("a figure that equals a strict bound passes");
+    return;
+  }
+  // The least value is above a bound if every value is, and below one if any is. The greatest is the other way round.
+  const bool is_about_every_value = figure == (end == End::Lower ? "min" : "max");
+  if (is_about_every_value) {
+    drafts.push_back(inside(field, bound, end));
+  } else {
+    drafts.push_back(Draft("row_count").set("min", "1").where(compared(field, bound, end)));
+  }
 }
 
 Drafts aggregate(Given& given, const std::string& figure) {
   const std::string field = given.column();
-  const Bound bounds[] = {low(given), high(given)};
-  if (bounds[0].text.empty() && bounds[1].text.empty()) return {has_columns({field}, true)};
+  const Bound lower = low(given);
+  const Bound upper = high(given);
+  if (lower.is_open() && upper.is_open()) return {has_columns({field}, true)};
   Drafts drafts = {Draft("aggregate", field).set("of", figure)};
-  for (const Bound& bound : bounds) {
-    if (bound.text.empty()) continue;
-    const bool is_low = &bound == bounds;
-    drafts[0].set(is_low ? "min" : "max", bound.text);
-    if (!bound.strict) continue;
-    if (figure == "min" || figure == "max") {
-      drafts.push_back(strict_extreme(field, bound, is_low, figure == "min"));
-    } else {
-      drafts[0].inexact("a figure that equals a strict bound passes");
-    }
-  }
+  bound_aggregate(drafts, field, figure, lower, End::Lower);
+  bound_aggregate(drafts, field, figure, upper, End::Upper);
   return drafts;
 }
 
@@ -334,12 +339,12 @@ Drafts translate_expectation(std::string_view name, Given& given) {
 }
 
 Draft with_share(Draft draft, const Bound& least, const Bound& most) {
-  draft.set("coverage", least.text.empty() ? "0" : least.text);
+  draft.set("coverage", least.is_open() ? "0" : least.text);
   if (least.strict) draft.inexact("a share that equals the strict bound passes");
   const Value top = parse_number(most.text);
-  const bool caps =
-      !most.text.empty() && (most.strict || !top.present() || compare_numbers(top, Value::integer(1)) < 0);
-  return caps ? draft.inexact("the upper bound on the share is not checked") : draft;
+  const bool lets_all_pass = !most.strict && top.present() && compare_numbers(top, Value::integer(1)) >= 0;
+  if (!most.is_open() && !lets_all_pass) draft.inexact("the upper bound on the share is not checked");
+  return draft;
 }
 
 }  // namespace sluice::importing

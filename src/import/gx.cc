@@ -47,7 +47,8 @@ void apply_common(Given& given, Ledger& ledger, Draft& draft) {
 /// Applies what may stand beside the arguments or among them.
 void apply_labels(Given& labels, Draft& draft) {
   const Node* severity = labels.find("severity");
-  if (severity != nullptr && severity->as_choice({"critical", "warning", "info"}) > 0) draft.set("on_fail", "warn");
+  const bool only_warns = severity != nullptr && chosen(*severity, {"critical", "warning", "info"}) != "critical";
+  if (only_warns) draft.set("on_fail", "warn");
   if (const std::string text = labels.text("description", ""); !text.empty()) draft.set("description", text);
 }
 

@@ -57,22 +57,22 @@ const std::string& Ledger::name_of(const Node& map) {
 
 void Ledger::pass_over(const Node& map, std::string_view harmless) {
   for (const std::string& key : split(harmless, ' ')) {
-    if (const Node* node = map.find(key)) settle(*node);
+    if (const Node* node = map.find(key)) account_for(*node);
   }
 }
 
-void Ledger::settle(const Node& node) { settled_.insert(&node); }
+void Ledger::account_for(const Node& node) { accounted_for_.insert(&node); }
 
 std::vector<Ledger::Unread> Ledger::unread(const Node& node) const {
   std::vector<Unread> found;
-  if (!settled_.contains(&node)) gather_unread(node, "", found);
+  if (!accounted_for_.contains(&node)) gather_unread(node, "", found);
   return found;
 }
 
 void Ledger::gather_unread(const Node& node, const std::string& path, std::vector<Unread>& found) const {
   for (size_t i = 0; i < node.children.size(); ++i) {
     const Node& child = node.children[i];
-    if (settled_.contains(&child) || !has_value(child)) continue;
+    if (accounted_for_.contains(&child) || !has_value(child)) continue;
     if (node.is_map() && !read_.contains(&child)) {
       found.push_back({&child, path});
     } else if (!child.is_scalar()) {
@@ -90,6 +90,10 @@ void Ledger::refuse_unread(const Node& node) const {
 std::string label_at(const Node& map, std::string_view key) {
   const Node* node = map.find(key);
   return node != nullptr && node->is_scalar() ? node->text : "";
+}
+
+std::string chosen(const Node& node, const std::vector<std::string>& choices) {
+  return choices[node.as_choice(choices)];
 }
 
 }  // namespace sluice::importing

@@ -38,7 +38,7 @@ class Ledger {
   /// `harmless` is separated by spaces.
   void pass_over(const Node& map, std::string_view harmless);
   /// Accounts for a node and all that is in it, once it has been listed as a whole or found to be switched off.
-  void settle(const Node& node);
+  void account_for(const Node& node);
 
   /// The outermost entries inside the node that are not accounted for. One with no value asks for nothing.
   [[nodiscard]] std::vector<Unread> unread(const Node& node) const;
@@ -49,10 +49,13 @@ class Ledger {
   void gather_unread(const Node& node, const std::string& path, std::vector<Unread>& found) const;
 
   std::unordered_set<const Node*> read_;
-  std::unordered_set<const Node*> settled_;
+  std::unordered_set<const Node*> accounted_for_;
 };
 
 /// The text of an entry, for a message or a search. This does not account for it.
 std::string label_at(const Node& map, std::string_view key);
+
+/// The one of `choices` that the node names, in whatever case. Throws Error if it names none.
+std::string chosen(const Node& node, const std::vector<std::string>& choices);
 
 }  // namespace sluice::importing

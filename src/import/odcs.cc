@@ -87,7 +87,7 @@ class OdcsImporter {
     const std::string property = lower(ledger_.text(level, "property"));
     static const Texts levels_of_service = split(kLevelsOfService, ' ');
     if (std::ranges::find(levels_of_service, property) != levels_of_service.end()) {
-      ledger_.settle(level);
+      ledger_.account_for(level);
       return;
     }
     writer_.end_table();
@@ -158,7 +158,8 @@ class OdcsImporter {
   [[nodiscard]] Drafts constraints(const Node& property, const std::string& field, const std::string& parent) const {
     Drafts drafts;
     const bool is_key = is_set(property, "primaryKey");
-    if (is_set(property, "required") && !(is_key && parent.empty()))
+    const bool is_in_primary_key = is_key && parent.empty();
+    if (is_set(property, "required") && !is_in_primary_key)
       drafts.push_back(Draft("not_null", field).where(parent.empty() ? "" : sql_name(parent) + " IS NOT NULL"));
     if (is_set(property, "unique")) drafts.push_back(unique({field}, "skip_any"));
     if (is_key && !parent.empty()) fail("a primary key inside an object has no counterpart");
@@ -208,19 +209,26 @@ class OdcsImporter {
     return key;
   }
 
-  /// `table.property` by names, or `schema/table/properties/property` by ids.
   [[nodiscard]] Key resolve(const std::string& reference) const {
     if (reference.find('#') != std::string::npos) fail("{} is in another contract", quote(reference));
     const std::vector<Node>& tables = ledger_.items(root_, "schema");
-    if (reference.find('/') != std::string::npos) {
-      const Texts path = split(reference.substr(reference.starts_with('/') ? 1 : 0), '/');
-      const bool well_formed = path.size() == 4 && path[0] == "schema" && path[2] == "properties";
-      const Node* table = well_formed ? elements_.find(tables, "id", path[1]) : nullptr;
-      const Node* property =
-          table != nullptr ? elements_.find(ledger_.items(*table, "properties"), "id", path[3]) : nullptr;
-      if (property == nullptr) fail("{} is not a column of this contract", quote(reference));
-      return {physical_name(*table), {physical_name(*property)}, true};
-    }
+    const bool is_path = reference.find('/') != std::string::npos;
+    return is_path ? resolve_ids(reference, tables) : resolve_names(reference, tables);
+  }
+
+  /// `schema/table/properties/property`.
+  [[nodiscard]] Key resolve_ids(const std::string& reference, const std::vector<Node>& tables) const {
+    const Texts path = split(reference.substr(reference.starts_with('/') ? 1 : 0), '/');
+    const bool well_formed = path.size() == 4 && path[0] == "schema" && path[2] == "properties";
+    const Node* table = well_formed ? elements_.find(tables, "id", path[1]) : nullptr;
+    const Node* property =
+        table != nullptr ? elements_.find(ledger_.items(*table, "properties"), "id", path[3]) : nullptr;
+    if (property == nullptr) fail("{} is not a column of this contract", quote(reference));
+    return {physical_name(*table), {physical_name(*property)}, true};
+  }
+
+  /// `table.property`.
+  [[nodiscard]] Key resolve_names(const std::string& reference, const std::vector<Node>& tables) const {
     const size_t dot = reference.find('.');
     if (dot == std::string::npos) fail("{} is not of the form table.property", quote(reference));
     const std::string name = reference.substr(0, dot);

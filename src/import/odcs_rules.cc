@@ -47,7 +47,8 @@ bool is_time_type(const std::string& type) { return type == "date" || type == "t
 Draft is_time_of_day(const std::string& field, const std::string& physical) {
   static const RE2 zoned("(?i)timetz|with time zone");
   Draft draft = satisfies(format("{0} IS NULL OR CAST({0} AS time) IS NOT NULL", sql_name(field)));
-  return RE2::PartialMatch(physical, zoned) ? draft.inexact("a time of day with an offset fails") : draft;
+  if (RE2::PartialMatch(physical, zoned)) draft.inexact("a time of day with an offset fails");
+  return draft;
 }
 
 // Type options.
@@ -56,12 +57,12 @@ bool is_flag(const Node& node) { return lower(node.text) == "true" || lower(node
 
 /// `minimum` and its like. In 3.0, `exclusiveMinimum` is a flag on `minimum`; in 3.1 it is a bound.
 Drafts bound_option(const Node& option, const Node& options, const std::string& field, Ledger& ledger) {
-  const bool is_low = option.key.ends_with("inimum");
-  const Node* exclusive = ledger.entry(options, is_low ? "exclusiveMinimum" : "exclusiveMaximum");
-  if (&option == exclusive && is_flag(option)) return {};
-  const bool strict = &option == exclusive || (exclusive != nullptr && is_flag(*exclusive) && exclusive->as_boolean());
-  const Bound bound{option.as_text(), strict};
-  return {is_low ? in_range(field, bound, {}) : in_range(field, {}, bound)};
+  const End end = option.key == "minimum" || option.key == "exclusiveMinimum" ? End::Lower : End::Upper;
+  const Node* exclusive = ledger.entry(options, end == End::Lower ? "exclusiveMinimum" : "exclusiveMaximum");
+  const bool is_the_exclusive = &option == exclusive;
+  if (is_the_exclusive && is_flag(option)) return {};
+  const bool is_flagged_exclusive = exclusive != nullptr && is_flag(*exclusive) && exclusive->as_boolean();
+  return {inside(field, {option.as_text(), is_the_exclusive || is_flagged_exclusive}, end)};
 }
 
 /// The range of an integer type such as `i8` or `u32`.
@@ -70,11 +71,13 @@ Drafts integer_format(const std::string& name, const std::string& field) {
   std::string sign;
   int bits = 0;
   if (!RE2::FullMatch(name, sized, &sign, &bits)) fail("the format {} has no counterpart", quote(name));
+  const bool is_unsigned = sign == "u";
   // Every exact number that can be read fits in 128 bits.
-  if (bits == 128) return sign == "u" ? Drafts{in_range(field, {"0"}, {})} : Drafts{};
-  const Int128 end = Int128{1} << (sign == "u" ? bits : bits - 1);
+  if (bits == 128) return is_unsigned ? Drafts{in_range(field, {"0"}, {})} : Drafts{};
+  const Int128 count = Int128{1} << bits;
+  const Int128 least = is_unsigned ? 0 : -count / 2;
   const auto text = [](Int128 number) { return number_to_text(Value::integer(number)); };
-  return {in_range(field, {text(sign == "u" ? 0 : -end)}, {text(end - 1)})};
+  return {in_range(field, {text(least)}, {text(least + count - 1)})};
 }
 
 Drafts format_option(const std::string& name, const std::string& type, const std::string& field) {
@@ -91,6 +94,18 @@ Drafts format_option(const std::string& name, const std::string& type, const std
   return integer_format(name, field);
 }
 
+Draft has_children(const std::string& field, Texts children) {
+  for (std::string& child : children) child.insert(0, field + ".");
+  return Draft("not_null").on(children).where(sql_name(field) + " IS NOT NULL");
+}
+
+/// Whether a type option says only what holds anyway.
+bool asks_nothing(const Node& option) {
+  if (option.key == "minItems") return option.text == "0";
+  if (option.key == "uniqueItems") return !option.as_boolean();
+  return option.key == "defaultTimezone" && (option.text == "UTC" || option.text == "Etc/UTC");
+}
+
 // Quality rules.
 
 /// The figures that a rule's operators let pass.
@@ -100,7 +115,7 @@ struct Limits {
 };
 
 void set_once(Bound& bound, const Node& value, bool strict) {
-  if (!bound.text.empty()) fail("two operators bound the same side");
+  if (!bound.is_open()) fail("two operators bound the same side");
   if (!parse_number(value.as_text()).present()) fail("{} is not a number", quote(value.text));
   bound = {value.text, strict};
 }
@@ -139,14 +154,20 @@ std::string coverage_for(const Bound& most) {
   return number_to_text(percent) + "%";
 }
 
+int sign_of(const Bound& bound) { return compare_numbers(parse_number(bound.text), Value::integer(0)); }
+
+bool excludes_zero_from_below(const Bound& low) {
+  if (low.is_open()) return false;
+  return sign_of(low) > 0 || (sign_of(low) == 0 && low.strict);
+}
+
 /// Lets as many rows fail as the limits do.
 Draft tolerating(Draft draft, const Limits& limits, bool percent) {
-  const auto sign = [](const Bound& bound) { return compare_numbers(parse_number(bound.text), Value::integer(0)); };
-  if (limits.high.text.empty()) fail("it sets no upper limit on the failing rows");
-  if (!limits.low.text.empty() && sign(limits.low) >= (limits.low.strict ? 0 : 1))
-    draft.inexact("the lower limit on the failing rows is not checked");
-  if (sign(limits.high) == 0 && !limits.high.strict) return draft;
-  if (!percent) return draft.set("max_failed_rows", std::to_string(whole_bound(limits.high, -1)));
+  if (limits.high.is_open()) fail("it sets no upper limit on the failing rows");
+  if (excludes_zero_from_below(limits.low)) draft.inexact("the lower limit on the failing rows is not checked");
+  const bool allows_none = sign_of(limits.high) == 0 && !limits.high.strict;
+  if (allows_none) return draft;
+  if (!percent) return draft.set("max_failed_rows", std::to_string(whole_bound(limits.high, End::Upper)));
   if (draft.spec.rule == "unique")
     draft.inexact("the percentage is of the rows that have a key, so it may fail sooner");
   return draft.set("coverage", coverage_for(limits.high));
@@ -194,9 +215,9 @@ Draft library_metric(const Node& rule, const std::string& field,
   const std::string metric = ledger.required(rule, label_at(rule, "rule").empty() ? "metric" : "rule").as_text();
   if (label_at(rule, "metric") == metric) ledger.pass_over(rule, "metric");
   const Node* unit = ledger.entry(rule, "unit");
-  const bool percent = unit != nullptr && unit->as_choice({"rows", "percent"}) == 1;
+  const bool percent = unit != nullptr && chosen(*unit, {"rows", "percent"}) == "percent";
   Limits limits = limits_of(rule, ledger);
-  const bool unbounded = limits.low.text.empty() && limits.high.text.empty();
+  const bool unbounded = limits.low.is_open() && limits.high.is_open();
   if (metric == "rowCount") {
     if (percent || unbounded) fail("it needs a limit in rows");
     return with_count_range(Draft("row_count"), limits.low, limits.high);
@@ -233,19 +254,13 @@ Drafts translate_type_option(const Node& option, const Node& property, const std
   const std::string& key = option.key;
   if (key == "minimum" || key == "maximum" || key == "exclusiveMinimum" || key == "exclusiveMaximum")
     return bound_option(option, ledger.required(property, "logicalTypeOptions"), field, ledger);
-  if (key == "minLength" || key == "maxLength") return {Draft("length", field).set(key.substr(0, 3), option.as_text())};
+  if (key == "minLength") return {Draft("length", field).set("min", option.as_text())};
+  if (key == "maxLength") return {Draft("length", field).set("max", option.as_text())};
   if (key == "pattern") return {satisfies(finds(field, option.as_text()))};
   if (key == "multipleOf") return {satisfies(format("{} % {} = 0", sql_name(field), sql_value(option)))};
   if (key == "format") return format_option(option.as_text(), ledger.text(property, "logicalType"), field);
-  if (key == "required") {
-    Texts children = option.as_texts();
-    for (std::string& child : children) child.insert(0, field + ".");
-    return {Draft("not_null").on(children).where(sql_name(field) + " IS NOT NULL")};
-  }
-  const bool asks_nothing = (key == "minItems" && option.text == "0") ||
-                            (key == "uniqueItems" && !option.as_boolean()) ||
-                            (key == "defaultTimezone" && (option.text == "UTC" || option.text == "Etc/UTC"));
-  if (asks_nothing) return {};
+  if (key == "required") return {has_children(field, option.as_texts())};
+  if (asks_nothing(option)) return {};
   if (key == "defaultTimezone") fail("set the table's `timezone`");
   fail(kNoRule);
 }

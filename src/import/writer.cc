@@ -32,6 +32,16 @@ std::string indented(const Texts& lines, std::string_view indent) {
 
 }  // namespace
 
+std::string Writer::Table::claim_name(std::string wanted) {
+  while (names.contains(wanted)) {
+    int& claims = names[wanted];
+    ++claims;
+    wanted += format(" #{}", claims);
+  }
+  names[wanted] = 1;
+  return wanted;
+}
+
 size_t Writer::position_of(const std::string& name) {
   const auto [entry, is_new] = positions_.try_emplace(name, tables_.size());
   if (is_new) tables_.push_back({name});
@@ -41,13 +51,12 @@ size_t Writer::position_of(const std::string& name) {
 void Writer::begin_table(const std::string& name) { current_ = position_of(name); }
 
 void Writer::add(Draft draft) {
-  if (current_ != 0 && !draft.other_table.empty()) {
+  if (current_ != kUnnamed && !draft.other_table.empty()) {
     const size_t other = position_of(draft.other_table);
     tables_[other].referred_to = true;
   }
   Table& table = tables_[current_];
-  while (!draft.name.empty() && table.names[draft.name]++ > 0)
-    draft.name = format("{} #{}", draft.name, table.names[draft.name]);
+  if (!draft.name.empty()) draft.name = table.claim_name(draft.name);
   table.lines.push_back("- " + write_check(draft.finished()));
   table.has_checks = true;
 }
@@ -58,7 +67,7 @@ void Writer::carry(const Node& original, std::string_view what, const std::funct
     ledger_.refuse_unread(original);
     return drafts;
   });
-  ledger_.settle(original);
+  ledger_.account_for(original);
 }
 
 void Writer::carry_part(const Node& owner, std::string_view what, const std::function<Drafts()>& make) {
@@ -82,7 +91,7 @@ void Writer::carry_part(const Node& owner, std::string_view what, const std::fun
 
 void Writer::omit(const Node& original, std::string_view what, std::string_view reason) {
   list(original, what, reason);
-  ledger_.settle(original);
+  ledger_.account_for(original);
 }
 
 void Writer::list(const Node& at, std::string_view what, std::string_view reason) {
@@ -92,7 +101,7 @@ void Writer::list(const Node& at, std::string_view what, std::string_view reason
 
 void Writer::leave_disabled(const Node& original, std::string_view what) {
   tables_[current_].lines.push_back(comment(original.place() + hide_passwords(what) + " is disabled"));
-  ledger_.settle(original);
+  ledger_.account_for(original);
 }
 
 void Writer::list_unread() {
@@ -107,20 +116,21 @@ void Writer::list_unread() {
 Imported Writer::finish(std::string_view origin) {
   list_unread();
   std::string yaml = comment(format("Imported from {}.", origin)) + "\n";
-  std::string named;
+  std::string body;
   for (const Table& table : tables_) {
-    if (table.has_checks && &table == tables_.data()) {
-      named = indented(settings_, "") + "checks:\n" + indented(table.lines, "  ");
+    if (table.has_checks && &table == &tables_[kUnnamed]) {
+      body = indented(settings_, "") + "checks:\n" + indented(table.lines, "  ");
     } else if (table.has_checks || table.referred_to) {
-      if (named.empty()) named = "# Give each table a `source`, or bind it with NAME=DATA.\ntables:\n";
-      named += format("  {}:{}\n", yaml_scalar(table.name), table.has_checks ? "\n    checks:" : " {}");
-      named += indented(table.lines, "      ");
+      if (body.empty()) body = "# Give each table a `source`, or bind it with NAME=DATA.\ntables:\n";
+      body += format("  {}:{}\n", yaml_scalar(table.name), table.has_checks ? "\n    checks:" : " {}");
+      body += indented(table.lines, "      ");
     } else {
       // A table with nothing to check would only ask for data.
       yaml += indented(table.lines, "");
     }
   }
-  yaml += named.empty() ? "checks: []\n" : named;
+  yaml += body.empty() ? "checks: []\n" : body;
+  // A suite that is too large to be loaded is refused here.
   parse_yaml(yaml, "the imported suite");
   return {std::move(yaml), omissions_};
 }

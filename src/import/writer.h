@@ -21,7 +21,7 @@ class Writer {
   /// Chooses the table that what follows belongs to. A suite in which none is chosen is for one table.
   void begin_table(const std::string& name);
   /// What follows is about the file as a whole.
-  void end_table() { current_ = 0; }
+  void end_table() { current_ = kUnnamed; }
 
   /// Sets a key of the one table of a suite that names none. `line` is YAML.
   void add_setting(std::string line) { settings_.push_back(std::move(line)); }
@@ -40,7 +40,13 @@ class Writer {
   [[nodiscard]] Imported finish(std::string_view origin);
 
  private:
+  /// The position of the one table of a suite that names none.
+  static constexpr size_t kUnnamed = 0;
+
   struct Table {
+    /// The name for a check, with a number if another has it.
+    std::string claim_name(std::string wanted);
+
     std::string name;
     /// Entries of `checks`, and comments.
     Texts lines;
@@ -58,10 +64,9 @@ class Writer {
   const Node& document_;
   Ledger& ledger_;
   Texts settings_;
-  /// The first is the one table of a suite that names none.
   std::vector<Table> tables_{1};
   std::map<std::string, size_t> positions_;
-  size_t current_ = 0;
+  size_t current_ = kUnnamed;
   Texts omissions_;
 };
 
