@@ -2,6 +2,9 @@
 
 #include <cctype>
 
+#include "base/assert.h"
+#include "base/text.h"
+
 namespace sluice {
 namespace {
 
@@ -12,10 +15,12 @@ bool is_in_word(char c) {
 
 /// `$$` or `$tag$` if the text starts with one.
 std::string_view dollar_tag(std::string_view text) {
+  if (!text.starts_with('$')) return "";
   size_t end = 1;
   while (end < text.size() && is_in_word(text[end])) ++end;
-  const bool is_parameter = end > 1 && std::isdigit(static_cast<unsigned char>(text[1])) != 0;
-  return text[0] == '$' && end < text.size() && text[end] == '$' && !is_parameter ? text.substr(0, end + 1) : "";
+  const bool is_closed = end < text.size() && text[end] == '$';
+  const bool is_parameter = end > 1 && is_digit(text[1]);
+  return is_closed && !is_parameter ? text.substr(0, end + 1) : "";
 }
 
 bool starts_comment(char first, char second) {
@@ -55,7 +60,8 @@ size_t SqlBuilder::read_code(std::string_view rest) {
 }
 
 size_t SqlBuilder::read_quoted(std::string_view rest) {
-  if (place_ == Place::EscapedText && rest.size() > 1 && (rest[0] == '\\' || rest.starts_with("''"))) return 2;
+  const bool starts_escape = rest.size() > 1 && (rest[0] == '\\' || rest.starts_with("''"));
+  if (place_ == Place::EscapedText && starts_escape) return 2;
   if (!rest.starts_with(closer_)) return 1;
   // A doubled quote closes the stretch and opens it again, which comes to the same.
   place_ = Place::Code;
@@ -77,18 +83,27 @@ size_t SqlBuilder::read_comment(std::string_view rest) {
   return 2;
 }
 
+size_t SqlBuilder::read_next(std::string_view rest) {
+  switch (place_) {
+    case Place::Code:
+      return read_code(rest);
+    case Place::Quoted:
+    case Place::EscapedText:
+    case Place::DollarText:
+    case Place::Bracketed:
+      return read_quoted(rest);
+    case Place::LineComment:
+    case Place::BlockComment:
+      return read_comment(rest);
+  }
+  unreachable();
+}
+
 void SqlBuilder::add_written(std::string_view text) {
   // A value's last sign must not make a comment with what follows it, nor its first with what went before.
   if (place_ == Place::Code && !text.empty() && !text_.empty() && starts_comment(text_.back(), text[0])) text_ += ' ';
   text_ += text;
-  while (read_ < text_.size()) {
-    const std::string_view rest = std::string_view(text_).substr(read_);
-    if (place_ == Place::Code) {
-      read_ += read_code(rest);
-    } else {
-      read_ += in_comment() ? read_comment(rest) : read_quoted(rest);
-    }
-  }
+  while (read_ < text_.size()) read_ += read_next(std::string_view(text_).substr(read_));
 }
 
 bool SqlBuilder::add_as_code(std::string_view value) {
@@ -115,7 +130,9 @@ bool SqlBuilder::add_in_quotes(std::string_view value) {
 }
 
 bool SqlBuilder::add_value(std::string_view value) {
-  return place_ == Place::Code ? add_as_code(value) : add_in_quotes(value);
+  SLUICE_ASSERT(!in_comment());
+  if (place_ == Place::Code) return add_as_code(value);
+  return add_in_quotes(value);
 }
 
 }  // namespace sluice

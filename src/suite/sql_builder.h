@@ -33,6 +33,7 @@ class SqlBuilder {
   };
 
   /// Each takes the first of what has not been read, and returns how many bytes that was.
+  size_t read_next(std::string_view rest);
   size_t read_code(std::string_view rest);
   size_t read_quoted(std::string_view rest);
   size_t read_comment(std::string_view rest);

@@ -5,11 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "suite/sql_builder.h"
 
 namespace sluice {
 namespace {
+
+constexpr std::string_view kOpening = "${";
 
 /// Text as it was written, and the name of the variable that follows it, if one does.
 struct Piece {
@@ -17,21 +20,32 @@ struct Piece {
   std::string variable;
 };
 
-std::vector<Piece> pieces_of(std::string_view text) {
+/// The name in the `${NAME}` that the text starts with, or nothing if its `${` is not followed by one.
+std::string_view leading_variable(std::string_view text) {
   constexpr std::string_view kNameLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+  SLUICE_ASSERT(text.starts_with(kOpening));
+  text.remove_prefix(kOpening.size());
+  const size_t end = text.find_first_not_of(kNameLetters);
+  const bool is_closed = end != std::string_view::npos && text[end] == '}';
+  return is_closed ? text.substr(0, end) : "";
+}
+
+std::vector<Piece> pieces_of(std::string_view text) {
   std::vector<Piece> pieces(1);
-  for (size_t at = text.find("${"); at != std::string_view::npos; at = text.find("${")) {
-    const size_t end = text.find_first_not_of(kNameLetters, at + 2);
-    const bool is_escaped = at > 0 && text[at - 1] == '$';
-    const bool is_variable = !is_escaped && end != std::string_view::npos && end > at + 2 && text[end] == '}';
-    pieces.back().written += text.substr(0, is_escaped ? at - 1 : at);
-    if (is_variable) {
-      pieces.back().variable = text.substr(at + 2, end - at - 2);
-      pieces.emplace_back();
-      text.remove_prefix(end + 1);
+  for (size_t at = text.find(kOpening); at != std::string_view::npos; at = text.find(kOpening)) {
+    std::string_view before = text.substr(0, at);
+    text.remove_prefix(at);
+    const bool is_escaped = before.ends_with('$');
+    if (is_escaped) before.remove_suffix(1);
+    pieces.back().written += before;
+    const std::string_view name = is_escaped ? "" : leading_variable(text);
+    text.remove_prefix(kOpening.size());
+    if (name.empty()) {
+      pieces.back().written += kOpening;
     } else {
-      pieces.back().written += "${";
-      text.remove_prefix(at + 2);
+      pieces.back().variable = name;
+      pieces.emplace_back();
+      text.remove_prefix(name.size() + 1);
     }
   }
   pieces.back().written += text;
@@ -59,7 +73,10 @@ std::string expand_in_sql(const Node& node, const Variables& vars, SqlReader rea
     if (variable.empty()) continue;
     if (sql.in_comment()) {
       sql.add_written(format("${{{}}}", variable));
-    } else if (!sql.add_value(value_of(variable, vars, node))) {
+      continue;
+    }
+    const bool is_safe = sql.add_value(value_of(variable, vars, node));
+    if (!is_safe) {
       node.fail(
           format("the value of ${{{0}}} could change how the rest of `{1}` is read: outside quotes it must not leave a "
                  "quote or a comment open, between dollar quotes or brackets it must not hold their mark, and in a "
@@ -74,7 +91,7 @@ std::string expand_in_sql(const Node& node, const Variables& vars, SqlReader rea
 
 void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
   for (Node& child : node.children) expand_variables(child, vars, of_query);
-  if (node.text.find("${") == std::string::npos) return;
+  if (node.text.find(kOpening) == std::string::npos) return;
   if (node.key == "query") {
     node.text = expand_in_sql(node, vars, of_query);
   } else if (node.key == "filter" || node.key == "expression" || node.key == "satisfies") {
@@ -85,13 +102,13 @@ void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
 }
 
 bool may_hold_variables(const Node& node) {
-  return node.text.find("${") != std::string::npos || std::ranges::any_of(node.children, may_hold_variables);
+  return node.text.find(kOpening) != std::string::npos || std::ranges::any_of(node.children, may_hold_variables);
 }
 
 std::string without_variables(std::string text) {
   constexpr std::string_view kEscaped = "$${";
-  for (size_t at = text.find("${"); at != std::string::npos; at = text.find("${", at + kEscaped.size()))
-    text.replace(at, 2, kEscaped);
+  for (size_t at = text.find(kOpening); at != std::string::npos; at = text.find(kOpening, at + kEscaped.size()))
+    text.replace(at, kOpening.size(), kEscaped);
   return text;
 }
 

@@ -117,9 +117,24 @@ class Builder : public YAML::EventHandler {
   void close() {
     Open closed = std::move(open_.back());
     open_.pop_back();
+    // Its children were counted as they came, and are now counted again as part of it.
     total_ -= closed.sized.bytes - kNodeCost;
     if (closed.sized.node.is_map()) pair_up(closed.sized.node);
     add(std::move(closed.sized), closed.anchor);
+  }
+
+  /// Adds the entries of what follows a `<<`.
+  static void gather_merged(Node value, std::vector<Node>& merged) {
+    std::vector<Node> maps;
+    if (value.is_list()) {
+      maps = std::move(value.children);
+    } else {
+      maps.push_back(std::move(value));
+    }
+    for (Node& map : maps) {
+      if (!map.is_map()) map.fail("`<<` merges a map, or a list of maps");
+      std::ranges::move(map.children, std::back_inserter(merged));
+    }
   }
 
   /// Turns alternating keys and values into entries.
@@ -132,19 +147,18 @@ class Builder : public YAML::EventHandler {
       Node& value = flat[i + 1];
       if (key.is_list() || key.is_map()) key.fail("a key must be plain text; quote text that starts with `{` or `[`");
       if (key.text == "<<" && !key.quoted) {
-        for (Node& other : value.is_list() ? std::move(value.children) : std::vector<Node>{value}) {
-          if (!other.is_map()) other.fail("`<<` merges a map, or a list of maps");
-          std::ranges::move(other.children, std::back_inserter(merged));
-        }
+        gather_merged(std::move(value), merged);
         continue;
       }
-      if (!keys.insert(key.text).second) key.fail(format("the key `{}` is repeated", key.text));
+      const bool is_new = keys.insert(key.text).second;
+      if (!is_new) key.fail(format("the key `{}` is repeated", key.text));
       value.key = key.text;
       value.line = key.line;
       map.children.push_back(std::move(value));
     }
     for (Node& entry : merged) {
-      if (keys.insert(entry.key).second) map.children.push_back(std::move(entry));
+      const bool is_new = keys.insert(entry.key).second;
+      if (is_new) map.children.push_back(std::move(entry));
     }
   }
 
@@ -152,7 +166,8 @@ class Builder : public YAML::EventHandler {
     check_depth(sized.node, sized.depth);
     total_ += sized.bytes;
     if (anchor != YAML::NullAnchor) anchored_ += sized.bytes;
-    if (std::max(total_, anchored_ / 2) > kMaxSuiteBytes) {
+    // An anchor's node is kept a second time, and again in each anchored node that holds it.
+    if (total_ > kMaxSuiteBytes || anchored_ / 2 > kMaxSuiteBytes) {
       sized.node.fail(format("with its aliases, the file is larger than the limit of {} MiB", kMaxSuiteBytes >> 20));
     }
     if (anchor != YAML::NullAnchor) anchors_.insert_or_assign(anchor, sized);
@@ -174,19 +189,32 @@ class Builder : public YAML::EventHandler {
   size_t anchored_ = 0;
 };
 
+/// The text with what the parser would misread put in a form that it knows.
+std::string for_parser(std::string_view text) {
+  const bool may_have_surrogates = trim_unicode(text).starts_with('{') && text.find("\\u") != std::string_view::npos;
+  std::string whole = may_have_surrogates ? with_surrogates_joined(text) : std::string(text);
+  const bool has_line_feeds = whole.find('\n') != std::string::npos;
+  if (!has_line_feeds) std::ranges::replace(whole, '\r', '\n');
+  return whole;
+}
+
+/// A zero byte is refused too, as the sign of UTF-16.
+void require_utf8(std::string_view text, const Builder& builder) {
+  const size_t good = std::min(utf8_prefix(text), text.find('\0'));
+  if (good == text.size()) return;
+  YAML::Mark mark;
+  mark.line = static_cast<int>(std::ranges::count(text.substr(0, good), '\n'));
+  builder.node_at(mark).fail("the text is not UTF-8; save the file as UTF-8");
+}
+
 }  // namespace
 
 Node parse_yaml(std::string_view text, const std::string& file) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  const bool is_json = trim_unicode(text).starts_with('{') && text.find("\\u") != std::string_view::npos;
-  std::string whole = is_json ? with_surrogates_joined(text) : std::string(text);
-  if (whole.find('\n') == std::string::npos) std::ranges::replace(whole, '\r', '\n');
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::string whole = for_parser(text);
   Builder builder(whole, file);
-  if (const size_t good = std::min(utf8_prefix(text), text.find('\0')); good < text.size()) {
-    YAML::Mark mark;
-    mark.line = static_cast<int>(std::count(text.begin(), text.begin() + good, '\n'));
-    builder.node_at(mark).fail("the text is not UTF-8; save the file as UTF-8");
-  }
+  require_utf8(text, builder);
   std::istringstream stream(whole);
   try {
     YAML::Parser parser(stream);
@@ -195,9 +223,9 @@ Node parse_yaml(std::string_view text, const std::string& file) {
       if (documents > 8) throw YAML::ParserException(YAML::Mark(), "unexpected text outside any key");
     }
   } catch (const YAML::Exception& problem) {
-    builder.node_at(problem.mark)
-        .fail("invalid YAML: " + problem.msg +
-              (whole.find("\n\t") != std::string::npos ? "; indent with spaces, not tabs" : ""));
+    const bool indents_with_tabs = whole.find("\n\t") != std::string::npos;
+    const std::string_view hint = indents_with_tabs ? "; indent with spaces, not tabs" : "";
+    builder.node_at(problem.mark).fail(format("invalid YAML: {}{}", problem.msg, hint));
   }
   return std::move(builder.root);
 }
