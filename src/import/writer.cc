@@ -5,6 +5,7 @@
 #include "report/escape.h"
 #include "suite/check.h"
 #include "suite/variables.h"
+#include "yaml/node_error.h"
 
 namespace sluice::importing {
 namespace {
@@ -16,12 +17,6 @@ void validate(const Draft& draft) {
   Node entry = parse_yaml(write_check(draft.finished()), "");
   expand_variables(entry, {});
   build_check(read_check(entry), {});
-}
-
-/// The message less the file and line that it may start with.
-std::string_view without_place(std::string_view message, const Node& at) {
-  if (!at.file || !message.starts_with(*at.file + ", line ")) return message;
-  return message.substr(message.find(": ", at.file->size()) + 2);
 }
 
 std::string indented(const Texts& lines, std::string_view indent) {
@@ -75,8 +70,11 @@ void Writer::carry_part(const Node& owner, std::string_view what, const std::fun
   try {
     drafts = make();
     for (const Draft& draft : drafts) validate(draft);
+  } catch (const NodeError& error) {
+    list(owner, what, error.problem());
+    return;
   } catch (const Error& error) {
-    list(owner, what, without_place(error.what(), owner));
+    list(owner, what, error.what());
     return;
   }
   std::string said;

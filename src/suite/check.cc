@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "suite/rules/catalogue.h"
 #include "value/number.h"
+#include "yaml/node_error.h"
 
 namespace sluice {
 namespace {
@@ -79,6 +80,10 @@ std::string without_excerpt(std::string_view problem) {
   return format("{}… (the rest is left out, since the check names a masked field)", problem.substr(0, end));
 }
 
+std::string fit_to_show(const Error& error, const Node& arguments, const std::vector<std::string>& masked) {
+  return mentions_any(arguments, masked) ? without_excerpt(error.what()) : error.what();
+}
+
 }  // namespace
 
 Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::string>& masked) {
@@ -92,12 +97,12 @@ Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::strin
   try {
     read_common_keys(arguments, check);
     check.claim = check.rule->build(arguments);
+  } catch (const NodeError& error) {
+    throw Error(fit_to_show(error, given, masked));
   } catch (const Error& error) {
-    const std::string_view problem = error.what();
-    const std::string shown = mentions_any(given, masked) ? without_excerpt(problem) : std::string(problem);
     // What is not read through Arguments, such as a pattern, does not know its place.
-    if (!given.file || problem.starts_with(*given.file)) throw Error(shown);
-    given.fail(shown);
+    if (given.file) given.fail(fit_to_show(error, given, masked));
+    throw Error(fit_to_show(error, given, masked));
   }
   return check;
 }

@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "value/number.h"
+#include "yaml/node_error.h"
 
 namespace sluice {
 namespace {
@@ -69,6 +70,6 @@ size_t Node::as_choice(const std::vector<std::string>& choices) const {
 
 std::string Node::place() const { return file ? format("{}, line {}: ", *file, line) : ""; }
 
-void Node::fail(std::string_view message) const { throw Error(place() + hide_passwords(message)); }
+void Node::fail(std::string_view message) const { throw NodeError(place(), hide_passwords(message)); }
 
 }  // namespace sluice
