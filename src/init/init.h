@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "init/keys.h"
+#include "sluice/options.h"
 #include "sluice/report.h"
 
 namespace sluice {
@@ -18,8 +19,5 @@ struct FirstSuite {
 /// `suite_path`, or as they were typed if that is empty.
 FirstSuite first_suite(const std::vector<std::string>& locations, const Options& options, const std::string& suite_path,
                        const Terminal& terminal);
-
-/// The entries of a table's `checks`, and comments between them.
-std::vector<std::string> propose_checks(const TableProfile& table, const Keys& keys, const Value& now);
 
 }  // namespace sluice

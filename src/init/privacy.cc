@@ -1,50 +1,15 @@
 #include "init/privacy.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
+#include "init/personal.h"
 #include "table/names.h"
-#include "value/number.h"
-#include "value/time.h"
 
 namespace sluice {
 namespace {
 
 using Texts = std::vector<std::string>;
-
-bool is_personal_name(const std::string& table, const std::string& column) {
-  constexpr std::string_view kPeople =
-      "user users customer customers client clients person people employee employees patient patients contact contacts "
-      "member members";
-  if (has_word(column, "id count verified type status")) return false;
-  if (has_word(column, "token secret apikey credential telefon tel fax") ||
-      (has_word(column, "api") && has_word(column, "key")))
-    return true;
-  if (has_word(column,
-               "email mail phone mobile telephone ssn iban passport password birth birthday birthdate dob surname "
-               "firstname lastname fullname username address street ip"))
-    return true;
-  return (has_word(column, "name") &&
-          (has_word(column, "first last full middle given family maiden") || has_word(column, kPeople) ||
-           (words_of(column).size() == 1 && has_word(table, kPeople)))) ||
-         (has_word(column, "card") && has_word(column, "number no credit"));
-}
-
-bool holds_email(std::string_view text) {
-  static const RE2 email(kEmailPattern);
-  return text.find('@') != std::string_view::npos && RE2::PartialMatch(text, email);
-}
-
-bool is_time(std::string_view text) { return parse_moment(text, Zone()).present(); }
-
-/// An email address, an IP address, an IBAN, or as many digits as a phone, card or identity number has.
-bool is_personal_value(std::string_view text) {
-  static const RE2 numbered(R"(\+?(?:[ ()-]*\d){9,}|\d{1,3}(?:\.\d{1,3}){3}|[A-Z]{2}\d\d(?: ?[A-Z\d]){4}(?: ?\d){7,})");
-  return holds_email(text) || (RE2::FullMatch(trim(text), numbered) && !is_time(text));
-}
 
 /// For each column, the one whose name is the longest dotted start of its own.
 std::vector<std::optional<size_t>> parents_of(const Texts& names) {
@@ -65,7 +30,10 @@ std::vector<std::optional<size_t>> parents_of(const Texts& names) {
 std::vector<bool> singled_out(const std::vector<Column>& columns) {
   std::unordered_map<std::string_view, size_t> top_level;
   std::unordered_map<std::string_view, size_t> children;
-  for (const Column& column : columns) ++(column.child ? children : top_level)[column.name];
+  for (const Column& column : columns) {
+    auto& counts = column.child ? children : top_level;
+    ++counts[column.name];
+  }
   std::vector<bool> alone;
   for (const Column& column : columns) {
     const size_t rivals = top_level[column.name] + (column.child ? children[column.name] : 0);
@@ -134,28 +102,6 @@ class NamedPrivacy {
   std::vector<bool> own_;
 };
 
-/// The files whose first line was taken for a header, though nobody said that it is one.
-std::vector<const Table::Part*> parts_with_assumed_header(const TableProfile& table) {
-  std::vector<const Table::Part*> parts;
-  if (table.header_is_stated || !table.spec.options.has_header) return parts;
-  for (const Table::Part& part : table.data->parts()) {
-    const bool has_header_line =
-        part.format == FileFormat::Csv || part.format == FileFormat::Tsv || part.format == FileFormat::Xlsx;
-    if (part.file && has_header_line) parts.push_back(&part);
-  }
-  return parts;
-}
-
-bool header_seems_a_record(const Table::Part& part, const Masks& masks) {
-  const std::vector<Column>& columns = part.source->columns();
-  if (std::ranges::any_of(columns, [&](const Column& column) { return masks.covers(column.name); })) return false;
-  return std::ranges::any_of(columns, [&](const Column& column) {
-    // Years and days do head columns, so they count only when a masked field may be at stake.
-    const bool is_figure = parse_number(column.name).present() || is_time(column.name);
-    return is_personal_value(column.name) || (is_figure && !masks.empty());
-  });
-}
-
 }  // namespace
 
 std::vector<ColumnProfile> columns_to_profile(const TableProfile& table) {
@@ -203,42 +149,6 @@ Texts fields_to_mask(const TableProfile& table) {
     if (!listed.covers(mask) && !matching_columns(table.data->columns(), mask).empty()) fields.push_back(mask);
   }
   return fields;
-}
-
-std::vector<size_t> personal_cells_in_header(const TableProfile& table) {
-  const Masks masks(table.spec.masked);
-  std::vector<const Table::Part*> headless = parts_with_assumed_header(table);
-  std::erase_if(headless, [&](const Table::Part* part) { return !header_seems_a_record(*part, masks); });
-  if (headless.empty()) return {};
-  // With no names, there is no telling which column a mask means.
-  if (!masks.empty() || headless.size() < table.data->parts().size())
-    fail(
-        "the first line of {} seems to be a record, whose values may be personal; name the columns with --header, or "
-        "give --header true if it is a header",
-        headless[0]->file->name);
-  std::vector<size_t> positions;
-  for (const Table::Part* part : headless) {
-    const std::vector<Column>& cells = part->source->columns();
-    for (size_t i = 0; i < cells.size(); ++i) {
-      if (is_personal_value(cells[i].name)) positions.push_back(i);
-    }
-  }
-  return positions;
-}
-
-void require_related_headers(const TableProfile& table) {
-  const std::vector<const Table::Part*> parts = parts_with_assumed_header(table);
-  std::unordered_set<std::string> earlier_names;
-  const auto is_known = [&](const Column& column) { return earlier_names.contains(fold(column.name)); };
-  for (const Table::Part* part : parts) {
-    if (part != parts[0] && std::ranges::none_of(part->source->columns(), is_known)) {
-      fail(
-          "{} and {} have no column in common, so the first line of one may be a record; name the columns with "
-          "--header, or make them two tables with NAME=DATA",
-          parts[0]->file->name, part->file->name);
-    }
-    for (const Column& column : part->source->columns()) earlier_names.insert(fold(column.name));
-  }
 }
 
 void require_masks_to_match(const std::vector<TableProfile>& tables, const Texts& masks) {

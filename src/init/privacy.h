@@ -8,9 +8,6 @@
 
 namespace sluice {
 
-/// A pattern that is found in any text that holds an email address.
-inline constexpr char kEmailPattern[] = R"([^\s@]@[^\s@.]+\.[^\s@])";
-
 /// The columns to profile, with what their names tell of being personal. It leaves out those that no name singles out,
 /// and those whose name may be personal data, as the keys of a masked JSON object are.
 std::vector<ColumnProfile> columns_to_profile(const TableProfile& table);
@@ -21,13 +18,6 @@ void spread_privacy(TableProfile& table);
 
 /// The table's `masked`.
 std::vector<std::string> fields_to_mask(const TableProfile& table);
-
-/// If the first line of every file is a record with personal values, their positions in it. Throws Error if a first
-/// line seems to be a record and reading without a header would not keep its values hidden.
-std::vector<size_t> personal_cells_in_header(const TableProfile& table);
-
-/// Throws Error if the header of a file has no name of the files before it, since it may be a record.
-void require_related_headers(const TableProfile& table);
 
 /// Throws Error if a mask matches no column of any table. It suggests no name, since the names may be data.
 void require_masks_to_match(const std::vector<TableProfile>& tables, const std::vector<std::string>& masks);

@@ -5,7 +5,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "init/assumed_header.h"
 #include "init/null_words.h"
+#include "init/personal.h"
 #include "init/privacy.h"
 #include "init/sample.h"
 

@@ -1,9 +1,9 @@
-// The checks that a careful engineer would keep: they pass today, and tomorrow's batch should pass them too.
+#include "init/propose.h"
+
 #include <algorithm>
 #include <set>
 #include <utility>
 
-#include "init/init.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "suite/check_spec.h"
@@ -24,9 +24,10 @@ CheckSpec check_of_key(std::string rule, const std::vector<std::string>& fields)
 
 /// Half of the rows, rounded down to one digit.
 uint64_t row_floor(uint64_t rows) {
+  if (rows < 2) return rows;
   uint64_t unit = 1;
   while (unit * 10 <= rows / 2) unit *= 10;
-  return std::max<uint64_t>(rows / 2 / unit * unit, std::min<uint64_t>(rows, 1));
+  return rows / 2 / unit * unit;
 }
 
 bool is_optional_by_name(const ColumnProfile& column) {
@@ -40,9 +41,10 @@ bool is_category(const ColumnProfile& column, const TableProfile& table) {
     return !entry.first.empty() && entry.first.size() <= 60 && is_utf8(entry.first);
   });
   const bool open_ended = has_word(column.name, "name title city country id version url date");
-  return column.kind == Kind::Text && !column.personal && !column.may_be_nested && !is_optional_by_name(column) &&
-         !open_ended && short_values && column.commonest.size() >= 2 && column.commonest.size() <= 20 &&
-         column.distinct * 8 <= table.rows - column.missing;
+  const bool is_plain_text = column.kind == Kind::Text && !column.personal && !column.may_be_nested;
+  const bool has_few_values = column.commonest.size() >= 2 && column.commonest.size() <= 20;
+  const bool values_recur = column.distinct * 8 <= table.rows - column.missing;
+  return is_plain_text && !is_optional_by_name(column) && !open_ended && short_values && has_few_values && values_recur;
 }
 
 /// Whether its name says that it holds when something happened, and none of its times is to come.

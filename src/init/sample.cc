@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <set>
+#include <utility>
 
-#include "init/privacy.h"
+#include "init/assumed_header.h"
 #include "suite/settings.h"
 #include "value/number.h"
 #include "value/spelling.h"
@@ -31,31 +33,51 @@ void adopt(TableProfile& table, const std::string& line) {
   table.setting_lines.push_back(line);
 }
 
+/// Whether the line that was taken for the header names several columns, and most records have as many cells.
+bool header_fits(const TableProfile& table, const Sample& sample) {
+  const std::vector<Column>& columns = table.data->columns();
+  const bool names_second_column = columns.size() > 1 && columns[1].name != "column2";
+  return names_second_column && sample.malformed * 2 <= sample.rows;
+}
+
+/// Under a title of one cell, the records may look like one column too, but are full of separators.
+bool is_truly_one_column(const Sample& sample) {
+  if (sample.malformed > 0 || sample.texts.size() != 1) return false;
+  const auto holds_separator = [](const std::string& text) { return text.find_first_of(";\t|") != std::string::npos; };
+  return std::ranges::count_if(sample.texts[0], holds_separator) * 2 <= std::ssize(sample.texts[0]);
+}
+
+bool may_start_with_titles(const TableProfile& table, const Sample& sample) {
+  const ReadOptions& options = table.spec.options;
+  if (!has_header_line(table.data->parts()[0].format) || !options.has_header || options.skip_rows > 0) return false;
+  return !header_fits(table, sample) && !is_truly_one_column(sample);
+}
+
+/// Opens the table again without its first lines. Nothing if that fails, or if the header then holds a number.
+std::optional<Sample> sample_below(size_t lines, TableProfile& table, const Planning& planning) {
+  table.spec.options.skip_rows = lines;
+  try {
+    open(table, planning);
+    Sample sample = take_sample(table, planning.resources);
+    const auto is_named_by_number = [](const Column& column) { return parse_number(column.name).present(); };
+    if (std::ranges::any_of(table.data->columns(), is_named_by_number)) return std::nullopt;
+    return sample;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 /// With no checks to name the columns, the header is the first line under which the records fit.
 void skip_titles(TableProfile& table, const Planning& planning, Sample& sample) {
-  const auto fits = [&] {
-    return sample.malformed * 2 <= sample.rows && table.data->columns().size() > 1 &&
-           table.data->columns()[1].name != "column2";
-  };
-  const auto holds_separator = [](const std::string& text) { return text.find_first_of(";\t|") != std::string::npos; };
-  const bool is_one_column = sample.malformed == 0 && sample.texts.size() == 1 &&
-                             std::ranges::count_if(sample.texts[0], holds_separator) * 2 <= std::ssize(sample.texts[0]);
-  const Table::Part& first = table.data->parts()[0];
-  const bool has_titles = first.format <= FileFormat::Tsv || first.format == FileFormat::Xlsx;
-  if (!has_titles || !table.spec.options.has_header || table.spec.options.skip_rows > 0 || fits() || is_one_column)
-    return;
-  for (size_t lines = 1; lines < std::min<uint64_t>(sample.rows, 20); ++lines) {
-    table.spec.options.skip_rows = lines;
-    try {
-      open(table, planning);
-      const Sample below = take_sample(table, planning.resources);
-      if (std::ranges::all_of(table.data->columns(),
-                              [](const Column& column) { return !parse_number(column.name).present(); })) {
-        sample = below;
-        if (fits()) return adopt(table, format("skip_rows: {}", lines));
-      }
-    } catch (const Error&) {
-      continue;
+  constexpr uint64_t kMostLines = 20;
+  if (!may_start_with_titles(table, sample)) return;
+  for (size_t lines = 1; lines < std::min(sample.rows, kMostLines); ++lines) {
+    std::optional<Sample> below = sample_below(lines, table, planning);
+    if (!below) continue;
+    sample = std::move(*below);
+    if (header_fits(table, sample)) {
+      adopt(table, format("skip_rows: {}", lines));
+      return;
     }
   }
   table.spec.options.skip_rows = 0;
@@ -63,29 +85,44 @@ void skip_titles(TableProfile& table, const Planning& planning, Sample& sample) 
   sample = take_sample(table, planning.resources);
 }
 
-void choose_spelling(TableProfile& table, const Sample& sample, Kind kind) {
-  const Locale& locale = table.spec.options.locale;
-  if (is_moment(kind) ? !locale.date_format.empty() : !locale.plain_numbers()) return;
-  // One setting serves the whole table, so it must suit every column of numbers.
+/// Whether the column is text as it is read now, and could be of the kind under some other spelling.
+bool is_oddly_spelled(const std::vector<std::string>& column, Kind kind, const Locale& locale) {
+  const auto is_plain_number = [](const std::string& text) { return parse_number(text).present(); };
+  return guess_kind(column, locale) == Kind::Text && !std::ranges::all_of(column, is_plain_number) &&
+         !spellings_of({column.begin(), column.end()}, kind).empty();
+}
+
+/// One setting serves the whole table, so it must suit every column of numbers. None if no column needs one.
+std::vector<Spelling> number_spellings(const Sample& sample, const Locale& locale) {
+  if (!locale.plain_numbers()) return {};
   std::vector<std::string_view> texts;
-  bool needed = false;
+  bool is_needed = false;
   for (const std::vector<std::string>& column : sample.texts) {
-    const Kind plain = guess_kind(column, locale);
-    const auto is_plain_number = [](const std::string& text) { return parse_number(text).present(); };
-    const bool odd = plain == Kind::Text && !std::ranges::all_of(column, is_plain_number) &&
-                     !spellings_of({column.begin(), column.end()}, kind).empty();
-    if ((odd && (!needed || !is_moment(kind))) || (is_number(plain) && !is_moment(kind)))
-      texts.insert(texts.end(), column.begin(), column.end());
-    needed |= odd;
+    const bool is_odd = is_oddly_spelled(column, Kind::Decimal, locale);
+    if (is_odd) is_needed = true;
+    if (is_odd || is_number(guess_kind(column, locale))) texts.insert(texts.end(), column.begin(), column.end());
   }
-  const std::vector<Spelling> found = needed ? spellings_of(texts, kind) : std::vector<Spelling>();
+  return is_needed ? spellings_of(texts, Kind::Decimal) : std::vector<Spelling>();
+}
+
+/// Those that suit the first column that needs one.
+std::vector<Spelling> time_spellings(const Sample& sample, const Locale& locale) {
+  if (!locale.date_format.empty()) return {};
+  for (const std::vector<std::string>& column : sample.texts) {
+    if (is_oddly_spelled(column, Kind::Timestamp, locale))
+      return spellings_of({column.begin(), column.end()}, Kind::Timestamp);
+  }
+  return {};
+}
+
+/// Adopts the spelling if there is just one, and leaves several for the user to choose from.
+void choose_spelling(TableProfile& table, const std::vector<Spelling>& found, std::string_view of_what) {
+  if (found.empty()) return;
   if (found.size() == 1) {
     for (const std::string& line : found[0].settings) adopt(table, line);
     return;
   }
-  if (!found.empty())
-    table.setting_lines.push_back(format("# The {} can be read in more than one way. Keep the right one:",
-                                         is_moment(kind) ? "dates" : "numbers"));
+  table.setting_lines.push_back(format("# The {} can be read in more than one way. Keep the right one:", of_what));
   for (const Spelling& spelling : found) {
     for (const std::string& line : spelling.settings) table.setting_lines.push_back("# " + line);
   }
@@ -103,6 +140,23 @@ void keep_record_out_of_header(TableProfile& table, const Planning& planning, Sa
   sample = take_sample(table, planning.resources);
 }
 
+void add_row(const TableProfile& table, const Batch& batch, size_t row, Sample& sample) {
+  const std::vector<Column>& columns = table.data->columns();
+  ++sample.rows;
+  if (batch.malformed != nullptr) sample.malformed += batch.malformed[row];
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Value value = batch.columns[i].at(row);
+    std::string text(first_code_points(to_text(value), 200));
+    const bool is_null_word = is_text(value.kind) && table.binder->is_null_word(columns[i].name, text);
+    if (value.present() && !is_null_word) sample.texts[i].push_back(std::move(text));
+  }
+}
+
+/// A zero in front makes it a code, as in a postcode.
+bool is_code_of_digits(const std::string& text) {
+  return text.size() > 1 && text[0] == '0' && std::ranges::all_of(text, is_digit);
+}
+
 }  // namespace
 
 Sample take_sample(const TableProfile& table, const Resources& resources) {
@@ -113,15 +167,9 @@ Sample take_sample(const TableProfile& table, const Resources& resources) {
   ScanRequest request{.columns = std::vector<size_t>(columns.size()), .resources = resources};
   std::iota(request.columns.begin(), request.columns.end(), 0);
   const auto take = [&](const Batch& batch) {
-    for (size_t row = 0; row < batch.size; ++row, ++sample.rows) {
+    for (size_t row = 0; row < batch.size; ++row) {
       if (sample.rows == most) throw Enough();
-      sample.malformed += batch.malformed != nullptr ? batch.malformed[row] : 0;
-      for (size_t i = 0; i < columns.size(); ++i) {
-        const Value value = batch.columns[i].at(row);
-        std::string text(first_code_points(to_text(value), 200));
-        const bool is_word = is_text(value.kind) && table.binder->is_null_word(columns[i].name, text);
-        if (value.present() && !is_word) sample.texts[i].push_back(std::move(text));
-      }
+      add_row(table, batch, row, sample);
     }
   };
   try {
@@ -137,25 +185,21 @@ Sample open_with_needed_options(TableProfile& table, const Planning& planning) {
   Sample sample = take_sample(table, planning.resources);
   skip_titles(table, planning, sample);
   keep_record_out_of_header(table, planning, sample);
-  choose_spelling(table, sample, Kind::Decimal);
-  choose_spelling(table, sample, Kind::Timestamp);
+  choose_spelling(table, number_spellings(sample, table.spec.options.locale), "numbers");
+  choose_spelling(table, time_spellings(sample, table.spec.options.locale), "dates");
   table.make_binder(planning.now);
   return sample;
 }
 
 Kind guess_kind(const std::vector<std::string>& texts, const Locale& locale) {
   if (texts.empty()) return Kind::Missing;
-  // A zero in front makes it a code, as in a postcode.
-  if (std::ranges::any_of(texts, [](const std::string& text) {
-        return text.size() > 1 && text[0] == '0' && std::ranges::all_of(text, is_digit);
-      }))
-    return Kind::Text;
+  if (std::ranges::any_of(texts, is_code_of_digits)) return Kind::Text;
   Arena unused;
   for (const Kind kind : {Kind::Integer, Kind::Decimal, Kind::Boolean, Kind::Date, Kind::Timestamp}) {
-    if (std::ranges::all_of(texts, [&](const std::string& text) {
-          return read_as(Value::of(Kind::Cell, text), kind, locale, unused).present();
-        }))
-      return kind;
+    const auto is_of_kind = [&](const std::string& text) {
+      return read_as(Value::of(Kind::Cell, text), kind, locale, unused).present();
+    };
+    if (std::ranges::all_of(texts, is_of_kind)) return kind;
   }
   return Kind::Text;
 }

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "base/os/file_status.h"
 #include "connect/open.h"
 #include "init/privacy.h"
 #include "suite/variables.h"
@@ -81,9 +82,8 @@ std::string database_source(const TableProfile& table, const std::string& suite_
   const std::string& location = table.spec.where.locations.at(0);
   if (const auto file = sqlite_path(location, ""))
     return "source: " + yaml_scalar(without_variables("sqlite:///" + from_suite(*file, suite_path)));
-  std::error_code ignored;
   // A driver's own form of address may hold a password anywhere.
-  if (!is_url(location) && !fs::exists(location, ignored))
+  if (!is_url(location) && !os::status_of(location))
     return "source: \"${SOURCE}\"  # set it to the driver's address, which may hold a password";
   return "source: " + yaml_scalar(without_passwords(without_variables(location)));
 }

@@ -1,11 +1,10 @@
 #include "suite/table_entries.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <system_error>
 #include <utility>
 
 #include "base/fail.h"
+#include "base/os/file_status.h"
 #include "base/text.h"
 #include "store/locate.h"
 #include "suite/rules/arguments.h"
@@ -146,9 +145,7 @@ class Chooser {
 bool may_be_path(const std::string& location) {
   const std::string first_name = location.substr(0, location.find('/'));
   const bool is_folder = first_name.size() < location.size();
-  std::error_code ignored;
-  return std::filesystem::exists(first_name, ignored) ||
-         (is_folder && first_name.find_first_of("*?[") != std::string::npos);
+  return os::status_of(first_name) || (is_folder && first_name.find_first_of("*?[") != std::string::npos);
 }
 
 }  // namespace
