@@ -4,6 +4,7 @@
 #include <set>
 
 #include "expr/cell_rules.h"
+#include "init/words.h"
 #include "suite/variables.h"
 
 namespace sluice {

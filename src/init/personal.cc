@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.h"
-#include "init/profile.h"
+#include "init/words.h"
 #include "value/time.h"
 
 namespace sluice {

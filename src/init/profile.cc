@@ -1,7 +1,6 @@
 #include "init/profile.h"
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -30,11 +29,18 @@ struct Asked {
   std::vector<Reading> readings;
 };
 
+/// `guessed` is from the first rows, so an untyped column may turn out to be of a wider kind.
 std::vector<Kind> kinds_to_try(Kind guessed, bool untyped) {
-  if (has_bytes(guessed) || (!untyped && guessed == Kind::Missing)) return {};
-  if (!untyped || guessed == Kind::Decimal || guessed == Kind::Timestamp || guessed == Kind::Boolean) return {guessed};
-  if (guessed == Kind::Missing) return {Kind::Decimal, Kind::Timestamp};
+  if (has_bytes(guessed)) return {};
+  if (guessed == Kind::Missing) return untyped ? std::vector{Kind::Decimal, Kind::Timestamp} : std::vector<Kind>();
+  const bool is_widest = guessed == Kind::Decimal || guessed == Kind::Timestamp || guessed == Kind::Boolean;
+  if (!untyped || is_widest) return {guessed};
   return {guessed, guessed == Kind::Integer ? Kind::Decimal : Kind::Timestamp};
+}
+
+bool may_hold_text(const ColumnProfile& profile) {
+  const bool is_unseen = profile.untyped && profile.kind == Kind::Missing;
+  return profile.kind == Kind::Text || profile.kind == Kind::Nested || is_unseen;
 }
 
 Asked ask(const TableProfile& table, const ColumnProfile& profile, Plan& plan) {
@@ -44,8 +50,7 @@ Asked ask(const TableProfile& table, const ColumnProfile& profile, Plan& plan) {
       table.plan_measure(plan, {Predicate{.holds = negation(is_missing(value)), .tally = call(Op::IsEmpty, {value})}}),
       table.plan_measure(plan, {Uniqueness{.keys = {value}, .nulls = Nulls::SkipAny}}),
       table.plan_measure(plan, aggregate_of(commonest_statistic(), value))};
-  if (!profile.personal && (profile.kind == Kind::Text || profile.kind == Kind::Nested ||
-                            (profile.untyped && profile.kind == Kind::Missing))) {
+  if (!profile.personal && may_hold_text(profile)) {
     asked.without_email = table.plan_measure(plan, {Predicate{negation(match(Op::Search, single, kEmailPattern))}});
   }
   for (const Kind kind : kinds_to_try(profile.kind, profile.untyped)) {
@@ -84,8 +89,9 @@ void take_first_impression(const TableProfile& table, const std::vector<std::str
   if (stored == Kind::Text && !is_moment(profile.kind)) profile.kind = Kind::Text;
   profile.code_like = std::ranges::all_of(
       texts, [](const std::string& text) { return text.size() <= 64 && text.find(' ') == std::string::npos; });
-  for (size_t i = 1; i < texts.size(); ++i)
-    profile.churn += texts[i] != texts[i - 1] ? 1.0 / static_cast<double>(texts.size()) : 0;
+  for (size_t i = 1; i < texts.size(); ++i) {
+    if (texts[i] != texts[i - 1]) profile.churn += 1.0 / static_cast<double>(texts.size());
+  }
 }
 
 void find_columns_of_every_file(TableProfile& table) {
@@ -115,25 +121,6 @@ void measure_columns(TableProfile& table, const Sample& sample, const Resources&
 }
 
 }  // namespace
-
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words(1);
-  for (size_t at = 0; at < name.size(); ++at) {
-    const auto c = static_cast<unsigned char>(name[at]);
-    const bool separates = c < 0x80 && std::isalnum(c) == 0;
-    if (separates || (at > 0 && std::isupper(c) != 0 && std::islower(static_cast<unsigned char>(name[at - 1])) != 0))
-      words.emplace_back();
-    if (!separates) words.back() += static_cast<char>(std::tolower(c));
-  }
-  std::erase(words, "");
-  return words;
-}
-
-bool has_word(std::string_view name, std::string_view wanted) {
-  return std::ranges::any_of(words_of(name), [all = format(" {} ", wanted)](const std::string& word) {
-    return all.find(" " + word + " ") != std::string::npos;
-  });
-}
 
 void TableProfile::make_binder(const Value& now) {
   binder = std::make_unique<Binder>(data->columns(), spec.options, now);

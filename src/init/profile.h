@@ -72,9 +72,4 @@ TableProfile profile_table(TableSpec spec, bool header_is_stated, const Planning
 /// Throws Error if any measure could not be taken.
 ScanMetrics measure_all(const Plan& plan, const Resources& resources);
 
-/// The lower-case words of a name such as `orderID` or `Body Mass (g)`.
-std::vector<std::string> words_of(std::string_view name);
-/// Whether any of its words is among `wanted`, which are separated by spaces.
-bool has_word(std::string_view name, std::string_view wanted);
-
 }  // namespace sluice

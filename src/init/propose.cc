@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "init/words.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "suite/check_spec.h"
