@@ -48,10 +48,6 @@ struct Identity {
 
 /// A key that the rule does not have is refused when the check is built.
 Parameter::Role role_of(const Rule& rule, std::string_view key) {
-  for (const std::string_view limit :
-       {"min", "max", "exclusive_min", "exclusive_max", "max_change", "max_age", "tolerance"}) {
-    if (key == limit) return Parameter::Role::Threshold;
-  }
   const Parameter* parameter = find_parameter(rule, key);
   return parameter != nullptr ? parameter->role : Parameter::Role::Subject;
 }
