@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "init/personal.h"
+#include "store/file_format.h"
 #include "table/names.h"
 #include "value/number.h"
 #include "value/time.h"
@@ -33,10 +34,6 @@ bool header_seems_a_record(const Table::Part& part, const Masks& masks) {
 }
 
 }  // namespace
-
-bool has_header_line(FileFormat format) {
-  return format == FileFormat::Csv || format == FileFormat::Tsv || format == FileFormat::Xlsx;
-}
 
 std::vector<size_t> personal_cells_in_header(const TableProfile& table) {
   const Masks masks(table.spec.masked);

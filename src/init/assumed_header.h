@@ -7,9 +7,6 @@
 
 namespace sluice {
 
-/// Whether the columns' names are a line of the file, which other lines may stand above.
-bool has_header_line(FileFormat format);
-
 /// If the first line of every file is a record with personal values, their positions in it. Throws Error if a first
 /// line seems to be a record and reading without a header would not keep its values hidden.
 std::vector<size_t> personal_cells_in_header(const TableProfile& table);

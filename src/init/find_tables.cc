@@ -6,6 +6,7 @@
 
 #include "base/os/file_status.h"
 #include "connect/open.h"
+#include "formats/open_files.h"
 #include "suite/table_entries.h"
 
 namespace sluice {
@@ -20,12 +21,12 @@ TableSpec spec_for(const Data& data, const Options& options) {
 }
 
 std::set<std::string> top_level_names(const FoundFile& found, const TableSpec& spec, const Planning& planning) {
-  const Table table({found}, {.options = spec.options,
-                              .masked = spec.masked,
-                              .any_mask = !spec.masked.empty(),
-                              .resources = planning.resources});
+  const auto table = open_files({.files = {found}}, {.options = spec.options,
+                                                     .masked = spec.masked,
+                                                     .any_mask = !spec.masked.empty(),
+                                                     .resources = planning.resources});
   std::set<std::string> names;
-  for (const Column& column : table.columns()) {
+  for (const Column& column : table->columns()) {
     if (!column.child) names.insert(fold(column.name));
   }
   return names;
@@ -39,7 +40,7 @@ std::vector<Data> group_files(const TableSpec& all, const Planning& planning) {
     Data data;
   };
   std::vector<Group> groups;
-  for (const FoundFile& found : locate(all.where, all.masked)) {
+  for (const FoundFile& found : find_files(all.where, all.masked).files) {
     std::string pattern = stem_of(found.file->path);
     std::erase_if(pattern, is_digit);
     auto group = std::ranges::find(groups, pattern, &Group::pattern);

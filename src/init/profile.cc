@@ -32,10 +32,10 @@ struct Asked {
 /// `guessed` is from the first rows, so an untyped column may turn out to be of a wider kind.
 std::vector<Kind> kinds_to_try(Kind guessed, bool untyped) {
   if (has_bytes(guessed)) return {};
-  if (guessed == Kind::Missing) return untyped ? std::vector{Kind::Decimal, Kind::Timestamp} : std::vector<Kind>();
-  const bool is_widest = guessed == Kind::Decimal || guessed == Kind::Timestamp || guessed == Kind::Boolean;
+  if (guessed == Kind::Missing) return untyped ? std::vector{kAnyNumber, Kind::Timestamp} : std::vector<Kind>();
+  const bool is_widest = guessed == kAnyNumber || guessed == Kind::Timestamp || guessed == Kind::Boolean;
   if (!untyped || is_widest) return {guessed};
-  return {guessed, guessed == Kind::Integer ? Kind::Decimal : Kind::Timestamp};
+  return {guessed, guessed == Kind::Integer ? kAnyNumber : Kind::Timestamp};
 }
 
 bool may_hold_text(const ColumnProfile& profile) {
@@ -72,7 +72,7 @@ void read_answers(const Asked& asked, const std::vector<Metric>& measured, Colum
     profile.kind = profile.distinct == 0 ? Kind::Missing : Kind::Text;
   for (const auto& [kind, least, greatest] : asked.readings) {
     if (measured[least].unreadable > 0 || profile.distinct == 0) continue;
-    profile.kind = kind == Kind::Float ? Kind::Decimal : kind;
+    profile.kind = kind == Kind::Float ? kAnyNumber : kind;
     profile.least = measured[least].figure().value();
     profile.greatest = measured[greatest].figure().value();
     return;

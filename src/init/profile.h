@@ -16,7 +16,7 @@ struct ColumnProfile {
   size_t position = 0;
   /// The profile of the struct or object that it is part of.
   std::optional<size_t> parent;
-  /// What every value can be read as: Integer, Decimal for any number, Boolean, Date, Timestamp, or else as it is
+  /// What every value can be read as: Integer, kAnyNumber, Boolean, Date, Timestamp, or else as it is
   /// stored.
   Kind kind = Kind::Text;
   /// Whether the source stores it as text or without a type.

@@ -38,7 +38,7 @@ void write_profile(Page& page, const TableProfile& table) {
     rows[0].push_back({heading, Ink::Faint});
   for (const ColumnProfile& column : table.columns) {
     rows.push_back({{column.name},
-                    {column.kind == Kind::Decimal ? "number" : std::string(to_string(column.kind))},
+                    {column.kind == kAnyNumber ? "number" : std::string(to_string(column.kind))},
                     {grouped(column.missing)},
                     {grouped(column.empty_strings)},
                     {grouped(column.distinct)},

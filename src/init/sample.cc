@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "init/assumed_header.h"
+#include "store/file_format.h"
 #include "suite/settings.h"
 #include "value/number.h"
 #include "value/spelling.h"
@@ -49,7 +50,7 @@ bool is_truly_one_column(const Sample& sample) {
 
 bool may_start_with_titles(const TableProfile& table, const Sample& sample) {
   const ReadOptions& options = table.spec.options;
-  if (!has_header_line(table.data->parts()[0].format) || !options.has_header || options.skip_rows > 0) return false;
+  if (!has_header_line(table.data->first_format()) || !options.has_header || options.skip_rows > 0) return false;
   return !header_fits(table, sample) && !is_truly_one_column(sample);
 }
 
@@ -98,11 +99,11 @@ std::vector<Spelling> number_spellings(const Sample& sample, const Locale& local
   std::vector<std::string_view> texts;
   bool is_needed = false;
   for (const std::vector<std::string>& column : sample.texts) {
-    const bool is_odd = is_oddly_spelled(column, Kind::Decimal, locale);
+    const bool is_odd = is_oddly_spelled(column, kAnyNumber, locale);
     if (is_odd) is_needed = true;
     if (is_odd || is_number(guess_kind(column, locale))) texts.insert(texts.end(), column.begin(), column.end());
   }
-  return is_needed ? spellings_of(texts, Kind::Decimal) : std::vector<Spelling>();
+  return is_needed ? spellings_of(texts, kAnyNumber) : std::vector<Spelling>();
 }
 
 /// Those that suit the first column that needs one.
@@ -195,7 +196,7 @@ Kind guess_kind(const std::vector<std::string>& texts, const Locale& locale) {
   if (texts.empty()) return Kind::Missing;
   if (std::ranges::any_of(texts, is_code_of_digits)) return Kind::Text;
   Arena unused;
-  for (const Kind kind : {Kind::Integer, Kind::Decimal, Kind::Boolean, Kind::Date, Kind::Timestamp}) {
+  for (const Kind kind : {Kind::Integer, kAnyNumber, Kind::Boolean, Kind::Date, Kind::Timestamp}) {
     const auto is_of_kind = [&](const std::string& text) {
       return read_as(Value::of(Kind::Cell, text), kind, locale, unused).present();
     };

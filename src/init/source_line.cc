@@ -72,7 +72,7 @@ bool wildcards_suffice(const TableProfile& table, const Texts& masked) {
   if (widened.locations == table.spec.where.locations) return false;
   widened.locations = without_repeats(std::move(widened.locations));
   try {
-    return locate(widened, masked).size() == table.data->parts().size();
+    return find_files(widened, masked).files.size() == table.data->parts().size();
   } catch (const Error&) {
     return false;
   }

@@ -29,7 +29,7 @@ struct TableSpec {
   std::string quarantine;
   /// A count if that is set, else the share.
   std::optional<uint64_t> max_quarantined_rows;
-  Share max_quarantined_share{Value::of(Kind::Decimal, 1, 1), "10%"};
+  Share max_quarantined_share{Value::decimal(1, 1), "10%"};
   std::vector<Check> checks;
 };
 
