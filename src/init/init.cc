@@ -43,7 +43,8 @@ Lines reading_lines(const TableProfile& table, const Options& options) {
     const bool is_written_below = name == "null_values" && !null_values.empty();
     if (!is_written_below) lines.push_back(without_variables(setting_line(setting_from_text(name, text))));
   }
-  for (const std::string& line : table.setting_lines) lines.push_back(without_variables(line));
+  for (const SettingLine& line : table.setting_lines)
+    lines.push_back((line.is_suggestion ? "# " : "") + without_variables(line.text));
   // These name fields in keys, where `${` is no variable and takes no escape.
   lines.insert(lines.end(), null_values.begin(), null_values.end());
   return lines;

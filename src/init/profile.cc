@@ -120,6 +120,19 @@ void measure_columns(TableProfile& table, const Sample& sample, const Resources&
   for (size_t i = 0; i < asked.size(); ++i) read_answers(asked[i], measurements.measures, table.columns[i]);
 }
 
+TableProfile profile_as_specified(TableSpec spec, bool header_is_stated, const Planning& planning) {
+  TableProfile table{std::move(spec), header_is_stated};
+  const Sample sample = open_with_needed_options(table, planning);
+  require_related_headers(table);
+  table.columns = columns_to_profile(table);
+  declare_null_words(table, sample, planning.resources);
+  table.make_binder(planning.now);
+  measure_columns(table, sample, planning.resources);
+  find_columns_of_every_file(table);
+  spread_privacy(table);
+  return table;
+}
+
 }  // namespace
 
 void TableProfile::make_binder(const Value& now) {
@@ -142,24 +155,15 @@ ScanMetrics measure_all(const Plan& plan, const Resources& resources) {
 }
 
 TableProfile profile_table(TableSpec spec, bool header_is_stated, const Planning& planning) {
-  TableProfile table{std::move(spec), header_is_stated};
-  const Sample sample = open_with_needed_options(table, planning);
-  require_related_headers(table);
-  table.columns = columns_to_profile(table);
-  declare_null_words(table, sample, planning.resources);
-  table.make_binder(planning.now);
-  measure_columns(table, sample, planning.resources);
-  find_columns_of_every_file(table);
-  spread_privacy(table);
-  const auto names_empty_rows = [](const std::string& note) {
-    return note.find("skip_empty_rows") != std::string::npos;
-  };
-  if (table.columns.size() < 2 || std::ranges::none_of(table.data->notes(), names_empty_rows)) return table;
-  table.spec.options.skip_empty_rows = true;
-  TableProfile again = profile_table(table.spec, header_is_stated, planning);
-  std::erase_if(table.setting_lines, [](const std::string& line) { return line.starts_with('#'); });
-  again.setting_lines.insert(again.setting_lines.begin(), table.setting_lines.begin(), table.setting_lines.end());
-  again.setting_lines.emplace_back("skip_empty_rows: true");
+  TableProfile first = profile_as_specified(std::move(spec), header_is_stated, planning);
+  // In a table of one column, an empty row is a missing value.
+  if (first.columns.size() < 2 || first.data->empty_rows() == 0) return first;
+  first.spec.options.skip_empty_rows = true;
+  TableProfile again = profile_as_specified(first.spec, header_is_stated, planning);
+  // What was adopted is not found a second time, but what was only suggested is.
+  std::erase_if(first.setting_lines, [](const SettingLine& line) { return line.is_suggestion; });
+  again.setting_lines.insert(again.setting_lines.begin(), first.setting_lines.begin(), first.setting_lines.end());
+  again.setting_lines.push_back({"skip_empty_rows: true"});
   return again;
 }
 

@@ -48,13 +48,20 @@ struct ColumnProfile {
   double churn = 0;
 };
 
+/// A line of a suite about how to read a table.
+struct SettingLine {
+  std::string text;
+  /// Whether it is only put to the user, in a comment.
+  bool is_suggestion = false;
+};
+
 struct TableProfile {
   /// With the reading options that the data needs.
   TableSpec spec;
   /// Whether the user said if there is a header, so that it is not in doubt.
   bool header_is_stated = false;
-  /// Those options but `null_values`, as lines of a suite, and comments about any that it may need.
-  std::vector<std::string> setting_lines;
+  /// Those options but `null_values`, and any others that it may need.
+  std::vector<SettingLine> setting_lines;
   std::unique_ptr<Table> data;
   std::unique_ptr<Binder> binder;
   uint64_t rows = 0;

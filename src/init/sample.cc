@@ -31,7 +31,11 @@ void open(TableProfile& table, const Planning& planning) {
 void adopt(TableProfile& table, const std::string& line) {
   const Node setting = parse_yaml(line, "").children.at(0);
   find_setting(setting).apply(setting, "", table.spec);
-  table.setting_lines.push_back(line);
+  table.setting_lines.push_back({line});
+}
+
+void suggest(TableProfile& table, const std::string& line) {
+  table.setting_lines.push_back({.text = line, .is_suggestion = true});
 }
 
 /// Whether the line that was taken for the header names several columns, and most records have as many cells.
@@ -123,9 +127,9 @@ void choose_spelling(TableProfile& table, const std::vector<Spelling>& found, st
     for (const std::string& line : found[0].settings) adopt(table, line);
     return;
   }
-  table.setting_lines.push_back(format("# The {} can be read in more than one way. Keep the right one:", of_what));
+  suggest(table, format("The {} can be read in more than one way. Keep the right one:", of_what));
   for (const Spelling& spelling : found) {
-    for (const std::string& line : spelling.settings) table.setting_lines.push_back("# " + line);
+    for (const std::string& line : spelling.settings) suggest(table, line);
   }
 }
 
