@@ -68,8 +68,9 @@ Drafts DbtFreshness::checks() const {
 Draft DbtFreshness::check(const Node& limit) const {
   if (!is_given(field_)) fail("with no `loaded_at_field`, only the warehouse knows the time");
   refuse_jinja(*field_);
-  Draft draft = fresh(dbt_column(field_->as_text()), ledger_.required(limit, "count").as_count(),
-                      ledger_.required(limit, "period").as_text());
+  const std::string& unit = ledger_.required(limit, "period").as_text();
+  const std::string age = age_of(ledger_.required(limit, "count").as_count(), unit);
+  Draft draft = fresh(dbt_column(field_->as_text()), age);
   if (is_given(filter_)) draft.where(sql_fragment(filter_->as_text()));
   return draft;
 }

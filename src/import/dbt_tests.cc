@@ -19,7 +19,9 @@ constexpr std::string_view kHarmlessSettings =
 constexpr std::string_view kHarmlessInConstraint = "name warn_unenforced warn_unsupported";
 
 Draft relationship(Given& given) {
-  return foreign_key({given.column()}, given.relation("to"), {given.column("field")});
+  const std::string to = given.column("field");
+  const std::string table = given.relation("to");
+  return foreign_key({given.column()}, table, {to});
 }
 
 Drafts relationship_where(Given& given) {
@@ -34,9 +36,21 @@ Drafts expression_is_true(Given& given) {
   return {satisfies(sql_fragment(subject + given.get("expression").as_text())).where(given.condition("condition"))};
 }
 
+Drafts accepted_values(Given& given) {
+  const Values values = given.values("values", "quote");
+  return {in_set(given.column(), values)};
+}
+
+Drafts not_accepted_values(Given& given) {
+  const Values values = given.values("values", "quote");
+  return {not_in_set(given.column(), values)};
+}
+
 Drafts accepted_range(Given& given) {
   const bool strict = !given.flag("inclusive", true);
-  return {in_range(given.column(), given.bound("min_value", strict), given.bound("max_value", strict))};
+  const Bound high = given.bound("max_value", strict);
+  const Bound low = given.bound("min_value", strict);
+  return {in_range(given.column(), low, high)};
 }
 
 Drafts not_empty_string(Given& given) {
@@ -45,19 +59,21 @@ Drafts not_empty_string(Given& given) {
 }
 
 Drafts not_null_proportion(Given& given) {
-  return {
-      with_share(Draft("not_null", given.column()), {given.get("at_least").as_text()}, given.bound("at_most", false))};
+  const Bound most = given.bound("at_most", false);
+  const Bound least{given.get("at_least").as_text()};
+  return {with_share(Draft("not_null", given.column()), least, most)};
 }
 
 Drafts recency(Given& given) {
   if (given.flag("ignore_time_component", false)) fail("`ignore_time_component` has no counterpart");
-  return {fresh(given.column("field"), given.get("interval").as_count(), given.get("datepart").as_text())};
+  const std::string age = max_age_of(given);
+  return {fresh(given.column("field"), age)};
 }
 
 constexpr Translation kTests[] = {
     {"not_null", [](Given& g) -> Drafts { return {Draft("not_null", g.column())}; }},
     {"unique", [](Given& g) -> Drafts { return {unique({g.column()}, "skip_any")}; }},
-    {"accepted_values", [](Given& g) -> Drafts { return {in_set(g.column(), g.values("values", "quote"))}; }},
+    {"accepted_values", accepted_values},
     {"relationships", [](Given& g) -> Drafts { return {relationship(g)}; }},
     {"dbt_utils.relationships_where", relationship_where},
     {"dbt_utils.expression_is_true", expression_is_true},
@@ -65,8 +81,7 @@ constexpr Translation kTests[] = {
     {"dbt_utils.not_empty_string", not_empty_string},
     {"dbt_utils.not_null_proportion", not_null_proportion},
     {"dbt_utils.recency", recency},
-    {"dbt_utils.not_accepted_values",
-     [](Given& g) -> Drafts { return {not_in_set(g.column(), g.values("values", "quote"))}; }},
+    {"dbt_utils.not_accepted_values", not_accepted_values},
     {"dbt_utils.unique_combination_of_columns",
      [](Given& g) -> Drafts { return {unique(g.columns("combination_of_columns"), "equal")}; }},
     {"dbt_utils.at_least_one",
@@ -215,8 +230,9 @@ Drafts translate_dbt_constraint(const Node& constraint, const Node* column, Ledg
   if (type == "not_null") return {Draft("not_null").on(fields)};
   if (type == "unique") return {unique(fields, "skip_any")};
   if (type == "primary_key") return {Draft("not_null").on(fields), unique(fields, "skip_any")};
-  if (type == "foreign_key") return {foreign_key(fields, given.relation("to"), given.columns("to_columns"))};
-  fail("dbt has no constraint of type {}", quote(type));
+  if (type != "foreign_key") fail("dbt has no constraint of type {}", quote(type));
+  const Texts to = given.columns("to_columns");
+  return {foreign_key(fields, given.relation("to"), to)};
 }
 
 }  // namespace sluice::importing

@@ -123,9 +123,11 @@ Draft with_count_range(Draft draft, const Bound& low, const Bound& high) {
   return draft;
 }
 
-Draft fresh(const std::string& field, uint64_t count, const std::string& unit) {
-  return Draft("freshness", field).set("max_age", counted(count, lower(unit)));
+Draft fresh(const std::string& field, const std::string& max_age) {
+  return Draft("freshness", field).set("max_age", max_age);
 }
+
+std::string age_of(uint64_t count, const std::string& unit) { return counted(count, lower(unit)); }
 
 std::string finds(const std::string& field, const std::string& pattern) {
   if (pattern.find("{,") != std::string::npos) fail("RE2 does not read `{{,n}}` as a repeat; write `{{0,n}}`");

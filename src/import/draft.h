@@ -71,8 +71,9 @@ Draft inside(const std::string& field, const Bound& bound, End end);
 Draft foreign_key(const Texts& fields, const std::string& table, const Texts& to);
 /// Gives `min` and `max` to a rule whose figure is a whole number.
 Draft with_count_range(Draft draft, const Bound& low, const Bound& high);
-/// The newest time is at most `count` of a unit such as `hour` old.
-Draft fresh(const std::string& field, uint64_t count, const std::string& unit);
+Draft fresh(const std::string& field, const std::string& max_age);
+/// `2 hours`, for a unit such as `HOUR`.
+std::string age_of(uint64_t count, const std::string& unit);
 
 /// The condition that the pattern is found anywhere in the field.
 std::string finds(const std::string& field, const std::string& pattern);

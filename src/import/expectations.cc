@@ -21,7 +21,8 @@ Bound high(Given& given) {
 Values value_set(Given& given) { return given.values("value_set", "quote_values"); }
 
 Drafts count_between(Draft draft, Given& given) {
-  return {with_count_range(std::move(draft), low(given), high(given))};
+  const Bound most = high(given);
+  return {with_count_range(std::move(draft), low(given), most)};
 }
 
 Drafts count_equal(Draft draft, Given& given) {
@@ -103,6 +104,17 @@ Draft values_in_set(Given& given) {
   return satisfies(format("{} IS NOT NULL AND {}", sql_name(field), value_set(given).hold(sql_name(field))));
 }
 
+Drafts values_not_in_set(Given& given) {
+  const Values values = value_set(given);
+  return {not_in_set(given.column(), values)};
+}
+
+Drafts values_between(Given& given) {
+  const Bound upper = high(given);
+  const Bound lower = low(given);
+  return {in_range(given.column(), lower, upper)};
+}
+
 std::string finds_pattern(Given& given, const std::string& pattern) {
   if (given.is_dbt() && !given.flag("is_raw", false) && pattern.find(R"(\\)") != std::string::npos)
     fail("warehouses differ on whether two backslashes stand for one");
@@ -129,7 +141,8 @@ bool on_all(Given& given) {
 }
 
 Drafts matching(Given& given, std::string_view key, PatternTest test) {
-  return {satisfies(sql_join(pattern_tests(given, key, test), on_all(given) ? "AND" : "OR"))};
+  const bool needs_all = on_all(given);
+  return {satisfies(sql_join(pattern_tests(given, key, test), needs_all ? "AND" : "OR"))};
 }
 
 Drafts not_matching(Given& given, std::string_view key, PatternTest test) {
@@ -186,7 +199,8 @@ Drafts pair_in_set(Given& given) {
   Texts choices;
   for (const Node& values : given.get("value_pairs_set").children) {
     if (!values.is_list() || values.children.size() != 2) fail("each pair must be a list of two values");
-    choices.push_back(equals(0, values) + " AND " + equals(1, values));
+    const std::string second = equals(1, values);
+    choices.push_back(equals(0, values) + " AND " + second);
   }
   return across(given, pair, sql_join(choices, "OR"));
 }
@@ -252,6 +266,30 @@ Draft distinct_count(Given& given) {
   return {"distinct_count", given.column()};
 }
 
+Drafts distinct_count_inside(Given& given, End end) {
+  const Bound bound{.text = given.get("value").as_text(), .strict = true};
+  const Draft draft = distinct_count(given);
+  return {end == End::Lower ? with_count_range(draft, bound, {}) : with_count_range(draft, {}, bound)};
+}
+
+Drafts compound_key(Given& given) {
+  const std::string nulls = ignored_rows(given);
+  return no_clashes(given, given.columns("column_list"), nulls);
+}
+
+Drafts share_of_filled(Given& given) {
+  const Bound most = high(given);
+  const Bound least = low(given);
+  return {with_share(Draft("not_null", given.column()), least, most)};
+}
+
+/// The rows that pass `unique` are one for each distinct value.
+Drafts share_of_distinct(Given& given) {
+  const Bound most = high(given);
+  const Bound least = low(given);
+  return {with_share(unique({given.column()}, "skip_any"), least, most)};
+}
+
 Draft contains_set(Given& given) {
   if (given.flag("parse_strings_as_datetimes", false)) fail("`parse_strings_as_datetimes` has no counterpart");
   if (given.is_dbt() && !given.flag("quote_values", true) && !Values::of(given.get("value_set")).is_sql)
@@ -262,7 +300,7 @@ Draft contains_set(Given& given) {
 /// A time in the future is no sign of recent data there.
 Drafts recent_data(Given& given) {
   const std::string field = given.column();
-  Draft draft = fresh(field, given.get("interval").as_count(), given.get("datepart").as_text());
+  Draft draft = fresh(field, max_age_of(given));
   return {draft.where(format("CAST({} AS timestamp) <= now()", sql_name(field)))};
 }
 
@@ -282,8 +320,8 @@ constexpr Translation kExpectations[] = {
     {"column_values_to_not_be_null", [](Given& g) -> Drafts { return {Draft("not_null", g.column())}; }},
     {"column_values_to_be_null", [](Given& g) -> Drafts { return {satisfies(sql_name(g.column()) + " IS NULL")}; }},
     {"column_values_to_be_in_set", [](Given& g) -> Drafts { return {values_in_set(g)}; }},
-    {"column_values_to_not_be_in_set", [](Given& g) -> Drafts { return {not_in_set(g.column(), value_set(g))}; }},
-    {"column_values_to_be_between", [](Given& g) -> Drafts { return {in_range(g.column(), low(g), high(g))}; }},
+    {"column_values_to_not_be_in_set", values_not_in_set},
+    {"column_values_to_be_between", values_between},
     {"column_value_lengths_to_be_between", [](Given& g) { return count_between(Draft("length", g.column()), g); }},
     {"column_value_lengths_to_equal", [](Given& g) { return count_equal(Draft("length", g.column()), g); }},
     {"column_values_to_match_regex", [](Given& g) { return matching(g, "regex", finds_pattern); }},
@@ -304,8 +342,7 @@ constexpr Translation kExpectations[] = {
     {"select_column_values_to_be_unique_within_record", unique_within_row},
 
     {"column_values_to_be_unique", [](Given& g) { return no_clashes(g, {g.column()}, "skip_any"); }},
-    {"compound_columns_to_be_unique",
-     [](Given& g) { return no_clashes(g, g.columns("column_list"), ignored_rows(g)); }},
+    {"compound_columns_to_be_unique", compound_key},
     {"column_min_to_be_between", [](Given& g) { return aggregate(g, "min"); }},
     {"column_max_to_be_between", [](Given& g) { return aggregate(g, "max"); }},
     {"column_sum_to_be_between", [](Given& g) { return aggregate(g, "sum"); }},
@@ -313,18 +350,13 @@ constexpr Translation kExpectations[] = {
     {"column_stdev_to_be_between", [](Given& g) { return aggregate(g, "stddev"); }},
     {"column_unique_value_count_to_be_between", [](Given& g) { return count_between(distinct_count(g), g); }},
     {"column_distinct_count_to_equal", [](Given& g) { return count_equal(distinct_count(g), g); }},
-    {"column_distinct_count_to_be_greater_than",
-     [](Given& g) -> Drafts { return {with_count_range(distinct_count(g), {g.get("value").as_text(), true}, {})}; }},
-    {"column_distinct_count_to_be_less_than",
-     [](Given& g) -> Drafts { return {with_count_range(distinct_count(g), {}, {g.get("value").as_text(), true})}; }},
+    {"column_distinct_count_to_be_greater_than", [](Given& g) { return distinct_count_inside(g, End::Lower); }},
+    {"column_distinct_count_to_be_less_than", [](Given& g) { return distinct_count_inside(g, End::Upper); }},
     {"column_distinct_values_to_be_in_set", [](Given& g) -> Drafts { return {values_in_set(g)}; }},
     {"column_distinct_values_to_contain_set", [](Given& g) -> Drafts { return {contains_set(g)}; }},
     {"column_distinct_values_to_equal_set", [](Given& g) -> Drafts { return {values_in_set(g), contains_set(g)}; }},
-    {"column_proportion_of_non_null_values_to_be_between",
-     [](Given& g) -> Drafts { return {with_share(Draft("not_null", g.column()), low(g), high(g))}; }},
-    // The rows that pass `unique` are one for each distinct value.
-    {"column_proportion_of_unique_values_to_be_between",
-     [](Given& g) -> Drafts { return {with_share(unique({g.column()}, "skip_any"), low(g), high(g))}; }},
+    {"column_proportion_of_non_null_values_to_be_between", share_of_filled},
+    {"column_proportion_of_unique_values_to_be_between", share_of_distinct},
     {"row_values_to_have_recent_data", recent_data},
 };
 
@@ -336,6 +368,11 @@ Drafts translate_expectation(std::string_view name, Given& given) {
   });
   if (found == std::end(kExpectations)) fail(kNoRule);
   return found->make(given);
+}
+
+std::string max_age_of(Given& given) {
+  const std::string& unit = given.get("datepart").as_text();
+  return age_of(given.get("interval").as_count(), unit);
 }
 
 Draft with_share(Draft draft, const Bound& least, const Bound& most) {

@@ -17,6 +17,9 @@ struct Translation {
 /// if there are none.
 Drafts translate_expectation(std::string_view name, Given& given);
 
+/// From `interval` and `datepart`.
+std::string max_age_of(Given& given);
+
 /// Asks that the share of rows that pass be from `least` to `most`.
 Draft with_share(Draft draft, const Bound& least, const Bound& most);
 

@@ -98,8 +98,8 @@ class OdcsImporter {
       const Key key = resolve(element != nullptr ? *element : ledger_.required(root_, "slaDefaultElement"));
       if (!key.declared || key.fields.size() != 1) fail("its `element` is not one property of the contract's schema");
       writer_.begin_table(key.table);
-      const std::string age = ledger_.required(level, "value").as_text() + ledger_.required(level, "unit").as_text();
-      return Drafts{Draft("freshness", key.fields[0]).set("max_age", age)};
+      const std::string& unit = ledger_.required(level, "unit").as_text();
+      return Drafts{fresh(key.fields[0], ledger_.required(level, "value").as_text() + unit)};
     });
   }
 

@@ -62,8 +62,10 @@ std::string from_comparison(const Node& condition, Ledger& ledger) {
   const std::string sign =
       chosen(ledger.required(condition, "operator"), {"in", "not_in", "==", "!=", "<", "<=", ">", ">="});
   const Node& parameter = ledger.required(condition, "parameter");
-  if (sign != "in" && sign != "not_in")
-    return pandas_comparison(column_of(condition, ledger), sign, sql_value(parameter));
+  if (sign != "in" && sign != "not_in") {
+    const std::string value = sql_value(parameter);
+    return pandas_comparison(column_of(condition, ledger), sign, value);
+  }
   if (std::ranges::any_of(parameter.children, &Node::is_null)) fail("null cannot be compared with");
   const std::string test = Values::of(parameter).hold(column_of(condition, ledger));
   return sign == "in" ? test : sql_not_true(test);
@@ -75,9 +77,10 @@ std::string filter_of(const Node& condition, const std::string& parser, Ledger& 
   if (!condition.is_map()) return condition.as_text().empty() ? "" : from_text(condition.text, parser);
   const std::string& type = ledger.required(condition, "type").as_text();
   if (type == "comparison") return from_comparison(condition, ledger);
-  if (type == "nullity")
-    return column_of(condition, ledger) +
-           (ledger.required(condition, "is_null").as_boolean() ? " IS NULL" : " IS NOT NULL");
+  if (type == "nullity") {
+    const bool is_null = ledger.required(condition, "is_null").as_boolean();
+    return column_of(condition, ledger) + (is_null ? " IS NULL" : " IS NOT NULL");
+  }
   if (type == "pass_through")
     return from_text(ledger.required(condition, "pass_through_filter").as_text(), parser.empty() ? "pandas" : parser);
   if (type != "and" && type != "or") fail("a row condition of type {} has no counterpart", quote(type));
