@@ -90,7 +90,6 @@ Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::strin
   Check check{.spec = std::move(spec)};
   const Node& given = check.spec.arguments;
   check.rule = &find_rule(check.spec.rule);
-  check.id = check.spec.id;
   check.place = given.place();
   require_keys_of_rule(given, *check.rule);
   const Arguments arguments(*check.rule, given, zone);

@@ -19,8 +19,6 @@ struct Check {
   const Rule* rule = nullptr;
   Claim claim;
   std::string name;
-  /// The same as `spec.id`.
-  std::string id;
   std::string description;
   ExprPtr filter;
   std::string filter_text;

@@ -72,7 +72,6 @@ Check CheckList::build(size_t position, const Zone& zone, const std::vector<std:
   if (!expanded_[position]) return build_check(written_[position], zone, masked);
   Check check = build_check(*expanded_[position], zone, masked);
   check.spec = written_[position];
-  check.id = check.spec.id;
   return check;
 }
 
