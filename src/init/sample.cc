@@ -16,15 +16,13 @@ namespace sluice {
 namespace {
 
 void open(TableProfile& table, const Planning& planning) {
-  table.data = open_table(table.spec,
-                          {.options = table.spec.options,
-                           .other_fields = table.spec.masked,
-                           .masked = table.spec.masked,
-                           .any_mask = !table.spec.masked.empty(),
-                           .every_column = true,
-                           .resources = planning.resources,
-                           .sessions = planning.sessions.get()},
-                          table.spec.masked);
+  table.data = open_table(table.spec, {.options = table.spec.options,
+                                       .other_fields = table.spec.masked,
+                                       .masked = table.spec.masked,
+                                       .any_mask = !table.spec.masked.empty(),
+                                       .every_column = true,
+                                       .resources = planning.resources,
+                                       .sessions = planning.sessions.get()});
   table.make_binder(planning.now);
 }
 
