@@ -62,8 +62,4 @@ std::unique_ptr<Table> open_files(const FileListing& listing, const OpenRequest&
   return std::make_unique<Table>(std::move(parts), listing.passed_over);
 }
 
-Table::Table(const std::vector<FoundFile>& files, const OpenRequest& open_request)
-    : Table(std::move(
-          *open_files({files, files.empty() ? std::vector<std::string>() : files[0].passed_over}, open_request))) {}
-
 }  // namespace sluice

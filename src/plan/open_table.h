@@ -1,8 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "suite/suite.h"
 #include "table/table.h"
@@ -11,10 +9,5 @@ namespace sluice {
 
 /// Opens a table's files, frame or database, through its provider.
 std::unique_ptr<Table> open_table(const TableSpec& spec, const OpenRequest& open_request);
-
-inline std::unique_ptr<Table> open_table(const TableSpec& spec, const OpenRequest& open_request,
-                                         const std::vector<std::string>& /*masked*/) {
-  return open_table(spec, open_request);
-}
 
 }  // namespace sluice

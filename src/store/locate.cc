@@ -182,7 +182,7 @@ bool location_would_read(const std::string& location, const std::string& prefix,
   try {
     walk_folder(prefix + pattern.root, pattern, visit);
   } catch (const fs::filesystem_error&) {
-    // Then locate() fails too, and says why.
+    // Then find_files() fails too, and says why.
     return matched;
   }
   return matched;
@@ -204,12 +204,6 @@ FileListing find_files(const TableLocation& where, const std::vector<std::string
   for (const Finder::Found& found : finder.found) listing.files.push_back({found.file, partition_of(found.typed)});
   std::ranges::sort(listing.passed_over);
   return listing;
-}
-
-std::vector<FoundFile> locate(const TableLocation& where, const std::vector<std::string>& masked) {
-  FileListing listing = find_files(where, masked);
-  if (!listing.files.empty()) listing.files[0].passed_over = std::move(listing.passed_over);
-  return listing.files;
 }
 
 bool would_read(const TableLocation& where, const std::string& path) {

@@ -16,8 +16,6 @@ namespace sluice {
 struct FoundFile {
   std::shared_ptr<const File> file;
   Partition partition;
-  /// Set on the first: the files that were passed over although they may hold rows.
-  std::vector<std::string> passed_over;
 };
 
 struct FileListing {
@@ -29,9 +27,8 @@ struct FileListing {
 
 /// The files' names hide the values of `masked` partition folders.
 FileListing find_files(const TableLocation& where, const std::vector<std::string>& masked);
-std::vector<FoundFile> locate(const TableLocation& where, const std::vector<std::string>& masked);
 
-/// Whether locate() would find a file at this local path, which need not exist yet. A relative `path` starts from the
+/// Whether find_files() would find a file at this local path, which need not exist yet. A relative `path` starts from the
 /// working folder.
 bool would_read(const TableLocation& where, const std::string& path);
 

@@ -37,7 +37,6 @@ class Table {
 
   /// Matches the columns of opened files by name. `passed_over` is as in FileListing.
   Table(std::vector<Part> files, std::vector<std::string> passed_over);
-  Table(const std::vector<FoundFile>& files, const OpenRequest& open_request);
   explicit Table(std::shared_ptr<Source> source);
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
