@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "expr/pattern.h"
@@ -67,8 +68,11 @@ class Loosener {
       case Op::Search:
       case Op::Matches:
         return any_of({expr, match(expr->op, call(Op::Trim, {args[0]}), "(?i)" + expr->text)});
-      default:
+      case Op::Less:
+      case Op::Greater:
         return expr;
+      default:
+        unreachable();
     }
   }
 

@@ -4,27 +4,34 @@
 #include <cstring>
 
 namespace sluice {
+namespace {
+
+void apply_filter(const uint8_t* __restrict wanted, size_t count, uint8_t* __restrict outcomes) {
+  for (size_t i = 0; i < count; ++i) {
+    const uint8_t otherwise = wanted[i] == kUndecidable ? uint8_t{kUndecidable} : kSkipped;
+    outcomes[i] = wanted[i] == kTrue ? outcomes[i] : otherwise;
+  }
+}
+
+void skip_marked(const uint8_t* __restrict marks, size_t count, uint8_t* __restrict outcomes) {
+  for (size_t i = 0; i < count; ++i) outcomes[i] = marks[i] != 0 ? kSkipped : outcomes[i];
+}
+
+}  // namespace
 
 const uint8_t* Rows::select(const uint8_t* truths, const ExprPtr& filter) {
   if (truths != nullptr && !filter && malformed == nullptr && excluded == nullptr) return truths;
   const size_t count = size;
-  const uint8_t* __restrict wanted = filter ? evaluator.truths(*filter) : nullptr;
-  uint8_t* __restrict out = selected_.room(count);
+  const uint8_t* wanted = filter ? evaluator.truths(*filter) : nullptr;
+  uint8_t* out = selected_.room(count);
   if (truths != nullptr) {
     std::memcpy(out, truths, count);
   } else {
     std::memset(out, kTrue, count);
   }
-  if (wanted != nullptr) {
-    for (size_t i = 0; i < count; ++i) {
-      const uint8_t otherwise = wanted[i] == kUndecidable ? uint8_t{kUndecidable} : kSkipped;
-      out[i] = wanted[i] == kTrue ? out[i] : otherwise;
-    }
-  }
-  for (const uint8_t* __restrict absent : {malformed, excluded}) {
-    if (absent == nullptr) continue;
-    for (size_t i = 0; i < count; ++i) out[i] = absent[i] != 0 ? kSkipped : out[i];
-  }
+  if (wanted != nullptr) apply_filter(wanted, count, out);
+  if (malformed != nullptr) skip_marked(malformed, count, out);
+  if (excluded != nullptr) skip_marked(excluded, count, out);
   return out;
 }
 
