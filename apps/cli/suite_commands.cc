@@ -9,7 +9,7 @@
 #include "import/import.h"
 #include "init/init.h"
 #include "report/escape.h"
-#include "store/staged.h"
+#include "store/local/staged_file.h"
 
 namespace sluice {
 namespace {
