@@ -56,7 +56,7 @@ docs: build
 
 bench: build tools-env
 	$(call environment,.conda-rivals,environments/rivals.yml)
-	$(call compile,release,build,bench_library)
+	$(call compile,release,build,bench_library bench_shortcuts)
 	python bench/run.py $(CASES)
 
 conformance: build

@@ -5,9 +5,10 @@
 #include <map>
 
 #include "base/added_columns.h"
+#include "base/os/descriptor.h"
 #include "exec/sql/sql_source.h"
 #include "gate/gate.h"
-#include "publish/publish.h"
+#include "publish/failed_rows.h"
 #include "sluice/run.h"
 
 namespace sluice {
@@ -75,7 +76,8 @@ MaskedFields Run::masks(const Data& data) const {
 }
 
 void Run::write_failed_rows(const std::string& path, std::function<void(const Progress&)> on_progress) const {
-  const Descriptor out(path, O_WRONLY | O_CREAT | O_EXCL, path);
+  const Descriptor file(path, O_WRONLY | O_CREAT | O_EXCL, path);
+  DescriptorOutput out(file);
   const MeasuredRows& kept = kept_rows();
   const Resources resources{.on_progress = std::move(on_progress)};
   cancellable([&] { sluice::write_failed_rows(kept.suite, kept.measured->failed_rows(), path, out, resources); });

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "context/run_context.h"
 #include "gate/quarantine.h"
 #include "sluice/run.h"
 

@@ -1,13 +1,11 @@
 #include "gate/stage.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 
 #include "gate/aftermath.h"
 #include "publish/existing.h"
 #include "report/format.h"
+#include "store/store.h"
 
 namespace sluice {
 namespace {
@@ -30,9 +28,7 @@ std::string dry_run_note(const PlannedTable& table, uint64_t published, uint64_t
 void require_could_be_staged(const std::string& path, const std::vector<std::string>& masked) {
   if (path.empty()) return;
   const Place place(path, masked);
-  std::filesystem::path folder = place.target.parent_path();
-  while (access(folder.c_str(), F_OK) != 0 && errno == ENOENT) folder = folder.parent_path();
-  if (access((folder / "").c_str(), W_OK | X_OK) != 0) fail_errno("cannot write " + place.name);
+  store_of(place).require_could_stage(place);
 }
 
 bool could_not_run(const Result& found) { return !found.errors().empty(); }

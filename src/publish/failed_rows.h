@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "base/os/descriptor.h"
 #include "base/output_stream.h"
 #include "plan/planner.h"
 #include "table/failed_rows.h"
@@ -17,11 +16,5 @@ void require_failed_rows_format(const std::string& path);
 /// Writes each table's failed rows, masked, in the format that `path` names.
 void write_failed_rows(const PlannedSuite& suite, const std::vector<FailedRows>& failed, const std::string& path,
                        OutputStream& out, const Resources& resources);
-
-inline void write_failed_rows(const PlannedSuite& suite, const std::vector<FailedRows>& failed, const std::string& path,
-                              const Descriptor& file, const Resources& resources) {
-  DescriptorOutput out(file);
-  write_failed_rows(suite, failed, path, out, resources);
-}
 
 }  // namespace sluice

@@ -12,11 +12,11 @@
 #include <map>
 #include <numeric>
 
+#include "api/sql_script.h"
 #include "base/text.h"
 #include "expr/lexer.h"
 #include "formats/open_files.h"
 #include "formats/parquet/snappy.h"
-#include "gate/sql_script.h"
 #include "import/import.h"
 #include "result/json.h"
 #include "suite/suite.h"
