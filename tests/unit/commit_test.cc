@@ -12,6 +12,7 @@
 #include <set>
 #include <sstream>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/os/file_system.h"
@@ -52,7 +53,7 @@ class StrikingFileSystem final : public os::FileSystem {
   }
   /// The blow comes halfway.
   std::error_code write(int fd, std::string_view bytes) override {
-    FileSystem::write(fd, bytes.substr(0, bytes.size() / 2));
+    std::ignore = FileSystem::write(fd, bytes.substr(0, bytes.size() / 2));
     return strikes("write") ? kFull : FileSystem::write(fd, bytes.substr(bytes.size() / 2));
   }
   std::error_code resize(const Path& path, uint64_t size) override {

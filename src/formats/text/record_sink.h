@@ -20,7 +20,7 @@ class RecordSink {
   /// Records that follow each other in memory go out in one piece, so `record` must last until flush().
   void add(std::string_view record) {
     const bool continues_run = framing_.between.empty() && record.data() == run_.data() + run_.size();
-    if (!continues_run) start_run(record.data());
+    if (!continues_run) start_run(record);
     run_ = {run_.data(), run_.size() + record.size()};
   }
   void flush() {
@@ -33,11 +33,11 @@ class RecordSink {
   }
 
  private:
-  void start_run(const char* start) {
+  void start_run(std::string_view first) {
     flush();
     if (has_records_) write(framing_.between);
     has_records_ = true;
-    run_ = {start, 0};
+    run_ = first.substr(0, 0);
   }
 
   /// A CR and an LF that were apart would read as one line end, so the first is completed.

@@ -1,5 +1,7 @@
 #include "store/local/access.h"
 
+#include <tuple>
+
 #include "base/os/file_status.h"
 #include "base/os/file_system.h"
 
@@ -22,8 +24,8 @@ std::optional<Access> Access::of(const fs::path& path) {
 
 void Access::give_to(int fd) const {
   const std::error_code problem = os::file_system().set_owner(fd, owner, group);
-  if (problem) os::file_system().set_owner(fd, kSameOwner, group);
-  os::file_system().set_mode(fd, mode);
+  if (problem) std::ignore = os::file_system().set_owner(fd, kSameOwner, group);
+  std::ignore = os::file_system().set_mode(fd, mode);
 }
 
 FolderAccess::FolderAccess(const fs::path& folder) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <tuple>
 
 #include "base/fail.h"
 #include "base/os/file_system.h"
@@ -41,11 +42,11 @@ void remove_if_unlocked(const fs::path& copy) {
 }
 
 void unprotect_folders(const fs::path& top) {
-  os::file_system().unprotect(top);
+  std::ignore = os::file_system().unprotect(top);
   std::error_code problem;
   std::error_code ignored;
   for (fs::recursive_directory_iterator entry(top, problem), end; !problem && entry != end; entry.increment(problem)) {
-    if (fs::is_directory(entry->symlink_status(ignored))) os::file_system().unprotect(entry->path());
+    if (fs::is_directory(entry->symlink_status(ignored))) std::ignore = os::file_system().unprotect(entry->path());
   }
 }
 
@@ -86,7 +87,7 @@ void remove_copy(const fs::path& copy) {
   const std::error_code problem = os::file_system().remove_tree(copy);
   if (problem != std::errc::permission_denied) return;
   unprotect_folders(copy);
-  os::file_system().remove_tree(copy);
+  std::ignore = os::file_system().remove_tree(copy);
 }
 
 void remove_unlocked_copies(const std::vector<Place>& places) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <tuple>
 
 #include "base/fail.h"
 #include "base/os/file_system.h"
@@ -35,7 +36,7 @@ class LocalStore final : public Store {
     return std::make_unique<StagedFolder>(place);
   }
 
-  void remove_file(const Place& place) const override { os::file_system().remove_file(place.target); }
+  void remove_file(const Place& place) const override { std::ignore = os::file_system().remove_file(place.target); }
 
   [[nodiscard]] std::unique_ptr<PlaceLock> try_to_lock(const Place& place) const override {
     return take_lock_file(place);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "base/fail.h"
@@ -37,14 +38,14 @@ class LockFile final : public PlaceLock {
   LockFile(fs::path path, FileLock lock, bool was_marked)
       : path_(std::move(path)), lock_(std::move(lock)), was_marked_(was_marked), is_marked_(was_marked) {}
   ~LockFile() override {
-    if (!is_marked_) os::file_system().remove_file(path_);
+    if (!is_marked_) std::ignore = os::file_system().remove_file(path_);
   }
 
   [[nodiscard]] bool was_marked() const override { return was_marked_; }
 
   void set_mark(bool unfinished) override {
     is_marked_ = unfinished;
-    os::file_system().resize(path_, unfinished ? 1 : 0);
+    std::ignore = os::file_system().resize(path_, unfinished ? 1 : 0);
   }
 
  private:

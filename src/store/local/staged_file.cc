@@ -1,5 +1,6 @@
 #include "store/local/staged_file.h"
 
+#include <tuple>
 #include <utility>
 
 #include "base/assert.h"
@@ -19,7 +20,7 @@ StagedFile::StagedFile(Place place) : place_(std::move(place)) {
 }
 
 StagedFile::~StagedFile() {
-  if (!copy_.empty()) os::file_system().remove_file(copy_);
+  if (!copy_.empty()) std::ignore = os::file_system().remove_file(copy_);
 }
 
 void StagedFile::create() {
@@ -81,9 +82,9 @@ void StagedFile::commit_keeping(const fs::path& kept) {
     commit();
   } catch (const Error&) {
     if (is_linked) {
-      files.remove_file(kept);
+      std::ignore = files.remove_file(kept);
     } else {
-      files.rename(kept, place_.target);
+      std::ignore = files.rename(kept, place_.target);
     }
     throw;
   }

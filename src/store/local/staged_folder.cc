@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <ranges>
+#include <tuple>
 #include <utility>
 
 #include "base/assert.h"
@@ -28,14 +29,14 @@ StagedFolder::StagedFolder(Place place) : place_(std::move(place)) {
   try {
     create_folder({}, Access::of(place_.target));
   } catch (const Error&) {
-    os::file_system().remove_file(holder_);
+    std::ignore = os::file_system().remove_file(holder_);
     throw;
   }
 }
 
 StagedFolder::~StagedFolder() {
   remove_copy(copy_);
-  os::file_system().remove_file(holder_);
+  std::ignore = os::file_system().remove_file(holder_);
 }
 
 void StagedFolder::give_access(const fs::path& relative, const Access& access) const {
@@ -113,7 +114,7 @@ void StagedFolder::commit_keeping(const fs::path& kept) {
   if (problem) fail("cannot keep what is at {}: {}", place_.name, problem.message());
   problem = os::file_system().exchange(kept, place_.target);
   if (!problem) return;
-  os::file_system().rename(kept, copy_);
+  std::ignore = os::file_system().rename(kept, copy_);
   fail_to_swap(problem);
 }
 
