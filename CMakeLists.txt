@@ -14,6 +14,7 @@ add_library(sluice SHARED ${core_sources})
 target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_include_directories(sluice SYSTEM PRIVATE ${boost_include})
 target_compile_features(sluice PUBLIC cxx_std_20)
+precompile_standard_headers(sluice)
 target_link_libraries(
   sluice
   PRIVATE sluice_internal

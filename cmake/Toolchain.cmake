@@ -15,7 +15,8 @@ endif()
 
 find_program(ccache_program ccache)
 if(ccache_program)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${ccache_program} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${ccache_program} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false
+                                  sloppiness=pch_defines,time_macros)
 endif()
 
 # What code inside the project gets, and its users do not.
@@ -24,3 +25,14 @@ target_include_directories(sluice_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(sluice_internal INTERFACE -Wall -Wextra -Werror=switch -Werror=return-type -Wno-missing-field-initializers
                                                  -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_options(sluice_internal INTERFACE LINKER:--as-needed LINKER:-Bsymbolic-functions)
+
+# Parsing these is a third of the time that most files take. clang-tidy does without, so it finds a missing include.
+function(precompile_standard_headers target)
+  set(headers algorithm array atomic deque filesystem functional map memory optional set span string string_view
+              unordered_map unordered_set variant vector)
+  list(TRANSFORM headers REPLACE "(.+)" "<\\1>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+  # ccache needs these to know a precompiled header by its content.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+                                           "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()
