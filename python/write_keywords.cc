@@ -85,7 +85,7 @@ struct Parts {
     if (const auto* check = std::get_if<Option::CheckArgument>(&option.target))
       check_arguments += format("    {}: ({}, {}),\n", name, quote(check->rule), quote(check->argument));
     if (!option.alias.empty()) aliases += format("    {}: {},\n", quote(option.alias), name);
-    if (option.in_python) keywords += format("    {}: {}\n", option.name, type.annotation);
+    keywords += format("    {}: {}\n", option.name, type.annotation);
   }
 
   std::string keywords;

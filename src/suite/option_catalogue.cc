@@ -161,8 +161,7 @@ Option option_for(const Setting& setting, Option::Group group) {
                 .group = group,
                 .target = Option::TableKey{setting.about.name},
                 .value_name = setting.type == Switch ? "" : "VALUE",
-                .help = setting.about.help,
-                .in_python = setting.in_python};
+                .help = setting.about.help};
   if (!setting.option_name.empty()) {
     option.name = setting.option_name;
     option.alias = setting.about.name;

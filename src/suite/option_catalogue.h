@@ -48,7 +48,6 @@ struct Option {
   std::string_view suite_help;
   /// Whether the report of a command line that does not parse needs it.
   bool salvaged = false;
-  bool in_python = true;
 };
 
 /// In the order of the help.

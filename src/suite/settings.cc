@@ -166,12 +166,10 @@ std::vector<Setting> make_settings() {
               [](const Node& node, Base, TableSpec& table) {
                 table.options.null_values_only_in_csv = value_chosen_by(node, kOnlyInCsv);
               })
-          .one_of(words_of(kOnlyInCsv))
-          .not_in_python(),
+          .one_of(words_of(kOnlyInCsv)),
       Setting(Reading, "exact_names", Switch,
               "A check must spell a column's name as the data does, in case and spacing.",
-              [](const Node& node, Base, TableSpec& table) { table.options.exact_names = node.as_boolean(); })
-          .not_in_python(),
+              [](const Node& node, Base, TableSpec& table) { table.options.exact_names = node.as_boolean(); }),
       Setting(Reading, "quoted_empty", Choice, "Whether `\"\"` in CSV is an empty text or a missing value.",
               [](const Node& node, Base, TableSpec& table) {
                 table.options.quoted_empty_is_missing = value_chosen_by(node, kQuotedEmptyIsMissing);
@@ -245,11 +243,6 @@ Setting& Setting::one_of(std::vector<std::string> words) {
 
 Setting& Setting::as_option(std::string_view name) {
   option_name = name;
-  return *this;
-}
-
-Setting& Setting::not_in_python() {
-  in_python = false;
   return *this;
 }
 

@@ -23,14 +23,12 @@ struct Setting {
   Setting& one_of(std::vector<std::string> words);
   /// For a key whose own name means something else to the command.
   Setting& as_option(std::string_view name);
-  Setting& not_in_python();
 
   Parameter about;
   Group group;
   OptionType type;
   Apply apply;
   std::string_view option_name;
-  bool in_python = true;
 };
 
 const std::vector<Setting>& all_settings();

@@ -13,7 +13,6 @@ from support import command
 FLAGS = {"--" + name.replace("_", "-") for name in FORMS}
 # Python takes the suite as an argument, and prints nothing.
 ONLY_OF_THE_COMMAND = {"--help", "--suite", "--format"}
-NOT_IN_PYTHON = {"exact_names", "null_values_in"}
 # For each way to convert a value, one that no option of that form takes.
 BAD_VALUES = {"switch": "perhaps", "count": "many", "path": False, "paths": False, "duration": "soon"}
 
@@ -34,7 +33,7 @@ def test_completion_offers_what_the_help_has(name):
 
 
 def test_python_has_a_typed_keyword_for_each():
-    assert set(Keywords.__annotations__) == FORMS.keys() - NOT_IN_PYTHON
+    assert set(Keywords.__annotations__) == FORMS.keys()
     assert set(ALIASES.values()) <= set(Keywords.__annotations__)
 
 
@@ -68,3 +67,10 @@ def test_flags_and_keywords_make_the_same_checks():
         "unique(id)": "failed",
         "row_count": "failed",
     }
+
+
+def test_exact_names_is_a_keyword():
+    frame = pa.table({"ID": [1]})
+    assert sluice.check(frame, not_null="id").success
+    with pytest.raises(sluice.Error, match='"id"'):
+        sluice.check(frame, not_null="id", exact_names=True)
