@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/fail.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -64,7 +65,7 @@ std::string_view after_user(std::string_view location) {
 /// Whether the whole of a text is one location, whose passwords may then hold spaces.
 bool is_location(std::string_view text) {
   constexpr char kPairs[] = R"([^\s;]*(?:[\s;]+\w+=[^\s;]*)*[\s;]+(?i:password|pwd)=)";
-  static const RE2 start(std::string(kScheme) + "|" + kPairs, RE2::Latin1);
+  static const RE2 start(format("{}|{}", kScheme, kPairs), RE2::Latin1);
   return RE2::Consume(&text, start);
 }
 
@@ -100,7 +101,7 @@ std::string hide_passwords(std::string_view text) {
   const bool may_hold_key = text.find('=') != kNone && text.find_first_of("?&; ") != kNone;
   if (!may_hold_user && !may_hold_key) return std::string(text);
   if (is_location(text)) return without_passwords(text);
-  static const RE2 url(std::string("(") + kScheme + R"(\S*))", RE2::Latin1);
+  static const RE2 url(format(R"(({}\S*))", kScheme), RE2::Latin1);
   std::string shown;
   const char* copied = text.data();
   std::string_view found;
