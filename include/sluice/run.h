@@ -22,7 +22,7 @@ struct RunRequest {
   bool failing_rows = false;
   /// To quarantine in memory, with no `quarantine` path, and ask for the rows set aside afterwards.
   bool split = false;
-  /// Called when the run can no longer be cancelled, just before the first destination changes.
+  /// Called when the run can no longer be cancelled, just before its outputs are committed.
   std::function<void()> on_commit;
 };
 
@@ -67,6 +67,7 @@ class Run {
  public:
   [[nodiscard]] const Result& result() const { return result_; }
 
+  /// For rows in memory. Throws Error unless the RunRequest asked for rows.
   [[nodiscard]] FrameRows rows(const Data& data, RowChoice choice) const;
   /// A query for all rows of an engine's table, in which `_failed_checks` is empty for those that are not chosen.
   [[nodiscard]] std::string rows_sql(const Data& data, RowChoice choice) const;

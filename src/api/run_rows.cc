@@ -23,6 +23,12 @@ std::optional<size_t> table_of(const PlannedSuite& suite, const Data& data) {
   return std::nullopt;
 }
 
+/// Otherwise a few examples, or no rows, would be taken for all that fail.
+void require_all_rows_are_known(const PlannedSuite& suite, size_t table) {
+  require_collectable(suite.tables[table]);
+  if (!suite.plan.keeps_all_rows) fail("the run kept only its first failing rows; set RunRequest::failing_rows");
+}
+
 FrameRows as_frame_rows(const FailedRows& failed) {
   const std::vector<RowId> ids = failed.rows().first();
   FrameRows rows;
@@ -52,6 +58,7 @@ FrameRows Run::rows(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
   const std::optional<size_t> table = table_of(kept.suite, data);
   if (!table) return {};
+  require_all_rows_are_known(kept.suite, *table);
   if (choice == RowChoice::SetAside) return as_frame_rows(kept.quarantine.tables[*table].rows);
   return as_frame_rows(kept.measured->failed_rows(*table));
 }
@@ -76,9 +83,11 @@ MaskedFields Run::masks(const Data& data) const {
 }
 
 void Run::write_failed_rows(const std::string& path, std::function<void(const Progress&)> on_progress) const {
+  const MeasuredRows& kept = kept_rows();
+  require_failed_rows_format(path);
+  for (size_t table = 0; table < kept.suite.tables.size(); ++table) require_all_rows_are_known(kept.suite, table);
   const Descriptor file(path, O_WRONLY | O_CREAT | O_EXCL, path);
   DescriptorOutput out(file);
-  const MeasuredRows& kept = kept_rows();
   const Resources resources{.on_progress = std::move(on_progress)};
   cancellable([&] { sluice::write_failed_rows(kept.suite, kept.measured->failed_rows(), path, out, resources); });
 }

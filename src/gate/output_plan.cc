@@ -150,11 +150,6 @@ std::string_view kind_of_unpublishable(const Table& table) {
        table.spec.name, kind_of_unpublishable(*table.data));
 }
 
-void require_collectable(const PlannedTable& table) {
-  if (table.data && table.data->residence() == Residence::Engine)
-    fail("the rows of {} are never collected; write the frame that `failed_rows()` gives", table.spec.name);
-}
-
 /// Nothing if there is no such path, or if the rows are in no file that could go there.
 std::optional<Destination> admit_destination(const PlannedTable& table, const std::string& path,
                                              const std::vector<std::string>& fields,

@@ -195,6 +195,11 @@ void write_table(const PlannedTable& table, const FailedRows& failed, const Fail
 
 }  // namespace
 
+void require_collectable(const PlannedTable& table) {
+  if (table.data && table.data->residence() == Residence::Engine)
+    fail("the rows of {} are never collected; write the frame that `failed_rows()` gives", table.spec.name);
+}
+
 void require_failed_rows_format(const std::string& path) {
   const std::optional<FileFormat> named = format_by_name(path);
   if (!named || !has_row_writer(*named)) fail("failed rows go to a .csv, .jsonl or .parquet file");
