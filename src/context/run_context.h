@@ -7,7 +7,7 @@
 
 namespace sluice {
 
-/// What a run takes from its surroundings, fixed as it starts. Runs in one process each have their own.
+/// What a run takes from its surroundings. Runs in one process each have their own.
 struct RunContext {
   Variables variables;
   /// The time that checks take for the present.

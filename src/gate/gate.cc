@@ -34,6 +34,7 @@ class Gate {
         data_(data),
         options_(options),
         request_(request),
+        named_paths_(parsed_suite_, data, options),
         report_{.scan = scan_starting_at(started_, options), .dry_run = options.dry_run} {}
 
   FinishedRun run_stages() {
@@ -43,7 +44,7 @@ class Gate {
 
     rows_->suite = plan_run(parsed_suite_, data_, options_, request_, context);
     const PlannedSuite& suite = rows_->suite;
-    const OutputPlan plan(suite, options_, named_paths(), {suite_path_, history.path()});
+    const OutputPlan plan(suite, options_, named_paths_, {suite_path_, history.path()});
     const Baselines baselines = history.read_baselines(suite, report_.warnings);
 
     const MeasuredSuite& measured = rows_->measured.emplace(measure_suite(suite, resources));
@@ -74,19 +75,18 @@ class Gate {
   Result give_up(const std::string& why, const Options& options) {
     if (history_) history_->retract();
     Result result = as_failure(present(rows_->suite, report_), why, committed_);
-    result.error = leave_failure(result, suite_path_, named_paths(), rows_->suite, options);
+    result.error = leave_failure(result, suite_path_, named_paths_, rows_->suite, options);
     return result;
   }
 
  private:
-  [[nodiscard]] NamedPaths named_paths() const { return {parsed_suite_, data_, options_}; }
-
   const Value started_ = clock_now();
   const std::string& suite_path_;
   const ParsedSuite parsed_suite_;
   const std::vector<Data>& data_;
   const Options& options_;
   const RunRequest& request_;
+  const NamedPaths named_paths_;
 
   std::optional<RunHistory> history_;
   std::shared_ptr<MeasuredRows> rows_ = std::make_shared<MeasuredRows>();

@@ -1,4 +1,4 @@
-// The stage that writes every output out of sight, and locks the destinations. No destination changes yet.
+// The stage that writes every output out of sight, and locks the destinations. Nothing is committed yet.
 #pragma once
 
 #include <cstdint>

@@ -5,13 +5,15 @@
 namespace sluice {
 namespace {
 
+bool all_are_unreadable(const RowsFailed& rows) { return rows.unreadable == rows.failed; }
+
 /// The message for each kind of finding.
 class Wording {
  public:
   Wording(const Check& check, const Evidence& evidence) : check_(check), unreadable_(evidence.unreadable) {}
 
   std::string operator()(const RowsFailed& rows) const {
-    if (unreadable_ && rows.unreadable == rows.failed) return unreadable_rows();
+    if (unreadable_ && all_are_unreadable(rows)) return unreadable_rows();
     std::string message = format("{} in {} of {} asserted records{}{}", check_.claim.message, rows.failed,
                                  rows.asserted, check_.claim.message_end, filter_suffix(check_));
     if (!unreadable_) return message;
@@ -55,8 +57,8 @@ std::string message_of(const Finding& finding, const Check& check, const Evidenc
 }
 
 std::string statement_of(const RowsFailed& rows, const Check& check, const Evidence& evidence) {
-  const bool all_are_unreadable = evidence.unreadable && rows.unreadable == rows.failed;
-  return all_are_unreadable ? evidence.unreadable->cause : check.claim.message;
+  if (evidence.unreadable && all_are_unreadable(rows)) return evidence.unreadable->cause;
+  return check.claim.message;
 }
 
 std::string filter_suffix(const Check& check) {
