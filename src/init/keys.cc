@@ -190,9 +190,9 @@ void choose_composite_key(const TableProfile& table, Keys& keys, const Resources
     const std::vector<Columns> tries = keys_to_try(parts, size, table);
     Plan plan{{{table.spec.name, table.data.get()}}};
     for (const Columns& key : tries) table.plan_measure(plan, {Uniqueness{columns_of(names_of(key))}});
-    const ScanMetrics measurements = measure_all(plan, resources);
+    const ScanMetrics metrics = measure_all(plan, resources);
     for (size_t i = 0; i < tries.size(); ++i) {
-      if (measurements.measures[i].failed > 0) continue;
+      if (metrics.measures[i].failed > 0) continue;
       if (keys.grain.empty()) {
         keys.grain = names_of(tries[i]);
       } else {
@@ -234,9 +234,9 @@ void find_links(const TableProfile& child, Keys& keys, const TableProfile& paren
     plan.measures.push_back(lookup_of(child, field, parent, key));
   }
   if (candidates.empty()) return;
-  const ScanMetrics measurements = measure_all(plan, resources);
+  const ScanMetrics metrics = measure_all(plan, resources);
   for (size_t i = 0; i < candidates.size(); ++i) {
-    if (measurements.measures[i].failed == 0) keys.links.push_back({candidates[i]->name, parent.spec.name, key.name});
+    if (metrics.measures[i].failed == 0) keys.links.push_back({candidates[i]->name, parent.spec.name, key.name});
   }
 }
 

@@ -53,10 +53,10 @@ void declare_null_words(TableProfile& table, const Sample& sample, const Resourc
     asked.emplace_back(&profile, table.plan_measure(plan, {Predicate{negation(is_missing(column(profile.name)))}}));
   }
   if (asked.empty() || table.spec.options.null_values) return;
-  const ScanMetrics measurements = measure_all(plan, resources);
+  const ScanMetrics metrics = measure_all(plan, resources);
   for (const auto& [profile, measure] : asked) {
     // A column that has its `null_values` reports no words.
-    const std::set<std::string> met = doubtful_words_in(measurements.measures[measure]);
+    const std::set<std::string> met = doubtful_words_in(metrics.measures[measure]);
     if (met.empty()) continue;
     const bool is_code =
         !profile->personal && met.contains("NA") && holds_codes(profile->name, sample.texts[profile->position]);

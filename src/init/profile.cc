@@ -114,10 +114,10 @@ void measure_columns(TableProfile& table, const Sample& sample, const Resources&
     take_first_impression(table, sample.texts[column.position], column);
     asked.push_back(ask(table, column, plan));
   }
-  const ScanMetrics measurements = measure_all(plan, resources);
-  table.malformed = measurements.measures[well_formed].failed;
-  table.rows = measurements.tables[0].rows - table.malformed;
-  for (size_t i = 0; i < asked.size(); ++i) read_answers(asked[i], measurements.measures, table.columns[i]);
+  const ScanMetrics metrics = measure_all(plan, resources);
+  table.malformed = metrics.measures[well_formed].failed;
+  table.rows = metrics.tables[0].rows - table.malformed;
+  for (size_t i = 0; i < asked.size(); ++i) read_answers(asked[i], metrics.measures, table.columns[i]);
 }
 
 TableProfile profile_as_specified(TableSpec spec, bool header_is_stated, const Planning& planning) {
@@ -147,11 +147,11 @@ size_t TableProfile::plan_measure(Plan& plan, Measure measure) const {
 }
 
 ScanMetrics measure_all(const Plan& plan, const Resources& resources) {
-  ScanMetrics measurements = execute(plan, resources);
-  for (const Metric& measured : measurements.measures) {
+  ScanMetrics metrics = execute(plan, resources);
+  for (const Metric& measured : metrics.measures) {
     if (!measured.error.empty()) throw Error(measured.error);
   }
-  return measurements;
+  return metrics;
 }
 
 TableProfile profile_table(TableSpec spec, bool header_is_stated, const Planning& planning) {

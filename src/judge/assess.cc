@@ -18,7 +18,7 @@ Kind kind_of_first_field(const PlannedTable& table, const PlannedCheck& check) {
 std::optional<FigureUnreadable> find_unreadable(const PlannedSuite& suite, const PlannedCheck& check,
                                                 const Facts& facts) {
   for (size_t i = 0; i < check.measures.size(); ++i) {
-    const Metric& metric = *facts.measured[i];
+    const Metric& metric = *facts.metrics[i];
     if (metric.unreadable == 0) continue;
     const size_t table = suite.plan.measures[check.measures[i]].table;
     return FigureUnreadable{suite.tables[table].spec.name, metric.unreadable, metric.asserted};
@@ -46,14 +46,13 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
                         .lacks_rows = metric.asserted == 0};
   if (!within_tolerance(check, metric))
     assessment.finding = RowsFailed{metric.failed, metric.asserted, metric.unreadable};
-  if (!check.claim.report) {
+  if (!check.claim.own_counts) {
     assessment.figures.counts.emplace_back("missing_rows", metric.missing);
     return assessment;
   }
-  CheckResult reported;
-  check.claim.report(metric, kind_of_first_field(table, planned), reported);
-  assessment.figures.counts = std::move(reported.counts);
-  assessment.notes = std::move(reported.notes);
+  OwnCounts own = check.claim.own_counts(metric, kind_of_first_field(table, planned));
+  assessment.figures.counts = std::move(own.counts);
+  assessment.notes = std::move(own.notes);
   return assessment;
 }
 
@@ -61,7 +60,7 @@ Assessment assess_figure(const PlannedSuite& suite, const PlannedCheck& check, c
   Judgement judgement = check.check->claim.judge(facts);
   Assessment assessment{
       .figures = {.observed = shown(judgement.observed, check.masked), .observed_count = judgement.observed.as_count()},
-      .lacks_rows = facts.measured[0]->asserted == 0 && needs_rows(suite, check),
+      .lacks_rows = facts.metrics[0]->asserted == 0 && needs_rows(suite, check),
       .absent_fields = std::move(judgement.absent_fields)};
   if (const std::optional<FigureUnreadable> unreadable = find_unreadable(suite, check, facts)) {
     assessment.finding = *unreadable;

@@ -96,7 +96,7 @@ std::vector<std::string> FailingRow::highlight() {
   if (unreadable_) return unreadable_columns();
   std::vector<std::string> names;
   for (size_t i = 0; i < check_.columns.size(); ++i) {
-    if (check_.faults.empty() || row_.value(*check_.faults[i]).exact != 0)
+    if (check_.at_fault.empty() || row_.value(*check_.at_fault[i]).exact != 0)
       names.push_back(table_.data->columns()[check_.columns[i]].name);
   }
   return names;

@@ -58,7 +58,7 @@ class CheckPlanner {
       for (const std::string& name : column_names(measure.value())) {
         if (measured.masks.touches(name)) planned.masked = true;
       }
-      for (const ExprPtr& fault : claim.faults) planned.faults.push_back(table_.binder->bind(fault));
+      for (const ExprPtr& fault : claim.at_fault) planned.at_fault.push_back(table_.binder->bind(fault));
       if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other_keys(*lookup);
     }
     return measures;

@@ -20,8 +20,8 @@ struct PlannedCheck {
   std::vector<size_t> measures;
   /// The columns that the claim's fields mean.
   std::vector<size_t> columns;
-  /// Claim::faults, bound.
-  std::vector<ExprPtr> faults;
+  /// Claim::at_fault, bound.
+  std::vector<ExprPtr> at_fault;
   /// Whether its figures come from a masked field.
   bool masked = false;
   /// Whether it compares a masked field with values of its own, which nothing may show.

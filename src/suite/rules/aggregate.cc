@@ -25,14 +25,14 @@ Judgement judge_value(const std::string& subject, const Range& range, const Fact
   const Value figure = facts.figure();
   if (!figure.present()) {
     return Judgement::failed(
-        {}, format("{} cannot be computed from {}", subject, counted(facts.measured[0]->asserted, "value")));
+        {}, format("{} cannot be computed from {}", subject, counted(facts.metrics[0]->asserted, "value")));
   }
   if (range.holds(figure, facts.options.locale)) return Judgement::passed({figure});
   return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), range.describe()));
 }
 
 Judgement judge_share(const std::string& subject, const ShareRange& range, const Facts& facts) {
-  const Ratio ratio = facts.measured[0]->figure().ratio();
+  const Ratio ratio = facts.metrics[0]->figure().ratio();
   const Observed observed{facts.figure(), Observed::Origin::Share};
   if (ratio.whole == 0) return Judgement::failed(observed, format("{} cannot be computed from 0 records", subject));
   if (range.holds(ratio)) return Judgement::passed(observed);

@@ -18,8 +18,8 @@ Claim build(const Arguments& arguments) {
   if (arguments.find("max") != nullptr) claim.measures.push_back(distinct_keys(claim.fields, WordReading::Text));
   claim.judge = [range, key = key_name(claim.fields)](const Facts& facts) {
     // The count for `min` is reported if it fails, and otherwise the one for `max`.
-    uint64_t count = facts.measured.front()->distinct();
-    if (range.holds(Value::integer(count))) count = facts.measured.back()->distinct();
+    uint64_t count = facts.metrics.front()->distinct();
+    if (range.holds(Value::integer(count))) count = facts.metrics.back()->distinct();
     if (range.holds(Value::integer(count))) return Judgement::passed(Observed::count(count));
     return Judgement::failed(Observed::count(count),
                              format("{} has {}, not {}", key, counted(count, "distinct value"), range.describe()));

@@ -6,7 +6,7 @@ namespace {
 /// A clock or a time zone can be out by hours. A time further ahead than this is a placeholder or a mistake.
 constexpr Int128 kFurthestAhead = kNanosPerDay;
 
-// Positions in Facts::measured.
+// Positions in Facts::metrics.
 constexpr size_t kNewestOfAll = 0;
 constexpr size_t kNewestPlausible = 1;
 constexpr size_t kPlausibleTimes = 2;
@@ -27,10 +27,10 @@ Judgement judge_age(const std::string& field, const Value& max_age, const std::s
 }
 
 Judgement judge(const std::string& field, const Value& max_age, const std::string& typed, const Facts& facts) {
-  const bool left_some_out = facts.measured.size() > kNewestPlausible;
+  const bool left_some_out = facts.metrics.size() > kNewestPlausible;
   if (!left_some_out) return judge_age(field, max_age, typed, facts.figure(kNewestOfAll), facts);
   Judgement judgement = judge_age(field, max_age, typed, facts.figure(kNewestPlausible), facts);
-  const uint64_t left_out = facts.measured[kNewestOfAll]->asserted - facts.measured[kPlausibleTimes]->asserted;
+  const uint64_t left_out = facts.metrics[kNewestOfAll]->asserted - facts.metrics[kPlausibleTimes]->asserted;
   judgement.note = format("left out {} of {} more than a day ahead; `not_future` shows such rows",
                           counted(left_out, "value"), field);
   return judgement;

@@ -3,6 +3,17 @@
 namespace sluice {
 namespace {
 
+OwnCounts count_empty_strings(const Metric& metric, Kind first_field) {
+  const uint64_t rows = metric.tallied();
+  OwnCounts own{.counts = {{"empty_strings", rows}}};
+  if (rows == 0) return own;
+  const std::string_view in_text_files =
+      first_field == Kind::Cell ? " and `quoted_empty: missing` reads as missing" : "";
+  own.notes.push_back(format("met an empty string in {}; that is a value, which `not_empty` rejects{}",
+                             counted(rows, "row"), in_text_files));
+  return own;
+}
+
 Claim build(const Arguments& arguments) {
   const std::vector<std::string> fields = arguments.fields();
   std::vector<ExprPtr> missing;
@@ -16,15 +27,9 @@ Claim build(const Arguments& arguments) {
   Claim claim =
       each_row(fields, negation(any_of(missing)), subject + (fields.size() == 1 ? " has" : " have") + " no value");
   if (!are_few) claim.message_end = ": " + list_of(fields, 25);
-  claim.faults = missing;
+  claim.at_fault = missing;
   std::get<Predicate>(claim.measures[0].kind).tally = any_of(empty);
-  claim.report = [](const Metric& measured, Kind kind, CheckResult& result) {
-    result.counts.emplace_back("empty_strings", measured.tallied());
-    if (measured.tallied() == 0) return;
-    result.notes.push_back(format("met an empty string in {}; that is a value, which `not_empty` rejects{}",
-                                  counted(measured.tallied(), "row"),
-                                  kind == Kind::Cell ? " and `quoted_empty: missing` reads as missing" : ""));
-  };
+  claim.own_counts = count_empty_strings;
   return claim;
 }
 

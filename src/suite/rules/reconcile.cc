@@ -35,8 +35,8 @@ struct Comparison {
 Value figure_of(const Metric& metric) { return metric.asserted == 0 ? Value::integer(0) : metric.figure().value(); }
 
 Judgement judge(const Comparison& comparison, const Facts& facts) {
-  const Value ours = figure_of(*facts.measured[0]);
-  const Value theirs = figure_of(*facts.measured[1]);
+  const Value ours = figure_of(*facts.metrics[0]);
+  const Value theirs = figure_of(*facts.metrics[1]);
   const Observed observed{ours, comparison.origin};
   const Value gap = ours.present() && theirs.present() ? distance_between(ours, theirs) : Value{};
   if (gap.present() && comparison.tolerates(gap, theirs)) return Judgement::passed(observed);

@@ -8,12 +8,14 @@ Claim build(const Arguments& arguments) {
   const std::vector<std::string> values = arguments.values();
   Claim claim{{field}};
   // The rows that "fail" each of these are those that hold the value.
-  for (const std::string& value : values)
-    claim.measures.push_back({Predicate{negation(is_in(column(field), {value}))}});
+  for (const std::string& value : values) {
+    const Measure lacks_it{Predicate{negation(is_in(column(field), {value}))}};
+    claim.measures.push_back(lacks_it);
+  }
   claim.judge = [field, values](const Facts& facts) {
     std::vector<std::string> absent;
     for (size_t i = 0; i < values.size(); ++i) {
-      const uint64_t rows_with_it = facts.measured[i]->failed - facts.measured[i]->unreadable;
+      const uint64_t rows_with_it = facts.metrics[i]->failed - facts.metrics[i]->unreadable;
       if (rows_with_it == 0) absent.push_back(values[i]);
     }
     const Observed occurring = Observed::count(values.size() - absent.size());

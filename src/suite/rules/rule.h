@@ -24,7 +24,7 @@ class Table;
 /// What a rule about the whole table is given to judge.
 struct Facts {
   /// For each of Claim::measures, and then for each of Claim::further_measures if those were taken.
-  std::vector<const Metric*> measured;
+  std::vector<const Metric*> metrics;
   const Table& table;
   const ReadOptions& options;
   Value now;
@@ -33,7 +33,7 @@ struct Facts {
   /// Whether the figures come from a masked field.
   bool masked = false;
 
-  [[nodiscard]] Value figure(size_t measure = 0) const { return measured[measure]->figure().value(); }
+  [[nodiscard]] Value figure(size_t measure = 0) const { return metrics[measure]->figure().value(); }
   /// A figure for a message.
   [[nodiscard]] std::string show(const Value& figure) const { return masked ? "<masked>" : to_cell(figure).text; }
 };
@@ -79,6 +79,12 @@ struct Judgement {
   std::vector<std::string> absent_fields;
 };
 
+/// What a rule that counts rows reports besides those asserted and those that fail.
+struct OwnCounts {
+  std::vector<std::pair<std::string, uint64_t>> counts;
+  std::vector<std::string> notes;
+};
+
 /// What one check asserts.
 struct Claim {
   /// In the suite's order and spelling.
@@ -97,11 +103,11 @@ struct Claim {
   };
   std::vector<Quoted> quoted;
   /// For each field, true where it is one of those at fault. If empty, all are.
-  std::vector<ExprPtr> faults;
+  std::vector<ExprPtr> at_fault;
   /// A sentence about a failing row's value of the first field, or nothing. It must not repeat the value.
   std::function<std::string(const Value&)> remark;
-  /// Adds the rule's own counts and notes, in place of `missing_rows`.
-  std::function<void(const Metric&, Kind first_field, CheckResult&)> report;
+  /// If set, its counts stand in place of `missing_rows`.
+  std::function<OwnCounts(const Metric&, Kind first_field)> own_counts;
 
   // For a rule about the whole table:
   std::function<Judgement(const Facts&)> judge;

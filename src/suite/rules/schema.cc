@@ -177,7 +177,7 @@ Judgement judge(const Schema& schema, const Facts& facts) {
     const std::vector<size_t> found = index.matching(field.name);
     if (found.empty()) absent.push_back(field.name);
     if (found.size() != 1) continue;
-    std::string problem = type_problem(field, columns[found[0]], facts.measured[i]->failed);
+    std::string problem = type_problem(field, columns[found[0]], facts.metrics[i]->failed);
     if (!problem.empty()) problems.push_back(std::move(problem));
   }
   const Observed top_level = Observed::count(std::ranges::count(columns, false, &Column::child));

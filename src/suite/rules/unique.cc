@@ -29,18 +29,21 @@ Uniqueness uniqueness_of(const std::vector<std::string>& fields, const Arguments
   return uniqueness;
 }
 
+OwnCounts count_clashes(const Metric& metric, Nulls nulls) {
+  const Clashes& clashes = metric.clashes();
+  OwnCounts own{.counts = {{"duplicate_count", clashes.duplicate_count},
+                           {"rows_in_clashes", clashes.rows()},
+                           {"duplicated_values", clashes.duplicated_values}}};
+  if (nulls != Nulls::Equal) own.counts.emplace_back("missing_rows", metric.missing);
+  return own;
+}
+
 Claim build(const Arguments& arguments) {
   Claim claim{arguments.fields()};
   const Uniqueness uniqueness = uniqueness_of(claim.fields, arguments);
   claim.measures = {{uniqueness}};
   claim.message = key_name(claim.fields) + " is not unique";
-  claim.report = [skips = uniqueness.nulls != Nulls::Equal](const Metric& measured, Kind, CheckResult& result) {
-    const Clashes& clashes = measured.clashes();
-    result.counts = {{"duplicate_count", clashes.duplicate_count},
-                     {"rows_in_clashes", clashes.rows()},
-                     {"duplicated_values", clashes.duplicated_values}};
-    if (skips) result.counts.emplace_back("missing_rows", measured.missing);
-  };
+  claim.own_counts = [nulls = uniqueness.nulls](const Metric& metric, Kind) { return count_clashes(metric, nulls); };
   return claim;
 }
 

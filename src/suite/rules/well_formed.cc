@@ -6,7 +6,7 @@ namespace {
 Claim build(const Arguments& arguments) {
   if (arguments.find("filter") != nullptr) arguments.fail("a malformed record has no fields for a `filter` to read");
   Claim claim{.measures = {{WellFormed{}}}, .message = "the record is not well formed"};
-  claim.report = [](const Metric&, Kind, CheckResult&) {};
+  claim.own_counts = [](const Metric&, Kind) { return OwnCounts(); };
   return claim;
 }
 
