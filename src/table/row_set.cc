@@ -95,11 +95,15 @@ size_t find_marked(RowId from, std::span<const uint8_t> marks, uint8_t mark, uin
   size_t found = 0;
   size_t at = 0;
   for (; at + kWordBits <= marks.size(); at += kWordBits) {
-    for (uint64_t bits = bits_of(&marks[at], mark); bits != 0; bits &= bits - 1)
-      out[found++] = static_cast<uint16_t>(from + at + std::countr_zero(bits));
+    for (uint64_t bits = bits_of(&marks[at], mark); bits != 0; bits &= bits - 1) {
+      out[found] = static_cast<uint16_t>(from + at + std::countr_zero(bits));
+      ++found;
+    }
   }
   for (; at < marks.size(); ++at) {
-    if (marks[at] == mark) out[found++] = static_cast<uint16_t>(from + at);
+    if (marks[at] != mark) continue;
+    out[found] = static_cast<uint16_t>(from + at);
+    ++found;
   }
   return found;
 }

@@ -75,7 +75,8 @@ void give_ids(std::vector<Record>& rows, ExampleIds& ids) {
   for (Record& row : rows) {
     std::string content;
     for (const Record::Field& field : row.fields) content += to_json(to_cell(field.value)) + ",";
-    const int copy = ++copies[content];
+    int& copy = copies[content];
+    ++copy;
     const RowId next = row_id(kLastPart, ids.size());
     row.id = ids.try_emplace(format("{}{}", content, copy), next).first->second;
   }

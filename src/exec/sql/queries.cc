@@ -25,9 +25,47 @@ bool decides_nulls(const Expr& node) {
       // Any one argument can settle these, a constant too.
       return node.column == Expr::kManyColumns ||
              std::ranges::any_of(node.args, [](const ExprPtr& arg) { return arg->column == Expr::kNoColumn; });
-    default:
+    case Op::Column:
+    case Op::Now:
+    case Op::CurrentDate:
+    case Op::Not:
+    case Op::IsBlank:
+    case Op::IsReadable:
+    case Op::Equal:
+    case Op::NotEqual:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Greater:
+    case Op::GreaterEqual:
+    case Op::In:
+    case Op::Like:
+    case Op::ILike:
+    case Op::Search:
+    case Op::Matches:
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Modulo:
+    case Op::Negate:
+    case Op::Abs:
+    case Op::Round:
+    case Op::Concat:
+    case Op::Lower:
+    case Op::Upper:
+    case Op::Trim:
+    case Op::Length:
+    case Op::Substring:
+    case Op::Year:
+    case Op::Month:
+    case Op::Day:
+    case Op::Cast:
+    case Op::Read:
+    case Op::DateOf:
+    case Op::Localise:
       return false;
   }
+  unreachable();
 }
 
 /// Whether it is null exactly where one of its columns is.
