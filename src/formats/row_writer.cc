@@ -5,7 +5,6 @@
 #include "formats/csv/row_writer.h"
 #include "formats/formats.h"
 #include "formats/json/row_writer.h"
-#include "store/locate.h"
 #include "store/text_sink.h"
 
 namespace sluice {

@@ -6,9 +6,10 @@
 #include "base/text.h"
 #include "gate/named_paths.h"
 #include "publish/existing.h"
-#include "publish/publish.h"
+#include "publish/failed_rows.h"
 #include "publish/safety.h"
 #include "report/format.h"
+#include "store/store.h"
 
 namespace sluice {
 namespace {

@@ -16,6 +16,11 @@
 namespace sluice {
 namespace {
 
+bool has_outputs(const PlannedSuite& suite, const Options& options) {
+  const auto publishes = [](const PlannedTable& table) { return !table.spec.publish.empty(); };
+  return !options.reports.empty() || !options.failed_rows.empty() || std::ranges::any_of(suite.tables, publishes);
+}
+
 bool is_of(const NamedPaths::TableDestination& destination, const PlannedTable& table) {
   return destination.table.empty() || destination.table == table.spec.name;
 }
@@ -182,11 +187,6 @@ OutputPlan::OfTable plan_table(const PlannedTable& table, std::vector<std::strin
 }
 
 }  // namespace
-
-bool has_outputs(const PlannedSuite& suite, const Options& options) {
-  const auto publishes = [](const PlannedTable& table) { return !table.spec.publish.empty(); };
-  return !options.reports.empty() || !options.failed_rows.empty() || std::ranges::any_of(suite.tables, publishes);
-}
 
 OutputPlan::OutputPlan(const PlannedSuite& suite, const Options& options, const NamedPaths& named,
                        const std::vector<std::string>& other_inputs)

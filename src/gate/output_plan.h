@@ -10,8 +10,6 @@
 
 namespace sluice {
 
-bool has_outputs(const PlannedSuite& suite, const Options& options);
-
 struct OutputPlan {
   /// Throws Error for any output that is unsafe, or that could not be written whatever the verdict. `other_inputs` are
   /// files such as the suite's.

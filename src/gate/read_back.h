@@ -1,7 +1,7 @@
 // The stage that makes sure that a reader would find, in what is published, just the rows that passed.
 #pragma once
 
-#include "gate/outputs.h"
+#include "gate/output_plan.h"
 #include "gate/quarantine.h"
 
 namespace sluice {

@@ -4,7 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "store/locate.h"
+#include "store/location.h"
 
 namespace sluice {
 namespace {

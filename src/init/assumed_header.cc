@@ -6,7 +6,6 @@
 
 #include "init/personal.h"
 #include "store/file_format.h"
-#include "table/names.h"
 #include "value/number.h"
 #include "value/time.h"
 

@@ -4,7 +4,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "expr/apply.h"
 #include "value/convert.h"
 #include "value/spelling.h"
 #include "yaml/node.h"

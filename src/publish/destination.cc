@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/fail.h"
-#include "formats/split.h"
 #include "store/foreign_files.h"
 #include "store/store.h"
 

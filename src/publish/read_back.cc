@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/csv/read_back.h"
-#include "formats/split.h"
 #include "publish/part_changes.h"
 #include "store/encoding.h"
 #include "suite/rules/rule.h"

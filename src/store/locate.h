@@ -28,8 +28,8 @@ struct FileListing {
 /// The files' names hide the values of `masked` partition folders.
 FileListing find_files(const TableLocation& where, const std::vector<std::string>& masked);
 
-/// Whether find_files() would find a file at this local path, which need not exist yet. A relative `path` starts from the
-/// working folder.
+/// Whether find_files() would find a file at this local path, which need not exist yet. A relative `path` starts from
+/// the working folder.
 bool would_read(const TableLocation& where, const std::string& path);
 
 /// Whether reading a folder passes over this path below it.

@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "store/locate.h"
+#include "store/location.h"
 
 namespace sluice {
 namespace {

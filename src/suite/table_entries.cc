@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/os/file_status.h"
 #include "base/text.h"
-#include "store/locate.h"
+#include "store/location.h"
 #include "suite/rules/arguments.h"
 #include "suite/settings.h"
 

@@ -152,7 +152,10 @@ def test_each_meaningful_key_shows_in_the_outcome(tmp_path, make, seed):
             del at(lacking, path)[key]
             (tmp_path / "lacking.json").write_text(json.dumps(lacking))
             done = sluice("import", "lacking.json", cwd=tmp_path)
-            assert done.status != 0 or checks_in(done.out) != checks_in(whole.text), (path, key)
+            if done.status == 0:
+                assert checks_in(done.out) != checks_in(whole.text), (path, key)
+            else:
+                assert "lacking.json" in done.err, (path, key, done)
 
 
 @pytest.mark.parametrize(
