@@ -10,23 +10,28 @@
 #include "gate/gate.h"
 #include "publish/failed_rows.h"
 #include "sluice/run.h"
+#include "store/store.h"
 
 namespace sluice {
 namespace {
 
-/// Nothing if the run did not need that table.
-std::optional<size_t> table_of(const PlannedSuite& suite, const Data& data) {
+/// Nothing if the run did not need that table. For data that is not the run's, no rows and no masks would look safe.
+std::optional<size_t> table_of(const MeasuredRows& kept, const Data& data) {
   if (!data.source) fail("only the rows of a frame or of an engine's table can be asked for");
-  for (size_t table = 0; table < suite.tables.size(); ++table) {
-    if (suite.tables[table].spec.source == data.source) return table;
+  if (std::ranges::find(kept.given, data.source) == kept.given.end()) fail("the run was not given this data");
+  for (size_t table = 0; table < kept.suite.tables.size(); ++table) {
+    if (kept.suite.tables[table].spec.source == data.source) return table;
   }
   return std::nullopt;
 }
 
 /// Otherwise a few examples, or no rows, would be taken for all that fail.
-void require_all_rows_are_known(const PlannedSuite& suite, size_t table) {
-  require_collectable(suite.tables[table]);
-  if (!suite.plan.keeps_all_rows) fail("the run kept only its first failing rows; set RunRequest::failing_rows");
+void require_all_rows_are_known(const MeasuredRows& kept, size_t table) {
+  const PlannedTable& planned = kept.suite.tables[table];
+  const std::string& error = planned.data ? kept.measured->metrics.tables[table].error : planned.error;
+  if (!error.empty()) throw Error(error);
+  require_collectable(planned);
+  if (!kept.suite.plan.keeps_all_rows) fail("the run kept only its first failing rows; set RunRequest::failing_rows");
 }
 
 FrameRows as_frame_rows(const FailedRows& failed) {
@@ -56,16 +61,16 @@ const MeasuredRows& Run::kept_rows() const {
 
 FrameRows Run::rows(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
-  const std::optional<size_t> table = table_of(kept.suite, data);
+  const std::optional<size_t> table = table_of(kept, data);
   if (!table) return {};
-  require_all_rows_are_known(kept.suite, *table);
+  require_all_rows_are_known(kept, *table);
   if (choice == RowChoice::SetAside) return as_frame_rows(kept.quarantine.tables[*table].rows);
   return as_frame_rows(kept.measured->failed_rows(*table));
 }
 
 std::string Run::rows_sql(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
-  const std::optional<size_t> table = table_of(kept.suite, data);
+  const std::optional<size_t> table = table_of(kept, data);
   const SqlSource* source = data.source ? data.source->sql() : nullptr;
   if (source == nullptr) fail("only the rows of an engine's table can be had as SQL");
   const bool set_aside = choice == RowChoice::SetAside;
@@ -75,21 +80,27 @@ std::string Run::rows_sql(const Data& data, RowChoice choice) const {
 }
 
 MaskedFields Run::masks(const Data& data) const {
-  const PlannedSuite& suite = kept_rows().suite;
+  const MeasuredRows& kept = kept_rows();
   MaskedFields fields;
-  if (const std::optional<size_t> table = table_of(suite, data))
-    fields.masks_ = std::make_shared<Masks>(suite.tables[*table].masks);
+  if (const std::optional<size_t> table = table_of(kept, data))
+    fields.masks_ = std::make_shared<Masks>(kept.suite.tables[*table].masks);
   return fields;
 }
 
 void Run::write_failed_rows(const std::string& path, std::function<void(const Progress&)> on_progress) const {
   const MeasuredRows& kept = kept_rows();
   require_failed_rows_format(path);
-  for (size_t table = 0; table < kept.suite.tables.size(); ++table) require_all_rows_are_known(kept.suite, table);
+  for (size_t table = 0; table < kept.suite.tables.size(); ++table) require_all_rows_are_known(kept, table);
   const Descriptor file(path, O_WRONLY | O_CREAT | O_EXCL, path);
   DescriptorOutput out(file);
   const Resources resources{.on_progress = std::move(on_progress)};
-  cancellable([&] { sluice::write_failed_rows(kept.suite, kept.measured->failed_rows(), path, out, resources); });
+  try {
+    cancellable([&] { sluice::write_failed_rows(kept.suite, kept.measured->failed_rows(), path, out, resources); });
+  } catch (...) {
+    // Part of the rows would pass for all.
+    remove_file(Place(path));
+    throw;
+  }
 }
 
 AddedColumns added_columns_beside(const std::vector<std::string>& columns) {

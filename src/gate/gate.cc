@@ -42,6 +42,7 @@ class Gate {
     const Resources& resources = context.resources;
     RunHistory& history = history_.emplace(suite_path_, options_);
 
+    for (const Data& given : data_) rows_->given.push_back(given.source);
     rows_->suite = plan_run(parsed_suite_, data_, options_, request_, context);
     const PlannedSuite& suite = rows_->suite;
     const OutputPlan plan(suite, options_, named_paths_, {suite_path_, history.path()});

@@ -16,6 +16,8 @@ struct MeasuredRows {
   MeasuredRows(const MeasuredRows&) = delete;
   MeasuredRows& operator=(const MeasuredRows&) = delete;
 
+  /// The frames and engines' tables that the run was given, whether or not it needed them.
+  std::vector<std::shared_ptr<Source>> given;
   PlannedSuite suite;
   std::optional<MeasuredSuite> measured;
   Quarantine quarantine;

@@ -63,6 +63,15 @@ TEST(FinishedRun, RefusesRowsThatItWasNotAskedToKeep) {
   EXPECT_FALSE(std::filesystem::exists(path));
 }
 
+TEST(FinishedRun, RefusesDataThatItWasNotGiven) {
+  const Data data = frame_of({1, std::nullopt});
+  const Data twin = frame_of({1, std::nullopt});
+  const auto run = run_suite(kSuite, {data}, {.mask = {"n"}}, {.failing_rows = true});
+  EXPECT_TRUE(run.masks(data).covers("n"));
+  EXPECT_EQ(error_of([&] { return run.masks(twin); }), "the run was not given this data");
+  EXPECT_EQ(error_of([&] { return run.rows(twin, RowChoice::Failing); }), "the run was not given this data");
+}
+
 TEST(FinishedRun, RefusesSqlForAFrame) {
   const Data data = frame_of({1});
   const auto run = run_suite(kSuite, {data}, {}, {.failing_rows = true});
