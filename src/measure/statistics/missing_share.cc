@@ -59,7 +59,7 @@ const Statistic& missing_share_statistic() {
       .explanation =
           "`missing_share` counts the missing values instead: it is the share of the selected rows that `not_null` "
           "would fail, and the check fails if no row is selected. Its bounds are shares such as `5%` or `0.05`, and "
-          "compare exactly.",
+          "compare exactly. A word such as `NA` does not help to reach a lower bound.",
       .operand = operand,
       .new_state = state_made_of<MissingShare>,
       .ask = ask,

@@ -1,3 +1,4 @@
+#include "expr/word_reading.h"
 #include "suite/rules/rule.h"
 
 namespace sluice {
@@ -32,12 +33,31 @@ Judgement judge_value(const std::string& subject, const Range& range, const Fact
 }
 
 Judgement judge_share(const std::string& subject, const ShareRange& range, const Facts& facts) {
-  const Ratio ratio = facts.metrics[0]->figure().ratio();
-  const Observed observed{facts.figure(), Observed::Origin::Share};
-  if (ratio.whole == 0) return Judgement::failed(observed, format("{} cannot be computed from 0 records", subject));
-  if (range.holds(ratio)) return Judgement::passed(observed);
-  return Judgement::failed(observed, format("{} is {} ({} of {}), not {}", subject, range.show(ratio), ratio.part,
-                                            counted(ratio.whole, "record"), range.describe()));
+  // The first share that is out of range is reported, or else the last.
+  Observed observed;
+  for (size_t i = 0; i < facts.metrics.size(); ++i) {
+    const Ratio ratio = facts.metrics[i]->figure().ratio();
+    observed = {facts.figure(i), Observed::Origin::Share};
+    if (ratio.whole == 0) return Judgement::failed(observed, format("{} cannot be computed from 0 records", subject));
+    if (range.holds(ratio)) continue;
+    return Judgement::failed(observed, format("{} is {} ({} of {}), not {}", subject, range.show(ratio), ratio.part,
+                                              counted(ratio.whole, "record"), range.describe()));
+  }
+  return Judgement::passed(observed);
+}
+
+/// A word such as `NA` does not help to reach a lower bound, but counts against an upper one.
+std::vector<Measure> measures_of_share(const Statistic& statistic, const std::string& field,
+                                       const Arguments& arguments) {
+  const auto gives = [&](std::string_view key) { return arguments.find(key) != nullptr; };
+  std::vector<Measure> measures;
+  if (gives("min") || gives("exclusive_min")) {
+    const ExprPtr with_words_as_text = with_words(column(field), WordReading::Text);
+    measures.push_back(aggregate_of(statistic, statistic.operand(with_words_as_text, kAnyNumber)));
+  }
+  if (gives("max") || gives("exclusive_max"))
+    measures.push_back(aggregate_of(statistic, statistic.operand(column(field), kAnyNumber)));
+  return measures;
 }
 
 Claim build(const Arguments& arguments) {
@@ -45,15 +65,14 @@ Claim build(const Arguments& arguments) {
   const std::string& field = arguments.field();
   const std::string subject = format("the {} of {}", statistic.noun, field);
   Claim claim{{field}};
-  Kind kind_of_bounds = kAnyNumber;
   if (statistic.yields == Statistic::Yields::Share) {
     claim.judge = std::bind_front(judge_share, subject, arguments.share_range());
-  } else {
-    const Range range = bounds_of(statistic, arguments);
-    kind_of_bounds = range.kind();
-    claim.judge = std::bind_front(judge_value, subject, range);
+    claim.measures = measures_of_share(statistic, field, arguments);
+    return claim;
   }
-  claim.measures = {aggregate_of(statistic, statistic.operand(column(field), kind_of_bounds))};
+  const Range range = bounds_of(statistic, arguments);
+  claim.judge = std::bind_front(judge_value, subject, range);
+  claim.measures = {aggregate_of(statistic, statistic.operand(column(field), range.kind()))};
   return claim;
 }
 

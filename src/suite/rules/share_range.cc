@@ -24,6 +24,7 @@ Range::Bound read_share(const Node& node, Op op) {
       format("`{}` must be a share from 0 to 100%, such as 5% or 0.05, not {}", node.key, quote(node.text));
   const std::optional<Share> meant = Share::parse(node.text + "%");
   if (share && meant && !meant->exceeds_all()) message += format("; for a percentage, write {}", meant->text);
+  if (!share && parse_number(node.text).scale > 18) message += "; round it to 18 decimals";
   node.fail(message);
 }
 

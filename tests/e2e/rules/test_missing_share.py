@@ -87,3 +87,24 @@ def test_a_changed_bound_keeps_the_checks_id():
         ids = history.execute("SELECT id FROM checks WHERE rule = 'aggregate'").fetchall()
     assert len(ids) == 3
     assert len(set(ids)) == 1
+
+
+@pytest.mark.parametrize(
+    ("bounds", "options", "status", "observed"),
+    [
+        ({"min": "50%"}, {}, "failed", 0.25),
+        ({"exclusive_min": "25%"}, {}, "failed", 0.25),
+        ({"max": "50%"}, {}, "failed", 0.75),
+        ({"min": "25%", "max": "50%"}, {}, "failed", 0.75),
+        ({"min": "25%", "max": "75%"}, {}, "passed", 0.75),
+        ({"min": "50%"}, {"null_values": ["NA"]}, "passed", 0.75),
+        ({"max": "50%"}, {"null_values": []}, "passed", 0.25),
+    ],
+)
+def test_a_word_that_may_be_text_helps_no_bound(bounds, options, status, observed):
+    run = check(write("t.csv", "id,x\n1,NA\n2,NA\n3,\n4,US\n"), {**options, "checks": [share(**bounds)]})
+    assert (run.checks[0]["status"], run.checks[0]["observed"]) == (status, observed)
+
+
+def test_a_bound_with_too_many_decimals_says_so():
+    assert "round it to 18 decimals" in check(write("t.csv", "x\n1\n"), [share(max=1 / 300)]).err
