@@ -29,7 +29,8 @@ Judgement judge_value(const std::string& subject, const Range& range, const Fact
         {}, format("{} cannot be computed from {}", subject, counted(facts.metrics[0]->asserted, "value")));
   }
   if (range.holds(figure, facts.options.locale)) return Judgement::passed({figure});
-  return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), range.describe()));
+  const std::string wanted = facts.masked ? "within its <masked> bounds" : range.describe();
+  return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), wanted));
 }
 
 Judgement judge_share(const std::string& subject, const ShareRange& range, const Facts& facts) {

@@ -124,3 +124,11 @@ def test_what_pandas_stores_beside_a_masked_column():
     frame.set_index("email", drop=False).to_parquet("t.parquet")
     run = check("t.parquet", "checks: [not_null: v, not_null: by.hus@example.com]", "--mask", "email,by")
     assert run.checks[0]["failed_rows"] == 1 and "hush" not in everything(run), run
+
+
+@pytest.mark.parametrize("bound", ["exclusive_min", "exclusive_max"])
+def test_the_bounds_of_a_masked_figure(bound):
+    checks = [{"aggregate": {"field": "pay", "of": "max", bound: 7731}}]
+    run = check(write("t.csv", "id,pay\n1,7731\n"), checks, "--mask", "pay")
+    assert messages(run.table) == ["the max of pay is <masked>, not within its <masked> bounds"]
+    assert "7731" not in run.out + run.err
