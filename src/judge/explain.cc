@@ -97,12 +97,19 @@ class Explainer {
     return {table_, check, suite_.plan.measures[check.measures[0]], records_.at(id)};
   }
 
+  /// Of a row that the scan could not read.
+  [[nodiscard]] std::string cause_in(const PlannedCheck& check, RowId id) const {
+    std::string cause = row(check, id).unreadable_cause();
+    if (!cause.empty()) return cause;
+    // The fetched row does not show why, as when JSON has the key only in another case.
+    return format("{} has no readable value", join_words(check.check->claim.fields, "or"));
+  }
+
   [[nodiscard]] Evidence evidence_in(const PlannedCheck& check, const Metric& metric, std::vector<RowId> rows) const {
     Evidence evidence;
     if (metric.first_unreadable) {
       rows.push_back(*metric.first_unreadable);
-      evidence.unreadable = {row(check, *metric.first_unreadable).unreadable_cause(), metric.unreadable,
-                             metric.asserted};
+      evidence.unreadable = {cause_in(check, *metric.first_unreadable), metric.unreadable, metric.asserted};
     }
     for (const RowId id : rows) {
       FailingRow failing = row(check, id);

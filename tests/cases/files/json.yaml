@@ -69,6 +69,11 @@
   expect: [{rows: [2, 3]}]
   says: ["`exact_names: true`"]
 
+- name: and its message has a reason
+  files: {"d.jsonl": "{\"amount\":2}\n{\"Amount\":5}\n"}
+  checks: "[not_null: {field: amount, coverage: 90%}]"
+  expect: [{message: "amount has no readable value in 1 of 2 asserted records"}]
+
 - name: nor if both spellings are checked, or it is a parent's
   files: {"d.jsonl": "{\"v\":2,\"V\":1,\"u\":{\"é\":1}}\n{\"V\":-5,\"U\":{\"é\":-1}}\n{\"u\":{\"É\":-1}}\n"}
   checks: "[between: {field: v, min: 0}, between: {field: V, max: 1}, between: {field: u.é, min: 0}]"
