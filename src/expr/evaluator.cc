@@ -238,7 +238,9 @@ void Evaluator::apply_into_values(const Expr& expr, Numbers numbers, VectorStore
 }
 
 const Vector& Evaluator::values_as_written(const Expr& expr) {
-  const bool may_have_fractions = expr.type.kind == Kind::Decimal || expr.type.kind == Kind::Any;
+  // A choice between a float and an exact number is typed as a float, and may still give the exact one.
+  const Kind kind = expr.type.kind;
+  const bool may_have_fractions = kind == Kind::Decimal || kind == Kind::Float || kind == Kind::Any;
   if (expr.op == Op::Column || !may_have_fractions) return values(expr);
   Node& state = node(expr);
   if (state.as_written_batch != batch_) apply_into_values(expr, Numbers::AsWritten, state.as_written);

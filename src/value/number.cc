@@ -44,7 +44,44 @@ Aligned align(const Value& a, const Value& b) {
   return both;
 }
 
-int compare_with_float(const Value& exact, const Value& real) {
+// A number may come with zeros at its end that only its neighbours in a batch needed. They must change no result.
+
+/// An Integer if it is whole, and otherwise as it is.
+Value as_integer_if_whole(const Value& exact) {
+  const bool may_be_whole = exact.scale > 0 && exact.exact % 10 == 0;
+  if (!may_be_whole) return exact;
+  const Value shortest = normalise(exact);
+  return shortest.scale == 0 ? shortest : exact;
+}
+
+/// `operation` on two exact numbers, and if that overflows, on their shortest forms.
+template <typename Operation>
+Value exactly(Operation operation, const Value& a, const Value& b) {
+  const Value result = operation(a, b);
+  return result.present() ? result : operation(normalise(a), normalise(b));
+}
+
+Value exact_sum(const Value& a, const Value& b) {
+  const Aligned both = align(a, b);
+  Int128 sum = 0;
+  if (!both.fits || __builtin_add_overflow(both.a, both.b, &sum)) return Value::unreadable(Fault::Overflow);
+  return exact_number(sum, both.scale);
+}
+
+Value exact_product(const Value& a, const Value& b) {
+  Int128 product = 0;
+  if (__builtin_mul_overflow(Int128{a.exact}, Int128{b.exact}, &product)) return Value::unreadable(Fault::Overflow);
+  return exact_number(product, a.scale + b.scale);
+}
+
+Value exact_remainder(const Value& a, const Value& b) {
+  const Aligned both = align(a, b);
+  if (!both.fits) return Value::unreadable(Fault::Overflow);
+  return exact_number(both.b == -1 ? 0 : both.a % both.b, both.scale);
+}
+
+int compare_with_float(const Value& number, const Value& real) {
+  const Value exact = as_integer_if_whole(number);
   const double nearest = to_double(exact);
   if (std::isinf(real.real)) return real.real > 0 ? -1 : 1;
   if (exact.scale != 0) return order_of<double>(real.single ? static_cast<float>(nearest) : nearest, real.real);
@@ -155,16 +192,12 @@ int compare_numbers(const Value& a, const Value& b) {
 
 Value add_numbers(const Value& a, const Value& b) {
   if (either_float(a, b)) return computed(to_double(a) + to_double(b));
-  Aligned both = align(a, b);
-  if (!both.fits || __builtin_add_overflow(both.a, both.b, &both.a)) return Value::unreadable(Fault::Overflow);
-  return exact_number(both.a, both.scale);
+  return exactly(exact_sum, a, b);
 }
 
 Value multiply_numbers(const Value& a, const Value& b) {
   if (either_float(a, b)) return computed(to_double(a) * to_double(b));
-  Int128 product = 0;
-  if (__builtin_mul_overflow(Int128{a.exact}, Int128{b.exact}, &product)) return Value::unreadable(Fault::Overflow);
-  return exact_number(product, a.scale + b.scale);
+  return exactly(exact_product, a, b);
 }
 
 Value negate_number(Value number) {
@@ -187,9 +220,7 @@ Value divide_numbers(const Value& a, const Value& b) {
 Value remainder_of(const Value& a, const Value& b) {
   if (to_double(b) == 0) return Value::unreadable(Fault::ByZero);
   if (either_float(a, b)) return computed(std::fmod(to_double(a), to_double(b)));
-  const Aligned both = align(a, b);
-  if (!both.fits) return Value::unreadable(Fault::Overflow);
-  return exact_number(both.b == -1 ? 0 : both.a % both.b, both.scale);
+  return exactly(exact_remainder, a, b);
 }
 
 Value round_number(const Value& number, int places) {
