@@ -114,7 +114,24 @@ class Judge {
     SLUICE_ASSERT(!metrics.empty());
     if (check.check->rule->scope != Rule::Scope::Table) return assess_rows(table, check, *metrics[0]);
     for (const Metric* further : second_.further(check)) metrics.push_back(further);
-    return assess_figure(suite_, check, facts_for(suite_, table, check, baselines_, std::move(metrics)));
+    Assessment assessment =
+        assess_figure(suite_, check, facts_for(suite_, table, check, baselines_, std::move(metrics)));
+    if (assessment.finding) return assessment;
+    return failure_with_words_as_text(table, check).value_or(std::move(assessment));
+  }
+
+  /// A word such as `NA` in a filter's `IS NULL` may move a figure either way, so the check must hold for both
+  /// readings.
+  [[nodiscard]] std::optional<Assessment> failure_with_words_as_text(const PlannedTable& table,
+                                                                     const PlannedCheck& check) const {
+    const std::optional<TextReading> reading = second_.text_reading(check);
+    if (!reading) return std::nullopt;
+    // Earlier scans took the word for a missing value, so their figures are no baseline for this one.
+    Assessment assessment = assess_figure(suite_, check, facts_for(suite_, table, check, {}, reading->metrics));
+    if (!assessment.finding) return std::nullopt;
+    assessment.caveat.reset();
+    assessment.notes.push_back(note_word_read_as_text(reading->column, reading->word, table.masks));
+    return assessment;
   }
 
   [[nodiscard]] std::vector<std::string> notes_of(const PlannedCheck& check, const Assessment& assessment) const {

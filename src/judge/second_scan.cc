@@ -2,9 +2,25 @@
 
 #include <algorithm>
 
+#include "expr/cell_rules.h"
 #include "plan/loose_filter.h"
+#include "plan/text_reading.h"
 
 namespace sluice {
+namespace {
+
+/// The first word that the scan met in one of the filter's columns, and that may be real text.
+std::optional<TextReading> doubtful_word_in(const Metric& metric, const ExprPtr& bound_filter) {
+  const std::vector<std::string> columns = column_names(bound_filter);
+  for (const auto& [place, count] : metric.null_words) {
+    const auto& [column, word] = place;
+    if (std::ranges::count(columns, column) > 0 && std::ranges::count(doubtful_null_words(), word) > 0)
+      return TextReading{column, word};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
                 const Baselines& baselines, std::vector<const Metric*> metrics) {
@@ -38,6 +54,7 @@ void SecondScan::ask(size_t table, const PlannedCheck& planned, const ScanMetric
 
   const bool filter_missed = check.filter && metrics[0]->selected() == 0 && first.tables[table].rows > 0;
   if (filter_missed && check.require_rows != false) ask_for_loose_filter(table, planned);
+  if (check.filter && check.rule->scope == Rule::Scope::Table) ask_for_text_reading(table, planned, metrics);
   if (!needs_further_measures) return;
   if (needs_further_measures(facts_for(suite_, suite_.tables[table], planned, baselines, metrics)))
     ask_for_further_measures(table, planned);
@@ -49,6 +66,25 @@ void SecondScan::ask_for_loose_filter(size_t table, const PlannedCheck& check) {
   // The rows that fail this are those that the loose filter selects.
   const Measure unselected{Predicate{negation(loose)}};
   asked_[&check].loose_filter = plan_.add(bind_further(suite_, table, unselected));
+}
+
+void SecondScan::ask_for_text_reading(size_t table, const PlannedCheck& check,
+                                      const std::vector<const Metric*>& first) {
+  std::optional<TextReading> reading = doubtful_word_in(*first[0], suite_.plan.measures[check.measures[0]].filter);
+  if (!reading) return;
+  const ExprPtr filter = with_words_as_text(check.check->filter);
+  if (!filter) return;
+  Asked& asked = asked_[&check];
+  asked.text_reading = std::move(reading);
+  asked.text_reading->metrics = first;
+  const std::vector<Measure>& measures = check.check->claim.measures;
+  for (size_t i = 0; i < measures.size(); ++i) {
+    // The filter does not apply to another table.
+    if (!measures[i].table_name.empty()) continue;
+    Measure measure = measures[i];
+    measure.filter = filter;
+    asked.read_as_text[i] = plan_.add(bind_further(suite_, table, std::move(measure)));
+  }
 }
 
 void SecondScan::ask_for_further_measures(size_t table, const PlannedCheck& check) {
@@ -73,11 +109,21 @@ uint64_t SecondScan::nearly_selected(const PlannedCheck& check) const {
   return metric.failed - metric.unreadable;
 }
 
+std::optional<TextReading> SecondScan::text_reading(const PlannedCheck& check) const {
+  const auto asked = asked_.find(&check);
+  if (asked == asked_.end()) return std::nullopt;
+  std::optional<TextReading> reading = asked->second.text_reading;
+  for (const auto& [place, position] : asked->second.read_as_text)
+    reading->metrics[place] = &metrics_.measures[position];
+  return reading;
+}
+
 std::optional<std::string> SecondScan::error(const PlannedCheck& check) const {
   const auto asked = asked_.find(&check);
   if (asked == asked_.end()) return std::nullopt;
   std::vector<size_t> positions = asked->second.further;
   if (asked->second.loose_filter) positions.push_back(*asked->second.loose_filter);
+  for (const auto& [place, position] : asked->second.read_as_text) positions.push_back(position);
   for (const size_t position : positions) {
     if (!metrics_.measures[position].error.empty()) return metrics_.measures[position].error;
   }

@@ -15,6 +15,14 @@ namespace sluice {
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
                 const Baselines& baselines, std::vector<const Metric*> metrics);
 
+/// A table rule's metrics if its filter takes a word such as `NA` for text. The first scan took it for a missing value.
+struct TextReading {
+  std::string column;
+  std::string word;
+  /// For each of the check's measures.
+  std::vector<const Metric*> metrics;
+};
+
 class SecondScan {
  public:
   /// `first` was measured by `plan`, whose rows set aside are left out here too.
@@ -25,6 +33,8 @@ class SecondScan {
   [[nodiscard]] std::vector<const Metric*> further(const PlannedCheck& check) const;
   /// For a check whose filter selected nothing: the rows that it would if case and surrounding space were ignored.
   [[nodiscard]] uint64_t nearly_selected(const PlannedCheck& check) const;
+  /// Nothing unless the filter met such a word.
+  [[nodiscard]] std::optional<TextReading> text_reading(const PlannedCheck& check) const;
   /// Why what the check needed could not be measured, if it could not.
   [[nodiscard]] std::optional<std::string> error(const PlannedCheck& check) const;
 
@@ -33,11 +43,15 @@ class SecondScan {
   struct Asked {
     std::vector<size_t> further;
     std::optional<size_t> loose_filter;
+    /// With the first scan's metrics, and by their places among those, the ones that are measured again.
+    std::optional<TextReading> text_reading;
+    std::map<size_t, size_t> read_as_text;
     std::optional<std::string> error;
   };
 
   void ask(size_t table, const PlannedCheck& check, const ScanMetrics& first, const Baselines& baselines);
   void ask_for_loose_filter(size_t table, const PlannedCheck& check);
+  void ask_for_text_reading(size_t table, const PlannedCheck& check, const std::vector<const Metric*>& first);
   void ask_for_further_measures(size_t table, const PlannedCheck& check);
 
   const PlannedSuite& suite_;

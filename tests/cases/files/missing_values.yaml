@@ -186,3 +186,24 @@
   options: "null_values: {a: [NA], b: []}"
   checks: "[not_null: a, not_null: b]"
   expect: [{failed_rows: 1}, {failed_rows: 1}]
+
+- name: a rule about the table must hold whether its filter takes NA for missing or for text
+  csv: "x,phone\n1,1\n100,NA\n7,\n"
+  checks: >
+    [aggregate: {field: x, of: max, max: 5, filter: phone is not null},
+     aggregate: {field: x, of: max, max: 100, filter: phone is not null},
+     row_count: {min: 2, filter: phone is not null}, row_count: {min: 2, filter: phone is null},
+     row_count: {min: 1, max: 2, filter: phone is null}]
+  expect:
+    - {status: failed, observed: 100}
+    - {status: passed, observed: 1}
+    - {status: failed, observed: 1}
+    - {status: failed, observed: 1}
+    - {status: passed, observed: 2}
+  says: ["read NA in phone as text; `null_values: {phone: [NA]}` makes it missing"]
+
+- name: unless null_values says which
+  csv: "x,phone\n1,1\n100,NA\n7,\n"
+  options: "null_values: [NA]"
+  checks: "[aggregate: {field: x, of: max, max: 5, filter: phone is not null}]"
+  expect: [{status: passed, observed: 1}]
