@@ -5,8 +5,8 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <map>
 #include <mutex>
-#include <set>
 
 #include "base/fail.h"
 #include "base/lasting_thread.h"
@@ -26,8 +26,7 @@ std::string library_of(const std::string& driver) {
   return driver;
 }
 
-void load(const std::string& library) {
-  AdbcDriver driver{};
+void load(const std::string& library, AdbcDriver& driver) {
   AdbcError error{};
   AdbcFindLoadDriver(library.c_str(), nullptr, ADBC_VERSION_1_0_0, ADBC_LOAD_FLAG_DEFAULT, nullptr, &driver, &error);
   if (error.release != nullptr) error.release(&error);
@@ -37,13 +36,14 @@ void load(const std::string& library) {
 
 std::string load_driver(const std::string& driver) {
   static std::mutex mutex;
-  static std::set<std::string> libraries;
+  // A driver is never released, not even at exit, since that would unload its library.
+  static auto& drivers = *new std::map<std::string, AdbcDriver>();
   std::string library = library_of(driver);
   const std::scoped_lock lock(mutex);
-  if (libraries.contains(library)) return library;
-  libraries.insert(library);
+  if (drivers.contains(library)) return library;
+  AdbcDriver& loaded = drivers[library];
   // A driver may bring in Arrow's library.
-  load_on_lasting_thread([&library] { load(library); });
+  load_on_lasting_thread([&] { load(library, loaded); });
   return library;
 }
 
