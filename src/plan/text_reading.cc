@@ -7,7 +7,9 @@
 namespace sluice {
 namespace {
 
-bool takes_words_for_missing(const Expr& node) { return node.op == Op::Column && reading_of(node) == WordReading::Typed; }
+bool takes_words_for_missing(const Expr& node) {
+  return node.op == Op::Column && reading_of(node) == WordReading::Typed;
+}
 
 /// The parser shares operands, so each node is rewritten once, into `done`, and stays shared.
 ExprPtr rewritten(const ExprPtr& expr, std::map<ExprPtr, ExprPtr>& done) {
