@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -33,14 +34,16 @@ class Entry {
   /// Whether it has already met another row with its key.
   [[nodiscard]] bool clashed() const { return (word(0) & kClashed) != 0; }
   [[nodiscard]] std::string_view key() const {
-    const uint64_t size = word(0) & kLong;
+    const uint64_t size = static_cast<uint8_t>(bytes_[0]);
     return size < kLong ? std::string_view(bytes_ + 8, size) : std::string_view(bytes_ + 16, word(8));
   }
   [[nodiscard]] size_t size() const { return size_for(key()); }
 
+  /// It leaves alone the first byte, the size, which a thread that groups another slice reads to step over the entry.
   void set_clashed(RowId row) const {
-    const uint64_t header = row << kRowShift | kClashed | (word(0) & kLong);
-    std::memcpy(bytes_, &header, 8);
+    static_assert(std::endian::native == std::endian::little);
+    const uint64_t past_size = (row << kRowShift | kClashed) >> 8;
+    if (past_size != word(0) >> 8) std::memcpy(bytes_ + 1, &past_size, 7);
   }
 
  private:
