@@ -1,6 +1,7 @@
 #include "expr/evaluator.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <functional>
 #include <utility>
@@ -21,6 +22,36 @@ bool orders_by_spelling(const Expr& comparison) {
 /// Whether it turns a number into text, so that 1.5 and 1.50 differ.
 bool spells_numbers(const Expr& expr) {
   return expr.op == Op::Length || (expr.op == Op::Read && expr.type.kind == Kind::Text);
+}
+
+/// Whether floats of its width are too far apart there to hold every whole number.
+bool is_coarse_float(const Value& value) {
+  if (value.kind != Kind::Float) return false;
+  return std::abs(value.real) >= (value.single ? 0x1p24 : 0x1p53);
+}
+
+bool has_coarse_float(Evaluator& evaluator, const ExprPtr& expr, size_t rows) {
+  if (expr->type.kind != Kind::Float) return false;
+  if (is_literal(expr)) return is_coarse_float(expr->literal());
+  const Vector& floats = evaluator.values(*expr);
+  for (size_t row = 0; row < rows; ++row) {
+    if (is_coarse_float(floats.at(row))) return true;
+  }
+  return false;
+}
+
+/// Whether its numbers may have been given the decimal places of others in their batch.
+bool may_take_batch_scale(const ExprPtr& expr) {
+  const bool is_computed = expr->op != Op::Column && !is_literal(expr);
+  return is_computed && (expr->type.kind == Kind::Decimal || expr->type.kind == Kind::Any);
+}
+
+/// A whole number compares exactly with a float, and one with decimal places as the nearest float. The two differ
+/// only beside a coarse float, and there a batch's scale must not turn one into the other.
+bool compares_with_coarse_float(Evaluator& evaluator, const Expr& expr, size_t rows) {
+  const bool compares = is_comparison(expr.op) || expr.op == Op::In || expr.op == Op::NullIf;
+  if (!compares || std::ranges::none_of(expr.args, may_take_batch_scale)) return false;
+  return std::ranges::any_of(expr.args, [&](const ExprPtr& arg) { return has_coarse_float(evaluator, arg, rows); });
 }
 
 uint8_t truth_of(const Value& value) {
@@ -170,8 +201,10 @@ const uint8_t* Evaluator::truths(const Expr& expr) {
   if (state.truths_batch == batch_) return out;
   state.truths_batch = batch_;
   if (truths_by_dictionary(expr, state, out)) return out;
-  if (truths_by_kernel(expr, state, out)) return out;
-  row_by_row(expr, Numbers::AtAnyScale, [out](size_t row, const Value& value) { out[row] = truth_of(value); });
+  const bool needs_own_scale = compares_with_coarse_float(*this, expr, rows_);
+  if (!needs_own_scale && truths_by_kernel(expr, state, out)) return out;
+  const Numbers numbers = needs_own_scale ? Numbers::AsWritten : Numbers::AtAnyScale;
+  row_by_row(expr, numbers, [out](size_t row, const Value& value) { out[row] = truth_of(value); });
   return out;
 }
 
@@ -207,7 +240,8 @@ const Vector& Evaluator::values(const Expr& expr) {
   if (state.values_batch == batch_) return state.store.vector;
   state.values_batch = batch_;
   if (values_by_kernel(expr, state)) return state.store.vector;
-  const Numbers numbers = spells_numbers(expr) ? Numbers::AsWritten : Numbers::AtAnyScale;
+  const bool needs_own_scale = spells_numbers(expr) || compares_with_coarse_float(*this, expr, rows_);
+  const Numbers numbers = needs_own_scale ? Numbers::AsWritten : Numbers::AtAnyScale;
   const bool gives_only_text = expr.type.kind == Kind::Text && !is_choice(expr.op);
   if (gives_only_text) {
     apply_into_texts(expr, numbers, state.store);

@@ -44,17 +44,8 @@ Aligned align(const Value& a, const Value& b) {
   return both;
 }
 
-// A number may come with zeros at its end that only its neighbours in a batch needed. They must change no result.
-
-/// An Integer if it is whole, and otherwise as it is.
-Value as_integer_if_whole(const Value& exact) {
-  const bool may_be_whole = exact.scale > 0 && exact.exact % 10 == 0;
-  if (!may_be_whole) return exact;
-  const Value shortest = normalise(exact);
-  return shortest.scale == 0 ? shortest : exact;
-}
-
-/// `operation` on two exact numbers, and if that overflows, on their shortest forms.
+/// `operation` on two exact numbers, and if that overflows, on their shortest forms: a number may come with zeros at
+/// its end that only its neighbours in a batch needed.
 template <typename Operation>
 Value exactly(Operation operation, const Value& a, const Value& b) {
   const Value result = operation(a, b);
@@ -80,8 +71,7 @@ Value exact_remainder(const Value& a, const Value& b) {
   return exact_number(both.b == -1 ? 0 : both.a % both.b, both.scale);
 }
 
-int compare_with_float(const Value& number, const Value& real) {
-  const Value exact = as_integer_if_whole(number);
+int compare_with_float(const Value& exact, const Value& real) {
   const double nearest = to_double(exact);
   if (std::isinf(real.real)) return real.real > 0 ? -1 : 1;
   if (exact.scale != 0) return order_of<double>(real.single ? static_cast<float>(nearest) : nearest, real.real);
