@@ -1,6 +1,7 @@
 #include "expr/word_reading.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -41,19 +42,28 @@ std::vector<Readings> readings_to_try(const ExprPtr& expr) {
   return all;
 }
 
-/// The parser shares operands, so each node is rewritten once, into `done`, and stays shared.
-ExprPtr with_readings(const ExprPtr& expr, const Readings& readings, std::map<ExprPtr, ExprPtr>& done) {
+using Edit = std::function<void(Expr& copy)>;
+
+/// The parser shares operands, so each node is copied once, into `done`, and stays shared.
+ExprPtr edited(const ExprPtr& expr, const Edit& edit, std::map<ExprPtr, ExprPtr>& done) {
   if (const auto known = done.find(expr); known != done.end()) return known->second;
   auto copy = std::make_shared<Expr>(*expr);
-  for (ExprPtr& arg : copy->args) arg = with_readings(arg, readings, done);
-  if (expr->op == Op::IsMissing) copy->args[0] = with_words(copy->args[0], readings.at(column_names(expr->args[0])));
+  for (ExprPtr& arg : copy->args) arg = edited(arg, edit, done);
+  edit(*copy);
   done[expr] = copy;
   return copy;
 }
 
-ExprPtr with_readings(const ExprPtr& expr, const Readings& readings) {
+/// A copy in which each node has been through `edit`, after its arguments.
+ExprPtr edited(const ExprPtr& expr, const Edit& edit) {
   std::map<ExprPtr, ExprPtr> done;
-  return with_readings(expr, readings, done);
+  return edited(expr, edit, done);
+}
+
+ExprPtr with_readings(const ExprPtr& expr, const Readings& readings) {
+  return edited(expr, [&](Expr& node) {
+    if (node.op == Op::IsMissing) node.args[0] = with_words(node.args[0], readings.at(column_names(node.args[0])));
+  });
 }
 
 /// Gives the result that closes the gate if any reading does.
@@ -115,6 +125,14 @@ WordReading reading_of(const Expr& column) { return column.cell_rules ? column.c
 ExprPtr with_closing_words(const ExprPtr& predicate, Closes closes) {
   if (closes == Closes::Unknown) return with_readings(predicate, all_read_as(predicate, WordReading::Typed));
   return Closer().rewrite(predicate, closes);
+}
+
+ExprPtr with_words_as_text(const ExprPtr& filter) {
+  if (!asks_null(filter)) return nullptr;
+  return edited(filter, [](Expr& node) {
+    const bool takes_words_for_missing = node.op == Op::Column && reading_of(node) == WordReading::Typed;
+    if (takes_words_for_missing) node.cell_rules = std::make_shared<CellRules>(WordReading::Text);
+  });
 }
 
 bool joins_readings(const Expr& expr) { return expr.mark == Mark::Readings; }

@@ -19,6 +19,10 @@ enum class Closes { WhenFalse, WhenTrue, Unknown };
 /// An unbound predicate in which each `IS NULL` takes the reading that closes the gate.
 ExprPtr with_closing_words(const ExprPtr& predicate, Closes closes);
 
+/// The unbound filter of a rule about the table, with each `IS NULL` taking words such as `NA` for text rather than
+/// for missing values. Null if it has no `IS NULL`.
+ExprPtr with_words_as_text(const ExprPtr& filter);
+
 /// Whether this is an AND or an OR of one predicate under several readings, of which the first has every word missing.
 bool joins_readings(const Expr& expr);
 

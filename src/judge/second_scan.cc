@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "expr/cell_rules.h"
+#include "expr/word_reading.h"
 #include "plan/loose_filter.h"
-#include "plan/text_reading.h"
 
 namespace sluice {
 namespace {
