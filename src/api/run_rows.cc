@@ -27,10 +27,9 @@ std::optional<size_t> table_of(const MeasuredRows& kept, const Data& data) {
 
 /// Otherwise a few examples, or no rows, would be taken for all that fail.
 void require_all_rows_are_known(const MeasuredRows& kept, size_t table) {
-  const PlannedTable& planned = kept.suite.tables[table];
-  const std::string& error = planned.data ? kept.measured->metrics.tables[table].error : planned.error;
+  const std::string& error = kept.measured->error_of(table);
   if (!error.empty()) throw Error(error);
-  require_collectable(planned);
+  require_collectable(kept.suite.tables[table]);
   if (!kept.suite.plan.keeps_all_rows) fail("the run kept only its first failing rows; set RunRequest::failing_rows");
 }
 
@@ -71,7 +70,7 @@ FrameRows Run::rows(const Data& data, RowChoice choice) const {
 std::string Run::rows_sql(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
   const std::optional<size_t> table = table_of(kept, data);
-  const SqlSource* source = data.source ? data.source->sql() : nullptr;
+  const SqlSource* source = data.source->sql();
   if (source == nullptr) fail("only the rows of an engine's table can be had as SQL");
   const bool set_aside = choice == RowChoice::SetAside;
   std::vector<Plan::Step> steps;

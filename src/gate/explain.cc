@@ -5,13 +5,16 @@
 namespace sluice {
 namespace {
 
-TableResult explain_table(const PlannedSuite& suite, const PlannedTable& table, const ScanMetrics::Scanned& scanned,
-                          const std::vector<Verdict>& verdicts, const Resources& resources) {
-  TableResult result{.name = table.spec.name, .source = table.source, .rows = scanned.rows};
-  result.error = table.data ? scanned.error : table.error;
+TableResult explain_table(const MeasuredSuite& input, size_t position, const std::vector<Verdict>& verdicts,
+                          const Resources& resources) {
+  const PlannedTable& table = input.suite.tables[position];
+  TableResult result{.name = table.spec.name,
+                     .source = table.source,
+                     .rows = input.metrics.tables[position].rows,
+                     .error = input.error_of(position)};
   if (result.error.empty()) {
     try {
-      Explanation explanation = explain(suite, table, scanned.rows, verdicts, resources);
+      Explanation explanation = explain(input.suite, table, result.rows, verdicts, resources);
       result.notes = table.data->notes();
       result.checks = std::move(explanation.checks);
       result.anomalies = std::move(explanation.anomalies);
@@ -28,10 +31,8 @@ TableResult explain_table(const PlannedSuite& suite, const PlannedTable& table, 
 
 Result explain_run(const MeasuredSuite& input, const Verdicts& verdicts, const Resources& resources) {
   Result result;
-  for (size_t i = 0; i < input.suite.tables.size(); ++i) {
-    result.tables.push_back(
-        explain_table(input.suite, input.suite.tables[i], input.metrics.tables[i], verdicts[i], resources));
-  }
+  for (size_t i = 0; i < input.suite.tables.size(); ++i)
+    result.tables.push_back(explain_table(input, i, verdicts[i], resources));
   result.success = is_open(verdicts) && result.errors().empty();
   return result;
 }

@@ -50,9 +50,10 @@ class Gate {
 
     const MeasuredSuite& measured = rows_->measured.emplace(measure_suite(suite, resources));
     Verdicts first_verdicts = judge(suite, suite.plan, measured.metrics, baselines, resources);
-    rows_->quarantine = quarantine_rows(measured, std::move(first_verdicts), baselines, request_.split, resources);
+    Quarantine proposed = quarantine_rows(measured, std::move(first_verdicts), baselines, request_.split, resources);
+    rows_->quarantine = confirm_read_back(suite, std::move(proposed), plan, options_, resources);
     const Quarantine& quarantine = rows_->quarantine;
-    const Verdicts verdicts = confirm_read_back(suite, quarantine, plan, options_, resources);
+    const Verdicts& verdicts = quarantine.verdicts;
     const Result& found = report_.found.emplace(explain_run(measured, verdicts, resources));
 
     Outputs outputs(plan, suite, options_, resources);

@@ -14,6 +14,11 @@ std::vector<const PlannedCheck*> checks_with_failed_rows(const PlannedTable& tab
 
 }  // namespace
 
+const std::string& MeasuredSuite::error_of(size_t table) const {
+  const PlannedTable& planned = suite.tables[table];
+  return planned.data ? metrics.tables[table].error : planned.error;
+}
+
 std::vector<Plan::Step> MeasuredSuite::failed_checks(size_t table) const {
   std::vector<Plan::Step> steps;
   for (const PlannedCheck* check : checks_with_failed_rows(suite.tables[table], metrics))

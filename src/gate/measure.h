@@ -1,6 +1,7 @@
 // The second stage: one scan of each table, and the rows that it found at fault.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "plan/planner.h"
@@ -13,6 +14,8 @@ struct MeasuredSuite {
   const PlannedSuite& suite;
   ScanMetrics metrics;
 
+  /// Why a table could not be opened or scanned. Empty if it could.
+  [[nodiscard]] const std::string& error_of(size_t table) const;
   /// The checks that any of a table's rows fail, each with its measure.
   [[nodiscard]] std::vector<Plan::Step> failed_checks(size_t table) const;
   /// Those rows. They are all there only if the plan keeps all rows.

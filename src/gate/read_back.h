@@ -6,9 +6,9 @@
 
 namespace sluice {
 
-/// The quarantine's verdicts, in which each Quarantined check has failed if taking its rows out would spoil the rest.
-/// Throws Error for a table that would not read back although no row is taken out. It writes to no destination.
-Verdicts confirm_read_back(const PlannedSuite& suite, const Quarantine& quarantine, const OutputPlan& outputs,
-                           const Options& options, const Resources& resources);
+/// The quarantine, in which each Quarantined check has failed if taking its rows out would spoil the rest. Throws Error
+/// for a table that would not read back although no row is taken out. It writes to no destination.
+Quarantine confirm_read_back(const PlannedSuite& suite, Quarantine quarantine, const OutputPlan& outputs,
+                             const Options& options, const Resources& resources);
 
 }  // namespace sluice
