@@ -5,10 +5,10 @@ import fcntl
 import os
 import resource
 import subprocess
-import time
 from pathlib import Path
 
 from support.command import SLUICE
+from support.waiting import wait_until
 
 SUITE = "max_quarantined: 50%\nchecks: [not_null: {field: total, on_fail: quarantine}]\n"
 
@@ -29,13 +29,6 @@ def limited(kind, most):
 def start(*arguments, **more):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **more}
     return subprocess.Popen([SLUICE, *arguments], text=True, **streams)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Real servers on loopback, for the length of a test session."""
 
+import http.client
 import os
 import select
 import shutil
@@ -9,9 +10,10 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from support.waiting import wait_until
 
 BIN = Path(sys.executable).parent
 
@@ -20,13 +22,6 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.02)
 
 
 class Postgres:
@@ -117,12 +112,15 @@ def start_minio(folder):
         command, env={**os.environ, **keys}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
 
-    def listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
+    def ready():
+        """It listens some time before it can serve."""
+        with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection, suppress(ConnectionError):
+            connection.request("GET", "/minio/health/cluster")
+            return connection.getresponse().status == 200
+        return False
 
     try:
-        wait_until(listening)
+        wait_until(ready)
         yield {
             "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
             "AWS_REGION": "us-east-1",

@@ -1,8 +1,6 @@
 """Suites, options, mistakes in them, and what the terminal shows."""
 
 import json
-import os
-import pty
 import re
 import subprocess
 
@@ -10,7 +8,8 @@ import jsonschema
 import pytest
 import yaml
 
-from support.command import ROOT, SLUICE, by_name, check, failed_rows, messages, sluice, write
+from support.command import ROOT, by_name, check, failed_rows, messages, sluice, write
+from support.terminal import on_terminal
 
 ORDERS = "order_id,user_id,total\nA,1,5\nB,1,\nA,9,7\n"
 SHOP = """tables:
@@ -196,14 +195,6 @@ def test_the_schema_rejects_what_the_loader_does():
             jsonschema.validate(yaml.safe_load(suite), schema)
 
 
-def on_terminal(*arguments, **variables):
-    ours, theirs = pty.openpty()
-    subprocess.run(
-        [SLUICE, *arguments], stdout=theirs, env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
-    )
-    return os.read(ours, 65536).decode()
-
-
 def test_the_terminal_report():
     lines = sluice("check", "orders.csv", "--not-null", "total", "--unique", "order_id,user_id").out.splitlines()
     assert lines[0].startswith("✗ GATE CLOSED  1 of 2 checks failed")
@@ -246,6 +237,12 @@ def test_no_control_or_bidi_character_reaches_a_terminal(command):
     assert "202e" in shown.lower() and not set(marks) & set(shown)
     if "json" in command:
         assert json.loads(shown)["tables"][0]["checks"][0]["fields"][1] == f"a{marks}b"
+
+
+def test_a_long_report_reaches_a_terminal_whole():
+    data = write("long.csv", "id,total\n" + "".join(f"{n},\n" for n in range(1000)))
+    shown = on_terminal("check", data, "--not-null", "total", "--format", "json", "--max-source-records", "1000")
+    assert len(shown) > 100_000 and json.loads(shown)["tables"][0]["checks"][0]["failed_rows"] == 1000
 
 
 def test_bash_completion():

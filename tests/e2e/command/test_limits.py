@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from support.command import ROOT, SLUICE, check, sluice, write
-from support.servers import wait_until
+from support.waiting import wait_until
 from support.workbooks import workbook
 
 NOT_NULL = "checks: [not_null: a]"

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from support.command import check
-from support.servers import BIN, start_relay, wait_until
+from support.servers import BIN, start_relay
+from support.waiting import wait_until
 
 
 @contextmanager

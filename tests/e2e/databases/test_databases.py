@@ -10,7 +10,8 @@ import duckdb
 import pytest
 
 from support.command import SLUICE, check, failed_rows, sluice, write
-from support.servers import free_port, wait_until
+from support.servers import free_port
+from support.waiting import wait_until
 
 SHOP = """
 DROP SCHEMA IF EXISTS shop CASCADE; CREATE SCHEMA shop;

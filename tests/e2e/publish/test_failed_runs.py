@@ -4,7 +4,6 @@ import contextlib
 import fcntl
 import json
 import os
-import pty
 import resource
 import signal
 import sqlite3
@@ -15,7 +14,9 @@ from xml.etree import ElementTree
 import pytest
 
 from support.command import SLUICE, check, sluice, write
-from support.outputs import SUITE, files_in, limited, read, start, wait_until, waiting_to_commit
+from support.outputs import SUITE, files_in, limited, read, start, waiting_to_commit
+from support.terminal import on_terminal
+from support.waiting import wait_until
 
 DATA = "id,total\n1,5\n2,\n"
 REPORTS = [each for ending in ("json", "xml", "md", "html") for each in ("--report", f"r.{ending}")]
@@ -220,9 +221,7 @@ def test_an_error_is_told_once(form):
 
 @pytest.mark.parametrize("suite, says", [(BROKEN, "cannot open"), ("checks: [not_nul: id]", "unknown rule")])
 def test_and_once_on_a_terminal(suite, says):
-    ours, theirs = pty.openpty()
-    start("check", "-s", write("s.yaml", suite), stdout=theirs, stderr=theirs).wait()
-    assert os.read(ours, 65536).decode().count(says) == 1
+    assert on_terminal("check", "-s", write("s.yaml", suite)).count(says) == 1
 
 
 @pytest.mark.parametrize("command", [["init", "t.csv"], ["import", "schema.yml"]])

@@ -1,0 +1,10 @@
+"""For tests that must let another process get somewhere first."""
+
+import time
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.01)
