@@ -34,20 +34,19 @@ void require_all_rows_are_known(const MeasuredRows& kept, size_t table) {
 }
 
 FrameRows as_frame_rows(const FailedRows& failed) {
-  const std::vector<RowId> ids = failed.rows().first();
   FrameRows rows;
-  if (ids.empty()) return rows;
-  rows.positions.reserve(ids.size());
-  rows.reasons.reserve(ids.size());
-  rows.marks.resize(ids.back() / 8 + 1);
+  rows.positions.reserve(failed.rows().size());
+  rows.reasons.reserve(failed.rows().size());
   std::map<std::string, int32_t> reason_numbers;
-  for (const RowId row : ids) {
-    const auto [reason, is_new] = reason_numbers.try_emplace(failed.checks_of(row), reason_numbers.size());
-    if (is_new) rows.reason_texts.push_back(reason->first);
+  failed.each_row([&](RowId row, const std::string& checks) {
+    const auto [reason, is_new] = reason_numbers.try_emplace(checks, reason_numbers.size());
+    if (is_new) rows.reason_texts.push_back(checks);
     rows.positions.push_back(static_cast<int64_t>(row));
     rows.reasons.push_back(reason->second);
-    rows.marks[row / 8] |= 1U << (row % 8);
-  }
+  });
+  if (rows.positions.empty()) return rows;
+  rows.marks.resize(rows.positions.back() / 8 + 1);
+  for (const int64_t row : rows.positions) rows.marks[row / 8] |= 1U << (row % 8);
   return rows;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ class FailedRows {
   [[nodiscard]] std::string checks_of(RowId row) const;
   /// The same, into an empty text that has room already.
   void append_checks(RowId row, std::string& names) const;
+  /// Gives each of rows() in order with its checks_of(), at less cost than asking for each.
+  void each_row(const std::function<void(RowId row, const std::string& checks)>& visit) const;
 
  private:
   struct OfCheck {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -9,13 +10,21 @@
 
 namespace roaring::api {
 struct roaring64_bitmap_s;
-}
+struct roaring64_iterator_s;
+}  // namespace roaring::api
 
 namespace sluice {
 
 /// Any number of a table's rows, added in any order. Several threads may read it at once.
 class RowSet {
  public:
+  /// A block is this many rows, from a multiple of the number.
+  static constexpr uint64_t kBlockRows = uint64_t{1} << 16;
+  /// A bit for each row of a block, the first row in the lowest bit of the first word.
+  using BlockBits = std::array<uint64_t, kBlockRows / 64>;
+
+  class Cursor;
+
   RowSet();
   RowSet(const RowSet& other);
   RowSet(RowSet&& other) noexcept = default;
@@ -24,8 +33,7 @@ class RowSet {
   ~RowSet() = default;
 
   void add(RowId row);
-  /// Adds each of `count` rows from `from` whose byte is `mark`. All the bytes are below 128.
-  void add_marked(RowId from, size_t count, const uint8_t* marks, uint8_t mark);
+  void add_block(RowId first, const BlockBits& bits);
   void merge(const RowSet& other);
 
   [[nodiscard]] uint64_t size() const;
@@ -40,6 +48,32 @@ class RowSet {
  private:
   using Bitmap = roaring::api::roaring64_bitmap_s;
   std::unique_ptr<Bitmap, void (*)(Bitmap*)> bitmap_;
+};
+
+/// Goes through a set's rows in order. The set must outlive it, and not change.
+class RowSet::Cursor {
+ public:
+  /// Above every row.
+  static constexpr RowId kEnd = UINT64_MAX;
+
+  /// Starts at this row, or the next that there is.
+  explicit Cursor(const RowSet& set, RowId from = 0);
+
+  /// kEnd after the last.
+  [[nodiscard]] RowId row() const { return at_ < count_ ? ahead_[at_] : kEnd; }
+  void advance() {
+    ++at_;
+    if (at_ >= count_) read_ahead();
+  }
+
+ private:
+  void read_ahead();
+
+  using Iterator = roaring::api::roaring64_iterator_s;
+  std::unique_ptr<Iterator, void (*)(Iterator*)> iterator_;
+  std::array<RowId, 64> ahead_;
+  size_t at_ = 0;
+  size_t count_ = 0;
 };
 
 }  // namespace sluice

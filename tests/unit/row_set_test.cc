@@ -1,10 +1,11 @@
-// RowSet and KeptRows against std::set, on sparse, dense and scattered rows.
+// RowSet, RowCollector and KeptRows against a sorted list, on sparse, dense and scattered rows.
 #include "table/row_set.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -24,12 +25,17 @@ struct Stretch {
 };
 
 /// They cross the boundaries at 2^16 and 2^32 rows, at odd places, and one is in the last part that there can be.
+/// One covers a whole block, and in the end there are more pages than may wait.
 std::vector<Stretch> stretches(double share) {
   std::mt19937_64 random(7);
   std::bernoulli_distribution is_marked(share);
   std::vector<Stretch> all;
-  for (const RowId from : {row_id(kMostParts - 1, 3), row_id(0, 0), row_id(0, 60'001), row_id(5, (1ULL << 32) - 777)}) {
-    Stretch& stretch = all.emplace_back(Stretch{from, std::vector<uint8_t>(9'000 + random() % 64)});
+  std::vector<RowId> starts = {row_id(kMostParts - 1, 3), row_id(0, 0), row_id(0, 60'001),
+                               row_id(5, (1ULL << 32) - 777)};
+  for (RowId from = row_id(7, 5); from < row_id(7, 140'000); from += 9'000) starts.push_back(from);
+  for (size_t part = 10; part < 50; ++part) starts.push_back(row_id(part, 4'000));
+  for (const RowId from : starts) {
+    Stretch& stretch = all.emplace_back(Stretch{from, std::vector<uint8_t>(9'000)});
     for (uint8_t& mark : stretch.marks)
       mark = is_marked(random) ? kMark : std::array<uint8_t, 4>{0, 1, 3, 127}[random() % 4];
   }
@@ -37,18 +43,32 @@ std::vector<Stretch> stretches(double share) {
 }
 
 std::vector<RowId> marked(const std::vector<Stretch>& all) {
-  std::set<RowId> rows;
+  std::vector<RowId> rows;
   for (const Stretch& stretch : all) {
     for (size_t i = 0; i < stretch.marks.size(); ++i) {
-      if (stretch.marks[i] == kMark) rows.insert(stretch.from + i);
+      if (stretch.marks[i] == kMark) rows.push_back(stretch.from + i);
     }
   }
-  return {rows.begin(), rows.end()};
+  std::ranges::sort(rows);
+  return rows;
 }
 
-template <typename Rows>
-void add_all(Rows& rows, const std::vector<Stretch>& all) {
-  for (const Stretch& stretch : all) rows.add_marked(stretch.from, stretch.marks.size(), stretch.marks.data(), kMark);
+KeptRows kept_of(const std::vector<Stretch>& all, size_t limit) {
+  RowCollector collected(limit);
+  for (const Stretch& each : all) collected.add_marked(each.from, each.marks.size(), each.marks.data(), kMark);
+  KeptRows kept(limit);
+  kept.add(collected);
+  return kept;
+}
+
+KeptRows kept_of(const std::vector<RowId>& rows, size_t limit) {
+  RowCollector even(limit);
+  RowCollector odd(limit);
+  for (size_t i = 0; i < rows.size(); ++i) (i % 2 == 0 ? even : odd).add(rows[i]);
+  KeptRows kept(limit);
+  kept.add(even);
+  kept.add(odd);
+  return kept;
 }
 
 /// Asks in pieces that start and end anywhere.
@@ -71,8 +91,8 @@ class RowSetTest : public testing::TestWithParam<double> {
 };
 
 TEST_P(RowSetTest, HoldsTheMarkedRows) {
-  RowSet rows;
-  add_all(rows, stretches_);
+  const KeptRows kept = kept_of(stretches_, KeptRows::kAll);
+  const RowSet& rows = *kept.all();
   EXPECT_EQ(rows.first(), expected_);
   EXPECT_EQ(rows.size(), expected_.size());
   std::set<size_t> parts;
@@ -86,14 +106,8 @@ TEST_P(RowSetTest, KeepsTheFirstRowsInWhateverOrderTheyCome) {
   std::ranges::shuffle(shuffled, std::mt19937_64(11));
   for (const size_t limit : {size_t{0}, size_t{1}, size_t{10}, KeptRows::kAll}) {
     const std::vector<RowId> first(expected_.begin(), expected_.begin() + std::min(limit, expected_.size()));
-    KeptRows even(limit);
-    KeptRows odd(limit);
-    for (size_t i = 0; i < shuffled.size(); ++i) (i % 2 == 0 ? even : odd).add(shuffled[i]);
-    even.merge(odd);
-    EXPECT_EQ(even.first(), first) << limit;
-    KeptRows from_marks(limit);
-    add_all(from_marks, stretches_);
-    EXPECT_EQ(from_marks.first(), first) << limit;
+    EXPECT_EQ(kept_of(shuffled, limit).first(), first) << limit;
+    EXPECT_EQ(kept_of(stretches_, limit).first(), first) << limit;
   }
 }
 
@@ -108,11 +122,35 @@ TEST(RowSet, ACopyIsItsOwn) {
   EXPECT_EQ(copy.first(), std::vector<RowId>({4, 5}));
 }
 
+TEST(RowSet, TakesABlockOnEachSideOfWhereItsFormChanges) {
+  for (const size_t count : {1, 4'096, 4'097, 65'535, 65'536}) {
+    std::vector<RowId> rows(count);
+    std::iota(rows.begin(), rows.end(), row_id(3, RowSet::kBlockRows));
+    RowCollector collected(KeptRows::kAll);
+    for (const RowId row : rows) collected.add(row);
+    RowSet set;
+    collected.add_to(set);
+    EXPECT_EQ(set.first(), rows) << count;
+  }
+}
+
+TEST(FailedRows, NamesTheSameChecksInOrderAsOnAsking) {
+  FailedRows failed;
+  failed.add("a", kept_of(std::vector<RowId>{1, 2, row_id(1, 0)}, KeptRows::kAll));
+  failed.add("none", KeptRows());
+  failed.add("b", kept_of(std::vector<RowId>{2, 3}, KeptRows::kAll));
+  std::vector<std::pair<RowId, std::string>> found;
+  failed.each_row([&](RowId row, const std::string& checks) {
+    EXPECT_EQ(checks, failed.checks_of(row));
+    found.emplace_back(row, checks);
+  });
+  const decltype(found) expected = {{1, "a"}, {2, "a; b"}, {3, "b"}, {row_id(1, 0), "a"}};
+  EXPECT_EQ(found, expected);
+}
+
 TEST(FailedRows, NeverTakesExamplesForAllRows) {
-  KeptRows examples(1);
-  examples.add(4);
-  examples.add(5);
-  EXPECT_THROW(FailedRows().add("not_null", examples), Error);
+  EXPECT_THROW(FailedRows().add("not_null", kept_of(std::vector<RowId>{4, 5}, 1)), Error);
+  EXPECT_THROW(KeptRows().add(RowCollector(1)), Error);
 }
 
 }  // namespace

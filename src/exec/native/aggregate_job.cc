@@ -51,7 +51,7 @@ class AggregateJob : public Job {
   /// A malformed record is a row of the table, though no filter can select it.
   void take_every_row(const Rows& rows) {
     const size_t count = rows.size - (rows.excluded != nullptr ? count_bytes(rows.excluded, rows.size, 1) : 0);
-    tallies_[rows.worker].counts.asserted += count;
+    tallies_[rows.worker].asserted += count;
     states_[rows.worker]->update({.size = count}, kOnlyGroup);
   }
 

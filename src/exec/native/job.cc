@@ -37,30 +37,29 @@ const uint8_t* Rows::select(const uint8_t* truths, const ExprPtr& filter) {
 
 void Tally::count(const uint8_t* outcomes, const Rows& rows) {
   const size_t passed = count_bytes(outcomes, rows.size, kTrue);
-  counts.asserted += passed;
+  asserted += passed;
   if (passed == rows.size) return;
-  const size_t unreadable = count_bytes(outcomes, rows.size, kUndecidable);
-  const size_t failed = count_bytes(outcomes, rows.size, kFalse) + unreadable;
-  counts.missing += count_bytes(outcomes, rows.size, kUnknown);
-  counts.asserted += failed;
-  counts.failed += failed;
-  counts.unreadable += unreadable;
-  if (unreadable > 0) {
+  const size_t refuted = count_bytes(outcomes, rows.size, kFalse);
+  const size_t undecidable = count_bytes(outcomes, rows.size, kUndecidable);
+  missing += count_bytes(outcomes, rows.size, kUnknown);
+  asserted += refuted + undecidable;
+  failed += refuted + undecidable;
+  unreadable += undecidable;
+  if (refuted > 0) failed_rows.add_marked(rows.first, rows.size, outcomes, kFalse);
+  if (undecidable > 0) {
+    failed_rows.add_marked(rows.first, rows.size, outcomes, kUndecidable);
     const RowId row = rows.first + (std::find(outcomes, outcomes + rows.size, kUndecidable) - outcomes);
-    counts.first_unreadable = std::min(row, counts.first_unreadable.value_or(row));
+    first_unreadable = std::min(row, first_unreadable.value_or(row));
   }
-  if (failed > unreadable) counts.failed_rows.add_marked(rows.first, rows.size, outcomes, kFalse);
-  if (unreadable > 0) counts.failed_rows.add_marked(rows.first, rows.size, outcomes, kUndecidable);
 }
 
 void Tally::add_to(Metric& total) const {
-  total.asserted += counts.asserted;
-  total.failed += counts.failed;
-  total.missing += counts.missing;
-  total.unreadable += counts.unreadable;
-  total.failed_rows.merge(counts.failed_rows);
-  if (const auto row = counts.first_unreadable)
-    total.first_unreadable = std::min(*row, total.first_unreadable.value_or(*row));
+  total.asserted += asserted;
+  total.failed += failed;
+  total.missing += missing;
+  total.unreadable += unreadable;
+  total.failed_rows.add(failed_rows);
+  if (const auto row = first_unreadable) total.first_unreadable = std::min(*row, total.first_unreadable.value_or(*row));
 }
 
 }  // namespace sluice

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "expr/evaluator.h"
@@ -37,13 +38,19 @@ struct Rows {
 
 /// One thread's counts. It has a cache line to itself.
 struct alignas(64) Tally {
-  explicit Tally(size_t rows_kept) { counts.failed_rows = KeptRows(rows_kept); }
+  explicit Tally(size_t rows_kept) : failed_rows(rows_kept) {}
 
   /// Counts the outcomes that Rows::select() gave.
   void count(const uint8_t* outcomes, const Rows& rows);
   void add_to(Metric& total) const;
 
-  Metric counts;
+  // As in a Metric.
+  uint64_t asserted = 0;
+  uint64_t failed = 0;
+  uint64_t missing = 0;
+  uint64_t unreadable = 0;
+  std::optional<RowId> first_unreadable;
+  RowCollector failed_rows;
 };
 
 class Job {

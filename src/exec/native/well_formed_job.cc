@@ -11,7 +11,7 @@ class WellFormedJob : public Job {
   void take(Rows& rows) override {
     Tally& tally = tallies_[rows.worker];
     if (rows.malformed == nullptr && rows.excluded == nullptr) {
-      tally.counts.asserted += rows.size;
+      tally.asserted += rows.size;
       return;
     }
     uint8_t* outcomes = rows.scratch.room(rows.size);

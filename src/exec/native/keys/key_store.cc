@@ -151,7 +151,7 @@ inline void KeyStore::resolve_clash(Entry held, Newcomer newcomer, Worker& worke
   ++worker.clashes.duplicate_count;
   // Two winners of earlier clashes were counted as a value each, and now turn out to be one.
   worker.clashes.duplicated_values += 1 - (held.clashed() ? 1 : 0) - (newcomer.has_clashed ? 1 : 0);
-  KeptRows& failed = worker.tally.counts.failed_rows;
+  RowCollector& failed = worker.tally.failed_rows;
   if (keep_ == Keep::None) {
     // A row that has clashed before has failed already.
     if (!held.clashed()) failed.add(held.row());
@@ -203,7 +203,7 @@ void KeyStore::add_coded(unsigned worker_number, std::span<const std::string_vie
   Worker& worker = *workers_[worker_number];
   worker.start_batch(count);
   worker.coded.prepare(dictionary_id, keys.size());
-  KeptRows& failed = worker.tally.counts.failed_rows;
+  RowCollector& failed = worker.tally.failed_rows;
   // A thread meets a dictionary's rows in order, so a later copy of a key loses, unless the last is kept.
   const bool later_copies_lose = keep_ != Keep::Last;
   const bool every_key_has_clashed = worker.coded.clashed >= keys.size();
@@ -422,11 +422,11 @@ void KeyStore::look_up_in(KeyStore& other, bool must_exist, Metric& out) {
     if (entries(slice.partition) == 0) return;
     Worker& theirs = *other.workers_[number];
     other.group(other.gather(slice, theirs), theirs);
-    Metric& counts = workers_[number]->tally.counts;
+    Tally& tally = workers_[number]->tally;
     each_entry(slice, *workers_[number], [&](uint64_t hash, Entry entry, bool) {
       if (static_cast<bool>(theirs.table.find(hash, entry.key())) == must_exist) return;
-      ++counts.failed;
-      counts.failed_rows.add(entry.row());
+      ++tally.failed;
+      tally.failed_rows.add(entry.row());
     });
   });
   for (const auto& worker : workers_) worker->tally.add_to(out);
