@@ -32,19 +32,15 @@ Baselines baselines_lacking(const PlannedSuite& suite, const std::string& proble
   return baselines;
 }
 
-/// The history keeps no anomaly, so those are not copied.
-Result without_anomalies(const Result& found, const ScanInfo& scan) {
-  Result result{.success = found.success, .scan = scan};
-  for (const TableResult& table : found.tables)
-    result.tables.push_back({.name = table.name, .rows = table.rows, .error = table.error, .checks = table.checks});
-  return result;
-}
-
-RecordedScan recorded_scan_of(Result result) {
-  RecordedScan recorded{.id = result.scan.id};
-  for (TableResult& table : result.tables) {
-    std::vector<RecordedScan::OfCheck>& checks = recorded.tables.emplace_back();
-    for (CheckResult& check : table.checks) checks.push_back({std::move(check.trend), check.failing_since});
+/// `of_selected` has only the suite's selected tables. The others get no past.
+RecordedScan with_every_table(const PlannedSuite& suite, RecordedScan of_selected) {
+  RecordedScan recorded{.id = of_selected.id};
+  recorded.tables.resize(suite.tables.size());
+  size_t next = 0;
+  for (size_t table = 0; table < suite.tables.size(); ++table) {
+    if (!suite.tables[table].spec.selected) continue;
+    recorded.tables[table] = std::move(of_selected.tables[next]);
+    ++next;
   }
   return recorded;
 }
@@ -112,12 +108,12 @@ Baselines RunHistory::read_baselines(const PlannedSuite& suite, std::vector<std:
 }
 
 std::vector<History::Entry> RunHistory::entries_of(const PlannedSuite& suite, const Verdicts& verdicts,
-                                                   Result& result) const {
+                                                   const Result& found) const {
   std::vector<History::Entry> entries;
   for (size_t table = 0; table < suite.tables.size(); ++table) {
     const TableSpec& spec = suite.tables[table].spec;
     if (!spec.selected) continue;
-    History::Entry& entry = entries.emplace_back(lineage_of(suite.tables[table]), &result.tables[table]);
+    History::Entry& entry = entries.emplace_back(lineage_of(suite.tables[table]), &found.tables[table]);
     for (size_t i = 0; i < spec.checks.size(); ++i)
       entry.checks.push_back({spec.checks[i].spec.id, verdicts[table][i].figures.observed_count, spec.checks[i].added});
   }
@@ -127,22 +123,21 @@ std::vector<History::Entry> RunHistory::entries_of(const PlannedSuite& suite, co
 std::optional<RecordedScan> RunHistory::record(const PlannedSuite& suite, const Verdicts& verdicts, const Result& found,
                                                const ScanInfo& scan, std::vector<std::string>& warnings) {
   if (!usable_) return std::nullopt;
-  Result result = without_anomalies(found, scan);
-  const std::vector<History::Entry> entries = entries_of(suite, verdicts, result);
+  const History::NewScan to_store{.id = given_id_,
+                                  .started_at = scan.started_at,
+                                  .gate_open = found.success,
+                                  .entries = entries_of(suite, verdicts, found)};
   try {
-    if (dry_run_) {
-      open(suite).record(result, entries, given_id_);
-    } else {
-      history_->record(result, entries, given_id_);
-      recorded_id_ = result.scan.id;
-      for (const History::Entry& entry : entries) recorded_.push_back(entry.lineage);
-    }
+    if (dry_run_) return with_every_table(suite, open(suite).record(to_store));
+    RecordedScan recorded = history_->record(to_store);
+    recorded_id_ = recorded.id;
+    for (const History::Entry& entry : to_store.entries) recorded_.push_back(entry.lineage);
+    return with_every_table(suite, std::move(recorded));
   } catch (const Error& error) {
     history_.reset();
     warnings.push_back(not_recorded(error));
     return std::nullopt;
   }
-  return recorded_scan_of(std::move(result));
 }
 
 void RunHistory::retract() {

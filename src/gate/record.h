@@ -12,18 +12,6 @@
 
 namespace sluice {
 
-/// What the history tells of a scan once it has it.
-struct RecordedScan {
-  struct OfCheck {
-    std::vector<PastResult> trend;
-    std::optional<int64_t> failing_since;
-  };
-
-  int64_t id = 0;
-  /// For each table of the planned suite, and each of its checks.
-  std::vector<std::vector<OfCheck>> tables;
-};
-
 /// A history that cannot be read or written adds to `warnings`, and is then left alone.
 class RunHistory {
  public:
@@ -35,7 +23,8 @@ class RunHistory {
 
   /// For each check that needs one, its baseline or else an error.
   Baselines read_baselines(const PlannedSuite& suite, std::vector<std::string>& warnings);
-  /// Stores the scan, unless this is a dry run. `found` is from explain_run(). Nothing if there is no history.
+  /// Stores the scan, unless this is a dry run. `found` is from explain_run(). The answer has every table of
+  /// the suite, and is nothing if there is no history.
   std::optional<RecordedScan> record(const PlannedSuite& suite, const Verdicts& verdicts, const Result& found,
                                      const ScanInfo& scan, std::vector<std::string>& warnings);
   /// When the run fails: if record() stored it, stores that its gate was closed. It never throws Error.
@@ -46,9 +35,9 @@ class RunHistory {
   /// Opens the history, in which the suite's tables then have what version 1 stored of them.
   [[nodiscard]] History open(const PlannedSuite& suite) const;
   [[nodiscard]] Baselines stored_baselines(const PlannedSuite& suite) const;
-  /// They point into `result`, where the history then sets each check's trend.
+  /// For each selected table. They point into `found`.
   [[nodiscard]] std::vector<History::Entry> entries_of(const PlannedSuite& suite, const Verdicts& verdicts,
-                                                       Result& result) const;
+                                                       const Result& found) const;
 
   std::string suite_path_;
   std::string path_;

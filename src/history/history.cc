@@ -143,21 +143,21 @@ std::vector<PastResult> History::trend(const Lineage& lineage, const std::string
   return past;
 }
 
-void History::record(Result& result, const std::vector<Entry>& entries, std::optional<int64_t> given_id) {
+RecordedScan History::record(const NewScan& scan) {
   begin();
   const int64_t last = single_number(database_, "SELECT max(id) FROM scans");
-  if (!given_id && last == INT64_MAX) fail("{} has no scan number left", name_);
-  const int64_t id = given_id ? *given_id : last + 1;
+  if (!scan.id && last == INT64_MAX) fail("{} has no scan number left", name_);
+  RecordedScan recorded{.id = scan.id ? *scan.id : last + 1};
   database_.prepare("INSERT INTO scans (id, started_at) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET started_at = ?2")
-      .with(id, result.scan.started_at)
+      .with(recorded.id, scan.started_at)
       .next();
-  for (const Entry& entry : entries) {
+  for (const Entry& entry : scan.entries) {
     SLUICE_ASSERT(entry.checks.size() == entry.table->checks.size());
-    store_table(entry, id, result.success);
-    add_past(entry, id);
+    store_table(entry, recorded.id, scan.gate_open);
+    recorded.tables.push_back(past_of(entry, recorded.id));
   }
   commit();
-  result.scan.id = id;
+  return recorded;
 }
 
 void History::store_table(const Entry& entry, int64_t scan, bool gate_open) {
@@ -184,7 +184,7 @@ void History::store_table(const Entry& entry, int64_t scan, bool gate_open) {
   }
 }
 
-void History::add_past(const Entry& entry, int64_t scan) const {
+std::vector<RecordedScan::OfCheck> History::past_of(const Entry& entry, int64_t scan) const {
   // A scan that could not run the check, or had no rows for it, neither starts nor ends a run of failures.
   Statement first_failure = database_.prepare(R"(
     SELECT min(scan) FROM checks
@@ -192,15 +192,17 @@ void History::add_past(const Entry& entry, int64_t scan) const {
       AND scan > coalesce((
         SELECT max(scan) FROM checks
         WHERE suite = ?1 AND lineage = ?2 AND id = ?3 AND scan < ?4 AND success AND status != 'no_rows'), -1))");
+  std::vector<RecordedScan::OfCheck> past(entry.checks.size());
   for (size_t i = 0; i < entry.checks.size(); ++i) {
     const std::string& check_id = entry.checks[i].id;
-    CheckResult& check = entry.table->checks[i];
-    check.trend = trend(entry.lineage, check_id, scan, kTrendLength);
+    const CheckResult& check = entry.table->checks[i];
+    past[i].trend = trend(entry.lineage, check_id, scan, kTrendLength);
     const bool is_failing = !check.success && check.status != Status::Error;
     if (!is_failing) continue;
     first_failure.with(entry.lineage.suite, entry.lineage.table, check_id, scan);
-    if (first_failure.next()) check.failing_since = first_failure.integer(0);
+    if (first_failure.next()) past[i].failing_since = first_failure.integer(0);
   }
+  return past;
 }
 
 void History::close_gate(const Lineage& lineage, int64_t scan) {

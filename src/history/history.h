@@ -42,6 +42,18 @@ struct PastScan {
   std::vector<Table> tables;
 };
 
+/// What the history tells of a scan once it has it.
+struct RecordedScan {
+  struct OfCheck {
+    std::vector<PastResult> trend;
+    std::optional<int64_t> failing_since;
+  };
+
+  int64_t id = 0;
+  /// For each table, and each of its checks.
+  std::vector<std::vector<OfCheck>> tables;
+};
+
 /// Which tables to show or accept. What is not set matches all.
 struct HistoryFilter {
   std::optional<std::string> suite;
@@ -71,7 +83,7 @@ class History {
 
   struct Entry {
     Lineage lineage;
-    TableResult* table;
+    const TableResult* table;
     struct Check {
       std::string id;
       std::optional<uint64_t> observed_count;
@@ -80,8 +92,15 @@ class History {
     };
     std::vector<Check> checks;
   };
-  /// Stores a run under `id`, or else the next number, which it sets in the result with each check's trend.
-  void record(Result& result, const std::vector<Entry>& entries, std::optional<int64_t> id);
+  struct NewScan {
+    /// The next number, unless one is given.
+    std::optional<int64_t> id;
+    std::string started_at;
+    bool gate_open = false;
+    std::vector<Entry> entries;
+  };
+  /// The answer has a table for each of the entries.
+  RecordedScan record(const NewScan& scan);
 
   /// Stores that the gate of a recorded scan was closed after all.
   void close_gate(const Lineage& lineage, int64_t scan);
@@ -97,8 +116,8 @@ class History {
  private:
   History(const std::string& path, std::string name, Use use);
   void store_table(const Entry& entry, int64_t scan, bool gate_open);
-  /// Sets each check's trend and `failing_since`, once the table is stored.
-  void add_past(const Entry& entry, int64_t scan) const;
+  /// Once the table is stored.
+  [[nodiscard]] std::vector<RecordedScan::OfCheck> past_of(const Entry& entry, int64_t scan) const;
   [[nodiscard]] std::vector<PastResult> trend(const Lineage& lineage, const std::string& check_id, int64_t before,
                                               int64_t most) const;
   void begin() const;
