@@ -20,7 +20,8 @@ struct MeasuredRows;
 struct RunRequest {
   /// To ask for the failing rows afterwards. Those of a table that is checked in its database are not fetched for it.
   bool failing_rows = false;
-  /// To quarantine in memory, with no `quarantine` path, and ask for the rows set aside afterwards.
+  /// To quarantine in memory, with no `quarantine` path, and ask for the rows set aside afterwards. That is only for
+  /// frames and an engine's tables: any other needs its paths.
   bool split = false;
   /// Called when the run can no longer be cancelled, just before its outputs are committed.
   std::function<void()> on_commit;

@@ -76,11 +76,13 @@ class Quarantiner {
 
   [[nodiscard]] bool gate_is_open() const { return is_open(made_.verdicts); }
 
-  /// Rows can be set aside in memory, but not those of a table that is published: they would be lost.
+  /// Rows can be set aside in memory only if the caller holds them, and so can ask which they are. Nor can those of a
+  /// table that is published: they would be lost.
   void require_quarantine_paths(bool in_memory) {
     for (size_t table = 0; table < suite_.tables.size(); ++table) {
       const TableSpec& spec = suite_.tables[table].spec;
-      const bool needs_path = !in_memory || !spec.publish.empty();
+      const bool is_split_by_caller = in_memory && spec.source != nullptr;
+      const bool needs_path = !is_split_by_caller || !spec.publish.empty();
       if (needs_path && spec.quarantine.empty())
         refuse(table, "nothing is set aside without `publish` and `quarantine` paths, so this closes the gate");
     }

@@ -6,7 +6,9 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <fstream>
 #include <optional>
+#include <random>
 #include <vector>
 
 namespace sluice {
@@ -50,6 +52,16 @@ TEST(FinishedRun, GivesTheRowsThatSplitSetsAside) {
   const auto run = run_suite(suite, {data}, {}, {.split = true});
   EXPECT_TRUE(run.result().success);
   EXPECT_EQ(run.rows(data, RowChoice::SetAside).positions, std::vector<int64_t>{1});
+}
+
+TEST(FinishedRun, DoesNotSplitAFileInMemory) {
+  const std::string path = testing::TempDir() + "split-" + std::to_string(std::random_device()()) + ".csv";
+  std::ofstream(path) << "id,n\n1,1\n2,\n";
+  const Suite suite = Suite::from_yaml("{max_quarantined: 1, checks: [{not_null: n, on_fail: quarantine}]}");
+  const Result result = run_suite(suite, {{.locations = {path}}}, {}, {.split = true}).result();
+  std::filesystem::remove(path);
+  EXPECT_FALSE(result.success);
+  EXPECT_EQ(result.tables.at(0).checks.at(0).status, Status::Failed);
 }
 
 TEST(FinishedRun, RefusesRowsThatItWasNotAskedToKeep) {
