@@ -32,5 +32,19 @@ TEST(ArrowStream, KeepsItsOwnWordsOutOfTheError) {
   EXPECT_EQ(theirs, "cannot cast ann@example.org");
 }
 
+TEST(ArrowStream, IsRefusedIfThereIsNone) {
+  EXPECT_THROW(Data::from_arrow(nullptr), Error);
+  ArrowArrayStream released{};
+  EXPECT_THROW(Data::from_arrow(&released), Error);
+}
+
+TEST(ArrowStream, IsRefusedIfItsSchemaIsBlank) {
+  ArrowArrayStream stream{.get_schema = [](ArrowArrayStream*, ArrowSchema*) { return 0; },
+                          .release = [](ArrowArrayStream* self) { self->release = nullptr; }};
+  EXPECT_THROW(Data::from_arrow(&stream), Error);
+  const Engine engine([](const std::string&, ArrowArrayStream*) {});
+  EXPECT_THROW(static_cast<void>(engine.table("duckdb", "t", ArrowSchema{})), Error);
+}
+
 }  // namespace
 }  // namespace sluice

@@ -182,6 +182,7 @@ std::string_view arrow_metadata(const ArrowSchema& schema, std::string_view key)
 ArrowType::ArrowType(const ArrowSchema& schema, int depth)
     : name(escape_bad_bytes(schema.name != nullptr ? schema.name : "")) {
   if (depth > kMaxNesting) fail("column {} is nested deeper than the limit of {}", quote(name), kMaxNesting);
+  if (schema.format == nullptr) fail("an Arrow schema has not been filled in");
   if (schema.dictionary != nullptr) {
     ArrowSchema indices = schema;
     indices.dictionary = nullptr;

@@ -135,6 +135,7 @@ std::vector<Record> all_rows(ArrowStream stream, const Resources& resources) {
 }
 
 Data Data::from_arrow(ArrowArrayStream* stream, std::string table) {
+  if (stream == nullptr) fail("there is no Arrow stream");
   try {
     return {std::move(table), {}, hold_stream(ArrowStream(stream))};
   } catch (const StreamError& error) {
