@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/assert.h"
+#include "base/os/search.h"
 #include "value/vector.h"
 
 namespace sluice {
@@ -27,7 +28,7 @@ void spread_row_by_row(T* items, const uint8_t* states, size_t rows, size_t pres
 template <typename T>
 void spread_run_by_run(T* items, const uint8_t* states, size_t rows, size_t present) {
   while (present > 0 && present < rows) {
-    const size_t last_missing = static_cast<const uint8_t*>(memrchr(states, kMissing, rows)) - states;
+    const size_t last_missing = os::find_last(states, rows, kMissing) - states;
     const size_t run = rows - last_missing - 1;
     present -= run;
     if (run > 0) std::memmove(items + last_missing + 1, items + present, run * sizeof(T));
