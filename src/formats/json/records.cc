@@ -7,11 +7,18 @@ namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 
-/// The offset of the quote that closes the string that opens at `at`, or one past the text.
+/// Whether an odd number of backslashes stand before this place in a string.
+bool is_escaped(std::string_view text, size_t at) {
+  size_t backslashes = 0;
+  while (text[at - 1 - backslashes] == '\\') ++backslashes;
+  return backslashes % 2 == 1;
+}
+
+/// The offset of the quote that closes the string that opens at `at`, or the end of the text.
 inline size_t string_end(std::string_view text, size_t at) {
-  ++at;
-  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-  return at;
+  at = text.find('"', at + 1);
+  while (at != kNone && is_escaped(text, at)) at = text.find('"', at + 1);
+  return std::min(at, text.size());
 }
 
 /// The offset of the comma or bracket after the item that starts at `at`.
