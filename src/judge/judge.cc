@@ -87,7 +87,7 @@ class Judge {
     const bool table_is_empty = metrics_.tables[table].rows == 0;
     if (nearly_selected > 0)
       verdict.notes.emplace_back("if only this exact spelling is meant, write `require_rows: false`");
-    if (check.added && table_is_empty && verdict.finding)
+    if (check.added && check.claim.fewest_rows && table_is_empty && verdict.finding)
       verdict.notes.emplace_back("Sluice adds this check; to allow an empty table, write `row_count: {min: 0}`");
     if (suite_.strict && is_warning(check, verdict.status, table_is_empty)) fail_warning(assessment, verdict);
     return verdict;

@@ -15,21 +15,34 @@ bool may_take_over_guard(const Node& item) {
   return item.find("row_count") != nullptr || item.find("well_formed") != nullptr || item.text == "well_formed";
 }
 
-bool is_of_all_rows(const Check& check, std::string_view rule) { return check.spec.rule == rule && !check.filter; }
-
 /// A count of some of the rows, or one that is only capped, says nothing about whether there must be any.
-bool says_if_it_may_be_empty(const Check& check) {
-  const Node* min = check.spec.arguments.find("min");
-  return is_of_all_rows(check, "row_count") && min != nullptr && !min->is_null();
+bool says_if_it_may_be_empty(const Check& check) { return check.claim.fewest_rows && !check.filter; }
+
+bool refuses_an_empty_table(const Check& check) {
+  return says_if_it_may_be_empty(check) && check.claim.fewest_rows > 0U && check.on_fail != OnFail::Warn;
 }
 
-bool says_if_it_may_be_malformed(const Check& check) { return is_of_all_rows(check, "well_formed"); }
+bool says_if_it_may_be_malformed(const Check& check) { return check.spec.rule == "well_formed"; }
 
 Check guard(CheckSpec spec) {
   spec.id = "added " + spec.rule;
   Check check = build_check(std::move(spec), {});
   check.added = true;
   return check;
+}
+
+/// For a table that is only looked in, whose own checks are not run. Those that would refuse it as malformed stay, with
+/// their tolerance.
+std::vector<Check> own_guards_among(std::vector<Check> checks) {
+  std::vector<Check> guards;
+  for (Check& check : checks) {
+    if (!says_if_it_may_be_malformed(check) || check.on_fail == OnFail::Warn) continue;
+    // Nothing is set aside from such a table.
+    check.on_fail = OnFail::Fail;
+    check.added = true;
+    guards.push_back(std::move(check));
+  }
+  return guards;
 }
 
 std::string default_name(const Check& check) {
@@ -76,9 +89,12 @@ Check CheckList::build(size_t position, const Zone& zone, const std::vector<std:
 }
 
 void add_guards(TableSpec& table) {
-  const bool guards_emptiness = std::ranges::none_of(table.checks, says_if_it_may_be_empty);
+  bool guards_emptiness = std::ranges::none_of(table.checks, says_if_it_may_be_empty);
   const bool guards_form = std::ranges::none_of(table.checks, says_if_it_may_be_malformed);
-  if (!table.selected) table.checks.clear();
+  if (!table.selected) {
+    if (std::ranges::any_of(table.checks, refuses_an_empty_table)) guards_emptiness = true;
+    table.checks = own_guards_among(std::move(table.checks));
+  }
   if (guards_emptiness) table.checks.push_back(guard(CheckSpec("row_count").add("min", "1")));
   if (guards_form) table.checks.push_back(guard(CheckSpec("well_formed")));
 }

@@ -35,6 +35,7 @@ Claim build(const Arguments& arguments) {
       return Judgement::failed(rows, format("the row count is {}, not {}", to_text(rows.value), range.describe()));
     return max_change ? judge_change(rows, *max_change, facts.baseline) : Judgement::passed(rows);
   };
+  if (const Node* min = arguments.find("min")) claim.fewest_rows = min->as_count();
   return claim;
 }
 

@@ -112,6 +112,8 @@ struct Claim {
   // For a rule about the whole table:
   std::function<Judgement(const Facts&)> judge;
   bool needs_history = false;
+  /// Set by a rule that states the fewest rows that it may count.
+  std::optional<uint64_t> fewest_rows;
   /// What costs a second scan, and is measured only if the first figures call for it.
   std::vector<Measure> further_measures;
   std::function<bool(const Facts&)> needs_further_measures;

@@ -26,14 +26,49 @@ def test_the_guard_on_the_command_line():
     assert check("t.csv", None, "--min-rows", 0, "--max-rows", 100).status == 0
 
 
-def test_a_table_that_is_only_looked_in_keeps_the_guard():
+EMPTY = "id,why\n"
+MALFORMED = "id,why\n1,a,b\n2,c\n"
+LOOKED_IN = [
+    (EMPTY, "", 1),
+    (EMPTY, "row_count: {max: 9}", 1),
+    (EMPTY, "row_count: {min: 1}", 1),
+    (EMPTY, "row_count: {min: 1000}", 1),
+    (EMPTY, "row_count: {min: '${TWO}'}", 1),
+    (EMPTY, "row_count: {min: 0}, row_count: {min: 5}", 1),
+    (EMPTY, "row_count: {min: 0, filter: id > 0}", 1),
+    (EMPTY, "row_count: {min: 0}", 0),
+    (EMPTY, "row_count: {min: '${ZERO}'}", 0),
+    (EMPTY, "row_count: {min: 0}, well_formed", 0),
+    (EMPTY, "row_count: {min: 5, on_fail: warn}", 0),
+    (MALFORMED, "", 1),
+    (MALFORMED, "well_formed", 1),
+    (MALFORMED, "well_formed: {on_fail: fail}", 1),
+    (MALFORMED, "well_formed: {on_fail: quarantine}", 1),
+    (MALFORMED, "well_formed: {coverage: 90%}", 1),
+    (MALFORMED, "well_formed: {on_fail: warn}, well_formed: {name: whole}", 1),
+    (MALFORMED, "well_formed: {max_failed_rows: 1}", 0),
+    (MALFORMED, "well_formed: {on_fail: warn}", 0),
+]
+
+
+def looking_in(blocked, own_checks, *arguments):
     write("a.csv", "id\n1\n")
-    write("blocked.csv", "id\n")
-    suite = """tables:
-      a: {source: a.csv, checks: [not_exists_in: {field: id, table: blocked}]}
-      blocked: {source: blocked.csv, checks: [row_count: {%s}]}"""
-    assert check(None, suite % "max: 9", "--table", "a").status == 1
-    assert check(None, suite % "min: 0", "--table", "a").status == 0
+    write("blocked.csv", blocked)
+    suite = f"""tables:
+      a: {{source: a.csv, checks: [not_exists_in: {{field: id, table: blocked}}]}}
+      blocked: {{source: blocked.csv, checks: [{own_checks}]}}"""
+    return check(None, suite, "--var", "TWO=2", "--var", "ZERO=0", *arguments)
+
+
+@pytest.mark.parametrize("blocked, own_checks, status", LOOKED_IN)
+def test_a_table_that_is_only_looked_in_may_be_empty_or_malformed_only_if_its_checks_allow(blocked, own_checks, status):
+    assert looking_in(blocked, own_checks, "--table", "a").status == status
+    assert looking_in(blocked, own_checks).status == status
+
+
+def test_its_other_checks_are_not_run():
+    run = looking_in("id,why\n2,\n", "row_count: {min: 1000}, not_null: why, well_formed", "--table", "a")
+    assert (run.status, [table["name"] for table in run.json["tables"]]) == (0, ["a"])
 
 
 @pytest.mark.parametrize(
