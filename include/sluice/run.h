@@ -5,6 +5,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,13 +69,17 @@ class Run {
  public:
   [[nodiscard]] const Result& result() const { return result_; }
 
+  /// False for a table that Options::table left out, or that was only looked in. No row of it is known to be good.
+  [[nodiscard]] bool has_checked(const Data& data) const;
   /// For rows in memory. Throws Error unless the RunRequest asked for rows.
   [[nodiscard]] FrameRows rows(const Data& data, RowChoice choice) const;
   /// A query for all rows of an engine's table, in which `_failed_checks` is empty for those that are not chosen.
   [[nodiscard]] std::string rows_sql(const Data& data, RowChoice choice) const;
   [[nodiscard]] MaskedFields masks(const Data& data) const;
-  /// Writes what Options::failed_rows would, to a file that must not exist. `on_progress` is as in Options.
-  void write_failed_rows(const std::string& path, std::function<void(const Progress&)> on_progress = {}) const;
+  /// Writes what Options::failed_rows would, or only the rows of one `table`, to a file that must not exist.
+  /// `on_progress` is as in Options.
+  void write_failed_rows(const std::string& path, const std::optional<std::string>& table = {},
+                         std::function<void(const Progress&)> on_progress = {}) const;
 
  private:
   friend Run run_suite(const Suite& suite, const std::vector<Data>& data, const Options& options,

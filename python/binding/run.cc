@@ -55,9 +55,9 @@ std::string rows_sql_of(const Run& run, const Data& data, bool set_aside) {
   return run.rows_sql(data, choice_of(set_aside));
 }
 
-void write_failed_rows_of(const Run& run, const std::string& path) {
+void write_failed_rows_of(const Run& run, const std::string& path, const std::optional<std::string>& table) {
   const nb::gil_scoped_release released;
-  run.write_failed_rows(path, check_signals);
+  run.write_failed_rows(path, table, check_signals);
 }
 
 std::pair<std::string, std::string> added_columns(const std::vector<std::string>& columns) {
@@ -95,10 +95,11 @@ void define_run(nb::module_& module) {
       .def("warnings", [](const Run& self) { return self.result().warnings; })
       .def("first_count", [](const Run& self) { return self.result().tables.at(0).checks.at(0).failed_rows; })
       .def("render", [](const Run& self, Format format) { return render(self.result(), format); })
+      .def("has_checked", &Run::has_checked)
       .def("rows", rows_of)
       .def("rows_sql", rows_sql_of)
       .def("masks", &Run::masks)
-      .def("write_failed_rows", write_failed_rows_of);
+      .def("write_failed_rows", write_failed_rows_of, nb::arg("path"), nb::arg("table").none());
   module.def("run", run, nb::arg("suite"), nb::arg("data"), nb::arg("options"), nb::arg("failing_rows"),
              nb::arg("split"));
   module.def("report_failure", [](const Suite& suite, const std::vector<Data>& data, const Options& options,

@@ -42,11 +42,9 @@ class Files(Input):
     def __init__(self, name: str, locations: object) -> None:
         self.data = _native.Data.from_locations(name, as_texts(locations))
 
-    def failed_rows(self, run: _native.Run) -> Any:
-        return failed_rows_of_files(run)
 
-
-def failed_rows_of_files(run: _native.Run) -> Any:
+def failed_rows_of_files(run: _native.Run, table: str | None) -> Any:
+    """Those of one table, or with None of all together."""
     import tempfile
 
     import_pyarrow("failed_rows() on files")
@@ -54,7 +52,7 @@ def failed_rows_of_files(run: _native.Run) -> Any:
 
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "rows.parquet")
-        run.write_failed_rows(path)
+        run.write_failed_rows(path, table)
         return pyarrow.parquet.read_table(path)
 
 

@@ -67,7 +67,8 @@ def check(data: Any = None, suite: Suite = None, **options: Unpack[Keywords]) ->
 def split(data: Any, suite: Suite = None, **options: Unpack[Keywords]) -> tuple[Any, Any]:
     """Quarantines in memory: returns the good rows, and those that `on_fail: quarantine` checks set aside.
 
-    Both are frames of the kind that came in, or dicts of them. The bad rows gain `_failed_checks`.
+    Both are frames of the kind that came in, or dicts of those that were checked. The bad rows gain
+    `_failed_checks`.
 
     Raises:
         GateFailed: The gate is closed.
@@ -75,7 +76,7 @@ def split(data: Any, suite: Suite = None, **options: Unpack[Keywords]) -> tuple[
     """
     run, inputs, guard = _run(data, suite, options, splits=True)
     Result(run, inputs, guard).raise_for_failure()
-    frames = {name: each for name, each in inputs.items() if not isinstance(each, Files)}
+    frames = {name: each for name, each in inputs.items() if not isinstance(each, Files) and run.has_checked(each.data)}
     halves = guard.call("split the frame", lambda: {name: each.split(run) for name, each in frames.items()})
     if UNNAMED in halves:
         return halves[UNNAMED]

@@ -39,17 +39,17 @@ class _Source(NamedTuple):
     inputs: Mapping[str, Input]
     guard: Guard
 
-    def failed_rows(self, table: str | None) -> Any:
+    def failed_rows(self, table: str | None, with_failed_rows: list[str]) -> Any:
         frames = {name: each for name, each in self.inputs.items() if not isinstance(each, Files)}
-        if not frames:
-            return failed_rows_of_files(self.run)
-        if UNNAMED in self.inputs:
-            return self.inputs[UNNAMED].failed_rows(self.run)
-        if table is None:
-            return {name: each.failed_rows(self.run) for name, each in frames.items()}
-        if table not in self.inputs:
-            raise _native.Error(f"no table named {table!r} was given")
-        return self.inputs[table].failed_rows(self.run)
+        if UNNAMED in frames:
+            return frames[UNNAMED].failed_rows(self.run)
+        if table is not None and table in frames:
+            return frames[table].failed_rows(self.run)
+        if table is not None or not frames:
+            return failed_rows_of_files(self.run, table)
+        of_frames = {name: each.failed_rows(self.run) for name, each in frames.items()}
+        of_files = {name: failed_rows_of_files(self.run, name) for name in with_failed_rows if name not in frames}
+        return of_frames | of_files
 
 
 class Result:
@@ -108,7 +108,8 @@ class Result:
     def failed_rows(self, table: str | None = None) -> Any:
         """Every violating row, with `_failed_checks`, as a frame of the kind that came in. Masks apply.
 
-        Rows of files come as a PyArrow table. If a dict of frames came in, name the `table`, or get a dict.
+        Rows of files come as a PyArrow table. Name a `table` to get only its rows. If a dict with frames came in and
+        none is named, this gives a dict: each frame's rows, and those of each file that has any.
         """
         source = self._source
         if source is None:
@@ -116,7 +117,8 @@ class Result:
                 "a pickled or deep-copied Result holds no data: call failed_rows() on the original, "
                 "or give `check` a file in `failed_rows`"
             )
-        return source.guard.call("take the failed rows", lambda: source.failed_rows(table))
+        failing = [each.name for each in self.tables if any(check.get("failed_rows") for check in each.checks)]
+        return source.guard.call("take the failed rows", lambda: source.failed_rows(table, failing))
 
     def raise_for_failure(self) -> None:
         """Raises GateFailed if the gate is closed."""

@@ -6,6 +6,7 @@
 
 #include "base/added_columns.h"
 #include "base/os/descriptor.h"
+#include "base/text.h"
 #include "exec/sql/sql_source.h"
 #include "gate/gate.h"
 #include "publish/failed_rows.h"
@@ -23,6 +24,13 @@ std::optional<size_t> table_of(const MeasuredRows& kept, const Data& data) {
     if (kept.suite.tables[table].spec.source == data.source) return table;
   }
   return std::nullopt;
+}
+
+size_t table_named(const PlannedSuite& suite, const std::string& name) {
+  for (size_t table = 0; table < suite.tables.size(); ++table) {
+    if (suite.tables[table].spec.name == name) return table;
+  }
+  fail("the run has no table named {}", quote(name));
 }
 
 /// Otherwise a few examples, or no rows, would be taken for all that fail.
@@ -53,8 +61,15 @@ FrameRows as_frame_rows(const FailedRows& failed) {
 }  // namespace
 
 const MeasuredRows& Run::kept_rows() const {
-  if (!rows_) fail("the failing rows stayed in the database; to fetch them, give `failed_rows` a file");
+  if (!rows_)
+    fail("a run that reads a database keeps no failing rows; name a file in the option `failed_rows`, and read that");
   return *rows_;
+}
+
+bool Run::has_checked(const Data& data) const {
+  const MeasuredRows& kept = kept_rows();
+  const std::optional<size_t> table = table_of(kept, data);
+  return table && kept.suite.tables[*table].spec.selected;
 }
 
 FrameRows Run::rows(const Data& data, RowChoice choice) const {
@@ -85,15 +100,23 @@ MaskedFields Run::masks(const Data& data) const {
   return fields;
 }
 
-void Run::write_failed_rows(const std::string& path, std::function<void(const Progress&)> on_progress) const {
+void Run::write_failed_rows(const std::string& path, const std::optional<std::string>& table,
+                            std::function<void(const Progress&)> on_progress) const {
   const MeasuredRows& kept = kept_rows();
   require_failed_rows_format(path);
-  for (size_t table = 0; table < kept.suite.tables.size(); ++table) require_all_rows_are_known(kept, table);
+  std::optional<size_t> only_table;
+  if (table) only_table = table_named(kept.suite, *table);
+  std::vector<FailedRows> failed(kept.suite.tables.size());
+  for (size_t i = 0; i < failed.size(); ++i) {
+    if (only_table && i != *only_table) continue;
+    require_all_rows_are_known(kept, i);
+    failed[i] = kept.measured->failed_rows(i);
+  }
   const Descriptor file(path, O_WRONLY | O_CREAT | O_EXCL, path);
   DescriptorOutput out(file);
   const Resources resources{.on_progress = std::move(on_progress)};
   try {
-    cancellable([&] { sluice::write_failed_rows(kept.suite, kept.measured->failed_rows(), path, out, resources); });
+    cancellable([&] { sluice::write_failed_rows(kept.suite, failed, path, out, resources, only_table); });
   } catch (...) {
     // Part of the rows would pass for all.
     remove_file(Place(path));

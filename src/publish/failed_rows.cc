@@ -206,11 +206,12 @@ void require_failed_rows_format(const std::string& path) {
 }
 
 void write_failed_rows(const PlannedSuite& suite, const std::vector<FailedRows>& failed, const std::string& path,
-                       OutputStream& out, const Resources& resources) {
-  const FailedRowsShape shape(suite, failed);
+                       OutputStream& out, const Resources& resources, std::optional<size_t> only_table) {
+  const FailedRowsShape shape(suite, failed, only_table);
   const auto writer = row_writer(path, out, shape.columns());
-  for (size_t i = 0; i < suite.tables.size(); ++i)
-    write_table(suite.tables[i], failed[i], shape, i, *writer, resources);
+  for (size_t i = 0; i < suite.tables.size(); ++i) {
+    if (!only_table || i == *only_table) write_table(suite.tables[i], failed[i], shape, i, *writer, resources);
+  }
   writer->finish();
 }
 

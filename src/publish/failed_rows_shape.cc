@@ -15,10 +15,12 @@ bool has_own_checks(const PlannedTable& table) {
 
 }  // namespace
 
-FailedRowsShape::FailedRowsShape(const PlannedSuite& suite, const std::vector<FailedRows>& failed)
+FailedRowsShape::FailedRowsShape(const PlannedSuite& suite, const std::vector<FailedRows>& failed,
+                                 std::optional<size_t> only_table)
     : mappings_(suite.tables.size()) {
   size_t tables = 0;
   for (size_t number = 0; number < suite.tables.size(); ++number) {
+    if (only_table && number != *only_table) continue;
     const PlannedTable& table = suite.tables[number];
     const bool is_in_file = table.data && (!failed[number].empty() || has_own_checks(table));
     if (!is_in_file) continue;

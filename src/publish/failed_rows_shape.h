@@ -28,7 +28,7 @@ class FailedRowsShape {
     std::optional<size_t> table;
   };
 
-  FailedRowsShape(const PlannedSuite& suite, const std::vector<FailedRows>& failed);
+  FailedRowsShape(const PlannedSuite& suite, const std::vector<FailedRows>& failed, std::optional<size_t> only_table);
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   [[nodiscard]] const std::vector<Mapping>& mappings_of(size_t table) const { return mappings_[table]; }

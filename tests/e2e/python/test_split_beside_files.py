@@ -58,3 +58,11 @@ def test_bad_rows_that_nobody_would_get_close_the_gate(how):
 def test_a_sound_table_beside_the_frame_leaves_it_open(how):
     good, bad = split_beside([3, 4], how)
     assert (good["frame"]["id"].to_list(), bad["frame"]["id"].to_list()) == ([1], [2])
+
+
+@pytest.mark.parametrize("looks_in", [[], [sluice.exists_in("id", table="other")]], ids=["unused", "looked in"])
+def test_a_frame_that_was_not_checked_is_in_neither_half(looks_in):
+    rows = pd.DataFrame({"id": [1, 2], "total": [5, None]})
+    suite = {"tables": {"frame": {"checks": [sluice.not_null("id"), *looks_in]}, "other": QUARANTINES}}
+    good, bad = sluice.split({"frame": rows, "other": rows.copy()}, suite, table="frame")
+    assert (list(good), list(bad)) == (["frame"], ["frame"])
