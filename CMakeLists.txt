@@ -54,6 +54,7 @@ set_source_files_properties(src/report/templates.cc PROPERTIES INCLUDE_DIRECTORI
 file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/*.cc)
 list(FILTER formats_sources INCLUDE REGEX "/src/.*plugin/[^/]*\\.cc$")
 add_library(sluice_formats SHARED ${formats_sources})
+precompile_standard_headers(sluice_formats arrow/array.h arrow/record_batch.h)
 target_link_libraries(sluice_formats PRIVATE sluice sluice_internal PkgConfig::parquet PkgConfig::minizip PkgConfig::expat PkgConfig::re2)
 target_link_libraries(sluice_formats PRIVATE ${aws_s3_library} ${aws_core_library} ${aws_crt_library})
 

@@ -18,8 +18,13 @@ endef
 
 # $(call compile,PRESET,FOLDER,TARGETS)
 define compile
-	@test -f $(2)/build.ninja || cmake --preset $(1) --log-level=WARNING
+	@test $(2)/build.ninja -nt CMakePresets.json || cmake --preset $(1) --log-level=WARNING
 	@cmake --build $(2) --parallel $(JOBS) --target $(3)
+endef
+
+# $(call unit_tests,COMMAND) runs a share of them on each core.
+define unit_tests
+	seq 0 $$(($(JOBS) - 1)) | xargs -P $(JOBS) -I SHARE env GTEST_TOTAL_SHARDS=$(JOBS) GTEST_SHARD_INDEX=SHARE $(1) --gtest_brief=1
 endef
 
 .PHONY: build env tools-env demo test lint format docs bench conformance test-spark test-browser test-asan fuzz test-tsan package-test
@@ -42,7 +47,7 @@ demo: build
 
 test: build
 	$(call compile,release,build,unit_tests)
-	build/bin/unit_tests --gtest_brief=1
+	$(call unit_tests,build/bin/unit_tests)
 	$(PYTEST)
 
 lint: build
@@ -75,16 +80,17 @@ test-asan test-tsan fuzz: export ARROW_DEFAULT_MEMORY_POOL = system
 
 # The tests that go through the command line, on a build with sanitizers. Those that start it thousands of times, or
 # that wait for a server, are left to `make test`.
-NOT_UNDER_ASAN = python* docs canary one_verdict published_passes database_sessions
+NOT_UNDER_ASAN = python* docs canary one_verdict published_passes import_every_key database_sessions
 test-asan: build
 	$(call compile,asan,build-asan,all unit_tests)
-	build-asan/bin/unit_tests --gtest_brief=1
+	$(call unit_tests,build-asan/bin/unit_tests)
 	SLUICE="$(CURDIR)/build-asan/bin/sluice" $(PYTEST) $(NOT_UNDER_ASAN:%=--ignore-glob "*/test_%.py")
 
-# With no SECONDS_EACH, each target only runs its seeds.
+# With no SECONDS_EACH, each target only runs its seeds. A search needs a build of its own, since coverage is slow.
+FUZZ_PRESET = $(if $(SECONDS_EACH),fuzz,asan)
 fuzz: build
-	$(call compile,asan,build-asan,fuzz)
-	PYTHONPATH=tests python tests/fuzz/run.py $(or $(SECONDS_EACH),0) $(TARGETS)
+	$(call compile,$(FUZZ_PRESET),build-$(FUZZ_PRESET),fuzz)
+	PYTHONPATH=tests python tests/fuzz/run.py build-$(FUZZ_PRESET)/bin/fuzz $(or $(SECONDS_EACH),0) $(TARGETS)
 
 # The commit test has one thread, and TSan misreads what Arrow's allocator does when it forks.
 UNDER_TSAN = rules/test_cases files/test_sources files/test_parquet publish/test_publish publish/test_publish_formats \
@@ -92,7 +98,7 @@ UNDER_TSAN = rules/test_cases files/test_sources files/test_parquet publish/test
 test-tsan: export TSAN_OPTIONS = atexit_sleep_ms=0 suppressions=$(CURDIR)/tests/tsan.supp
 test-tsan: build
 	$(call compile,tsan,build-tsan,all unit_tests)
-	setarch -R build-tsan/bin/unit_tests --gtest_brief=1 --gtest_filter='-Commit/*'
+	$(call unit_tests,setarch -R build-tsan/bin/unit_tests --gtest_filter='-Commit/*')
 	SLUICE="$(CURDIR)/build-tsan/bin/sluice" setarch -R $(PYTEST) $(UNDER_TSAN:%=tests/e2e/%.py) -k 'not postgres and not s3'
 
 package-test: build tools-env

@@ -27,9 +27,10 @@ target_compile_options(sluice_internal INTERFACE -Wall -Wextra -Werror=switch -W
 target_link_options(sluice_internal INTERFACE LINKER:--as-needed LINKER:-Bsymbolic-functions)
 
 # Parsing these is a third of the time that most files take. clang-tidy does without, so it finds a missing include.
+# Further arguments are more headers that most of the target's files need.
 function(precompile_standard_headers target)
   set(headers algorithm array atomic deque filesystem functional map memory optional set span string string_view
-              unordered_map unordered_set variant vector)
+              unordered_map unordered_set variant vector ${ARGN})
   list(TRANSFORM headers REPLACE "(.+)" "<\\1>")
   target_precompile_headers(${target} PRIVATE ${headers})
   # ccache needs these to know a precompiled header by its content.

@@ -1,4 +1,4 @@
-"""Fuzzes each parser for so many seconds, from seeds made of the tests' own inputs. `run.py SECONDS [TARGET]...`"""
+"""Fuzzes each parser from seeds made of the tests' own inputs. `run.py PROGRAM SECONDS [TARGET]...`"""
 
 import ast
 import json
@@ -10,6 +10,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import partial
 from io import BytesIO
 from itertools import product
 from pathlib import Path
@@ -169,11 +170,11 @@ def prepare(target):
         Path(f"corpus/seed-{number}").write_bytes(seed.encode() if isinstance(seed, str) else seed)
 
 
-def fuzz(target, seconds):
+def fuzz(program, seconds, target):
     limit = f"-max_total_time={seconds}" if seconds else "-runs=0"
     env = {"ASAN_OPTIONS": "malloc_context_size=0:allocator_may_return_null=1", **os.environ, "SLUICE_FUZZ": target}
     with open(FOLDER / target / "log", "w") as log:
-        command = [ROOT / "build-asan/bin/fuzz", "corpus", limit, "-timeout=20", "-max_len=8192"]
+        command = [program, "corpus", limit, "-timeout=20", "-max_len=8192"]
         done = subprocess.run(command, cwd=FOLDER / target, env=env, stderr=log)
     last = Path(log.name).read_text(errors="replace").splitlines()[-1]
     print(f"{target}: {last if done.returncode == 0 else f'a finding; see {log.name}'}", flush=True)
@@ -181,8 +182,9 @@ def fuzz(target, seconds):
 
 
 if __name__ == "__main__":
-    targets = sys.argv[2:] or list(SEEDS)
+    fuzz_each = partial(fuzz, Path(sys.argv[1]).absolute(), int(sys.argv[2]))
+    targets = sys.argv[3:] or list(SEEDS)
     for each in targets:
         prepare(each)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        sys.exit(not all(list(pool.map(fuzz, targets, [int(sys.argv[1])] * len(targets)))))
+        sys.exit(not all(list(pool.map(fuzz_each, targets))))
