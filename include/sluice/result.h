@@ -28,7 +28,7 @@ struct SourceRecord {
   std::optional<uint64_t> line;        ///< The line on which the record starts.
   NamedCells values;                   ///< Empty for a malformed record.
   std::vector<std::string> highlight;  ///< The fields at fault. `a.b` lies inside the value of `a`.
-  std::optional<std::string> text;     ///< The start of a malformed record, unless the table has a mask.
+  std::optional<std::string> text;     ///< The start of a malformed record, unless the run has any mask.
 };
 
 struct FailedCheck {

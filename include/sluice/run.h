@@ -69,8 +69,8 @@ class Run {
  public:
   [[nodiscard]] const Result& result() const { return result_; }
 
-  /// False for a table that Options::table left out, or that was only looked in. No row of it is known to be good.
-  [[nodiscard]] bool has_checked(const Data& data) const;
+  /// The name of its table. Nothing if that was left out or only looked in, and the next three then throw Error.
+  [[nodiscard]] std::optional<std::string> checked_as(const Data& data) const;
   /// For rows in memory. Throws Error unless the RunRequest asked for rows.
   [[nodiscard]] FrameRows rows(const Data& data, RowChoice choice) const;
   /// A query for all rows of an engine's table, in which `_failed_checks` is empty for those that are not chosen.

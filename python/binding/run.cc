@@ -95,7 +95,7 @@ void define_run(nb::module_& module) {
       .def("warnings", [](const Run& self) { return self.result().warnings; })
       .def("first_count", [](const Run& self) { return self.result().tables.at(0).checks.at(0).failed_rows; })
       .def("render", [](const Run& self, Format format) { return render(self.result(), format); })
-      .def("has_checked", &Run::has_checked)
+      .def("checked_as", &Run::checked_as)
       .def("rows", rows_of)
       .def("rows_sql", rows_sql_of)
       .def("masks", &Run::masks)

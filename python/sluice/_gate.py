@@ -76,7 +76,7 @@ def split(data: Any, suite: Suite = None, **options: Unpack[Keywords]) -> tuple[
     """
     run, inputs, guard = _run(data, suite, options, splits=True)
     Result(run, inputs, guard).raise_for_failure()
-    frames = {name: each for name, each in inputs.items() if not isinstance(each, Files) and run.has_checked(each.data)}
+    frames = {name: each for name, each in inputs.items() if not isinstance(each, Files) and run.checked_as(each.data)}
     halves = guard.call("split the frame", lambda: {name: each.split(run) for name, each in frames.items()})
     if UNNAMED in halves:
         return halves[UNNAMED]

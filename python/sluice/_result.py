@@ -39,17 +39,24 @@ class _Source(NamedTuple):
     inputs: Mapping[str, Input]
     guard: Guard
 
-    def failed_rows(self, table: str | None, with_failed_rows: list[str]) -> Any:
-        frames = {name: each for name, each in self.inputs.items() if not isinstance(each, Files)}
-        if UNNAMED in frames:
-            return frames[UNNAMED].failed_rows(self.run)
-        if table is not None and table in frames:
-            return frames[table].failed_rows(self.run)
-        if table is not None or not frames:
-            return failed_rows_of_files(self.run, table)
-        of_frames = {name: each.failed_rows(self.run) for name, each in frames.items()}
-        of_files = {name: failed_rows_of_files(self.run, name) for name in with_failed_rows if name not in frames}
-        return of_frames | of_files
+    def frames(self) -> dict[str, Input]:
+        """By the name of their table, though one that came by itself was given none."""
+        given = {name: each for name, each in self.inputs.items() if not isinstance(each, Files)}
+        return {self.run.checked_as(each.data) or name: each for name, each in given.items()}
+
+    def failed_rows_of(self, table: str) -> Any:
+        frame = self.frames().get(table)
+        return failed_rows_of_files(self.run, table) if frame is None else frame.failed_rows(self.run)
+
+    def all_failed_rows(self, failing_tables: list[str]) -> Any:
+        frames = self.frames()
+        if not frames:
+            return failed_rows_of_files(self.run, None)
+        if UNNAMED in self.inputs:
+            return self.inputs[UNNAMED].failed_rows(self.run)
+        checked = [name for name, each in frames.items() if self.run.checked_as(each.data)]
+        of_files = [name for name in failing_tables if name not in frames]
+        return {name: self.failed_rows_of(name) for name in checked + of_files}
 
 
 class Result:
@@ -109,7 +116,7 @@ class Result:
         """Every violating row, with `_failed_checks`, as a frame of the kind that came in. Masks apply.
 
         Rows of files come as a PyArrow table. Name a `table` to get only its rows. If a dict with frames came in and
-        none is named, this gives a dict: each frame's rows, and those of each file that has any.
+        none is named, this gives a dict: each checked frame's rows, and those of each file that has any.
         """
         source = self._source
         if source is None:
@@ -117,8 +124,10 @@ class Result:
                 "a pickled or deep-copied Result holds no data: call failed_rows() on the original, "
                 "or give `check` a file in `failed_rows`"
             )
+        if table is not None:
+            return source.guard.call("take the failed rows", lambda: source.failed_rows_of(table))
         failing = [each.name for each in self.tables if any(check.get("failed_rows") for check in each.checks)]
-        return source.guard.call("take the failed rows", lambda: source.failed_rows(table, failing))
+        return source.guard.call("take the failed rows", lambda: source.all_failed_rows(failing))
 
     def raise_for_failure(self) -> None:
         """Raises GateFailed if the gate is closed."""

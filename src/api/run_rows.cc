@@ -16,14 +16,22 @@
 namespace sluice {
 namespace {
 
-/// Nothing if the run did not need that table. For data that is not the run's, no rows and no masks would look safe.
-std::optional<size_t> table_of(const MeasuredRows& kept, const Data& data) {
+/// Nothing if the run did not check that table. Throws Error for data that is not the run's.
+std::optional<size_t> find_checked(const MeasuredRows& kept, const Data& data) {
   if (!data.source) fail("only the rows of a frame or of an engine's table can be asked for");
   if (std::ranges::find(kept.given, data.source) == kept.given.end()) fail("the run was not given this data");
   for (size_t table = 0; table < kept.suite.tables.size(); ++table) {
-    if (kept.suite.tables[table].spec.source == data.source) return table;
+    const TableSpec& spec = kept.suite.tables[table].spec;
+    if (spec.source == data.source && spec.selected) return table;
   }
   return std::nullopt;
+}
+
+/// For data that was not checked, no rows and no masks would look safe.
+size_t table_of(const MeasuredRows& kept, const Data& data) {
+  const std::optional<size_t> table = find_checked(kept, data);
+  if (!table) fail("the run did not check {}", data.table.empty() ? "this data" : quote(data.table));
+  return *table;
 }
 
 size_t table_named(const PlannedSuite& suite, const std::string& name) {
@@ -66,37 +74,36 @@ const MeasuredRows& Run::kept_rows() const {
   return *rows_;
 }
 
-bool Run::has_checked(const Data& data) const {
+std::optional<std::string> Run::checked_as(const Data& data) const {
   const MeasuredRows& kept = kept_rows();
-  const std::optional<size_t> table = table_of(kept, data);
-  return table && kept.suite.tables[*table].spec.selected;
+  const std::optional<size_t> table = find_checked(kept, data);
+  if (!table) return std::nullopt;
+  return kept.suite.tables[*table].spec.name;
 }
 
 FrameRows Run::rows(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
-  const std::optional<size_t> table = table_of(kept, data);
-  if (!table) return {};
-  require_all_rows_are_known(kept, *table);
-  if (choice == RowChoice::SetAside) return as_frame_rows(kept.quarantine.tables[*table].rows);
-  return as_frame_rows(kept.measured->failed_rows(*table));
+  const size_t table = table_of(kept, data);
+  require_all_rows_are_known(kept, table);
+  if (choice == RowChoice::SetAside) return as_frame_rows(kept.quarantine.tables[table].rows);
+  return as_frame_rows(kept.measured->failed_rows(table));
 }
 
 std::string Run::rows_sql(const Data& data, RowChoice choice) const {
   const MeasuredRows& kept = kept_rows();
-  const std::optional<size_t> table = table_of(kept, data);
+  const size_t table = table_of(kept, data);
   const SqlSource* source = data.source->sql();
   if (source == nullptr) fail("only the rows of an engine's table can be had as SQL");
   const bool set_aside = choice == RowChoice::SetAside;
-  std::vector<Plan::Step> steps;
-  if (table) steps = set_aside ? kept.quarantine.tables[*table].steps : kept.measured->failed_checks(*table);
+  const std::vector<Plan::Step> steps =
+      set_aside ? kept.quarantine.tables[table].steps : kept.measured->failed_checks(table);
   return source->flagged(kept.suite.plan, steps, set_aside);
 }
 
 MaskedFields Run::masks(const Data& data) const {
   const MeasuredRows& kept = kept_rows();
   MaskedFields fields;
-  if (const std::optional<size_t> table = table_of(kept, data))
-    fields.masks_ = std::make_shared<Masks>(kept.suite.tables[*table].masks);
+  fields.masks_ = std::make_shared<Masks>(kept.suite.tables[table_of(kept, data)].masks);
   return fields;
 }
 

@@ -157,7 +157,7 @@ bool FailingRow::is_missing(const Record::Field& field) const {
 
 SourceRecord FailingRow::source_record() {
   SourceRecord shown{record_.file, record_.row, record_.line};
-  if (record_.malformed && table_.masks.empty()) shown.text = first_code_points(*record_.malformed, 1000);
+  if (record_.malformed && !table_.hides_malformed) shown.text = first_code_points(*record_.malformed, 1000);
   std::map<std::string, int> copies;
   for (const Record::Field& field : record_.fields) {
     if (field.child) continue;

@@ -77,6 +77,7 @@ PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {
   std::vector<Column> all_columns;
   for (PlannedTable& table : planned.tables) {
     open(table, planned.tables, planning);
+    table.hides_malformed = suite.has_masks || !table.masks.empty();
     planned.plan.tables.push_back({table.spec.name, table.data.get()});
     if (table.data && !planning.masks.empty())
       all_columns.insert(all_columns.end(), table.data->columns().begin(), table.data->columns().end());

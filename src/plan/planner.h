@@ -42,6 +42,8 @@ struct PlannedTable {
   std::string error;
   std::unique_ptr<Binder> binder;
   Masks masks;
+  /// A malformed record has no fields to mask, and may hold a value that another table masks.
+  bool hides_malformed = false;
   std::vector<PlannedCheck> checks;
 };
 

@@ -93,7 +93,7 @@ class Reshaper {
       columns[mappings_[i].in_file] = masked_[i] ? hidden(name_of(mappings_[i]), own) : own;
     }
     // A malformed record goes whole into the first column, unless it could hold a masked value.
-    const bool shows_malformed = batch.malformed != nullptr && table_.masks.empty() && !mappings_.empty();
+    const bool shows_malformed = batch.malformed != nullptr && !table_.hides_malformed && !mappings_.empty();
     if (shows_malformed) {
       Vector& leading = columns[mappings_[0].in_file];
       leading = computed([&](size_t row) {

@@ -36,6 +36,11 @@ size_t limit_on_examples(const Node& root, std::string_view key, std::optional<i
   return node->as_count();
 }
 
+bool has_masks(const TableEntry& entry) {
+  const Node* masked = entry.keys.find("masked");
+  return masked != nullptr && (masked->is_scalar() || !masked->children.empty());
+}
+
 /// Loads the selected tables, and then each that their checks refer to.
 class Loader {
  public:
@@ -57,7 +62,7 @@ class Loader {
     std::vector<TableSpec> tables;
     for (std::optional<TableSpec>& table : loaded) {
       if (!table) continue;
-      add_guards(*table);
+      add_guards(*table, options_.strict);
       name_checks(*table);
       tables.push_back(std::move(*table));
     }
@@ -112,7 +117,9 @@ LoadedSuite load_suite(const ParsedSuite& suite, const std::vector<Data>& data, 
   LoadedSuite loaded{.strict = options.strict};
   loaded.max_record_anomalies = limit_on_examples(root, "max_record_anomalies", options.max_record_anomalies);
   loaded.max_source_records = limit_on_examples(root, "max_source_records", options.max_source_records);
-  loaded.tables = Loader(suite, choose_tables(root, data, options), options, variables).load();
+  TableEntries entries = choose_tables(root, data, options);
+  loaded.has_masks = std::ranges::any_of(entries.all, has_masks);
+  loaded.tables = Loader(suite, std::move(entries), options, variables).load();
   return loaded;
 }
 

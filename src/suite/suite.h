@@ -38,6 +38,8 @@ struct LoadedSuite {
   size_t max_record_anomalies = 10;
   size_t max_source_records = 10;
   bool strict = false;
+  /// Whether any of the suite's tables has `masked`, even one that the run does not read.
+  bool has_masks = false;
 };
 
 /// The tables to check and those that they refer to, each with its data and with the checks that Sluice adds.

@@ -18,8 +18,10 @@ bool may_take_over_guard(const Node& item) {
 /// A count of some of the rows, or one that is only capped, says nothing about whether there must be any.
 bool says_if_it_may_be_empty(const Check& check) { return check.claim.fewest_rows && !check.filter; }
 
-bool refuses_an_empty_table(const Check& check) {
-  return says_if_it_may_be_empty(check) && check.claim.fewest_rows > 0U && check.on_fail != OnFail::Warn;
+bool closes_gate(const Check& check, bool strict) { return check.on_fail != OnFail::Warn || strict; }
+
+bool refuses_an_empty_table(const Check& check, bool strict) {
+  return says_if_it_may_be_empty(check) && check.claim.fewest_rows > 0U && closes_gate(check, strict);
 }
 
 bool says_if_it_may_be_malformed(const Check& check) { return check.spec.rule == "well_formed"; }
@@ -33,10 +35,10 @@ Check guard(CheckSpec spec) {
 
 /// For a table that is only looked in, whose own checks are not run. Those that would refuse it as malformed stay, with
 /// their tolerance.
-std::vector<Check> own_guards_among(std::vector<Check> checks) {
+std::vector<Check> own_guards_among(std::vector<Check> checks, bool strict) {
   std::vector<Check> guards;
   for (Check& check : checks) {
-    if (!says_if_it_may_be_malformed(check) || check.on_fail == OnFail::Warn) continue;
+    if (!says_if_it_may_be_malformed(check) || !closes_gate(check, strict)) continue;
     // Nothing is set aside from such a table.
     check.on_fail = OnFail::Fail;
     check.added = true;
@@ -88,12 +90,12 @@ Check CheckList::build(size_t position, const Zone& zone, const std::vector<std:
   return check;
 }
 
-void add_guards(TableSpec& table) {
+void add_guards(TableSpec& table, bool strict) {
   bool guards_emptiness = std::ranges::none_of(table.checks, says_if_it_may_be_empty);
   const bool guards_form = std::ranges::none_of(table.checks, says_if_it_may_be_malformed);
   if (!table.selected) {
-    if (std::ranges::any_of(table.checks, refuses_an_empty_table)) guards_emptiness = true;
-    table.checks = own_guards_among(std::move(table.checks));
+    for (const Check& check : table.checks) guards_emptiness |= refuses_an_empty_table(check, strict);
+    table.checks = own_guards_among(std::move(table.checks), strict);
   }
   if (guards_emptiness) table.checks.push_back(guard(CheckSpec("row_count").add("min", "1")));
   if (guards_form) table.checks.push_back(guard(CheckSpec("well_formed")));

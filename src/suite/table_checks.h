@@ -31,7 +31,7 @@ class CheckList {
 
 /// Adds the checks that keep an empty or malformed table from passing by accident, unless its own have taken them over.
 /// A table that is not selected keeps only these, and loses one only if its own checks would let such a table pass.
-void add_guards(TableSpec& table);
+void add_guards(TableSpec& table, bool strict);
 
 /// Names each check that has no `name`. Throws Error if two were given the same.
 void name_checks(TableSpec& table);

@@ -50,6 +50,27 @@ def test_a_dict_has_the_rows_of_files_beside_those_of_frames():
     }
 
 
+def test_a_name_is_heeded_beside_a_frame_that_came_by_itself():
+    write("torn.csv", "id,why\n1,a\n2,b\n3,c,d\n")
+    looks_in = [sluice.not_null("id"), sluice.exists_in("id", table="torn")]
+    result = sluice.check(FRAME, {"tables": {"frame": {"checks": looks_in}, "torn": {"source": "torn.csv"}}})
+    assert {name: result.failed_rows(name)["_row"].to_pylist() for name in ("frame", "torn")} == {
+        "frame": [2],
+        "torn": [3],
+    }
+    with pytest.raises(sluice.Error, match="no table named"):
+        result.failed_rows("other")
+
+
+def test_a_frame_that_was_not_checked_gives_nothing_not_even_its_categories():
+    people = pa.table({"id": [None], "email": pa.array(["hush"]).dictionary_encode()})
+    suite = {"tables": {"frame": CHECKS, "people": {**CHECKS, "masked": ["email"]}}}
+    result = sluice.check({"frame": FRAME, "people": people}, suite, table="frame")
+    assert list(result.failed_rows()) == ["frame"]
+    with pytest.raises(sluice.Error, match='did not check "people"'):
+        result.failed_rows("people")
+
+
 def test_beside_a_database_the_advice_can_be_followed():
     with closing(sqlite3.connect("w.db")) as database:
         database.executescript("CREATE TABLE stored (id INTEGER); INSERT INTO stored VALUES (NULL);")

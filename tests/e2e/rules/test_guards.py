@@ -66,6 +66,13 @@ def test_a_table_that_is_only_looked_in_may_be_empty_or_malformed_only_if_its_ch
     assert looking_in(blocked, own_checks).status == status
 
 
+@pytest.mark.parametrize(
+    "blocked, own_checks", [(EMPTY, "row_count: {min: 5, on_fail: warn}"), (MALFORMED, "well_formed: {on_fail: warn}")]
+)
+def test_its_warnings_allow_nothing_under_strict(blocked, own_checks):
+    assert looking_in(blocked, own_checks, "--table", "a", "--strict").status == 1
+
+
 def test_its_other_checks_are_not_run():
     run = looking_in("id,why\n2,\n", "row_count: {min: 1000}, not_null: why, well_formed", "--table", "a")
     assert (run.status, [table["name"] for table in run.json["tables"]]) == (0, ["a"])

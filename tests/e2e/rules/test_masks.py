@@ -47,6 +47,19 @@ def test_a_key_that_is_masked_only_in_the_other_table():
         assert "hush" not in everything(run)
 
 
+@pytest.mark.parametrize("table", [[], ["--table", "a"]], ids=["all", "masked table not read"])
+def test_a_mask_on_any_table_hides_a_malformed_record(table):
+    write("a.csv", f"id,contact\n1,x\n2,{SECRET},more\n")
+    write("b.csv", f"email\n{SECRET}\n")
+    suite = """tables:
+      a: {source: a.csv, checks: [not_null: id]}
+      b: {source: b.csv, masked: %s}"""
+    assert "hush" in everything(check(None, suite % "[]", *table, "--failed-rows", "out/rows.csv"))
+    run = check(None, suite % "[email]", *table, "--failed-rows", "out/rows.csv")
+    assert run.table["anomalies"][0]["source_records"][0]["line"] == 3
+    assert "hush" not in everything(run)
+
+
 @pytest.mark.parametrize(
     "entry, message",
     [
