@@ -30,7 +30,7 @@ class CheckList {
 };
 
 /// Adds the checks that keep an empty or malformed table from passing by accident, unless its own have taken them over.
-/// A table that is not selected keeps only these, and loses one only if its own checks would let such a table pass.
+/// A table that is not selected keeps only these, as strict as its own checks on those two things.
 void add_guards(TableSpec& table, bool strict);
 
 /// Names each check that has no `name`. Throws Error if two were given the same.
