@@ -34,13 +34,6 @@ size_t table_of(const MeasuredRows& kept, const Data& data) {
   return *table;
 }
 
-size_t table_named(const PlannedSuite& suite, const std::string& name) {
-  for (size_t table = 0; table < suite.tables.size(); ++table) {
-    if (suite.tables[table].spec.name == name) return table;
-  }
-  fail("the run has no table named {}", quote(name));
-}
-
 /// Otherwise a few examples, or no rows, would be taken for all that fail.
 void require_all_rows_are_known(const MeasuredRows& kept, size_t table) {
   const std::string& error = kept.measured->error_of(table);
@@ -112,7 +105,7 @@ void Run::write_failed_rows(const std::string& path, const std::optional<std::st
   const MeasuredRows& kept = kept_rows();
   require_failed_rows_format(path);
   std::optional<size_t> only_table;
-  if (table) only_table = table_named(kept.suite, *table);
+  if (table) only_table = table_named(kept.suite.tables, *table);
   std::vector<FailedRows> failed(kept.suite.tables.size());
   for (size_t i = 0; i < failed.size(); ++i) {
     if (only_table && i != *only_table) continue;

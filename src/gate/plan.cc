@@ -5,10 +5,6 @@
 namespace sluice {
 namespace {
 
-bool has_own_checks(const TableSpec& table) {
-  return std::ranges::any_of(table.checks, [](const Check& check) { return !check.added; });
-}
-
 bool has_quarantine(const PlannedTable& table) { return !table.spec.quarantine.empty(); }
 
 bool would_be_fetched(const PlannedTable& table) { return table.data && table.data->scan_fetches_rows(); }
@@ -26,7 +22,7 @@ PlannedSuite plan_run(const ParsedSuite& suite, const std::vector<Data>& data, c
                       const RunRequest& request, const RunContext& context) {
   if (options.scan_id.value_or(0) < 0) fail("the scan's number must not be negative");
   LoadedSuite loaded = load_suite(suite, data, options, context.variables);
-  if (std::ranges::none_of(loaded.tables, has_own_checks)) {
+  if (std::ranges::none_of(loaded.tables, &TableSpec::has_own_checks)) {
     fail(
         "there are no checks to run: give a suite, or a check such as --not-null FIELD; `sluice init DATA` writes a "
         "first suite");

@@ -81,7 +81,7 @@ class Quarantiner {
   void require_quarantine_paths(bool in_memory) {
     for (size_t table = 0; table < suite_.tables.size(); ++table) {
       const TableSpec& spec = suite_.tables[table].spec;
-      const bool is_split_by_caller = in_memory && spec.source != nullptr;
+      const bool is_split_by_caller = in_memory && spec.is_held_by_caller();
       const bool needs_path = !is_split_by_caller || !spec.publish.empty();
       if (needs_path && spec.quarantine.empty())
         refuse(table, "nothing is set aside without `publish` and `quarantine` paths, so this closes the gate");

@@ -56,7 +56,7 @@ Staging::OfTable stage_table(const StagingInput& input, size_t position, Outputs
     require_could_be_staged(table.spec.quarantine, input.plan.masked);
     return {.dry_run_note = dry_run_note(table, published, quarantined, input.plan.masked, input.resources)};
   }
-  const bool is_split_by_caller = input.request.split && table.spec.source != nullptr;
+  const bool is_split_by_caller = input.request.split && table.spec.is_held_by_caller();
   if (!publishes && !is_split_by_caller) return {};
   if (publishes) outputs.stage_table(position, set_aside.rows, published, quarantined);
   return {.published_rows = published, .quarantined_rows = quarantined};

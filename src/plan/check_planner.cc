@@ -74,11 +74,10 @@ class CheckPlanner {
   /// No name means the check's own table.
   [[nodiscard]] size_t position_of(const std::string& name) const {
     if (name.empty()) return own_;
-    const auto found =
-        std::ranges::find(suite_.tables, name, [](const PlannedTable& table) { return table.spec.name; });
-    SLUICE_ASSERT(found != suite_.tables.end());
-    if (!found->data) throw OtherTableFailed(found->error);
-    return found - suite_.tables.begin();
+    const size_t position = table_named(suite_.tables, name);
+    const PlannedTable& other = suite_.tables[position];
+    if (!other.data) throw OtherTableFailed(other.error);
+    return position;
   }
 
   void bind_other_keys(Lookup& lookup) const {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/assert.h"
 #include "plan/planner.h"
 
 namespace sluice {
@@ -31,12 +30,10 @@ class NameList {
 void add_keys_that_reveal(const Lookup& lookup, const std::vector<PlannedTable>& all, const Planning& planning,
                           std::vector<std::string>& masked) {
   if (lookup.must_exist) return;
-  const auto other =
-      std::ranges::find(all, lookup.other_table_name, [](const PlannedTable& each) { return each.spec.name; });
-  SLUICE_ASSERT(other != all.end());
+  const PlannedTable& other = all[table_named(all, lookup.other_table_name)];
   for (size_t i = 0; i < lookup.keys.size(); ++i) {
     const std::string& theirs = lookup.other_keys[i]->text;
-    if (Masks(other->spec.masked).touches(theirs) || Masks(planning.masks).touches(theirs))
+    if (Masks(other.spec.masked).touches(theirs) || Masks(planning.masks).touches(theirs))
       masked.push_back(lookup.keys[i]->text);
   }
 }

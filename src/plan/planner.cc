@@ -67,6 +67,13 @@ void open(PlannedTable& table, const std::vector<PlannedTable>& all, const Plann
 
 }  // namespace
 
+size_t table_named(const std::vector<PlannedTable>& tables, const std::string& name) {
+  for (size_t position = 0; position < tables.size(); ++position) {
+    if (tables[position].spec.name == name) return position;
+  }
+  fail("the run has no table named {}", quote(name));
+}
+
 PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {
   PlannedSuite planned{.now = planning.now,
                        .max_record_anomalies = suite.max_record_anomalies,

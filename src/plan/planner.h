@@ -56,6 +56,9 @@ struct PlannedSuite {
   bool strict = false;
 };
 
+/// The position of the table of this name. Throws Error if there is none.
+size_t table_named(const std::vector<PlannedTable>& tables, const std::string& name);
+
 struct Planning {
   Resources resources;
   Value now;

@@ -7,13 +7,6 @@
 #include "base/fail.h"
 
 namespace sluice {
-namespace {
-
-bool has_own_checks(const PlannedTable& table) {
-  return table.spec.selected && std::ranges::any_of(table.spec.checks, [](const Check& check) { return !check.added; });
-}
-
-}  // namespace
 
 FailedRowsShape::FailedRowsShape(const PlannedSuite& suite, const std::vector<FailedRows>& failed,
                                  std::optional<size_t> only_table)
@@ -22,7 +15,7 @@ FailedRowsShape::FailedRowsShape(const PlannedSuite& suite, const std::vector<Fa
   for (size_t number = 0; number < suite.tables.size(); ++number) {
     if (only_table && number != *only_table) continue;
     const PlannedTable& table = suite.tables[number];
-    const bool is_in_file = table.data && (!failed[number].empty() || has_own_checks(table));
+    const bool is_in_file = table.data && (!failed[number].empty() || table.spec.has_own_checks());
     if (!is_in_file) continue;
     ++tables;
     mappings_[number] = add_table(table);

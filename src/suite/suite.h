@@ -1,6 +1,7 @@
 // A suite, once it has been read and joined with the command line.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,11 @@ struct TableSpec {
   std::optional<uint64_t> max_quarantined_rows;
   Share max_quarantined_share{Value::decimal(1, 1), "10%"};
   std::vector<Check> checks;
+
+  /// Besides those that Sluice adds, which are all that a table has if it is not selected.
+  [[nodiscard]] bool has_own_checks() const { return !std::ranges::all_of(checks, &Check::added); }
+  /// Whether it is a frame or an engine's table, whose rows the caller can ask for after the run.
+  [[nodiscard]] bool is_held_by_caller() const { return source != nullptr; }
 };
 
 struct LoadedSuite {
