@@ -1,5 +1,5 @@
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
@@ -44,19 +44,19 @@ class _Source(NamedTuple):
         given = {name: each for name, each in self.inputs.items() if not isinstance(each, Files)}
         return {self.run.checked_as(each.data) or name: each for name, each in given.items()}
 
-    def failed_rows_of(self, table: str) -> Any:
-        frame = self.frames().get(table)
-        return failed_rows_of_files(self.run, table) if frame is None else frame.failed_rows(self.run)
-
-    def all_failed_rows(self, failing_tables: list[str]) -> Any:
+    def failed_rows(self, table: str | None, failing_tables: Callable[[], list[str]]) -> Any:
         frames = self.frames()
-        if not frames:
-            return failed_rows_of_files(self.run, None)
+        if table is not None and table in frames:
+            return frames[table].failed_rows(self.run)
+        if table is not None or not frames:
+            return failed_rows_of_files(self.run, table)
         if UNNAMED in self.inputs:
             return self.inputs[UNNAMED].failed_rows(self.run)
-        checked = [name for name, each in frames.items() if self.run.checked_as(each.data)]
-        of_files = [name for name in failing_tables if name not in frames]
-        return {name: self.failed_rows_of(name) for name in checked + of_files}
+        of_frames = {
+            name: each.failed_rows(self.run) for name, each in frames.items() if self.run.checked_as(each.data)
+        }
+        of_files = {name: failed_rows_of_files(self.run, name) for name in failing_tables() if name not in frames}
+        return of_frames | of_files
 
 
 class Result:
@@ -124,10 +124,10 @@ class Result:
                 "a pickled or deep-copied Result holds no data: call failed_rows() on the original, "
                 "or give `check` a file in `failed_rows`"
             )
-        if table is not None:
-            return source.guard.call("take the failed rows", lambda: source.failed_rows_of(table))
-        failing = [each.name for each in self.tables if any(check.get("failed_rows") for check in each.checks)]
-        return source.guard.call("take the failed rows", lambda: source.all_failed_rows(failing))
+        return source.guard.call("take the failed rows", lambda: source.failed_rows(table, self._failing_tables))
+
+    def _failing_tables(self) -> list[str]:
+        return [each.name for each in self.tables if any(check.get("failed_rows") for check in each.checks)]
 
     def raise_for_failure(self) -> None:
         """Raises GateFailed if the gate is closed."""
