@@ -51,19 +51,31 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template_paths}
 set_source_files_properties(src/report/templates.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/assets)
 
 # libsluice_formats: loaded only when a run meets Arrow IPC, XLSX, S3 or unusual Parquet, or writes Parquet.
-file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/*.cc)
+file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/formats/*.cc)
 list(FILTER formats_sources INCLUDE REGEX "/src/.*plugin/[^/]*\\.cc$")
 add_library(sluice_formats SHARED ${formats_sources})
 precompile_standard_headers(sluice_formats arrow/array.h arrow/record_batch.h)
 target_link_libraries(sluice_formats PRIVATE sluice sluice_internal PkgConfig::parquet PkgConfig::minizip PkgConfig::expat PkgConfig::re2)
 target_link_libraries(sluice_formats PRIVATE ${aws_s3_library} ${aws_core_library} ${aws_crt_library})
 
+# libsluice_history: loaded only for a history in PostgreSQL.
+file(GLOB history_sources CONFIGURE_DEPENDS src/history/plugin/*.cc)
+add_library(sluice_history SHARED ${history_sources})
+target_link_libraries(sluice_history PRIVATE sluice sluice_internal PkgConfig::libpq)
+
+# libsluice_notify: loaded only when there is an alert to send.
+file(GLOB notify_sources CONFIGURE_DEPENDS src/notify/plugin/*.cc)
+add_library(sluice_notify SHARED ${notify_sources})
+target_link_libraries(sluice_notify PRIVATE sluice sluice_internal PkgConfig::curl)
+
+set(plugins sluice_formats sluice_history sluice_notify)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cc)
 add_executable(sluice_cli ${cli_sources})
 set_target_properties(sluice_cli PROPERTIES OUTPUT_NAME sluice)
 target_include_directories(sluice_cli PRIVATE apps)
 target_link_libraries(sluice_cli PRIVATE sluice sluice_internal CLI11::CLI11)
-add_dependencies(sluice_cli sluice_formats)
+add_dependencies(sluice_cli ${plugins})
 
 if(SLUICE_PYTHON)
   add_subdirectory(python)

@@ -33,6 +33,8 @@ dependencies:
   - zlib
   - zstd
   - libsqlite
+  - libpq
+  - libcurl
   - minizip
   - expat
   - libadbc-driver-manager
@@ -49,6 +51,7 @@ dependencies:
   - pytest-xdist
   - postgresql
   - minio-server
+  - aiosmtpd
   - hypothesis
   - pyarrow
   - pandas

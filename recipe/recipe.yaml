@@ -34,9 +34,11 @@ requirements:
     - libadbc-driver-manager
     - libarrow 25.*
     - libboost-headers
+    - libcurl
     - libhwy
     - libiconv
     - libparquet
+    - libpq
     - libsqlite
     - libutf8proc
     - minizip

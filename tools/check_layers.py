@@ -28,13 +28,14 @@ LAYERS = [
     "report",
     "publish",
     "history",
+    "notify",
     "gate",
     "api",
     "init",
     "import",
 ]
 # Only a folder named `plugin` may include these, since the core must start without them.
-SLOW_TO_LOAD = ("arrow/", "parquet/", "aws/")
+SLOW_TO_LOAD = ("arrow/", "parquet/", "aws/", "curl/", "libpq")
 # Arrow's C interface only declares structs.
 ARROW_C_INTERFACE = "arrow/c/abi.h"
 

@@ -41,9 +41,12 @@ struct Options {
   bool dry_run = false;
   /// Closes the gate on any check that is `warned`.
   bool strict = false;
-  /// The history database. Empty for `.sluice/history.db` beside the suite's file, if it has one.
+  /// The history: a file, or a `postgresql://` URL. Empty for the suite's `history`, or else `.sluice/history.db`
+  /// beside the suite's file, if it has one.
   std::string history;
   bool no_history = false;
+  /// Runs with different names share no past.
+  std::string env;
 
   /// 0 for every core that the process may use.
   unsigned threads = 0;

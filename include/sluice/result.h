@@ -36,6 +36,8 @@ struct FailedCheck {
   std::string message;
   /// In a Record Anomaly: whether the message says what CheckResult::message does not, as a custom one does.
   bool adds_to_check = false;
+  /// Set if `message` is the row's own: what it would say otherwise.
+  std::string standard_message;
 };
 
 /// A Record Anomaly is one row with each check that it fails. A Shape Anomaly speaks for a whole check.
@@ -45,11 +47,13 @@ struct Anomaly {
   std::string description;
   std::vector<FailedCheck> failed_checks;
   std::vector<SourceRecord> source_records;
+  /// Its number in the history, if the run has one.
+  std::optional<int64_t> id;
 };
 
-enum class Status { Passed, Failed, Warned, Quarantined, Error, NoRows };
+enum class Status { Passed, Failed, Warned, Quarantined, Error, NoRows, Waived };
 
-/// `passed`, `failed`, `warned`, `quarantined`, `error` or `no_rows`.
+/// `passed`, `failed`, `warned`, `quarantined`, `error`, `no_rows` or `waived`.
 std::string_view to_string(Status status);
 
 /// How a check fared in one earlier scan.
@@ -58,6 +62,69 @@ struct PastResult {
   Status status = Status::Passed;
   std::optional<uint64_t> asserted_rows;
   std::optional<uint64_t> failed_rows;
+};
+
+/// What the rows that fail a check have in common. Each count is exact.
+struct Explanation {
+  struct Common {
+    /// One for each of `fields`.
+    std::vector<Cell> cells;
+    uint64_t rows = 0;
+  };
+
+  std::vector<std::string> fields;
+  /// The commonest values of those fields among the failing rows, commonest first.
+  std::vector<Common> values;
+  /// The partition (`partner=acme`) or the file where they concentrate, if there is one.
+  std::string place;
+  std::optional<uint64_t> rows_in_place;
+};
+
+/// Someone's leave for a check to fail.
+struct Waiver {
+  int64_t id = 0;
+  std::string by;
+  std::string reason;
+  std::string until;  ///< ISO 8601, UTC.
+};
+
+/// Who has looked at a failing check's anomalies.
+struct Triage {
+  int64_t anomaly = 0;
+  std::string status;
+  std::string assignee;
+};
+
+/// How far a check fails, which is what a waiver is held to.
+struct Extent {
+  /// What was measured, and on which side of its limit it lies. Only extents of one kind compare.
+  std::string kind;
+  /// A number or a time. Empty if the failure has none, or it is masked.
+  std::string figure;
+  /// Whether a lower figure is worse, rather than a higher one.
+  bool lower_is_worse = false;
+  /// For a failure that is a list, such as of absent columns: a digest of each item.
+  std::vector<std::string> faults;
+};
+
+/// What a check's texts give away, so that a history can hide it afterwards.
+struct Exposure {
+  struct Quotation {
+    std::string text;
+    std::string instead;
+  };
+
+  /// The columns that it reads, of any table.
+  std::vector<std::string> columns;
+  /// The other table's keys, if a failing row's own fields hold the same values.
+  std::vector<std::string> counterparts;
+  std::string message_field;
+  /// Whether `observed` is made of the values, rather than of counts.
+  bool figure_is_of_values = false;
+  /// What quotes a cell.
+  std::vector<Quotation> of_cells;
+  /// What else a mask on one of the columns would hide.
+  std::vector<Quotation> of_values;
 };
 
 struct CheckResult {
@@ -83,6 +150,15 @@ struct CheckResult {
   /// From the history: recent results, oldest first, and the scan since which the assertion has not held.
   std::vector<PastResult> trend;
   std::optional<int64_t> failing_since;
+  std::optional<Explanation> explanation;
+  /// Set if the status is Waived.
+  std::optional<Waiver> waiver;
+  std::optional<Triage> triage;
+
+  // For the history.
+  std::string id;
+  std::optional<Extent> extent;
+  std::optional<Exposure> exposure;
 
   /// One of `counts`, or 0.
   [[nodiscard]] uint64_t count(std::string_view key) const;
@@ -115,6 +191,15 @@ struct ScanInfo {
   int64_t id = 1;
   std::string started_at;  ///< ISO 8601, UTC.
   double seconds = 0;
+
+  // Only a scan that is read from the history has these.
+  std::string suite;
+  std::string suite_digest;
+  std::string env;
+  std::string user;
+  std::string host;
+  /// Those that the run was given, as Text cells. A secret is a Masked one.
+  NamedCells variables;
 };
 
 struct Result {

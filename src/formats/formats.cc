@@ -5,7 +5,7 @@
 namespace sluice {
 
 const Formats& formats() {
-  static const auto* const loaded = static_cast<const Formats*>(plugin_table("sluice_formats"));
+  static const auto* const loaded = static_cast<const Formats*>(plugin_table(Plugin::Formats, "sluice_formats"));
   return *loaded;
 }
 

@@ -14,10 +14,10 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
                      .error = input.error_of(position)};
   if (result.error.empty()) {
     try {
-      Explanation explanation = explain(input.suite, table, result.rows, verdicts, resources);
+      WordedTable worded = explain(input.suite, table, result.rows, verdicts, resources);
       result.notes = table.data->notes();
-      result.checks = std::move(explanation.checks);
-      result.anomalies = std::move(explanation.anomalies);
+      result.checks = std::move(worded.checks);
+      result.anomalies = std::move(worded.anomalies);
       return result;
     } catch (const Error& error) {
       result.error = error.what();

@@ -179,14 +179,13 @@ CheckResult result_of(const Check& check, const Verdict& verdict, const Evidence
   return result;
 }
 
-Explanation explain(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows,
+WordedTable explain(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows,
                     const std::vector<Verdict>& verdicts, const Resources& resources) {
   Explainer explainer(suite, table, rows, fetch_examples(table, verdicts, suite.plan.examples, resources));
-  Explanation explanation;
-  for (size_t i = 0; i < verdicts.size(); ++i)
-    explanation.checks.push_back(explainer.explain(table.checks[i], verdicts[i]));
-  explanation.anomalies = explainer.take_anomalies();
-  return explanation;
+  WordedTable worded;
+  for (size_t i = 0; i < verdicts.size(); ++i) worded.checks.push_back(explainer.explain(table.checks[i], verdicts[i]));
+  worded.anomalies = explainer.take_anomalies();
+  return worded;
 }
 
 }  // namespace sluice

@@ -9,7 +9,7 @@
 
 namespace sluice {
 
-struct Explanation {
+struct WordedTable {
   /// One for each verdict.
   std::vector<CheckResult> checks;
   /// Their descriptions still lack the scan's number.
@@ -17,7 +17,7 @@ struct Explanation {
 };
 
 /// Fetches the first failing rows of the table's checks. `rows` is how many it has. Throws Error if it cannot.
-Explanation explain(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows,
+WordedTable explain(const PlannedSuite& suite, const PlannedTable& table, uint64_t rows,
                     const std::vector<Verdict>& verdicts, const Resources& resources);
 
 /// A verdict in words. With no evidence, it says only what the counts do.

@@ -168,6 +168,8 @@ std::string_view symbol_of(Status status) {
       return "→";
     case Status::Error:
       return "?";
+    case Status::Waived:
+      return "~";
   }
   unreachable();
 }

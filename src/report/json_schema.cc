@@ -178,7 +178,7 @@ class SchemaWriter {
     write_type({"object"});
     write_reference("additionalProperties", "#/definitions/table");
     end();
-    for (const Parameter& limit : suite_limits()) write_parameter(limit);
+    for (const Parameter& key : suite_keys()) write_parameter(key);
   }
 
   void write_definitions() {

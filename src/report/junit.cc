@@ -49,6 +49,7 @@ std::string body_of(const CheckResult& check, const std::string& details) {
     case Status::Passed:
     case Status::Warned:
     case Status::Quarantined:
+    case Status::Waived:
       return format("<system-out>{}: {}</system-out>", to_string(check.status), details);
   }
   unreachable();

@@ -62,6 +62,8 @@ std::string_view sign_of(Status status) {
       return "📦";
     case Status::Error:
       return "🛑";
+    case Status::Waived:
+      return "📝";
   }
   unreachable();
 }

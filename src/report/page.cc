@@ -112,6 +112,7 @@ Ink ink_of(Status status) {
     case Status::Warned:
     case Status::Quarantined:
     case Status::NoRows:
+    case Status::Waived:
       return Ink::Warning;
   }
   unreachable();

@@ -89,6 +89,8 @@ std::string label_of(Status status, bool dry_run) {
       return dry_run ? "would quarantine: " : "quarantined: ";
     case Status::Error:
       return "error: ";
+    case Status::Waived:
+      return "waived: ";
   }
   unreachable();
 }

@@ -3,7 +3,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "result/change.h"
 #include "sluice/result.h"
 
 namespace sluice {
@@ -20,5 +22,12 @@ std::string write_result(const Result& result, JsonForm form);
 /// Reads the whole form, and passes over keys that it does not know. Throws Error for anything else.
 /// The text of a cell is taken as it is, whatever its kind.
 Result read_result(std::string_view json);
+
+/// The same two for the parts that are stored or shown apart from a result: Extent, and a vector of FailedCheck, of
+/// SourceRecord, of Change or of texts.
+template <typename Part>
+std::string write_part(const Part& part, JsonForm form = JsonForm::Whole);
+template <typename Part>
+Part read_part(std::string_view json);
 
 }  // namespace sluice

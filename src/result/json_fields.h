@@ -20,6 +20,7 @@
 #include <utility>
 
 #include "base/assert.h"
+#include "result/change.h"
 #include "result/json.h"
 #include "result/status.h"
 
@@ -55,6 +56,7 @@ void describe(auto& codec, Is<FailedCheck> auto& failed) {
   codec.always("check", failed.check);
   codec.always("message", failed.message);
   codec.whole_only("adds_to_check", failed.adds_to_check);
+  codec.whole_only("standard_message", failed.standard_message);
 }
 
 void describe(auto& codec, Is<Anomaly> auto& anomaly) {
@@ -62,6 +64,7 @@ void describe(auto& codec, Is<Anomaly> auto& anomaly) {
   codec.always("description", anomaly.description);
   codec.always("failed_checks", anomaly.failed_checks);
   codec.always("source_records", anomaly.source_records);
+  codec.whole_only("id", anomaly.id);
 }
 
 void describe(auto& codec, Is<PastResult> auto& past) {
@@ -69,6 +72,52 @@ void describe(auto& codec, Is<PastResult> auto& past) {
   codec.always("status", past.status);
   codec.if_any("asserted_rows", past.asserted_rows);
   codec.if_any("failed_rows", past.failed_rows);
+}
+
+void describe(auto& codec, Is<Explanation::Common> auto& common) {
+  codec.always("value", common.cells);
+  codec.always("rows", common.rows);
+}
+
+void describe(auto& codec, Is<Explanation> auto& explanation) {
+  codec.if_any("fields", explanation.fields);
+  codec.if_any("values", explanation.values);
+  codec.if_any("place", explanation.place);
+  codec.if_any("rows_in_place", explanation.rows_in_place);
+}
+
+void describe(auto& codec, Is<Waiver> auto& waiver) {
+  codec.always("id", waiver.id);
+  codec.always("by", waiver.by);
+  codec.always("reason", waiver.reason);
+  codec.always("until", waiver.until);
+}
+
+void describe(auto& codec, Is<Triage> auto& triage) {
+  codec.always("anomaly", triage.anomaly);
+  codec.always("status", triage.status);
+  codec.or_null("assignee", triage.assignee);
+}
+
+void describe(auto& codec, Is<Extent> auto& extent) {
+  codec.always("kind", extent.kind);
+  codec.if_any("figure", extent.figure);
+  codec.if_any("lower_is_worse", extent.lower_is_worse);
+  codec.if_any("faults", extent.faults);
+}
+
+void describe(auto& codec, Is<Exposure::Quotation> auto& quotation) {
+  codec.always("text", quotation.text);
+  codec.always("instead", quotation.instead);
+}
+
+void describe(auto& codec, Is<Exposure> auto& exposure) {
+  codec.if_any("columns", exposure.columns);
+  codec.if_any("counterparts", exposure.counterparts);
+  codec.if_any("message_field", exposure.message_field);
+  codec.if_any("figure_is_of_values", exposure.figure_is_of_values);
+  codec.if_any("of_cells", exposure.of_cells);
+  codec.if_any("of_values", exposure.of_values);
 }
 
 void describe(auto& codec, Is<CheckResult> auto& check) {
@@ -88,7 +137,13 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
   codec.if_any("observed", check.observed);
   codec.whole_only("trend", check.trend);
   codec.if_any("failing_since", check.failing_since);
+  codec.if_any("explanation", check.explanation);
+  codec.if_any("waiver", check.waiver);
+  codec.if_any("triage", check.triage);
   codec.always("notes", check.notes);
+  codec.whole_only("id", check.id);
+  codec.whole_only("extent", check.extent);
+  codec.whole_only("exposure", check.exposure);
 }
 
 void describe(auto& codec, Is<TableResult> auto& table) {
@@ -117,6 +172,12 @@ void describe(auto& codec, Is<ScanInfo> auto& scan) {
   codec.constant("type", std::string("full"));
   codec.always("started_at", scan.started_at);
   codec.always("seconds", scan.seconds);
+  codec.if_any("suite", scan.suite);
+  codec.if_any("suite_digest", scan.suite_digest);
+  codec.if_any("env", scan.env);
+  codec.if_any("user", scan.user);
+  codec.if_any("host", scan.host);
+  codec.if_any("variables", scan.variables);
 }
 
 void describe(auto& codec, Is<Result> auto& result) {
@@ -131,11 +192,29 @@ void describe(auto& codec, Is<Result> auto& result) {
   codec.always("tables", result.tables);
 }
 
+void describe(auto& codec, Is<Change> auto& change) {
+  codec.always("kind", change.kind);
+  codec.always("event", change.event);
+  codec.if_any("table", change.table);
+  codec.if_any("check", change.check);
+  codec.always("count", change.count);
+  codec.if_any("anomalies", change.anomalies);
+}
+
 // An enum is written as its name_of(). The reader looks for that among its values_of(), whose argument only picks
 // the enum.
 
 inline std::string_view name_of(Status status) { return to_string(status); }
 constexpr auto values_of(Status /*any*/) { return kStatuses; }
+
+inline std::string_view name_of(Event event) { return to_string(event); }
+constexpr auto values_of(Event /*any*/) { return kEvents; }
+
+inline std::string_view name_of(Change::Kind kind) { return to_string(kind); }
+constexpr auto values_of(Change::Kind /*any*/) {
+  using enum Change::Kind;
+  return std::array{Opened, Returned, Grew, Recovered};
+}
 
 inline std::string_view name_of(Cell::Kind kind) {
   switch (kind) {

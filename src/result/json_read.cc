@@ -52,6 +52,8 @@ class ObjectReader {
     if (found != expected) refuse(key, format("must be {}", expected));
   }
 
+  static void read_whole(Element element, auto& value) { read(element, "the whole", value); }
+
  private:
   [[nodiscard]] std::optional<Element> find(std::string_view key) const {
     Element element;
@@ -129,5 +131,22 @@ Result read_result(std::string_view json) {
   json_fields::describe(reader, result);
   return result;
 }
+
+template <typename Part>
+Part read_part(std::string_view json) {
+  simdjson::dom::parser parser;
+  Element root;
+  const simdjson::padded_string padded(json);
+  if (parser.parse(padded).get(root) != simdjson::SUCCESS) fail("cannot read the result: it is not JSON");
+  Part part;
+  ObjectReader::read_whole(root, part);
+  return part;
+}
+
+template Extent read_part(std::string_view);
+template std::vector<FailedCheck> read_part(std::string_view);
+template std::vector<SourceRecord> read_part(std::string_view);
+template std::vector<Change> read_part(std::string_view);
+template std::vector<std::string> read_part(std::string_view);
 
 }  // namespace sluice

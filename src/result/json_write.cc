@@ -17,8 +17,8 @@ class ResultWriter {
  public:
   explicit ResultWriter(JsonForm form) : form_(form) {}
 
-  std::string text_of(const Result& result) {
-    write(result);
+  std::string text_of(const auto& whole) {
+    write(whole);
     return json_.take();
   }
 
@@ -133,8 +133,8 @@ class ResultWriter {
 
   template <typename Item>
   void write_list(const std::vector<Item>& list) {
-    constexpr bool kHoldsObjects = !Is<Item, std::string>;
-    json_.begin_array(layout(kHoldsObjects));
+    constexpr bool kItemsTakeLines = !Is<Item, std::string> && !Is<Item, Cell> && !Is<Item, Explanation::Common>;
+    json_.begin_array(layout(kItemsTakeLines));
     for (const Item& item : list) write(item);
     json_.end_array();
   }
@@ -158,5 +158,16 @@ class ResultWriter {
 }  // namespace
 
 std::string write_result(const Result& result, JsonForm form) { return ResultWriter(form).text_of(result); }
+
+template <typename Part>
+std::string write_part(const Part& part, JsonForm form) {
+  return ResultWriter(form).text_of(part);
+}
+
+template std::string write_part(const Extent&, JsonForm);
+template std::string write_part(const std::vector<FailedCheck>&, JsonForm);
+template std::string write_part(const std::vector<SourceRecord>&, JsonForm);
+template std::string write_part(const std::vector<Change>&, JsonForm);
+template std::string write_part(const std::vector<std::string>&, JsonForm);
 
 }  // namespace sluice

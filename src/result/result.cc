@@ -20,6 +20,8 @@ std::string_view to_string(Status status) {
       return "error";
     case Status::NoRows:
       return "no_rows";
+    case Status::Waived:
+      return "waived";
   }
   unreachable();
 }

@@ -7,7 +7,7 @@
 namespace sluice {
 
 /// Every status, the gravest first.
-inline constexpr std::array kStatuses = {Status::Failed, Status::Error,  Status::Quarantined,
+inline constexpr std::array kStatuses = {Status::Failed, Status::Error,  Status::Quarantined, Status::Waived,
                                          Status::Warned, Status::NoRows, Status::Passed};
 
 }  // namespace sluice

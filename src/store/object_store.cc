@@ -11,7 +11,7 @@ std::vector<std::shared_ptr<File>> list_in_s3(const std::string& location, const
   const S3Url url(location);
   std::string shown = shown_location(location, masked);
   shown.resize(shown.size() - query_of(shown).size());
-  const auto* plugin = static_cast<const S3Plugin*>(plugin_table("sluice_s3"));
+  const auto* plugin = static_cast<const S3Plugin*>(plugin_table(Plugin::Formats, "sluice_s3"));
   std::vector<std::shared_ptr<File>> files = plugin->list_objects(location, url.query, shown);
   for (const std::shared_ptr<File>& file : files) {
     file->name = shown_location(file->path, masked);

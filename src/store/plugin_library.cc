@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "base/assert.h"
 #include "base/fail.h"
 #include "base/lasting_thread.h"
 #include "base/os/process.h"
@@ -11,31 +12,55 @@
 namespace sluice {
 namespace {
 
-[[noreturn]] void fail_to_load() { fail("cannot load the readers for Parquet, Arrow, XLSX and S3: {}", dlerror()); }
+/// `purpose` is what the library is for, in words.
+[[noreturn]] void fail_to_load(const char* purpose) { fail("cannot load {}: {}", purpose, dlerror()); }
 
-void* open_library() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<const void*>(&plugin_table), &self);
-  const std::string own_path = self.dli_fname;
-  const std::string path = own_path.substr(0, own_path.rfind('/') + 1) + "libsluice_formats.so";
-  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) fail_to_load();
-  return library;
-}
+struct Library {
+  Library(const char* file, const char* library_purpose) : purpose(library_purpose) {
+    if (os::is_main_thread()) {
+      open(file);
+    } else {
+      load_on_lasting_thread([&] { open(file); });
+    }
+  }
 
-void* load_library() {
-  if (os::is_main_thread()) return open_library();
-  void* library = nullptr;
-  load_on_lasting_thread([&library] { library = open_library(); });
-  return library;
+  void open(const char* file) {
+    Dl_info self{};
+    dladdr(reinterpret_cast<const void*>(&plugin_table), &self);
+    const std::string own_path = self.dli_fname;
+    const std::string path = own_path.substr(0, own_path.rfind('/') + 1) + file;
+    handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle == nullptr) fail_to_load(purpose);
+  }
+
+  const char* purpose;
+  void* handle = nullptr;
+};
+
+const Library& library_of(Plugin plugin) {
+  switch (plugin) {
+    case Plugin::Formats: {
+      static const Library library("libsluice_formats.so", "the readers for Parquet, Arrow, XLSX and S3");
+      return library;
+    }
+    case Plugin::History: {
+      static const Library library("libsluice_history.so", "the client for a history in PostgreSQL");
+      return library;
+    }
+    case Plugin::Notify: {
+      static const Library library("libsluice_notify.so", "the sender of alerts");
+      return library;
+    }
+  }
+  unreachable();
 }
 
 }  // namespace
 
-const void* plugin_table(const char* name) {
-  static void* const library = load_library();
-  const void* table = dlsym(library, name);
-  if (table == nullptr) fail_to_load();
+const void* plugin_table(Plugin plugin, const char* name) {
+  const Library& library = library_of(plugin);
+  const void* table = dlsym(library.handle, name);
+  if (table == nullptr) fail_to_load(library.purpose);
   return table;
 }
 

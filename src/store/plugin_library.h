@@ -1,11 +1,13 @@
-// libsluice_formats holds all that needs Arrow. Loading Arrow takes longer than checking a small file does, so that
-// library is loaded only when something in it is needed.
+// What needs Arrow, libpq or libcurl is in a library of its own. Loading any of them takes longer than checking a small
+// file does, so each is loaded only when something in it is needed.
 #pragma once
 
 namespace sluice {
 
+enum class Plugin { Formats, History, Notify };
+
 /// The address of a table of functions that the library exports. Loads the library on first use, and throws Error if
 /// it is not installed beside this one.
-const void* plugin_table(const char* name);
+const void* plugin_table(Plugin plugin, const char* name);
 
 }  // namespace sluice

@@ -145,8 +145,15 @@ std::vector<Option> history_options() {
        .type = Path,
        .group = Option::Group::History,
        .target = &Options::history,
-       .value_name = "FILE",
-       .help = "The default is .sluice/history.db beside the suite"},
+       .value_name = "FILE|URL",
+       .help = "A file or a postgresql:// URL. The default is .sluice/history.db beside the suite",
+       .suite_help = "Where scans are recorded: a file, or a postgresql:// URL. The default is .sluice/history.db."},
+      {.name = "env",
+       .type = Text,
+       .group = Option::Group::History,
+       .target = &Options::env,
+       .value_name = "NAME",
+       .help = "Keep this run's past apart from that of runs with another name, or none"},
       {.name = "no_history",
        .type = Switch,
        .group = Option::Group::History,
@@ -186,8 +193,15 @@ std::vector<Option> make_options() {
   return all;
 }
 
-std::vector<Parameter> make_suite_limits() {
-  std::vector<Parameter> keys;
+std::vector<Parameter> make_suite_keys() {
+  const auto text = [](std::string_view name, std::string_view help) {
+    return Parameter{.name = name, .type = Parameter::Type::Text, .need = Parameter::Optional, .help = help};
+  };
+  std::vector<Parameter> keys = {
+      text("name", "What alerts and a history in PostgreSQL call the suite. The default is its file's name."),
+      text("keep_records",
+           "How long the history keeps the rows that reports show, as `30d`. By default it keeps none."),
+      text("notify", "Where to send alerts.")};
   for (const Option& option : all_options()) {
     if (option.suite_help.empty()) continue;
     keys.push_back({.name = option.name,
@@ -205,9 +219,9 @@ const std::vector<Option>& all_options() {
   return options;
 }
 
-const std::vector<Parameter>& suite_limits() {
-  static const std::vector<Parameter> limits = make_suite_limits();
-  return limits;
+const std::vector<Parameter>& suite_keys() {
+  static const std::vector<Parameter> keys = make_suite_keys();
+  return keys;
 }
 
 std::vector<NamedOption> named_options() {

@@ -257,7 +257,7 @@ const Setting& find_setting(const Node& entry) {
     if (setting.about.name == entry.key) return setting;
     names.emplace_back(setting.about.name);
   }
-  for (const Parameter& limit : suite_limits()) names.emplace_back(limit.name);
+  for (const Parameter& key : suite_keys()) names.emplace_back(key.name);
   std::erase(names, entry.key);
   entry.fail(format("unknown key {}{}", quote(entry.key), did_you_mean(entry.key, names)));
 }

@@ -39,7 +39,7 @@ const Setting& find_setting(const Node& entry);
 /// A setting as typed on the command line, where a list is `a,b` and a map is `a=x,b=y`.
 Node setting_from_text(const std::string& name, const std::string& text);
 
-/// The options that are also keys at the top level of a suite.
-const std::vector<Parameter>& suite_limits();
+/// The keys at the top level of a suite that are about all of it, and not about a table.
+const std::vector<Parameter>& suite_keys();
 
 }  // namespace sluice

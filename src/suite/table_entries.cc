@@ -13,20 +13,20 @@
 namespace sluice {
 namespace {
 
-bool is_limit_of_suite(const Node& entry) {
-  return std::ranges::find(suite_limits(), entry.key, &Parameter::name) != suite_limits().end();
+bool is_key_of_suite(const Node& entry) {
+  return std::ranges::find(suite_keys(), entry.key, &Parameter::name) != suite_keys().end();
 }
 
 TableEntry entry_at_top_level(const Node& root, const std::string& name) {
   TableEntry entry{name, root};
   entry.keys.type = Node::Type::Map;
-  std::erase_if(entry.keys.children, is_limit_of_suite);
+  std::erase_if(entry.keys.children, is_key_of_suite);
   return entry;
 }
 
 std::vector<TableEntry> entries_under(const Node& tables, const Node& root) {
   for (const Node& key : root.children) {
-    if (&key == &tables || is_limit_of_suite(key)) continue;
+    if (&key == &tables || is_key_of_suite(key)) continue;
     // A key that no table takes either is reported as unknown.
     if (key.key != "checks") find_setting(key);
     key.fail(format("`{}` belongs under one of the `tables`", key.key));

@@ -24,22 +24,52 @@ auto fields_of(json_fields::Is<SourceRecord> auto& record) {
   return std::tie(file, row, line, values, highlight, text);
 }
 auto fields_of(json_fields::Is<FailedCheck> auto& failed) {
-  auto& [check, message, adds_to_check] = failed;
-  return std::tie(check, message, adds_to_check);
+  auto& [check, message, adds_to_check, standard_message] = failed;
+  return std::tie(check, message, adds_to_check, standard_message);
 }
 auto fields_of(json_fields::Is<Anomaly> auto& anomaly) {
-  auto& [type, description, failed_checks, source_records] = anomaly;
-  return std::tie(type, description, failed_checks, source_records);
+  auto& [type, description, failed_checks, source_records, id] = anomaly;
+  return std::tie(type, description, failed_checks, source_records, id);
 }
 auto fields_of(json_fields::Is<PastResult> auto& past) {
   auto& [scan_id, status, asserted_rows, failed_rows] = past;
   return std::tie(scan_id, status, asserted_rows, failed_rows);
 }
+auto fields_of(json_fields::Is<Explanation::Common> auto& common) {
+  auto& [cells, rows] = common;
+  return std::tie(cells, rows);
+}
+auto fields_of(json_fields::Is<Explanation> auto& explanation) {
+  auto& [fields, values, place, rows_in_place] = explanation;
+  return std::tie(fields, values, place, rows_in_place);
+}
+auto fields_of(json_fields::Is<Waiver> auto& waiver) {
+  auto& [id, by, reason, until] = waiver;
+  return std::tie(id, by, reason, until);
+}
+auto fields_of(json_fields::Is<Triage> auto& triage) {
+  auto& [anomaly, status, assignee] = triage;
+  return std::tie(anomaly, status, assignee);
+}
+auto fields_of(json_fields::Is<Extent> auto& extent) {
+  auto& [kind, figure, lower_is_worse, faults] = extent;
+  return std::tie(kind, figure, lower_is_worse, faults);
+}
+auto fields_of(json_fields::Is<Exposure::Quotation> auto& quotation) {
+  auto& [text, instead] = quotation;
+  return std::tie(text, instead);
+}
+auto fields_of(json_fields::Is<Exposure> auto& exposure) {
+  auto& [columns, counterparts, message_field, figure_is_of_values, of_cells, of_values] = exposure;
+  return std::tie(columns, counterparts, message_field, figure_is_of_values, of_cells, of_values);
+}
 auto fields_of(json_fields::Is<CheckResult> auto& check) {
   auto& [name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
-         failed_rows, counts, observed, notes, trend, failing_since] = check;
+         failed_rows, counts, observed, notes, trend, failing_since, explanation, waiver, triage, id, extent,
+         exposure] = check;
   return std::tie(name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
-                  failed_rows, counts, observed, notes, trend, failing_since);
+                  failed_rows, counts, observed, notes, trend, failing_since, explanation, waiver, triage, id, extent,
+                  exposure);
 }
 auto fields_of(json_fields::Is<TableResult> auto& table) {
   auto& [name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows] = table;
@@ -50,8 +80,8 @@ auto fields_of(json_fields::Is<Written> auto& written) {
   return std::tie(role, table, path, rows, replaced, moved_to);
 }
 auto fields_of(json_fields::Is<ScanInfo> auto& scan) {
-  auto& [id, started_at, seconds] = scan;
-  return std::tie(id, started_at, seconds);
+  auto& [id, started_at, seconds, suite, suite_digest, env, user, host, variables] = scan;
+  return std::tie(id, started_at, seconds, suite, suite_digest, env, user, host, variables);
 }
 auto fields_of(json_fields::Is<Result> auto& result) {
   auto& [success, scan, tables, dry_run, written, error, warnings] = result;
