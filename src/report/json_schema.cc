@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/json_writer.h"
 #include "report/manual.h"
+#include "suite/channels.h"
 #include "suite/rules/rule.h"
 #include "suite/settings.h"
 
@@ -57,6 +58,19 @@ Form form_of(Parameter::Type type) {
       return {"names_or_map", {"array", "object", "string"}};
     case Parameter::Type::BooleanOrNames:
       return {"boolean_or_names", {"boolean", "array"}};
+  }
+  unreachable();
+}
+
+Words types_of(ChannelKey::Type type) {
+  switch (type) {
+    case ChannelKey::Type::Text:
+      return {"string", "number"};
+    case ChannelKey::Type::Texts:
+    case ChannelKey::Type::Events:
+      return {"string", "array"};
+    case ChannelKey::Type::Boolean:
+      return {"boolean"};
   }
   unreachable();
 }
@@ -178,7 +192,82 @@ class SchemaWriter {
     write_type({"object"});
     write_reference("additionalProperties", "#/definitions/table");
     end();
-    for (const Parameter& key : suite_keys()) write_parameter(key);
+    for (const Parameter& key : suite_keys()) {
+      if (key.name == "notify") {
+        write_notify(key);
+      } else {
+        write_parameter(key);
+      }
+    }
+  }
+
+  void write_notify(const Parameter& key) {
+    begin(key.name);
+    json_.key("anyOf").begin_array(kLines);
+    json_.begin_object(kLines);
+    write_type({"array", "null"});
+    write_reference("items", "#/definitions/channel");
+    end();
+    json_.begin_object(kLines).key("$ref").string("#/definitions/channel").end_object();
+    json_.end_array();
+    json_.key("description").string(key.help);
+    end();
+  }
+
+  void write_channel_key(const ChannelKey& key, std::string_view spelling) {
+    begin(spelling);
+    write_type(types_of(key.type));
+    if (key.type == ChannelKey::Type::Events) {
+      write_reference("items", "#/definitions/event");
+      json_.key("anyOf").begin_array(kLines);
+      json_.begin_object(kLines).key("type").string("array").end_object();
+      json_.begin_object(kLines).key("$ref").string("#/definitions/event").end_object();
+      json_.end_array();
+    }
+    json_.key("description").string(key.help);
+    end();
+  }
+
+  void write_channel_keys(const ChannelForm& form) {
+    for (const ChannelKey& key : form.keys) {
+      write_channel_key(key, key.name);
+      if (!key.alias.empty()) write_channel_key(key, key.alias);
+    }
+  }
+
+  /// An item of `notify`, whose keys may stand under its kind or beside it.
+  void write_channel(const ChannelForm& form) {
+    json_.begin_object(kLines);
+    begin_properties({"object"});
+    begin(form.name);
+    Words types = types_of(form.keys[0].type);
+    types.insert(types.end(), {"object", "null"});
+    begin_properties(types);
+    write_channel_keys(form);
+    end_properties();
+    json_.key("description").string(form.help);
+    end();
+    write_channel_keys(form);
+    end_properties();
+    write_list("required", Words{form.name});
+    end();
+  }
+
+  void write_channel_definitions() {
+    begin("channel");
+    json_.key("anyOf").begin_array(kLines);
+    for (const ChannelForm& form : channel_forms()) write_channel(form);
+    json_.end_array();
+    end();
+    begin("event");
+    json_.key("anyOf").begin_array(kLines);
+    json_.begin_object(kLines);
+    write_list("enum", event_names());
+    end();
+    // Several in one text, or a variable.
+    json_.begin_object(kLines).key("type").string("string").key("pattern").string(R"(,|\$\{)").end_object();
+    json_.end_array();
+    end();
   }
 
   void write_definitions() {
@@ -188,6 +277,7 @@ class SchemaWriter {
     write_table_keys();
     end_properties();
     end();
+    write_channel_definitions();
     begin("rules");
     begin("definitions");
     for (const Rule& rule : all_rules()) write_rule(rule);
