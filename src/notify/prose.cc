@@ -52,9 +52,11 @@ std::string anomalies_of(const Change& change) {
 
 std::string facts_of(const Message::Item& item) {
   std::vector<std::string> facts;
-  if (item.asserted_rows && item.failed_rows.value_or(0) > 0)
-    facts.push_back(
-        format("{} of {} failed.", grouped(item.failed_rows.value_or(0)), grouped(*item.asserted_rows, "row")));
+  const uint64_t failed = item.failed_rows.value_or(0);
+  if (item.asserted_rows && failed > 0) {
+    facts.push_back(format("{} of {} failed ({}).", grouped(failed), grouped(*item.asserted_rows, "row"),
+                           percentage(failed, *item.asserted_rows)));
+  }
   if (!item.change.anomalies.empty()) facts.push_back(anomalies_of(item.change) + ".");
   if (!item.assignee.empty()) facts.push_back(format("Assigned to {}.", item.assignee));
   return join(facts, " ");
