@@ -1,5 +1,6 @@
 #include "gate/explain.h"
 
+#include "judge/common_ground.h"
 #include "judge/explain.h"
 
 namespace sluice {
@@ -18,6 +19,9 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
       result.notes = table.data->notes();
       result.checks = std::move(worded.checks);
       result.anomalies = std::move(worded.anomalies);
+      for (size_t i = 0; i < verdicts.size(); ++i)
+        result.checks[i].explanation =
+            explanation_of(input.suite, table.checks[i], verdicts[i], input.metrics, resources);
       return result;
     } catch (const Error& error) {
       result.error = error.what();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -35,6 +36,8 @@ struct Plan {
   size_t examples = 10;
   /// Whether every failing row must be known, and not only those.
   bool keeps_all_rows = false;
+  /// The positions of the measures whose commonest bad values may be shown.
+  std::set<size_t> counts_bad_values;
   /// Kept by add(): the position of each measure, by its hash.
   std::unordered_multimap<size_t, size_t> positions;
 
@@ -46,6 +49,8 @@ struct ScanMetrics {
   struct Scanned {
     uint64_t rows = 0;
     std::string error;
+    /// The rows of each part, excluded ones too. Empty if only its database has read it.
+    std::vector<uint64_t> rows_by_part;
   };
 
   /// Both in the plan's order.
@@ -64,6 +69,9 @@ class Remote {
   virtual ~Remote() = default;
   /// Fills in the measures of `table` that it can take exactly, and returns their positions. Sets the table's rows.
   virtual std::vector<size_t> measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) = 0;
+  /// For a measure that it has taken, with this result. Throws Error.
+  virtual BadValues bad_values(const Plan& plan, const Measure& measure, const Metric& metric,
+                               const Resources& resources) = 0;
 };
 
 }  // namespace sluice

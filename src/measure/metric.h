@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "measure/bad_values.h"
 #include "measure/figure.h"
 #include "measure/measure.h"
 #include "table/kept_rows.h"
@@ -46,6 +47,10 @@ struct Metric {
   std::optional<RowId> first_unreadable;
   /// Set instead of `failed_rows` by a database, whose rows have no order. Equal rows have equal ids.
   std::vector<Record> examples;
+  /// `failed`, by the table's part. It may stop short of the last. A database leaves it empty.
+  std::vector<uint64_t> failed_by_part;
+  /// For one of Plan::counts_bad_values, unless its failing rows have very many. A database is asked afterwards.
+  BadValues bad_values;
   /// How often each of Sluice's own null words was met, by column and word.
   std::map<std::pair<std::string, std::string>, uint64_t> null_words;
   /// Why it could not be taken. Nothing else in it then means anything.

@@ -6,6 +6,7 @@
 #include "connect/open.h"
 #include "connect/passwords.h"
 #include "plan/check_planner.h"
+#include "plan/explained.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -91,6 +92,7 @@ PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {
   }
   if (!all_columns.empty()) require_matches(all_columns, planning.masks);
   for (size_t i = 0; i < planned.tables.size(); ++i) planned.tables[i].checks = plan_checks(planned, i);
+  planned.plan.counts_bad_values = measures_with_values_to_show(planned);
   return planned;
 }
 

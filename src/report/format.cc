@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "report/background.h"
 
 namespace sluice {
 namespace {
@@ -82,6 +83,8 @@ std::string summary_of(const Result& result) {
   const uint64_t quarantined = count_checks(result, Status::Quarantined);
   if (quarantined > 0)
     parts.push_back(format("{} {}", quarantined, result.dry_run ? "would quarantine" : "quarantined"));
+  const uint64_t waived = count_checks(result, Status::Waived);
+  if (waived > 0) parts.push_back(format("{} waived", waived));
   const uint64_t warnings = count_checks(result, Status::Warned) + count_checks(result, Status::NoRows);
   if (warnings > 0) parts.push_back(counted(warnings, "warning"));
   return join(parts, ", ") + (result.dry_run ? " (dry run)" : "");
@@ -150,9 +153,12 @@ std::string novelty_of(const CheckResult& check, const Result& result) {
                                                 : format("failing since scan #{}", *check.failing_since);
 }
 
-std::string bracketed_novelty_of(const CheckResult& check, const Result& result) {
-  const std::string novelty = novelty_of(check, result);
-  return novelty.empty() ? "" : format(" ({})", novelty);
+std::string bracketed_past_of(const CheckResult& check, const Result& result) {
+  std::string text;
+  for (const std::string& remark : {novelty_of(check, result), triage_of(check)}) {
+    if (!remark.empty()) text += format(" ({})", remark);
+  }
+  return text;
 }
 
 std::string_view symbol_of(Status status) {

@@ -35,8 +35,8 @@ std::string outcome_of(const Written& written);
 std::vector<std::string> deeds_of(const Result& result);
 /// `new in this scan` or `failing since scan #12`. Empty if it holds, or has no past.
 std::string novelty_of(const CheckResult& check, const Result& result);
-/// The same in brackets after a space, to end a line with.
-std::string bracketed_novelty_of(const CheckResult& check, const Result& result);
+/// That and its triage, each in brackets after a space, to end a line with.
+std::string bracketed_past_of(const CheckResult& check, const Result& result);
 /// `✓`, `✗`, `!`, ...
 std::string_view symbol_of(Status status);
 /// A cell where only text can tell a missing value, an empty string and spaces apart: `∅`, `""`, `" a"`.

@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "report/background.h"
 #include "report/format.h"
 #include "report/records.h"
 #include "report/renderers.h"
@@ -120,6 +121,9 @@ View check_view(const Result& result, const TableResult& table, const CheckResul
           {"status", to_string(check.status)},
           {"status_label", label_of(check.status)},
           {"novelty", text_or_null(novelty_of(check, result))},
+          {"triage", text_or_null(triage_of(check))},
+          {"waiver", text_or_null(waiver_of(check))},
+          {"explanation", explanation_lines(check)},
           {"description", text_or_null(check.description)},
           {"outcome", needs_words ? View(outcome_in(result, table, check)) : View()},
           {"notes", check.notes},
@@ -139,6 +143,7 @@ View anomaly_view(const TableResult& table, const Anomaly& anomaly, size_t first
     failed_checks.push_back({{"check", failed.check}, {"message", failed.message}});
   }
   return {{"is_record", anomaly.type == Anomaly::Type::Record},
+          {"id", anomaly.id ? View(*anomaly.id) : View()},
           {"description", anomaly.description},
           {"check_numbers", std::move(numbers)},
           {"statuses", std::move(statuses)},
@@ -211,6 +216,7 @@ View page_view(const Result& result) {
           {"date", started_at.substr(0, 10)},
           {"time", started_at.size() > 11 ? started_at.substr(11, 5) : ""},
           {"seconds", format("{:.2f}", result.scan.seconds)},
+          {"origin", text_or_null(origin_of(result.scan))},
           {"error", text_or_null(result.error)},
           {"notes", notes},
           {"filters", filters_of(result)},

@@ -4,6 +4,7 @@
 
 #include "base/assert.h"
 #include "base/fail.h"
+#include "report/background.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "report/records.h"
@@ -30,6 +31,9 @@ std::string line_of(const ShownRow& row) {
 std::string details_of(const Result& result, const TableResult& table, const CheckResult& check) {
   std::string text = markup(outcome_of(check)) + "\n";
   if (const std::string novelty = novelty_of(check, result); !novelty.empty()) text += novelty + "\n";
+  if (check.triage) text += markup(triage_of(check)) + "\n";
+  if (check.waiver) text += markup(waiver_of(check)) + "\n";
+  for (const std::string& line : explanation_lines(check)) text += markup(line) + "\n";
   for (const std::string& note : check.notes) text += markup("note: " + note) + "\n";
   for (const ShownRow& row : rows_shown_for(table, check)) text += markup(line_of(row)) + "\n";
   return text;
@@ -45,11 +49,12 @@ std::string body_of(const CheckResult& check, const std::string& details) {
       return format(R"(<error message="{}" type="{}">{}</error>)", message, markup(check.rule), details);
     case Status::NoRows:
       return format(R"(<skipped message="{}">{}</skipped>)", message, details);
+    case Status::Waived:
+      return format(R"(<skipped message="{}">{}</skipped>)", markup(waiver_of(check)), details);
     // What leaves the gate open must not fail the build, so a warning is a passing case with output.
     case Status::Passed:
     case Status::Warned:
     case Status::Quarantined:
-    case Status::Waived:
       return format("<system-out>{}: {}</system-out>", to_string(check.status), details);
   }
   unreachable();
@@ -72,7 +77,7 @@ struct Counts {
     ++tests;
     if (check.status == Status::Failed) ++failures;
     if (check.status == Status::Error) ++errors;
-    if (check.status == Status::NoRows) ++skipped;
+    if (check.status == Status::NoRows || check.status == Status::Waived) ++skipped;
   }
 };
 
@@ -110,6 +115,7 @@ std::string suite_of(const Result& result, const TableResult& table, std::vector
 std::string render_junit(const Result& result) {
   // The format has no place for words about the whole run, so they go with the first suite.
   std::vector<std::string> remarks = deeds_of(result);
+  if (const std::string origin = origin_of(result.scan); !origin.empty()) remarks.push_back(origin);
   for (const std::string& warning : result.warnings) remarks.push_back("warning: " + warning);
   std::string suites;
   Counts totals;

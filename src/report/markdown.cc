@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "report/background.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "report/records.h"
@@ -112,7 +113,9 @@ std::string records_table(const std::vector<ShownRow>& rows) {
 }
 
 std::string check_row(const Result& result, const TableResult& table, const CheckResult& check) {
-  std::string outcome = prose(outcome_in(result, table, check) + bracketed_novelty_of(check, result));
+  std::string outcome = prose(outcome_in(result, table, check) + bracketed_past_of(check, result));
+  if (check.waiver) outcome += "<br>" + prose(waiver_of(check));
+  for (const std::string& line : explanation_lines(check)) outcome += "<br>" + prose(line);
   for (const std::string& note : check.notes) outcome += "<br>Note: " + prose(note);
   return table_row({format("{} {}", sign_of(check.status), to_string(check.status)), prose(check.name), outcome});
 }
@@ -137,6 +140,7 @@ std::string render_markdown(const Result& result) {
   const std::string scan = result.tables.empty() ? "" : format("scan {}, ", result.scan.id);
   std::string out = format("## {}\n\n{} ({}{})\n", result.success ? "✅ Gate open" : "❌ Gate closed",
                            summary_of(result), scan, prose(result.scan.started_at));
+  if (const std::string origin = origin_of(result.scan); !origin.empty()) out += format("\n{}\n", prose(origin));
   if (!result.error.empty()) out += format("\n**Error:** {}\n", prose(result.error));
   for (const std::string& warning : result.warnings) out += format("\n**Warning:** {}\n", prose(warning));
   const std::vector<std::string> deeds = deeds_of(result);

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "report/background.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "report/page.h"
@@ -53,9 +54,11 @@ void write_check(Page& page, const Result& result, const TableResult& table, con
              {name + std::string(padding, ' '), quiet ? Ink::Plain : Ink::Strong},
              {label_of(check.status, result.dry_run), ink_of(check.status)},
              {outcome_in(result, table, check), quiet ? Ink::Faint : Ink::Plain},
-             {bracketed_novelty_of(check, result), Ink::Faint}},
+             {bracketed_past_of(check, result), Ink::Faint}},
             name_width + 6);
   if (!quiet && !check.description.empty()) page.line(kDetailIndent, {{check.description, Ink::Faint}});
+  if (check.waiver) page.line(kDetailIndent, {{waiver_of(check), ink_of(Status::Waived)}}, kDetailIndent + 2);
+  for (const std::string& line : explanation_lines(check)) page.line(kDetailIndent, {{line}}, kDetailIndent + 2);
   for (const std::string& note : check.notes)
     page.line(kDetailIndent, {{"note: ", Ink::Warning}, {note}}, kDetailIndent + 6);
   write_rows(page, rows_shown_for(table, check));
@@ -92,6 +95,8 @@ void write_verdict(Page& page, const Result& result) {
 std::string render_text(const Result& result, const Terminal& terminal) {
   Page page(terminal);
   write_verdict(page, result);
+  if (const std::string origin = origin_of(result.scan); !origin.empty())
+    page.line(2, {{format("{}, {}", result.scan.started_at, origin), Ink::Faint}}, 2);
   if (!result.error.empty()) write_error(page, result.error);
   for (const TableResult& table : result.tables) {
     page.gap();

@@ -19,7 +19,7 @@ uint8_t outcome_of(uint8_t state) {
 class AggregateJob : public Job {
  public:
   AggregateJob(const Aggregate& aggregate, ExprPtr filter, const JobSetting& setting)
-      : value_(aggregate.value), filter_(std::move(filter)), tallies_(setting.workers, Tally(setting.rows_kept)) {
+      : value_(aggregate.value), filter_(std::move(filter)), tallies_(setting.workers, Tally(setting)) {
     for (unsigned i = 0; i < setting.workers; ++i) {
       states_.push_back(aggregate.statistic->new_state());
       states_.back()->grow_to(1);

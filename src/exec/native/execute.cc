@@ -22,6 +22,15 @@ uint64_t key_stores_of(const Measure& measure) {
   return measure.is<Uniqueness>() ? 1 : 0;
 }
 
+/// The measures share it. It is no share of the memory limit, which must not change a result.
+size_t room_for_bad_values(const Plan& plan, size_t measure) {
+  constexpr size_t kForAll = 50'000;
+  constexpr size_t kLeastForOne = 20;
+  constexpr size_t kMostForOne = 10'000;
+  if (!plan.counts_bad_values.contains(measure)) return 0;
+  return std::clamp(kForAll / plan.counts_bad_values.size(), kLeastForOne, kMostForOne);
+}
+
 std::unique_ptr<Job> make_job(const Measure& measure, const JobSetting& setting) {
   const auto of_its_kind = [&](const auto& kind) { return job_for(kind, measure.filter, setting); };
   return guard_against_lists(std::visit(of_its_kind, measure.kind), measure);
@@ -83,12 +92,13 @@ class Execution {
     round_.threads_by_table = choose_threads(threads_within(most_stores, round_.key_stores, resources_.threads));
     const unsigned workers = std::ranges::max(round_.threads_by_table);
     const uint64_t share = key_budget / workers / std::max<uint64_t>(round_.key_stores, 1);
-    const JobSetting setting{.resources = resources_,
-                             .workers = workers,
-                             .rows_kept = plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples,
-                             .key_quota = share - std::min(kKeyStoreOverhead, share / 2)};
+    JobSetting setting{.resources = resources_,
+                       .workers = workers,
+                       .rows_kept = plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples,
+                       .key_quota = share - std::min(kKeyStoreOverhead, share / 2)};
     for (const size_t i : round_.measures) {
       out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
+      setting.room_for_values = room_for_bad_values(plan_, i);
       jobs_[i] = make_job(plan_.measures[i], setting);
     }
     for (size_t table = 0; table < plan_.tables.size(); ++table) visit(table);
@@ -159,7 +169,7 @@ class Execution {
     if (tasks.empty()) return;
     const Plan::Input& input = plan_.tables[table];
     try {
-      out_.tables[table].rows = run_scan(input, tasks, with_threads(round_.threads_by_table[table]));
+      run_scan(input, tasks, with_threads(round_.threads_by_table[table]), out_.tables[table]);
     } catch (const Error& error) {
       // A table that will not give up its rows has still answered for itself.
       if (input.table->residence() != Residence::Engine) out_.tables[table].error = error.what();
@@ -172,11 +182,18 @@ class Execution {
     return round_.scanned_tables.contains(measure.table) && (!other || round_.scanned_tables.contains(*other));
   }
 
+  [[nodiscard]] BadValues bad_values_of(size_t measure) const {
+    ValueCounts total(room_for_bad_values(plan_, measure));
+    jobs_[measure]->add_bad_values_to(total);
+    return total.commonest(plan_.measures[measure]);
+  }
+
   void finish_jobs() {
     for (const size_t i : round_.measures) {
       if (done_[i] || !has_all_its_rows(plan_.measures[i])) continue;
       try {
         jobs_[i]->finish(out_.measures[i]);
+        if (out_.measures[i].failed > 0) out_.measures[i].bad_values = bad_values_of(i);
       } catch (const Error& error) {
         out_.measures[i].error = error.what();
       }

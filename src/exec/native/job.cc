@@ -45,6 +45,7 @@ void Tally::count(const uint8_t* outcomes, const Rows& rows) {
   asserted += refuted + undecidable;
   failed += refuted + undecidable;
   unreadable += undecidable;
+  if (refuted + undecidable > 0) add_to_part_of(rows.first, refuted + undecidable);
   if (refuted > 0) failed_rows.add_marked(rows.first, rows.size, outcomes, kFalse);
   if (undecidable > 0) {
     failed_rows.add_marked(rows.first, rows.size, outcomes, kUndecidable);
@@ -59,6 +60,8 @@ void Tally::add_to(Metric& total) const {
   total.missing += missing;
   total.unreadable += unreadable;
   total.failed_rows.add(failed_rows);
+  total.failed_by_part.resize(std::max(total.failed_by_part.size(), failed_by_part.size()));
+  for (size_t part = 0; part < failed_by_part.size(); ++part) total.failed_by_part[part] += failed_by_part[part];
   if (const auto row = first_unreadable) total.first_unreadable = std::min(*row, total.first_unreadable.value_or(*row));
 }
 

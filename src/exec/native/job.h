@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "exec/native/value_counts.h"
 #include "expr/evaluator.h"
 #include "measure/measure.h"
 #include "measure/metric.h"
@@ -36,12 +37,35 @@ struct Rows {
   Buffer<uint8_t> selected_;
 };
 
+struct JobSetting {
+  const Resources& resources;
+  /// The most threads that any scan uses.
+  unsigned workers;
+  size_t rows_kept;
+  /// The memory that one thread may fill with one set of keys.
+  uint64_t key_quota;
+  /// For a ValueCounts. It is 0 if the measure's bad values are not wanted.
+  size_t room_for_values = 0;
+};
+
 /// One thread's counts. It has a cache line to itself.
 struct alignas(64) Tally {
-  explicit Tally(size_t rows_kept) : failed_rows(rows_kept) {}
+  explicit Tally(const JobSetting& setting) : failed_rows(setting.rows_kept), bad_values(setting.room_for_values) {}
 
   /// Counts the outcomes that Rows::select() gave.
   void count(const uint8_t* outcomes, const Rows& rows);
+  /// Notes a row that is found to fail by its key, but leaves `failed` alone.
+  void note_failure(RowId row, std::string_view key) {
+    failed_rows.add(row);
+    add_to_part_of(row, 1);
+    bad_values.add(key, 1);
+  }
+  void add_to_part_of(RowId row, uint64_t failures) {
+    const size_t part = part_of(row);
+    if (part >= failed_by_part.size()) failed_by_part.resize(part + 1);
+    failed_by_part[part] += failures;
+  }
+  /// All but its bad values.
   void add_to(Metric& total) const;
 
   // As in a Metric.
@@ -51,6 +75,8 @@ struct alignas(64) Tally {
   uint64_t unreadable = 0;
   std::optional<RowId> first_unreadable;
   RowCollector failed_rows;
+  std::vector<uint64_t> failed_by_part;
+  ValueCounts bad_values;
 };
 
 class Job {
@@ -63,15 +89,8 @@ class Job {
   /// For a Lookup whose own table has yet to be scanned: the other has been.
   virtual void other_is_complete() {}
   virtual void finish(Metric& out) = 0;
-};
-
-struct JobSetting {
-  const Resources& resources;
-  /// The most threads that any scan uses.
-  unsigned workers;
-  size_t rows_kept;
-  /// The memory that one thread may fill with one set of keys.
-  uint64_t key_quota;
+  /// After finish().
+  virtual void add_bad_values_to(ValueCounts& /*total*/) const {}
 };
 
 // Each is in a file of its own. The measure must outlive its job.

@@ -78,6 +78,8 @@ class GuardedJob : public Job {
     job_->finish(out);
   }
 
+  void add_bad_values_to(ValueCounts& total) const override { job_->add_bad_values_to(total); }
+
  private:
   std::unique_ptr<Job> job_;
   Watch own_;

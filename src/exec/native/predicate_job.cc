@@ -2,6 +2,7 @@
 #include <numeric>
 #include <utility>
 
+#include "exec/native/cell_counter.h"
 #include "exec/native/job.h"
 
 namespace sluice {
@@ -12,11 +13,20 @@ class PredicateJob : public Job {
   PredicateJob(const Predicate& predicate, ExprPtr filter, const JobSetting& setting)
       : predicate_(predicate),
         filter_(std::move(filter)),
-        tallies_(setting.workers, Tally(setting.rows_kept)),
-        tallied_(setting.workers) {}
+        columns_(bad_value_parts({predicate})),
+        tallies_(setting.workers, Tally(setting)),
+        tallied_(setting.workers),
+        counters_(setting.workers) {}
 
   void take(Rows& rows) override {
-    tallies_[rows.worker].count(rows.select(rows.evaluator.truths(*predicate_.holds), filter_), rows);
+    const uint8_t* outcomes = rows.select(rows.evaluator.truths(*predicate_.holds), filter_);
+    Tally& tally = tallies_[rows.worker];
+    const uint64_t failed_before = tally.failed;
+    tally.count(outcomes, rows);
+    if (tally.failed > failed_before) {
+      for (const Truth outcome : {kFalse, kUndecidable})
+        counters_[rows.worker].count(columns_, outcomes, outcome, rows, tally.bad_values);
+    }
     if (!predicate_.tally) return;
     const uint8_t* counted = rows.evaluator.truths(*predicate_.tally);
     if (std::memchr(counted, kTrue, rows.size) != nullptr)
@@ -28,12 +38,18 @@ class PredicateJob : public Job {
     out.own = Tallied{std::reduce(tallied_.begin(), tallied_.end())};
   }
 
+  void add_bad_values_to(ValueCounts& total) const override {
+    for (const Tally& tally : tallies_) total.merge(tally.bad_values);
+  }
+
  private:
   const Predicate& predicate_;
   ExprPtr filter_;
+  std::vector<ExprPtr> columns_;
   // One for each worker.
   std::vector<Tally> tallies_;
   std::vector<uint64_t> tallied_;
+  std::vector<CellCounter> counters_;
 };
 
 }  // namespace

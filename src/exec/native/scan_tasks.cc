@@ -1,8 +1,10 @@
 #include "exec/native/scan_tasks.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "expr/cell_rules.h"
 
@@ -70,15 +72,15 @@ void collect_null_words(const ScanTask& task, std::vector<Worker>& workers) {
 
 ScanRequest request_for(const std::vector<ScanTask>& tasks, const Resources& resources) {
   std::map<size_t, bool> needs_values;
-  const auto note = [&](const Expr& arg, bool asks_only_presence) {
+  const auto note = [&](const Expr& arg, bool only_presence) {
     // Only its value tells whether a cell is a null word.
-    if (arg.op == Op::Column) needs_values[arg.column] |= !asks_only_presence || arg.cell_rules != nullptr;
+    if (arg.op == Op::Column) needs_values[arg.column] |= !only_presence || arg.cell_rules != nullptr;
   };
   for (const ScanTask& task : tasks) {
     for (const ExprPtr& root : task.expressions) {
       note(*root, false);
       walk(root, [&](const Expr& node) {
-        for (const ExprPtr& arg : node.args) note(*arg, node.op == Op::IsMissing || node.op == Op::IsEmpty);
+        for (const ExprPtr& arg : node.args) note(*arg, asks_only_presence(node.op));
       });
     }
   }
@@ -90,17 +92,21 @@ ScanRequest request_for(const std::vector<ScanTask>& tasks, const Resources& res
   return request;
 }
 
-uint64_t run_scan(const Plan::Input& input, const std::vector<ScanTask>& tasks, const Resources& resources) {
+void run_scan(const Plan::Input& input, const std::vector<ScanTask>& tasks, const Resources& resources,
+              ScanMetrics::Scanned& out) {
+  std::vector<uint64_t> rows_by_part(input.table->parts().size());
   std::vector<Worker> workers(resources.threads);
   for (unsigned number = 0; number < resources.threads; ++number) workers[number].rows.worker = number;
   const auto consume = [&](unsigned number, size_t part, const Batch& batch) {
+    std::atomic_ref(rows_by_part[part]) += batch.size;
     Worker& worker = workers[number];
     worker.start(batch, part, input.excluded);
     for (const ScanTask& task : tasks) feed(task, worker.rows);
   };
   const uint64_t scanned = input.table->scan(request_for(tasks, resources), input.name, consume);
   for (const ScanTask& task : tasks) collect_null_words(task, workers);
-  return scanned - (input.excluded != nullptr ? input.excluded->size() : 0);
+  out.rows_by_part = std::move(rows_by_part);
+  out.rows = scanned - (input.excluded != nullptr ? input.excluded->size() : 0);
 }
 
 }  // namespace sluice

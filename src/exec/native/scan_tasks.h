@@ -23,7 +23,8 @@ struct ScanTask {
 /// The columns that the tasks read.
 ScanRequest request_for(const std::vector<ScanTask>& tasks, const Resources& resources);
 
-/// Returns the number of rows, less those that are excluded. Throws Error.
-uint64_t run_scan(const Plan::Input& input, const std::vector<ScanTask>& tasks, const Resources& resources);
+/// Sets the rows of `out`, less those that are excluded, and those of each part. Throws Error.
+void run_scan(const Plan::Input& input, const std::vector<ScanTask>& tasks, const Resources& resources,
+              ScanMetrics::Scanned& out);
 
 }  // namespace sluice

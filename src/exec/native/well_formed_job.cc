@@ -6,7 +6,7 @@ namespace {
 
 class WellFormedJob : public Job {
  public:
-  explicit WellFormedJob(const JobSetting& setting) : tallies_(setting.workers, Tally(setting.rows_kept)) {}
+  explicit WellFormedJob(const JobSetting& setting) : tallies_(setting.workers, Tally(setting)) {}
 
   void take(Rows& rows) override {
     Tally& tally = tallies_[rows.worker];

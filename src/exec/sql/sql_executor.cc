@@ -139,27 +139,31 @@ class SqlExecutor {
 
 }  // namespace
 
+QueriedTable SqlSource::queried(const Plan& plan, size_t table, const Resources& resources) const {
+  return {
+      .relation = remaining(plan, table),
+      .select = [this, &resources](const auto& items,
+                                   const auto& rest) { return all_rows(select(items, rest, resources), resources); },
+      .for_transfer = std::bind_front(&SqlSource::for_transfer, this),
+      .after_transfer = std::bind_front(&SqlSource::after_transfer, this),
+  };
+}
+
+std::optional<Relation> SqlSource::relation_looked_in(const Plan& plan, const Measure& measure) const {
+  if (!measure.is<Lookup>()) return std::nullopt;
+  return other_source(plan, measure)->remaining(plan, measure.as<Lookup>()->other_table);
+}
+
 std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) {
   // Only a stream can say which rows fail.
   if (!measures_exactly() || (plan.keeps_all_rows && streams())) return {};
-  SqlExecutor executor({
-      .relation = remaining(plan, table),
-      .select = [&](const auto& items,
-                    const auto& rest) { return all_rows(select(items, rest, resources), resources); },
-      .for_transfer = std::bind_front(&SqlSource::for_transfer, this),
-      .after_transfer = std::bind_front(&SqlSource::after_transfer, this),
-  });
-  const auto relation_looked_in = [&](const Measure& measure) -> std::optional<Relation> {
-    if (!measure.is<Lookup>()) return std::nullopt;
-    return other_source(plan, measure)->remaining(plan, measure.as<Lookup>()->other_table);
-  };
-
+  SqlExecutor executor(queried(plan, table, resources));
   Metrics metrics;
   for (size_t i = 0; i < plan.measures.size(); ++i) {
     const Measure& measure = plan.measures[i];
     if (measure.table != table) continue;
     try {
-      executor.add(i, measure, relation_looked_in(measure), doubts(measure));
+      executor.add(i, measure, relation_looked_in(plan, measure), doubts(measure));
     } catch (const Untranslatable& problem) {
       if (streams()) continue;
       metrics[i].error = format("{} cannot run exactly on {}, so a check of {} did not run", problem.what,

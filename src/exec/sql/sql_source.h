@@ -3,9 +3,11 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "exec/sql/queried_table.h"
 #include "exec/sql/queries.h"
 #include "formats/arrow/stream.h"
 #include "measure/execute.h"
@@ -37,6 +39,9 @@ class SqlSource : public Source, public Remote {
   Remote* remote() override { return this; }
   [[nodiscard]] const SqlSource* sql() const override { return this; }
   std::vector<size_t> measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) override;
+  /// In bad_values.cc.
+  BadValues bad_values(const Plan& plan, const Measure& measure, const Metric& metric,
+                       const Resources& resources) override;
 
   // The rows do not leave the database, unless a subclass says how.
   std::unique_ptr<Scan> scan(const ScanRequest& request) override;
@@ -65,6 +70,10 @@ class SqlSource : public Source, public Remote {
   Relation relation_;
 
  private:
+  /// For as long as `resources` lasts.
+  [[nodiscard]] QueriedTable queried(const Plan& plan, size_t table, const Resources& resources) const;
+  /// The table that a Lookup looks in, less the rows that the plan sets aside. Throws Untranslatable.
+  [[nodiscard]] std::optional<Relation> relation_looked_in(const Plan& plan, const Measure& measure) const;
   /// The table less the rows that the plan sets aside.
   [[nodiscard]] Relation remaining(const Plan& plan, size_t table) const;
   /// The table that a Lookup looks in, if this connection can see it.

@@ -45,6 +45,7 @@ CHECKS = [
     {"satisfies": f"born > DATE '{DAY}' OR pin / (id - id) > 1"},
     {"not_null": {"field": "id", "filter": f"secret = '{TEXT.upper()}'"}},
     {"not_null": {"field": "id", "filter": f"secret LIKE '{TEXT}%' AND born = '{DAY}'"}},
+    {"unique": ["id", "secret"]},
     {"not_null": "no_such_column"},
     {"not_null": "secret.inside"},
     "well_formed",
@@ -78,7 +79,8 @@ def random_table(chance):
         for _ in range(chance.randint(1, 5))
     ]
     columns = {"id": "integer", "secret": "text", "pin": "integer", "born": "date"}
-    return {"columns": columns, "rows": [[None, TEXT, NUMBER, DAY], *rows]}
+    # Repeated, so that these would be the commonest values of an explanation.
+    return {"columns": columns, "rows": [*[[None, TEXT, NUMBER, DAY]] * 3, *rows]}
 
 
 def write_workbook(name, table):

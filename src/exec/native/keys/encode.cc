@@ -95,6 +95,47 @@ char* put_only_part(char* out, const Vector& only, size_t row) {
   return put_part(out, only, row);
 }
 
+/// Reads one item from the front of `bytes`, and drops it from them.
+template <typename T>
+T take(std::string_view& bytes) {
+  T item;
+  std::memcpy(&item, bytes.data(), sizeof item);
+  bytes.remove_prefix(sizeof item);
+  return item;
+}
+
+Value take_text(std::string_view& bytes, size_t size, const Type& type) {
+  const std::string_view text = bytes.substr(0, size);
+  bytes.remove_prefix(size);
+  return Value::of(has_bytes(type.kind) ? type.kind : Kind::Text, text);
+}
+
+/// What put_part() wrote.
+Value take_part(std::string_view& bytes, const Type& type) {
+  switch (take<KeyTag>(bytes)) {
+    case kNoneTag:
+      return {};
+    case kSmallTag:
+      return Value::integer(take<int64_t>(bytes));
+    case kFloatTag:
+      return Value::floating(take<double>(bytes), type.single);
+    case kShortTextTag:
+      return take_text(bytes, take<uint8_t>(bytes), type);
+    case kLongTextTag:
+      return take_text(bytes, take<size_t>(bytes), type);
+    case kWideTag: {
+      Value value;
+      value.kind = take<Kind>(bytes);
+      if (has_bytes(value.kind)) return take_part(bytes, {value.kind});
+      value.in_months = take<bool>(bytes);
+      value.scale = take<int16_t>(bytes);
+      value.exact = take<Int128>(bytes);
+      return value;
+    }
+  }
+  unreachable();
+}
+
 /// A rank is its text, if it has any, and then its Value.
 char* put_rank(char* out, const Value& stored, const Locale& locale) {
   Value rank = infer_kind(stored, locale);
@@ -184,6 +225,18 @@ const std::string_view* KeyEncoder::encode_each_row(std::span<const Vector* cons
   }
   SLUICE_ASSERT(out <= bytes_.data() + room);
   return keys;
+}
+
+std::vector<Cell> decode_key(std::string_view key, const std::vector<ExprPtr>& parts) {
+  if (needs_no_tag(key)) return {to_cell(take_text(key, key.size(), parts[0]->type))};
+  std::vector<Cell> cells;
+  for (const ExprPtr& part : parts) {
+    Value value = take_part(key, part->type);
+    const bool was_a_float = part->type.kind == Kind::Float && value.kind == Kind::Integer;
+    if (was_a_float) value = Value::floating(static_cast<double>(value.exact), part->type.single);
+    cells.push_back(to_cell(value));
+  }
+  return cells;
 }
 
 std::string_view missing_key() {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "base/buffer.h"
 #include "measure/measure.h"
@@ -47,6 +48,9 @@ class KeyEncoder {
   Buffer<std::string_view> keys_;
   Buffer<char> bytes_;
 };
+
+/// The values that a key with no rank was made of. `parts` gave them.
+std::vector<Cell> decode_key(std::string_view key, const std::vector<ExprPtr>& parts);
 
 /// The key of one missing value.
 std::string_view missing_key();

@@ -74,15 +74,32 @@ struct CodedKeys {
   std::vector<char*> entries;
   /// Every code below this has clashed.
   size_t clashed = 0;
+  /// Where each code's failing rows are counted. Null until it has any.
+  std::vector<uint64_t*> failures;
 
   void prepare(uint64_t id, size_t codes) {
     if (id != dictionary_id) {
       dictionary_id = id;
       entries.clear();
+      failures.clear();
       clashed = 0;
     }
     entries.resize(std::max(entries.size(), codes));
+    failures.resize(entries.size());
     while (clashed < codes && entries[clashed] != nullptr && Entry(entries[clashed]).clashed()) ++clashed;
+  }
+
+  void count_failure(uint32_t code, ValueCounts& counts) {
+    if (failures[code] == nullptr) failures[code] = &counts.count_of(Entry(entries[code]).key());
+    ++*failures[code];
+  }
+
+  /// Of each row whose byte in `take` is kTrue.
+  void count_failures(const uint32_t* codes, const uint8_t* take, size_t count, ValueCounts& counts) {
+    if (!counts.is_counting()) return;
+    for (size_t i = 0; i < count; ++i) {
+      if (take[i] == kTrue) count_failure(codes[i], counts);
+    }
   }
 };
 
@@ -100,8 +117,7 @@ struct KeyStore::Slice {
 };
 
 struct KeyStore::Worker {
-  Worker(const JobSetting& setting, bool ranked)
-      : partitions(setting.key_quota), tally(setting.rows_kept), table(ranked) {}
+  Worker(const JobSetting& setting, bool ranked) : partitions(setting.key_quota), tally(setting), table(ranked) {}
 
   void start_batch(size_t count) {
     rows += count;
@@ -110,6 +126,12 @@ struct KeyStore::Worker {
     recent.held = 0;
     recent.capacity = 0;
     coded.dictionary_id = 0;
+  }
+
+  /// Rows of the batch that starts at `first`, whose keys have clashed before.
+  void count_copies(uint64_t copies, RowId first) {
+    clashes.duplicate_count += copies;
+    if (copies > 0) tally.add_to_part_of(first, copies);
   }
 
   Partitions partitions;
@@ -151,13 +173,13 @@ inline void KeyStore::resolve_clash(Entry held, Newcomer newcomer, Worker& worke
   ++worker.clashes.duplicate_count;
   // Two winners of earlier clashes were counted as a value each, and now turn out to be one.
   worker.clashes.duplicated_values += 1 - (held.clashed() ? 1 : 0) - (newcomer.has_clashed ? 1 : 0);
-  RowCollector& failed = worker.tally.failed_rows;
+  const std::string_view key = worker.table.key_of(held);
   if (keep_ == Keep::None) {
     // A row that has clashed before has failed already.
-    if (!held.clashed()) failed.add(held.row());
-    if (!newcomer.has_clashed) failed.add(newcomer.row);
+    if (!held.clashed()) worker.tally.note_failure(held.row(), key);
+    if (!newcomer.has_clashed) worker.tally.note_failure(newcomer.row, key);
   } else {
-    failed.add(newcomer.wins ? held.row() : newcomer.row);
+    worker.tally.note_failure(newcomer.wins ? held.row() : newcomer.row, key);
   }
   held.set_clashed(newcomer.wins ? newcomer.row : held.row());
 }
@@ -204,11 +226,13 @@ void KeyStore::add_coded(unsigned worker_number, std::span<const std::string_vie
   worker.start_batch(count);
   worker.coded.prepare(dictionary_id, keys.size());
   RowCollector& failed = worker.tally.failed_rows;
+  ValueCounts& bad_values = worker.tally.bad_values;
   // A thread meets a dictionary's rows in order, so a later copy of a key loses, unless the last is kept.
   const bool later_copies_lose = keep_ != Keep::Last;
   const bool every_key_has_clashed = worker.coded.clashed >= keys.size();
   if (later_copies_lose && every_key_has_clashed) {
-    worker.clashes.duplicate_count += count_bytes(take, count, kTrue);
+    worker.count_copies(count_bytes(take, count, kTrue), first);
+    worker.coded.count_failures(codes, take, count, bad_values);
     failed.add_marked(first, count, take, kTrue);
     return;
   }
@@ -224,11 +248,12 @@ void KeyStore::add_coded(unsigned worker_number, std::span<const std::string_vie
       held = worker.partitions.append(hash_bytes(keys[codes[i]]), row, keys[codes[i]]).bytes();
     } else if (only_counts && Entry(held).clashed()) {
       ++copies;
+      if (bad_values.is_counting()) worker.coded.count_failure(codes[i], bad_values);
     } else {
       resolve_clash(Entry(held), {.row = row, .wins = wins_by_row(row, Entry(held))}, worker);
     }
   }
-  worker.clashes.duplicate_count += copies;
+  worker.count_copies(copies, first);
 }
 
 uint64_t KeyStore::entries(size_t partition) const {
@@ -426,10 +451,14 @@ void KeyStore::look_up_in(KeyStore& other, bool must_exist, Metric& out) {
     each_entry(slice, *workers_[number], [&](uint64_t hash, Entry entry, bool) {
       if (static_cast<bool>(theirs.table.find(hash, entry.key())) == must_exist) return;
       ++tally.failed;
-      tally.failed_rows.add(entry.row());
+      tally.note_failure(entry.row(), entry.key());
     });
   });
   for (const auto& worker : workers_) worker->tally.add_to(out);
+}
+
+void KeyStore::add_bad_values_to(ValueCounts& total) const {
+  for (const auto& worker : workers_) total.merge(worker->tally.bad_values);
 }
 
 }  // namespace sluice

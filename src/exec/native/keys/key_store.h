@@ -46,6 +46,8 @@ class KeyStore {
   void find_repeats(Metric& out);
   /// Adds to the failed rows of `out` those whose key is absent from `other`, or with `must_exist` false, present.
   void look_up_in(KeyStore& other, bool must_exist, Metric& out);
+  /// After either of those: the keys of the rows that it found to fail.
+  void add_bad_values_to(ValueCounts& total) const;
 
  private:
   struct Worker;

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <utility>
 
+#include "exec/native/cell_counter.h"
 #include "exec/native/keys/encode.h"
 #include "exec/native/keys/key_outcomes.h"
 #include "exec/native/keys/key_store.h"
@@ -10,14 +11,24 @@
 namespace sluice {
 namespace {
 
+/// The Column node under each key's conversions.
+std::vector<ExprPtr> columns_of(std::vector<ExprPtr> keys) {
+  for (ExprPtr& key : keys) {
+    while (key->op != Op::Column) key = key->args.at(0);
+  }
+  return keys;
+}
+
 class LookupJob : public Job {
  public:
   LookupJob(const Lookup& lookup, ExprPtr filter, const JobSetting& setting, Spellings spellings)
       : lookup_(lookup),
         filter_(std::move(filter)),
         spellings_(spellings),
-        tallies_(setting.workers, Tally(setting.rows_kept)),
+        columns_(columns_of(lookup.keys)),
+        tallies_(setting.workers, Tally(setting)),
         encoders_(setting.workers),
+        counters_(setting.workers),
         typed_parts_(setting.workers * lookup.keys.size()),
         keys_(setting, KeyStore::Repeats::Retain),
         other_keys_(setting, KeyStore::Repeats::Merge) {}
@@ -26,14 +37,14 @@ class LookupJob : public Job {
     const auto [keys, outcomes] = encode(lookup_.keys, lookup_.other_keys, filter_, rows);
     if (!indexed_) {
       keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
-      tallies_[rows.worker].count(outcomes, rows);
+      count(keys, outcomes, rows);
       return;
     }
     uint8_t* tested = rows.scratch.room(rows.size);
     // The outcomes may lie there already.
     std::memmove(tested, outcomes, rows.size);
     other_keys_.test(rows.worker, keys, lookup_.must_exist, rows.size, tested);
-    tallies_[rows.worker].count(tested, rows);
+    count(keys, tested, rows);
   }
 
   void take_other(Rows& rows) override {
@@ -46,6 +57,11 @@ class LookupJob : public Job {
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
     keys_.look_up_in(other_keys_, lookup_.must_exist, out);
+  }
+
+  void add_bad_values_to(ValueCounts& total) const override {
+    for (const Tally& tally : tallies_) total.merge(tally.bad_values);
+    keys_.add_bad_values_to(total);
   }
 
  private:
@@ -70,11 +86,38 @@ class LookupJob : public Job {
     return {encoders_[rows.worker].encode(parts, rows.size, nullptr, *keys[0]->locale), outcomes};
   }
 
+  void count(const std::string_view* keys, const uint8_t* outcomes, Rows& rows) {
+    Tally& tally = tallies_[rows.worker];
+    const uint64_t failed_before = tally.failed;
+    const uint64_t unreadable_before = tally.unreadable;
+    tally.count(outcomes, rows);
+    if (tally.failed == failed_before || !tally.bad_values.is_counting()) return;
+    for (size_t row = 0; row < rows.size; ++row) {
+      if (outcomes[row] == kFalse) tally.bad_values.add(keys[row], 1);
+    }
+    if (tally.unreadable > unreadable_before) count_unreadable(outcomes, rows, tally.bad_values);
+  }
+
+  /// By their cells, as they have no key. A row that only the filter cannot read has one, so its value would be
+  /// counted in two places.
+  void count_unreadable(const uint8_t* outcomes, Rows& rows, ValueCounts& counts) {
+    if (filter_) {
+      const uint8_t* selected = rows.evaluator.truths(*filter_);
+      for (size_t row = 0; row < rows.size; ++row) {
+        if (outcomes[row] == kUndecidable && selected[row] == kUndecidable) counts.give_up();
+      }
+    }
+    counters_[rows.worker].count(columns_, outcomes, kUndecidable, rows, counts);
+  }
+
   const Lookup& lookup_;
   ExprPtr filter_;
   Spellings spellings_;
+  /// Of the key's parts.
+  std::vector<ExprPtr> columns_;
   std::vector<Tally> tallies_;
   std::vector<KeyEncoder> encoders_;
+  std::vector<CellCounter> counters_;
   /// For each worker, one for each part of the key.
   std::vector<VectorStore> typed_parts_;
   KeyStore keys_;
@@ -101,7 +144,7 @@ class TwoWayLookup : public Job {
  public:
   TwoWayLookup(const Lookup& lookup, const ExprPtr& filter, const JobSetting& setting)
       : lookup_(lookup),
-        half_{setting.resources, setting.workers, setting.rows_kept, setting.key_quota / 2},
+        half_{setting.resources, setting.workers, setting.rows_kept, setting.key_quota / 2, setting.room_for_values},
         plain_(lookup, filter, half_, Spellings::Plain),
         any_(lookup, filter, half_, Spellings::Any) {}
 
@@ -124,6 +167,10 @@ class TwoWayLookup : public Job {
   }
 
   void finish(Metric& out) override { (met_number_as_text_ ? plain_ : any_).finish(out); }
+
+  void add_bad_values_to(ValueCounts& total) const override {
+    (met_number_as_text_ ? plain_ : any_).add_bad_values_to(total);
+  }
 
  private:
   void look_for_texts(const std::vector<ExprPtr>& keys, const std::vector<ExprPtr>& partners, Rows& rows) {

@@ -12,7 +12,7 @@ class UniquenessJob : public Job {
   UniquenessJob(const Uniqueness& uniqueness, ExprPtr filter, const JobSetting& setting)
       : uniqueness_(uniqueness),
         filter_(std::move(filter)),
-        tallies_(setting.workers, Tally(setting.rows_kept)),
+        tallies_(setting.workers, Tally(setting)),
         encoders_(setting.workers),
         dictionaries_(setting.workers),
         keys_(setting, KeyStore::Repeats::Fail, uniqueness.keep, uniqueness.order_by != nullptr) {}
@@ -26,6 +26,14 @@ class UniquenessJob : public Job {
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
     keys_.find_repeats(out);
+  }
+
+  void add_bad_values_to(ValueCounts& total) const override {
+    // A row that could not be read fails with no key to count it under.
+    for (const Tally& tally : tallies_) {
+      if (tally.unreadable > 0) total.give_up();
+    }
+    keys_.add_bad_values_to(total);
   }
 
  private:

@@ -1,0 +1,38 @@
+#include "measure/bad_values.h"
+
+#include <algorithm>
+
+namespace sluice {
+namespace {
+
+constexpr size_t kMostParts = 8;
+
+/// It leaves out a column that is only asked whether it has a value, since a source need not give that value.
+void add_columns_with_values(const ExprPtr& expr, std::vector<ExprPtr>& columns) {
+  if (columns.size() > kMostParts) return;
+  if (expr->op == Op::Column) {
+    const auto is_the_same = [&](const ExprPtr& known) { return known->column == expr->column; };
+    if (std::ranges::none_of(columns, is_the_same)) columns.push_back(expr);
+    return;
+  }
+  for (const ExprPtr& arg : expr->args) {
+    if (arg->op != Op::Column || !asks_only_presence(expr->op)) add_columns_with_values(arg, columns);
+  }
+}
+
+}  // namespace
+
+std::vector<ExprPtr> bad_value_parts(const Measure& measure) {
+  std::vector<ExprPtr> parts = measure.keys();
+  if (const auto* predicate = measure.as<Predicate>()) add_columns_with_values(predicate->holds, parts);
+  if (parts.size() > kMostParts) parts.clear();
+  return parts;
+}
+
+uint64_t fewest_rows_to_tell(const Measure& measure) {
+  const auto* uniqueness = measure.as<Uniqueness>();
+  const bool rows_fail_in_pairs = uniqueness != nullptr && uniqueness->keep == Keep::None;
+  return rows_fail_in_pairs ? 3 : 2;
+}
+
+}  // namespace sluice
