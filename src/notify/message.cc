@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "report/background.h"
 #include "report/format.h"
 #include "report/records.h"
 #include "result/json.h"
@@ -47,22 +48,8 @@ Message::Row row_of(const SourceRecord& record) {
   return row;
 }
 
-std::string sentence_of(const Explanation& explanation) {
-  std::vector<std::string> values;
-  for (const Explanation::Common& common : explanation.values) {
-    std::vector<std::string> cells;
-    for (const Cell& cell : common.cells) cells.push_back(plain_cell(clipped_cell(cell)));
-    values.push_back(format("{} ({})", join(cells, ", "), grouped(common.rows, "row")));
-  }
-  std::vector<std::string> parts;
-  if (explanation.rows_in_place)
-    parts.push_back(format("{} in {}", grouped(*explanation.rows_in_place, "row"), explanation.place));
-  if (!values.empty()) parts.push_back("commonest: " + join(values, ", "));
-  return join(parts, "; ");
-}
-
 void add_cells(Message::Item& item, const TableResult& table, const CheckResult& check) {
-  if (check.explanation) item.explanation = clipped(sentence_of(*check.explanation), kLongestSentence);
+  item.explanation = clipped(join(explanation_lines(check), "; "), kLongestSentence);
   for (const ShownRow& shown : rows_shown_for(table, check)) {
     if (item.rows.size() == kMostRows) break;
     item.rows.push_back(row_of(*shown.record));

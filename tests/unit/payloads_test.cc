@@ -90,7 +90,7 @@ TEST(Payloads, TellTheGravestFirst) {
   }
   EXPECT_EQ(lines, (Texts{"✗ Grew tenfold: positive on orders (failed)", "total is below 0",
                           "412 of 9,000 rows failed (4.58%). Anomalies 4, 5 and 9 more. Assigned to kim.",
-                          "412 rows in partner=acme; commonest: -999 (400 rows)", "Line 7: total = -999, id = 6",
+                          "commonest total: -999 ×400; all 412 are in partner=acme", "Line 7: total = -999, id = 6",
                           "? Opened: an error of users", "no such file", "! Returned: absent on gone (warned)",
                           "✓ Recovered: largest on orders", "Anomaly 3."}));
   EXPECT_EQ(prose.closing, Texts{"To see more: sluice show 12"});
