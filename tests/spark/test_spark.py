@@ -12,6 +12,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 import sluice
 from support.case_files import assert_expected, cases, suite_of, tables_of, to_arrow
 from support.command import NOW
+from support.explanations import SUITE, TABLE, assert_explained
 from support.quarantine_cases import assert_split, suites_of
 from support.servers import free_port
 
@@ -54,6 +55,10 @@ def test_quarantine(spark, case):
     # The steps do not depend on the order of the checks, and Spark is slow, so one order is enough here.
     halves = sluice.split(frame_of(spark, to_arrow(case)), suites_of(case)[1])
     assert_split(case, *([row.asDict() for row in half.collect()] for half in halves))
+
+
+def test_explanations(spark):
+    assert_explained(sluice.check({"t": frame_of(spark, to_arrow(TABLE))}, SUITE).to_dict()["tables"][0]["checks"])
 
 
 def test_counts_read_the_table_once_and_collect_none_of_it(spark):

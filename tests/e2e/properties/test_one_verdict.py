@@ -125,6 +125,25 @@ def test_postgres(seed, flags, postgres):
     trial.assert_same(verdict_from(postgres.url, trial.checks, *flags), "PostgreSQL")
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_explanations(seed, postgres):
+    trial = Trial(seed)
+
+    def explanations(location, tuning="default"):
+        checks = check(f"t={location}", suite_of(trial.checks), "--no-history", tuning=tuning).checks
+        return {each["name"]: each["explanation"]["values"] for each in checks if "explanation" in each}
+
+    def counts(found):
+        """A database may put equally common values in another order."""
+        return {name: [value["rows"] for value in values] for name, values in found.items()}
+
+    expected = explanations(trial.parquet)
+    assert expected
+    assert explanations(trial.parquet, "tiny") == explanations(write_table("t", trial.table, "arrow")) == expected
+    postgres.run(postgres_script("t", trial.table))
+    assert counts(explanations(postgres.url)) == counts(expected)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_every_source_sets_the_same_rows_aside(seed):
     trial = Trial(seed, quarantines=True)
