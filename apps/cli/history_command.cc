@@ -10,19 +10,16 @@
 #include "base/list_of.h"
 #include "base/text.h"
 #include "cli/console.h"
-#include "history/history.h"
 #include "report/escape.h"
 #include "report/format.h"
 #include "report/page.h"
+#include "sluice/history.h"
 
 namespace sluice {
 namespace {
 
-struct Trends {
-  std::string suite;
-  std::string table;
-  std::vector<CheckResult> checks;
-};
+using Trends = PastScans::Trends;
+using PastScan = PastScans::Scan;
 
 void add_scans(Page& page, const std::vector<PastScan>& scans) {
   std::vector<Page::Span> headings;
@@ -30,7 +27,7 @@ void add_scans(Page& page, const std::vector<PastScan>& scans) {
     headings.push_back({heading, Ink::Faint});
   std::vector<std::vector<Page::Span>> rows = {headings};
   for (const PastScan& scan : scans) {
-    const Page::Span gate = scan.open ? Page::Span{"open", Ink::Good} : Page::Span{"closed", Ink::Bad};
+    const Page::Span gate = scan.success ? Page::Span{"open", Ink::Good} : Page::Span{"closed", Ink::Bad};
     for (const PastScan::Table& table : scan.tables) {
       rows.push_back({{format("#{}", scan.id)},
                       {scan.started_at},
@@ -82,7 +79,7 @@ constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
 std::string scan_as_json(const PastScan& scan) {
   JsonWriter json;
   json.begin_object(kSpaced).key("id").number(scan.id).key("started_at").string(scan.started_at);
-  json.key("success").boolean(scan.open);
+  json.key("success").boolean(scan.success);
   json.key("accepted").boolean(std::ranges::any_of(scan.tables, &PastScan::Table::accepted));
   json.key("tables").begin_array(kSpaced);
   for (const PastScan::Table& table : scan.tables) {
@@ -126,36 +123,17 @@ std::string as_json(const std::vector<PastScan>& scans, const std::vector<Trends
                 join(check_lines, ",\n  "));
 }
 
-/// Of each table in the scans, under its latest name.
-std::vector<Trends> trends_in(const History& history, const std::vector<PastScan>& scans, int64_t most) {
-  std::map<std::pair<std::string, std::string>, const PastScan::Table*> latest;
-  for (const PastScan& scan : scans) {
-    for (const PastScan::Table& table : scan.tables) latest[{table.lineage.suite, table.lineage.table}] = &table;
-  }
-  std::vector<Trends> tables;
-  for (const auto& [key, table] : latest)
-    tables.push_back({table->lineage.suite, table->name, history.trends(table->lineage, most)});
-  return tables;
-}
-
 }  // namespace
 
 void run_history(const CommandLine& line) {
   if (line.format != "text" && line.format != "json") fail("--format must be text or json, not {}", quote(line.format));
-  const std::string path = line.options.history.empty() ? default_history_path(line.suite) : line.options.history;
-  History history = History::open(path, line.accept ? History::Use::Write : History::Use::Read);
-  HistoryFilter filter{.table = line.options.table};
-  if (!line.suite.empty()) {
-    filter.suite = suite_key(line.suite, path);
-    filter.old_suite = old_suite_key(line.suite, path);
-  }
+  History history({.suite = line.suite, .history = line.options.history, .table = line.options.table});
   if (line.accept) {
-    const std::string tables = list_of(history.accept(*line.accept, filter), 10);
+    const std::string tables = list_of(history.accept(*line.accept), 10);
     print(format("Scan #{} is the new baseline of {}.\n", *line.accept, printable(tables)));
     return;
   }
-  const std::vector<PastScan> scans = history.scans(filter, line.last);
-  const std::vector<Trends> trends = trends_in(history, scans, line.last);
+  const auto [scans, trends] = history.scans(line.last);
   print(line.format == "json" ? printable_json(as_json(scans, trends)) : as_text(scans, trends));
 }
 

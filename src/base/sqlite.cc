@@ -16,31 +16,6 @@ bool Statement::next() {
   return code == SQLITE_ROW;
 }
 
-void Statement::reset() { sqlite3_reset(get()); }
-void Statement::bind(int position, int64_t number) { sqlite3_bind_int64(get(), position, number); }
-
-void Statement::bind(int position, std::optional<uint64_t> number) {
-  if (number) return bind(position, static_cast<int64_t>(*number));
-  sqlite3_bind_null(get(), position);
-}
-
-void Statement::bind(int position, std::string_view text) {
-  sqlite3_bind_text64(get(), position, text.empty() ? "" : text.data(), text.size(), SQLITE_TRANSIENT,
-                      SQLITE_UTF8);  // NOLINT(performance-no-int-to-ptr)
-}
-
-int64_t Statement::integer(int column) const { return sqlite3_column_int64(get(), column); }
-
-std::optional<uint64_t> Statement::count(int column) const {
-  if (sqlite3_column_type(get(), column) == SQLITE_NULL) return std::nullopt;
-  return integer(column);
-}
-
-std::string Statement::text(int column) const {
-  const unsigned char* text = sqlite3_column_text(get(), column);
-  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
-}
-
 Sqlite::Sqlite(const std::string& path, Mode mode, std::string name)
     : connection_(nullptr, sqlite3_close_v2), name_(std::move(name)) {
   sqlite3* connection = nullptr;

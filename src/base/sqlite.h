@@ -16,28 +16,11 @@ class Statement {
  public:
   /// Steps, and tells whether there is a row.
   bool next();
-  /// Starts again with new values for its parameters.
-  template <typename... Values>
-  Statement& with(const Values&... values) {
-    reset();
-    [[maybe_unused]] int position = 0;
-    (bind(++position, values), ...);
-    return *this;
-  }
-
-  [[nodiscard]] int64_t integer(int column) const;
-  [[nodiscard]] std::optional<uint64_t> count(int column) const;
-  [[nodiscard]] std::string text(int column) const;
   [[nodiscard]] sqlite3_stmt* get() const { return statement_.get(); }
 
  private:
   friend class Sqlite;
   Statement(sqlite3_stmt* statement, std::string name);
-
-  void reset();
-  void bind(int position, int64_t number);
-  void bind(int position, std::optional<uint64_t> number);
-  void bind(int position, std::string_view text);
 
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
   std::string name_;

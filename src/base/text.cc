@@ -126,6 +126,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return out;
 }
 
+void replace_all(std::string& text, std::string_view part, std::string_view with) {
+  for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + with.size()))
+    text.replace(at, part.size(), with);
+}
+
 std::string join_words(const std::vector<std::string>& words, std::string_view conjunction) {
   if (words.size() < 2) return join(words, "");
   return format("{} {} {}", join({words.begin(), words.end() - 1}, ", "), conjunction, words.back());

@@ -41,6 +41,8 @@ std::string fold(std::string_view text);
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// `part` must not be empty.
+void replace_all(std::string& text, std::string_view part, std::string_view with);
 /// `a`, `a and b`, `a, b and c`.
 std::string join_words(const std::vector<std::string>& words, std::string_view conjunction = "and");
 /// `1 row`, `2 rows`.

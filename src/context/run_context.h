@@ -19,4 +19,7 @@ struct RunContext {
   static RunContext from(const Options& options);
 };
 
+/// Of Options::now, which may be empty for the clock. Throws Error if it is no time.
+Value time_named(const std::string& now);
+
 }  // namespace sluice

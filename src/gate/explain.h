@@ -8,9 +8,15 @@
 
 namespace sluice {
 
-/// What a run found. It has each table and check of the planned suite, in that order, those that Sluice added too.
-/// Nothing is written yet, and its anomalies lack the scan's number. A table whose rows cannot be fetched gets an
-/// error.
-Result explain_run(const MeasuredSuite& input, const Verdicts& verdicts, const Resources& resources);
+struct Findings {
+  /// It has each table and check of the planned suite, in that order, those that Sluice added too. Nothing is written
+  /// yet, and its anomalies lack the scan's number.
+  Result result;
+  /// WordedTable::rows, for each table.
+  std::vector<std::vector<Record>> rows;
+};
+
+/// A table whose rows cannot be fetched gets an error.
+Findings explain_run(const MeasuredSuite& input, const Verdicts& verdicts, const Resources& resources);
 
 }  // namespace sluice

@@ -8,6 +8,7 @@
 #include "gate/plan.h"
 #include "gate/present.h"
 #include "gate/read_back.h"
+#include "gate/record.h"
 #include "judge/judge.h"
 #include "value/time.h"
 
@@ -40,12 +41,14 @@ class Gate {
   FinishedRun run_stages() {
     const RunContext context = RunContext::from(options_);
     const Resources& resources = context.resources;
-    RunHistory& history = history_.emplace(suite_path_, options_);
+    RunHistory& history = history_.emplace(parsed_suite_, options_, context);
 
     for (const Data& given : data_) rows_->given.push_back(given.source);
     rows_->suite = plan_run(parsed_suite_, data_, options_, request_, context);
     const PlannedSuite& suite = rows_->suite;
-    const OutputPlan plan(suite, options_, named_paths_, {suite_path_, history.path()});
+    std::vector<std::string> other_inputs = history.files();
+    other_inputs.push_back(suite_path_);
+    const OutputPlan plan(suite, options_, named_paths_, other_inputs);
     const Baselines baselines = history.read_baselines(suite, report_.warnings);
 
     const MeasuredSuite& measured = rows_->measured.emplace(measure_suite(suite, resources));
@@ -54,18 +57,18 @@ class Gate {
     rows_->quarantine = confirm_read_back(suite, std::move(proposed), plan, options_, resources);
     const Quarantine& quarantine = rows_->quarantine;
     const Verdicts& verdicts = quarantine.verdicts;
-    const Result& found = report_.found.emplace(explain_run(measured, verdicts, resources));
+    const Findings& found = report_.found.emplace(explain_run(measured, verdicts, resources));
 
     Outputs outputs(plan, suite, options_, resources);
-    const StagingInput to_stage{measured, quarantine, found, plan, options_, request_, resources};
+    const StagingInput to_stage{measured, quarantine, found.result, plan, options_, request_, resources};
     report_.staging = stage_outputs(to_stage, outputs, report_.warnings);
     // The last chance to cancel.
     Heartbeat(resources, "").beat_now(0);
 
     // The scan is recorded before the commit, since its reports give its number and its trends.
     report_.scan.seconds = seconds_since(started_);
-    report_.recorded = history.record(suite, verdicts, found, report_.scan, report_.warnings);
-    Result result = present(suite, report_);
+    Result result = present(suite, history.record(suite, verdicts, &found, assemble(report_)));
+    report_.warnings = result.warnings;
 
     outputs.stage_reports(result);
     if (request_.on_commit) request_.on_commit();
@@ -74,10 +77,20 @@ class Gate {
   }
 
   /// After run_stages() has thrown: tells the history, and the reports that `options` name.
-  Result give_up(const std::string& why, const Options& options) {
-    if (history_) history_->retract();
-    Result result = as_failure(present(rows_->suite, report_), why, committed_);
+  Result give_up(const std::string& why, const Options& options, bool was_cancelled = false) {
+    Result result = as_failure(assemble(report_), why, committed_);
+    if (history_ && (history_->has_recorded() || (history_->wants_failures() && !was_cancelled))) {
+      const Findings* found = report_.found ? &*report_.found : nullptr;
+      result = history_->record(rows_->suite, rows_->quarantine.verdicts, found, std::move(result));
+    }
+    result = present(rows_->suite, std::move(result));
     result.error = leave_failure(result, suite_path_, named_paths_, rows_->suite, options);
+    return result;
+  }
+
+  /// The last stage, whether the others went well or not. Cancelling it undoes nothing.
+  Result with_alerts_sent(Result result) {
+    if (history_) cancellable([&] { history_->send_alerts(result.warnings); });
     return result;
   }
 
@@ -101,23 +114,27 @@ class Gate {
 FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
                      const RunRequest& request) {
   Gate gate(suite, data, options, request);
+  FinishedRun run;
   try {
-    return gate.run_stages();
+    run = gate.run_stages();
   } catch (const Cancelled& cancelled) {
-    gate.give_up("interrupted", with_only_existing_reports(options));
+    gate.give_up("interrupted", with_only_existing_reports(options), true);
     std::rethrow_exception(cancelled.reason);
   } catch (const Error& error) {
-    throw RunFailed(gate.give_up(error.what(), options));
+    throw RunFailed(gate.with_alerts_sent(gate.give_up(error.what(), options)));
   } catch (const std::bad_alloc&) {
-    const Result result = gate.give_up(std::string(kOutOfMemory), options);
+    const Result result = gate.with_alerts_sent(gate.give_up(std::string(kOutOfMemory), options));
     if (result.written.empty()) throw;
     throw RunFailed(result);
   } catch (...) {
     // Another library's words may quote a masked value, so only the caller gets them.
-    const Result result = gate.give_up("an unexpected error stopped the run; its caller was given the cause", options);
+    const Result result = gate.with_alerts_sent(
+        gate.give_up("an unexpected error stopped the run; its caller was given the cause", options));
     if (result.written.empty()) throw;
     throw RunFailed(result);
   }
+  run.result = gate.with_alerts_sent(std::move(run.result));
+  return run;
 }
 
 }  // namespace sluice

@@ -20,7 +20,6 @@ bool needs_every_failing_row(const PlannedSuite& suite, const Options& options, 
 
 PlannedSuite plan_run(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
                       const RunRequest& request, const RunContext& context) {
-  if (options.scan_id.value_or(0) < 0) fail("the scan's number must not be negative");
   LoadedSuite loaded = load_suite(suite, data, options, context.variables);
   if (std::ranges::none_of(loaded.tables, &TableSpec::has_own_checks)) {
     fail(

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/record.h"
+#include "gate/explain.h"
 #include "gate/stage.h"
 #include "sluice/result.h"
 
@@ -15,10 +15,8 @@ namespace sluice {
 struct RunReport {
   ScanInfo scan;
   bool dry_run = false;
-  /// From explain_run().
-  std::optional<Result> found;
+  std::optional<Findings> found;
   std::optional<Staging> staging;
-  std::optional<RecordedScan> recorded;
   /// Any stage may add to these.
   std::vector<std::string> warnings;
 };
@@ -26,7 +24,14 @@ struct RunReport {
 /// A scan's number and time, until the history gives it another number.
 ScanInfo scan_starting_at(const Value& time, const Options& options);
 
-/// Numbers the anomalies, and leaves out what Sluice added to the suite unless that failed.
-Result present(const PlannedSuite& suite, const RunReport& report);
+/// With every table and check of the suite, or with none if the run did not get as far as finding anything.
+Result assemble(const RunReport& report);
+
+/// Numbers the anomalies of what assemble() gave, and leaves out what Sluice added to the suite unless that failed.
+Result present(const PlannedSuite& suite, Result assembled);
+
+/// Whether present() keeps it.
+bool is_listed(const Check& check, Status status, const TableResult& table);
+bool is_listed(const PlannedTable& planned, const TableResult& table);
 
 }  // namespace sluice

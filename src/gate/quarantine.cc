@@ -29,12 +29,24 @@ std::optional<std::string> excess_over_limit(const TableSpec& table, uint64_t se
       set_aside, rows, percentage(set_aside, rows), limit);
 }
 
+/// How many of the rows set aside count towards `max_quarantined`. Those that fail only waived checks do not.
+uint64_t rows_not_waived(const std::vector<Verdict>& verdicts, uint64_t set_aside) {
+  uint64_t at_most = 0;
+  for (const Verdict& verdict : verdicts) {
+    if (verdict.status == Status::Quarantined && !verdict.waiver) at_most += verdict.metrics[0]->failed;
+  }
+  const bool some_are_waived = std::ranges::any_of(
+      verdicts, [](const Verdict& verdict) { return verdict.status == Status::Quarantined && verdict.waiver; });
+  return some_are_waived ? std::min(at_most, set_aside) : set_aside;
+}
+
 /// A check's verdict, given how it fares on the input and on what quarantine leaves of that.
 Verdict combined(const Check& check, Verdict of_input, Verdict of_rest) {
   if (of_rest.holds()) return of_input;
-  if (of_rest.status == Status::Warned) {
+  if (of_rest.status == Status::Warned || of_rest.status == Status::Waived) {
     if (!of_input.holds()) return of_input;
-    of_input.status = Status::Warned;
+    of_input.status = of_rest.status;
+    of_input.waiver = of_rest.waiver;
     of_input.notes.push_back("after quarantine, " + message_of(*of_rest.finding, check));
     return of_input;
   }
@@ -118,7 +130,7 @@ class Quarantiner {
   void limit_rows_set_aside() {
     for (size_t table = 0; table < suite_.tables.size(); ++table) {
       const uint64_t rows = whole_.tables[table].rows;
-      const uint64_t set_aside = rows - made_.tables[table].rows_left;
+      const uint64_t set_aside = rows_not_waived(made_.verdicts[table], rows - made_.tables[table].rows_left);
       if (const auto excess = excess_over_limit(suite_.tables[table].spec, set_aside, rows)) refuse(table, *excess);
     }
   }

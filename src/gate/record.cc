@@ -1,153 +1,175 @@
 #include "gate/record.h"
 
-#include <algorithm>
+#include <filesystem>
 
-#include "base/digest.h"
+#include "base/os/process.h"
+#include "gate/baselines.h"
+#include "gate/provenance.h"
+#include "judge/exposure.h"
+#include "suite/history_keys.h"
 
 namespace sluice {
 namespace {
 
-bool needs_history(const PlannedCheck& check) { return check.check->claim.needs_history && check.error.empty(); }
-
-/// All that tells a table from another if it has neither a name nor a suite file, since its file's name may change
-/// from day to day.
-std::string digest_of_columns(const Table& table) {
-  std::vector<std::string> names;
-  for (const Column& column : table.columns()) {
-    if (!column.child) names.push_back(quote(fold(column.name)));
-  }
-  std::ranges::sort(names);
-  return stable_digest(join(names, ","));
+std::optional<history::Location> location_of(const ParsedSuite& suite, const Options& options,
+                                             const Variables& variables) {
+  if (options.no_history) return std::nullopt;
+  const std::string place =
+      options.history.empty() ? history_of_suite(suite.root(), suite.folder(), variables) : options.history;
+  if (!place.empty()) return history::Location(place);
+  if (suite.suite().path.empty()) return std::nullopt;
+  return history::Location::beside(suite.suite().path);
 }
 
-Baselines baselines_lacking(const PlannedSuite& suite, const std::string& problem) {
-  Baselines baselines;
-  for (const PlannedTable& table : suite.tables) {
-    for (const PlannedCheck& planned : table.checks) {
-      if (!needs_history(planned)) continue;
-      const Check& check = *planned.check;
-      baselines[&planned].error = format("{}{}: `max_change` cannot run: {}", check.place, check.name, problem);
-    }
+/// A table that the run does not read may have a mistake there, or a variable that is not set.
+std::map<std::string, std::vector<std::string>> masks_if_readable(const Node& root, const Variables& variables) {
+  try {
+    return masks_by_table(root, variables);
+  } catch (const Error&) {
+    return {};
   }
-  return baselines;
 }
 
-/// `of_selected` has only the suite's selected tables. The others get no past.
-RecordedScan with_every_table(const PlannedSuite& suite, RecordedScan of_selected) {
-  RecordedScan recorded{.id = of_selected.id};
-  recorded.tables.resize(suite.tables.size());
-  size_t next = 0;
-  for (size_t table = 0; table < suite.tables.size(); ++table) {
-    if (!suite.tables[table].spec.selected) continue;
-    recorded.tables[table] = std::move(of_selected.tables[next]);
-    ++next;
+/// The numbers that a dry run's new anomalies would have had may go to others.
+void forget_anomalies_from(int64_t first_new, TableResult& table) {
+  for (Anomaly& anomaly : table.anomalies) {
+    if (anomaly.id >= first_new) anomaly.id.reset();
   }
-  return recorded;
+  for (CheckResult& check : table.checks) {
+    if (check.triage && check.triage->anomaly >= first_new) check.triage.reset();
+  }
 }
-
-std::string not_recorded(const Error& error) { return format("this scan is not recorded: {}", error.what()); }
 
 }  // namespace
 
-RunHistory::RunHistory(const std::string& suite_path, const Options& options)
-    : suite_path_(suite_path), given_id_(options.scan_id), dry_run_(options.dry_run) {
-  if (options.no_history) return;
-  require_history_path(options.history);
-  path_ = options.history;
-  if (path_.empty() && !suite_path.empty()) path_ = default_history_path(suite_path);
-  usable_ = !path_.empty();
-  if (usable_) suite_key_ = suite_key(suite_path, path_);
+RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context)
+    : suite_(suite),
+      options_(options),
+      resources_(context.resources),
+      present_(history::Present::from(options.now, "")),
+      location_(location_of(suite, options, context.variables)),
+      identity_{.env = escape_bad_bytes(options.env)},
+      masks_(masks_if_readable(suite.root(), context.variables)),
+      scan_id_(options.scan_id) {
+  if (scan_id_.value_or(0) < 0) fail("the scan's number must not be negative");
+  const std::string& path = suite.suite().path;
+  name_ = name_of_suite(suite.root(), context.variables);
+  identity_.key = location_ ? location_->suite_key(path, name_) : std::filesystem::path(path).filename().string();
+  if (name_.empty()) name_ = identity_.key;
+  alerts_ = RunAlerts(read_channels(suite.root(), context.variables, !options.dry_run), identity_);
 }
 
-Lineage RunHistory::lineage_of(const PlannedTable& table) const {
-  if (table.spec.named) return {suite_key_, table.spec.name};
-  if (!suite_path_.empty() || !table.data) return {suite_key_, ""};
-  return {suite_key_, digest_of_columns(*table.data)};
+std::vector<std::string> RunHistory::files() const {
+  if (!location_ || location_->is_postgres()) return {};
+  return {location_->place(), location_->key_file()};
 }
 
-History RunHistory::open(const PlannedSuite& suite) const {
-  History history = dry_run_ ? History::rehearse(path_) : History::create(path_);
-  const std::optional<std::string> old_key = old_suite_key(suite_path_, path_);
-  for (const PlannedTable& table : suite.tables) {
-    if (!old_key || !table.spec.selected || !table.data) continue;
-    const bool was_known_by_name = table.spec.named || suite_path_.empty();
-    OldLineage old{{*old_key, was_known_by_name ? table.spec.name : ""}};
-    for (const Check& check : table.spec.checks) old.ids_by_name[check.name] = check.spec.id;
-    history.adopt(old, lineage_of(table));
+void RunHistory::open() {
+  if (database_) return;
+  if (!location_) {
+    database_ = history::Database::in_memory();
+  } else {
+    database_ =
+        options_.dry_run ? history::Database::open_to_rehearse(*location_) : history::Database::create(*location_);
   }
-  return history;
 }
 
-Baselines RunHistory::stored_baselines(const PlannedSuite& suite) const {
-  Baselines baselines;
-  for (const PlannedTable& table : suite.tables) {
-    for (const PlannedCheck& check : table.checks) {
-      if (!needs_history(check)) continue;
-      // Every scan knows the table's rows, so a check with no filter has a baseline from the day it is written.
-      const std::string check_id = check.check->filter ? check.check->spec.id : "";
-      baselines[&check].counts = history_->baseline(lineage_of(table), check_id, given_id_.value_or(INT64_MAX));
-    }
-  }
-  return baselines;
+void RunHistory::give_up(const Error& error, std::vector<std::string>& warnings) {
+  warnings.push_back(format("this scan is not recorded: {}", error.what()));
+  location_.reset();
+  database_.reset();
+  alerts_.forget_posted();
 }
 
 Baselines RunHistory::read_baselines(const PlannedSuite& suite, std::vector<std::string>& warnings) {
-  if (!usable_)
+  if (!location_)
     return baselines_lacking(suite, "it needs the history, which is off: run a suite file, or give --history FILE");
   try {
-    history_ = open(suite);
-    Baselines baselines = stored_baselines(suite);
-    if (dry_run_) history_.reset();
+    open();
+    // To write, so that a history that cannot be written is known now.
+    history::Transaction transaction(*database_, history::Access::Write);
+    adopt(suite);
+    Baselines baselines = stored_baselines(*database_, identity_, suite, scan_id_.value_or(INT64_MAX), present_);
+    if (!options_.dry_run) transaction.commit();
+    is_open_ = true;
     return baselines;
   } catch (const Error& error) {
-    usable_ = false;
-    history_.reset();
-    warnings.push_back(not_recorded(error));
+    give_up(error, warnings);
     return baselines_lacking(suite, error.what());
   }
 }
 
-std::vector<History::Entry> RunHistory::entries_of(const PlannedSuite& suite, const Verdicts& verdicts,
-                                                   const Result& found) const {
-  std::vector<History::Entry> entries;
-  for (size_t table = 0; table < suite.tables.size(); ++table) {
-    const TableSpec& spec = suite.tables[table].spec;
-    if (!spec.selected) continue;
-    History::Entry& entry = entries.emplace_back(lineage_of(suite.tables[table]), &found.tables[table]);
-    for (size_t i = 0; i < spec.checks.size(); ++i)
-      entry.checks.push_back({spec.checks[i].spec.id, verdicts[table][i].figures.observed_count, spec.checks[i].added});
-  }
-  return entries;
+void RunHistory::adopt(const PlannedSuite& suite) const {
+  const std::optional<std::string> old_key = location_.value().old_suite_key(suite_.suite().path);
+  if (old_key) adopt_old_scans(database_.value(), identity_, *old_key, suite);
 }
 
-std::optional<RecordedScan> RunHistory::record(const PlannedSuite& suite, const Verdicts& verdicts, const Result& found,
-                                               const ScanInfo& scan, std::vector<std::string>& warnings) {
-  if (!usable_) return std::nullopt;
-  const History::NewScan to_store{.id = given_id_,
-                                  .started_at = scan.started_at,
-                                  .gate_open = found.success,
-                                  .entries = entries_of(suite, verdicts, found)};
-  try {
-    if (dry_run_) return with_every_table(suite, open(suite).record(to_store));
-    RecordedScan recorded = history_->record(to_store);
-    recorded_id_ = recorded.id;
-    for (const History::Entry& entry : to_store.entries) recorded_.push_back(entry.lineage);
-    return with_every_table(suite, std::move(recorded));
-  } catch (const Error& error) {
-    history_.reset();
-    warnings.push_back(not_recorded(error));
-    return std::nullopt;
+history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts& verdicts, const Findings* found,
+                                      Result assembled) const {
+  std::vector<std::string> masked = options_.mask;
+  for (const auto& [table, fields] : masks_) masked.insert(masked.end(), fields.begin(), fields.end());
+  RecordedVariables variables = variables_to_record(suite_.root(), options_, masked);
+  history::NewScan scan{
+      .id = scan_id_, .suite = identity_.key, .masks_of_suite = masks_, .secrets = std::move(variables.secrets)};
+  if (found != nullptr) {
+    scan.tables = table_scans(identity_, suite, verdicts, *found, std::exchange(assembled.tables, {}), masks_);
+    assembled.error = without_quotations(assembled.error);
   }
+  scan.run = std::move(assembled);
+  ScanInfo& origin = scan.run.scan;
+  origin.suite = name_;
+  origin.suite_digest = digest_of(suite_.suite());
+  origin.env = identity_.env;
+  origin.user = present_.user;
+  origin.host = os::host_name();
+  origin.variables = std::move(variables.given);
+  return scan;
 }
 
-void RunHistory::retract() {
-  try {
-    for (const Lineage& lineage : recorded_) history_->close_gate(lineage, recorded_id_);
-  } catch (const Error&) {
-    // The run is failing for a reason of its own, which is the one to report. The counts that stay are true.
-    history_.reset();
+history::RecordedScan RunHistory::store(const PlannedSuite& suite, history::NewScan scan,
+                                        std::vector<std::string>& warnings) {
+  open();
+  const history::Database& database = database_.value();
+  history::Transaction transaction(database, history::Access::Write);
+  history::OuterKey outer_key(location_ ? location_->key_file() : "", !options_.dry_run);
+  if (options_.dry_run) {
+    adopt(suite);
+    const int64_t first_new = database.next_id("anomalies");
+    history::RecordedScan rehearsed = history::rehearse_scan(database, std::move(scan), outer_key, present_);
+    for (TableResult& table : rehearsed.tables) forget_anomalies_from(first_new, table);
+    return rehearsed;
   }
-  recorded_.clear();
+  history::RecordedScan recorded = history::record_scan(database, std::move(scan), outer_key, present_);
+  warnings.insert(warnings.end(), recorded.warnings.begin(), recorded.warnings.end());
+  alerts_.post(database, recorded, present_, warnings);
+  transaction.commit();
+  has_recorded_ = true;
+  scan_id_ = recorded.id;
+  return recorded;
+}
+
+Result RunHistory::record(const PlannedSuite& suite, const Verdicts& verdicts, const Findings* found,
+                          Result assembled) {
+  if (location_) {
+    try {
+      history::RecordedScan recorded = store(suite, new_scan(suite, verdicts, found, assembled), assembled.warnings);
+      assembled.scan.id = recorded.id;
+      assembled.tables = std::move(recorded.tables);
+      return assembled;
+    } catch (const Error& error) {
+      give_up(error, assembled.warnings);
+    }
+  }
+  if (alerts_.has_channels()) store(suite, new_scan(suite, verdicts, found, assembled), assembled.warnings);
+  return assembled;
+}
+
+void RunHistory::send_alerts(std::vector<std::string>& warnings) {
+  if (!database_) return;
+  const auto masks_of = [this](const history::Lineage& lineage) {
+    return std::optional(history::MaskedFields::of_table(lineage.key.table, masks_).with({.own = options_.mask}));
+  };
+  alerts_.deliver_all(*database_, location_.has_value(), {present_, masks_of}, resources_, warnings);
 }
 
 }  // namespace sluice

@@ -1,56 +1,65 @@
-// The stages that deal with the history: its baselines before the scan, and the scan's record before the commit.
+// The stages that deal with the history: baselines and waivers before the scan, the scan's record before the commit,
+// and alerts after it.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "history/history.h"
+#include "context/run_context.h"
+#include "gate/alerts.h"
+#include "gate/table_scans.h"
 #include "judge/baselines.h"
-#include "judge/verdict.h"
-#include "plan/planner.h"
 
 namespace sluice {
 
-/// A history that cannot be read or written adds to `warnings`, and is then left alone.
+/// A history that cannot be read or written is a warning, and is then left alone. Alerts go out all the same, as if
+/// everything were new.
 class RunHistory {
  public:
-  /// Opens nothing yet. Throws Error if the options name a history that cannot be one.
-  RunHistory(const std::string& suite_path, const Options& options);
+  /// Opens nothing yet. Throws Error if the suite or the options name a history or a channel that cannot be one.
+  RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context);
 
-  /// Empty if the run has no history.
-  [[nodiscard]] const std::string& path() const { return path_; }
+  /// Its files, which no output may replace.
+  [[nodiscard]] std::vector<std::string> files() const;
 
-  /// For each check that needs one, its baseline or else an error.
   Baselines read_baselines(const PlannedSuite& suite, std::vector<std::string>& warnings);
-  /// Stores the scan, unless this is a dry run. `found` is from explain_run(). The answer has every table of
-  /// the suite, and is nothing if there is no history.
-  std::optional<RecordedScan> record(const PlannedSuite& suite, const Verdicts& verdicts, const Result& found,
-                                     const ScanInfo& scan, std::vector<std::string>& warnings);
-  /// When the run fails: if record() stored it, stores that its gate was closed. It never throws Error.
-  void retract();
+
+  /// Stores the scan, unless this is a dry run. Returns what assemble() gave, with the scan's number and each check's
+  /// past. A second call replaces the first one's record. `found` is null if the run failed before it found anything.
+  Result record(const PlannedSuite& suite, const Verdicts& verdicts, const Findings* found, Result assembled);
+  [[nodiscard]] bool has_recorded() const { return has_recorded_; }
+  /// Whether the run got as far as the history, or someone is to be told of its failure.
+  [[nodiscard]] bool wants_failures() const { return is_open_ || alerts_.has_channels(); }
+
+  /// It throws only what cancels it.
+  void send_alerts(std::vector<std::string>& warnings);
 
  private:
-  [[nodiscard]] Lineage lineage_of(const PlannedTable& table) const;
-  /// Opens the history, in which the suite's tables then have what version 1 stored of them.
-  [[nodiscard]] History open(const PlannedSuite& suite) const;
-  [[nodiscard]] Baselines stored_baselines(const PlannedSuite& suite) const;
-  /// For each selected table. They point into `found`.
-  [[nodiscard]] std::vector<History::Entry> entries_of(const PlannedSuite& suite, const Verdicts& verdicts,
-                                                       const Result& found) const;
+  void open();
+  void adopt(const PlannedSuite& suite) const;
+  void give_up(const Error& error, std::vector<std::string>& warnings);
+  [[nodiscard]] history::NewScan new_scan(const PlannedSuite& suite, const Verdicts& verdicts, const Findings* found,
+                                          Result assembled) const;
+  history::RecordedScan store(const PlannedSuite& suite, history::NewScan scan, std::vector<std::string>& warnings);
 
-  std::string suite_path_;
-  std::string path_;
-  std::string suite_key_;
-  std::optional<int64_t> given_id_;
-  bool dry_run_;
-  /// False if there is no history, or once it has failed.
-  bool usable_ = false;
-  /// A dry run does not keep it open.
-  std::optional<History> history_;
-  /// What record() stored.
-  std::vector<Lineage> recorded_;
-  int64_t recorded_id_ = 0;
+  const ParsedSuite& suite_;
+  const Options& options_;
+  Resources resources_;
+  history::Present present_;
+  /// Unset if the run has no history, or once that has failed.
+  std::optional<history::Location> location_;
+  SuiteIdentity identity_;
+  /// What people call the suite.
+  std::string name_;
+  std::map<std::string, std::vector<std::string>> masks_;
+  RunAlerts alerts_;
+
+  std::optional<history::Database> database_;
+  bool is_open_ = false;
+  bool has_recorded_ = false;
+  /// The user's, and then the one that the history gave.
+  std::optional<int64_t> scan_id_;
 };
 
 }  // namespace sluice

@@ -4,19 +4,34 @@
 #include <optional>
 #include <string>
 
-namespace sluice {
+namespace sluice::history {
 
-/// Throws Error for what is no local path.
-void require_history_path(const std::string& path);
+class Location {
+ public:
+  /// Throws Error for what is neither a local path nor a URL of PostgreSQL.
+  explicit Location(std::string place);
+  /// `.sluice/history.db` beside a suite.
+  static Location beside(const std::string& suite_path);
 
-/// `.sluice/history.db` beside a suite.
-std::string default_history_path(const std::string& suite_path);
+  /// It may hold a password.
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[nodiscard]] std::string shown() const;
+  [[nodiscard]] bool is_postgres() const;
+  /// Where the key for masked values is. Empty for PostgreSQL.
+  [[nodiscard]] std::string key_file() const;
 
-/// What a history knows a suite file by: its path from the history's folder, or for a history in `.sluice`, from the
-/// folder that holds that. So the two may be moved together. Empty for a suite that is no file.
-std::string suite_key(const std::string& suite_path, const std::string& history_path);
+  /// What the history knows a suite by. Either argument may be empty.
+  ///
+  /// A file knows it by its path from the history's folder, or for a history in `.sluice`, from the folder that holds
+  /// that, so the two may be moved together. Workers that share PostgreSQL share no paths, so there it has a name.
+  [[nodiscard]] std::string suite_key(const std::string& suite_path, const std::string& suite_name) const;
+  /// The name by which version 1 knew the suite, unless that is now the key of another.
+  [[nodiscard]] std::optional<std::string> old_suite_key(const std::string& suite_path) const;
+  /// Where the suite of this key would be. Empty if there is no telling.
+  [[nodiscard]] std::string suite_path(const std::string& key) const;
 
-/// The name by which version 1 knew the suite, unless that is now the key of another.
-std::optional<std::string> old_suite_key(const std::string& suite_path, const std::string& history_path);
+ private:
+  std::string place_;
+};
 
-}  // namespace sluice
+}  // namespace sluice::history

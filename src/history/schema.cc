@@ -1,91 +1,231 @@
-// The layout, once every step of kMigrations has run. `application_id` marks the database as a history, and
-// `user_version` counts the steps that it has had.
-//
-// scans: one run.
-//   id              The scan's number.
-//   started_at      ISO 8601, UTC.
-//
-// scanned_tables: one table in one scan. Its key is (suite, lineage, scan).
-//   suite, lineage  Whose past this is: a Lineage's `suite` and `table`.
-//   scan            A scans.id.
-//   name            The table's name in that scan.
-//   rows            NULL if it could not be read.
-//   gate_open       Of the whole run.
-//   accepted        Baselines start here, whether or not the gate was open.
-//   from_version_1  `suite` is still only the file's name. History::adopt() clears it.
-//
-// checks: one check of one table in one scan. Its key is (suite, lineage, name, scan).
-//   id              What follows the check from scan to scan.
-//   name, rule      As that scan showed them.
-//   position        Among the table's checks, from 0.
-//   added           By Sluice, and not by the suite.
-//   status          As to_string(Status) spells it.
-//   success         Whether the assertion held, whatever `on_fail` says.
-//   asserted_rows, failed_rows
-//                   NULL unless the rule counts rows.
-//   observed_count  The figure that its baseline is made of, or NULL.
+// In SQLite, `application_id` marks a database as a history and `user_version` is its version. In PostgreSQL, the
+// table `facts` does both. Times are ISO 8601 in UTC, or seconds since 1970 where they are compared. Enums are stored
+// as the numbers that their headers give them, and JSON is in the whole form of result/json.h.
 #include "history/schema.h"
 
+#include "base/digest.h"
 #include "base/fail.h"
+#include "base/text.h"
 
-namespace sluice {
+namespace sluice::history {
 namespace {
 
 constexpr int64_t kApplicationId = 0x536C6365;  // "Slce"
 
-/// Step i takes a database from version i to i + 1. A released step is never changed: add one.
-constexpr const char* kMigrations[] = {
-    R"(
-  CREATE TABLE scans (
-    id INTEGER PRIMARY KEY, started_at TEXT NOT NULL, accepted INTEGER NOT NULL DEFAULT 0);
+// `{id}` is a key of one number, and `{clustered}` stores a table in the order of its key where that can be asked for.
+constexpr const char* kTables = R"(
+  -- `row_key`, the secret in each Record Anomaly's identity, and in PostgreSQL `version`.
+  CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) {clustered};
+
+  -- Runs that are given one number share a row.
+  CREATE TABLE scans (id {id}, started_at TEXT NOT NULL);
+
+  -- Whose past it is: one table of one suite, in one env.
+  CREATE TABLE lineages (
+    id {id}, env TEXT NOT NULL, suite TEXT NOT NULL,
+    kind BIGINT NOT NULL,                     -- A LineageKey::Kind.
+    table_key TEXT NOT NULL,
+    name TEXT NOT NULL,                       -- The table's latest.
+    masks TEXT NOT NULL DEFAULT '[]',         -- All that is stored of it is hidden by these,
+    other_masks TEXT NOT NULL DEFAULT '[]',   -- and by these of the suite's other tables.
+    row_masks TEXT NOT NULL DEFAULT '[]',     -- Those under which its rows' identities were made.
+    keep_seconds BIGINT NOT NULL DEFAULT 0,
+    UNIQUE (env, suite, kind, table_key));
+
   CREATE TABLE scanned_tables (
-    suite TEXT NOT NULL, lineage TEXT NOT NULL, scan INTEGER NOT NULL, name TEXT NOT NULL,
-    rows INTEGER, gate_open INTEGER NOT NULL,
-    PRIMARY KEY (suite, lineage, scan)) WITHOUT ROWID;
+    lineage BIGINT NOT NULL, scan BIGINT NOT NULL,
+    position BIGINT NOT NULL,                 -- Among the run's tables.
+    role BIGINT NOT NULL,                     -- A Role.
+    name TEXT NOT NULL,
+    row_count BIGINT,                         -- NULL if it could not be read.
+    failed_checks BIGINT NOT NULL,
+    gate_open BIGINT NOT NULL,                -- Of the whole run.
+    standing BIGINT NOT NULL,                 -- A Standing, of `row_count`.
+    PRIMARY KEY (lineage, scan)) {clustered};
+  CREATE INDEX tables_of_scan ON scanned_tables (scan);
+  CREATE INDEX tables_in_baselines ON scanned_tables (lineage, scan, standing, row_count) WHERE standing > 0;
+
+  -- What trends and baselines are made of. A table that was only looked in has none.
   CREATE TABLE checks (
-    suite TEXT NOT NULL, lineage TEXT NOT NULL, name TEXT NOT NULL, scan INTEGER NOT NULL, position INTEGER NOT NULL,
-    added INTEGER NOT NULL, rule TEXT NOT NULL, status TEXT NOT NULL, success INTEGER NOT NULL,
-    asserted_rows INTEGER, failed_rows INTEGER, observed_count INTEGER,
-    PRIMARY KEY (suite, lineage, name, scan)) WITHOUT ROWID;
-  CREATE INDEX tables_by_scan ON scanned_tables (scan);
-  CREATE INDEX checks_by_scan ON checks (scan);
-)",
-    // Checks have ids, suites are known by their paths, and a scan is accepted table by table. What version 1 stored is
-    // marked until History::adopt() gives it to a table, and until then a check's id is its name.
-    R"(
-  ALTER TABLE checks ADD COLUMN id TEXT NOT NULL DEFAULT '';
-  UPDATE checks SET id = name;
-  CREATE INDEX checks_by_id ON checks (suite, lineage, id, scan);
-  ALTER TABLE scanned_tables ADD COLUMN accepted INTEGER NOT NULL DEFAULT 0;
-  ALTER TABLE scanned_tables ADD COLUMN from_version_1 INTEGER NOT NULL DEFAULT 0;
-  UPDATE scanned_tables SET from_version_1 = 1, accepted = scan IN (SELECT id FROM scans WHERE scans.accepted);
-  CREATE INDEX tables_from_version_1 ON scanned_tables (suite, lineage) WHERE from_version_1;
-  ALTER TABLE scans DROP COLUMN accepted;
-)"};
+    lineage BIGINT NOT NULL, scan BIGINT NOT NULL, position BIGINT NOT NULL,
+    id TEXT NOT NULL,                         -- What follows the check from scan to scan.
+    name TEXT NOT NULL, rule TEXT NOT NULL,
+    is_listed BIGINT NOT NULL,                -- One that Sluice adds is not, unless it fails.
+    status TEXT NOT NULL,                     -- As to_string(Status) spells it.
+    success BIGINT NOT NULL, asserted_rows BIGINT, failed_rows BIGINT, failing_since BIGINT,
+    baseline_key TEXT,                        -- Its id, less what tells twins apart. Set with `observed_count`.
+    observed_count BIGINT,
+    standing BIGINT NOT NULL,                 -- A Standing, of `observed_count`.
+    PRIMARY KEY (lineage, scan, position)) {clustered};
+  CREATE INDEX checks_with_verdicts ON checks (lineage, id, scan, failing_since) WHERE status NOT IN ('error', 'no_rows');
+  CREATE INDEX checks_in_baselines ON checks (lineage, baseline_key, scan, standing, observed_count) WHERE standing > 0;
+
+  -- A Result of that one table, which quotes no cell. Scans from version 1 have none.
+  CREATE TABLE results (lineage BIGINT NOT NULL, scan BIGINT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (lineage, scan));
+
+  -- The same with its cells, under `keep_records`. The two ends are those of a Deadline.
+  CREATE TABLE kept_rows (
+    lineage BIGINT NOT NULL, scan BIGINT NOT NULL, seconds BIGINT NOT NULL,
+    ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, json TEXT NOT NULL,
+    PRIMARY KEY (lineage, scan));
+  CREATE INDEX kept_rows_by_end ON kept_rows (ends_at);
+  CREATE INDEX kept_rows_by_clock ON kept_rows (ends_by_clock);
+
+  CREATE TABLE anomalies (
+    id {id}, lineage BIGINT NOT NULL,
+    identity TEXT NOT NULL,                   -- Its check's id, or from RowIdentities.
+    is_record BIGINT NOT NULL,
+    check_ids TEXT NOT NULL,                  -- Sorted, with commas between.
+    check_names TEXT NOT NULL,                -- JSON. Its messages are in the result of its last scan.
+    description TEXT NOT NULL,
+    status TEXT NOT NULL, assignee TEXT NOT NULL,
+    first_scan BIGINT NOT NULL, last_scan BIGINT NOT NULL, occurrences BIGINT NOT NULL,
+    is_live BIGINT NOT NULL,                  -- Whether its checks have yet to pass.
+    in_source BIGINT NOT NULL,                -- Whether it was found in the table's own data since they last did.
+    outcome BIGINT NOT NULL,                  -- An Outcome.
+    rows_when_told BIGINT NOT NULL,           -- What its growth is measured from.
+    events BIGINT NOT NULL,                   -- The length of its timeline.
+    UNIQUE (lineage, identity));
+  CREATE INDEX anomalies_by_status ON anomalies (lineage, status, last_scan DESC, id);
+  CREATE INDEX live_anomalies ON anomalies (lineage, check_ids, in_source) WHERE is_live = 1;
+
+  CREATE TABLE anomaly_counts (
+    lineage BIGINT NOT NULL, status TEXT NOT NULL, anomalies BIGINT NOT NULL,
+    PRIMARY KEY (lineage, status)) {clustered};
+
+  -- A status or an assignee is NULL unless the event changed it.
+  CREATE TABLE anomaly_events (
+    anomaly BIGINT NOT NULL, number BIGINT NOT NULL, kind TEXT NOT NULL,
+    happened_at TEXT NOT NULL, who TEXT NOT NULL, scan BIGINT,
+    old_status TEXT, status TEXT, old_assignee TEXT, assignee TEXT,
+    comment TEXT NOT NULL DEFAULT '', is_undone BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (anomaly, number)) {clustered};
+
+  CREATE TABLE waivers (
+    id {id}, lineage BIGINT NOT NULL, check_id TEXT NOT NULL, check_name TEXT NOT NULL,
+    extent TEXT NOT NULL,                     -- JSON: the worst failure that it covers.
+    is_typed BIGINT NOT NULL,                 -- Whether that is the user's figure, and not the data's.
+    columns TEXT NOT NULL,                    -- JSON: those whose masks would hide it.
+    reason TEXT NOT NULL, granted_by TEXT NOT NULL, granted_at TEXT NOT NULL,
+    ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, revoked_by TEXT, revoked_at TEXT);
+  CREATE INDEX waivers_of_lineage ON waivers (lineage, ends_by_clock);
+
+  -- What could not run in the last scan. `check_id` is empty for the whole table or run.
+  CREATE TABLE errors (
+    lineage BIGINT NOT NULL, check_id TEXT NOT NULL, check_name TEXT NOT NULL, in_source BIGINT NOT NULL,
+    PRIMARY KEY (lineage, check_id)) {clustered};
+
+  -- Alerts that have not been delivered. A run that is sending one has claimed it.
+  CREATE TABLE outbox (
+    id {id}, env TEXT NOT NULL, suite TEXT NOT NULL, channel TEXT NOT NULL, scan BIGINT NOT NULL,
+    changes TEXT NOT NULL, made_at BIGINT NOT NULL, claimed_until BIGINT NOT NULL);
+)";
+
+// A role that may only read the history, or every table of the database, sees no kept row.
+constexpr const char* kOnlyInPostgres = R"(
+  ALTER TABLE kept_rows ENABLE ROW LEVEL SECURITY;
+  CREATE POLICY for_its_keepers ON kept_rows USING (has_table_privilege('kept_rows'::regclass, 'DELETE'));
+)";
+
+// Version 1 had these tables, and was only ever in SQLite:
+//   scans (id, started_at, accepted)
+//   scanned_tables (suite, lineage, scan, name, rows, gate_open)
+//   checks (suite, lineage, name, scan, position, added, rule, status, success, asserted_rows, failed_rows,
+//           observed_count)
+constexpr const char* kSetVersion1Aside = R"(
+  ALTER TABLE scans RENAME TO old_scans;
+  ALTER TABLE scanned_tables RENAME TO old_tables;
+  ALTER TABLE checks RENAME TO old_checks;
+)";
+
+// It knew a suite by its file's name and a check by its own, which stand in until adopt() learns better.
+constexpr const char* kCopyVersion1 = R"(
+  INSERT INTO scans SELECT id, started_at FROM old_scans;
+  INSERT INTO lineages (env, suite, kind, table_key, name)
+    SELECT '', suite, 1, lineage, name FROM (SELECT suite, lineage, name, max(scan) FROM old_tables GROUP BY 1, 2);
+  INSERT INTO scanned_tables
+    SELECT l.id, t.scan, row_number() OVER (PARTITION BY t.scan ORDER BY t.name) - 1, 0, t.name, t.rows,
+      (SELECT count(*) FROM old_checks c INDEXED BY checks_by_scan
+       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage) AND NOT success AND (NOT added OR status = 'failed')),
+      t.gate_open, CASE WHEN coalesce(t.rows, 0) = 0 THEN 0 WHEN s.accepted THEN 2 ELSE t.gate_open END
+    FROM old_tables t JOIN old_scans s ON s.id = t.scan JOIN lineages l ON (l.suite, l.table_key) = (t.suite, t.lineage);
+  INSERT INTO checks
+    SELECT l.id, c.scan, c.position, c.name, c.name, c.rule, NOT c.added OR c.status = 'failed', c.status, c.success,
+      c.asserted_rows, c.failed_rows,
+      iif(c.is_failing, min(iif(c.is_failing, c.scan, NULL)) OVER (PARTITION BY l.id, c.name, c.passes), NULL),
+      iif(c.observed_count IS NULL, NULL, c.name), c.observed_count, iif(c.observed_count IS NULL, 0, t.standing)
+    FROM (SELECT *, NOT success AND status != 'error' AS is_failing,
+            sum(success AND status != 'no_rows') OVER (PARTITION BY suite, lineage, name ORDER BY scan) AS passes
+          FROM old_checks) c
+      JOIN lineages l ON (l.suite, l.table_key) = (c.suite, c.lineage)
+      JOIN scanned_tables t ON (t.lineage, t.scan) = (l.id, c.scan);
+  DROP TABLE old_checks;
+  DROP TABLE old_tables;
+  DROP TABLE old_scans;
+)";
+
+int64_t version_in_sqlite(const Database& database) {
+  const bool is_ours = database.number("PRAGMA application_id") == kApplicationId;
+  if (!is_ours && database.number("SELECT count(*) FROM sqlite_schema") > 0)
+    fail("{} is some other program's database", database.name());
+  return database.number("PRAGMA user_version");
+}
+
+int64_t version_in_postgres(const Database& database) {
+  const int64_t own_tables = database.number(
+      "SELECT count(*) FROM pg_class WHERE relnamespace = to_regnamespace(quote_ident(current_schema())) AND relname "
+      "IN "
+      "('facts', 'lineages')");
+  if (own_tables < 2) return 0;
+  return database.number("SELECT CAST(value AS BIGINT) FROM facts WHERE name = 'version'");
+}
+
+void create_tables(const Database& database, std::string_view id, std::string_view clustered) {
+  std::string sql = kTables;
+  replace_all(sql, "{id}", id);
+  replace_all(sql, "{clustered}", clustered);
+  database.connection().run_script(sql);
+  database("INSERT INTO facts VALUES ('row_key', ?1)", random_key());
+}
+
+void migrate_sqlite(const Database& database, int64_t version) {
+  if (version == 1) database.connection().run_script(kSetVersion1Aside);
+  create_tables(database, "INTEGER PRIMARY KEY", "WITHOUT ROWID");
+  if (version == 1) database.connection().run_script(kCopyVersion1);
+  database.connection().run_script(
+      format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kVersion));
+}
+
+void create_in_postgres(const Database& database) {
+  // Only a schema that is not there takes the right to create one.
+  const std::vector<Row> absent = database(R"(
+    SELECT quote_ident(name) FROM (SELECT (parse_ident(split_part(current_setting('search_path'), ',', 1)))[1] AS name) first
+    WHERE to_regnamespace(quote_ident(name)) IS NULL AND name <> '$user')");
+  for (const Row& schema : absent) database.connection().run_script("CREATE SCHEMA " + schema.text(0));
+  create_tables(database, "BIGINT PRIMARY KEY", "");
+  database.connection().run_script(kOnlyInPostgres);
+  database("INSERT INTO facts VALUES ('version', ?1)", std::to_string(kVersion));
+}
+
+bool is_sqlite(const Database& database) { return database.connection().dialect() == Dialect::Sqlite; }
 
 }  // namespace
 
-int64_t single_number(const Sqlite& database, std::string_view sql) {
-  Statement statement = database.prepare(sql);
-  return statement.next() ? statement.integer(0) : 0;
+int64_t stored_version(const Database& database) {
+  const int64_t version = is_sqlite(database) ? version_in_sqlite(database) : version_in_postgres(database);
+  if (version < 0 || version > kVersion) fail("{} was written by a newer Sluice; upgrade to use it", database.name());
+  return version;
 }
 
-bool is_current(const Sqlite& database) {
-  return single_number(database, "PRAGMA application_id") == kApplicationId &&
-         single_number(database, "PRAGMA user_version") == std::ssize(kMigrations);
-}
-
-void migrate(const Sqlite& database, const std::string& name) {
-  const int64_t version = single_number(database, "PRAGMA user_version");
-  const bool is_ours = single_number(database, "PRAGMA application_id") == kApplicationId;
-  if (!is_ours && single_number(database, "SELECT count(*) FROM sqlite_schema") > 0)
-    fail("{} is some other program's database", name);
-  if (version < 0 || version > std::ssize(kMigrations))
-    fail("{} was written by a newer Sluice; upgrade to use it", name);
-  for (int64_t step = version; step < std::ssize(kMigrations); ++step) {
-    database.run(kMigrations[step]);
-    database.run(format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, step + 1).c_str());
+void migrate(const Database& database) {
+  // Another process may have done it while this one waited its turn.
+  const int64_t version = stored_version(database);
+  if (version == kVersion) return;
+  if (is_sqlite(database)) {
+    migrate_sqlite(database, version);
+  } else {
+    create_in_postgres(database);
   }
 }
 
-}  // namespace sluice
+}  // namespace sluice::history

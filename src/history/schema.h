@@ -1,22 +1,18 @@
-// The layout of the history's database.
+// The layout of the history's database. Both functions work inside the caller's transaction.
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 
-#include "base/sqlite.h"
+#include "history/database.h"
 
-namespace sluice {
+namespace sluice::history {
 
-/// Whether it is a history of today's version.
-bool is_current(const Sqlite& database);
+inline constexpr int64_t kVersion = 2;
 
-/// Brings an empty or an older database to today's version, inside the caller's transaction. Throws Error, calling it
-/// `name`, for one of another program or of a newer Sluice.
-void migrate(const Sqlite& database, const std::string& name);
+/// 0 for an empty database. Throws Error for one of another program or of a newer Sluice.
+int64_t stored_version(const Database& database);
 
-/// What a query gives first, or 0.
-int64_t single_number(const Sqlite& database, std::string_view sql);
+/// Brings an empty or an older database to today's version.
+void migrate(const Database& database);
 
-}  // namespace sluice
+}  // namespace sluice::history

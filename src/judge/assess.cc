@@ -44,6 +44,7 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
   const Check& check = *planned.check;
   Assessment assessment{.figures = {.asserted_rows = metric.asserted, .failed_rows = metric.failed},
                         .lacks_rows = metric.asserted == 0};
+  assessment.figures.extent = {extents::kFailedRows, std::to_string(metric.failed)};
   if (!within_tolerance(check, metric))
     assessment.finding = RowsFailed{metric.failed, metric.asserted, metric.unreadable};
   if (!check.claim.own_counts) {
@@ -58,14 +59,19 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
 
 Assessment assess_figure(const PlannedSuite& suite, const PlannedCheck& check, const Facts& facts) {
   Judgement judgement = check.check->claim.judge(facts);
-  Assessment assessment{
-      .figures = {.observed = shown(judgement.observed, check.masked), .observed_count = judgement.observed.as_count()},
-      .lacks_rows = facts.metrics[0]->asserted == 0 && needs_rows(suite, check),
-      .absent_fields = std::move(judgement.absent_fields)};
+  Assessment assessment{.figures = {.observed = shown(judgement.observed, check.masked),
+                                    .observed_count = judgement.observed.as_count(),
+                                    .is_of_values = judgement.observed.reveals_values(),
+                                    .extent = std::move(judgement.extent)},
+                        .lacks_rows = facts.metrics[0]->asserted == 0 && needs_rows(suite, check),
+                        .absent_fields = std::move(judgement.absent_fields)};
   if (const std::optional<FigureUnreadable> unreadable = find_unreadable(suite, check, facts)) {
     assessment.finding = *unreadable;
+    // A waiver for what cannot be read must not let a wrong figure through with it.
+    assessment.figures.extent.reset();
+    if (judgement.holds) assessment.figures.extent = {extents::kUnreadable, std::to_string(unreadable->unreadable)};
   } else if (!judgement.holds) {
-    assessment.finding = FigureRejected{std::move(judgement.failure)};
+    assessment.finding = FigureRejected{std::move(judgement.failure), std::move(judgement.failure_without_cells)};
   }
   if (!judgement.note.empty()) assessment.notes.push_back(std::move(judgement.note));
   if (!judgement.caveat.empty()) assessment.caveat = std::move(judgement.caveat);

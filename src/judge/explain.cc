@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "judge/exposure.h"
 #include "judge/failing_row.h"
 
 namespace sluice {
@@ -64,11 +65,11 @@ class Explainer {
 
   CheckResult explain(const PlannedCheck& planned, const Verdict& verdict) {
     const Check& check = *planned.check;
-    if (!verdict.finding) return result_of(check, verdict);
+    if (!verdict.finding) return result_of(table_, planned, verdict);
     const Metric& metric = *verdict.metrics[0];
     const std::vector<RowId> examples = example_rows(check, verdict, suite_.plan.examples);
     const Evidence evidence = evidence_in(planned, metric, examples);
-    CheckResult result = result_of(check, verdict, evidence);
+    CheckResult result = result_of(table_, planned, verdict, evidence);
 
     const auto* failed = std::get_if<RowsFailed>(&*verdict.finding);
     const bool by_record = failed != nullptr && yields_record_anomalies(check) && !examples.empty();
@@ -76,6 +77,12 @@ class Explainer {
     const bool each_row_is_told = by_record && metric.failed <= suite_.max_record_anomalies;
     if (!each_row_is_told) add_shape_anomaly(planned, metric, examples, result.message);
     return result;
+  }
+
+  [[nodiscard]] std::vector<Record> rows_of_anomalies() const {
+    std::vector<Record> rows;
+    for (const auto& [id, anomaly] : by_row_) rows.push_back(records_.at(id));
+    return rows;
   }
 
   /// The Record Anomalies in row order, and then the Shape Anomalies.
@@ -128,7 +135,10 @@ class Explainer {
       Anomaly& anomaly = by_row_.try_emplace(examples[i], Anomaly::Type::Record).first->second;
       if (anomaly.source_records.empty()) anomaly.source_records.push_back(failing.source_record());
       const std::string message = failing.message();
-      anomaly.failed_checks.push_back({check.check->name, message, !message.starts_with(statement)});
+      FailedCheck& failed =
+          anomaly.failed_checks.emplace_back(check.check->name, message, !message.starts_with(statement));
+      if (std::string standard = failing.standard_message(); standard != message)
+        failed.standard_message = std::move(standard);
       add_highlights(failing.highlight(), anomaly.source_records[0]);
     }
   }
@@ -159,7 +169,9 @@ class Explainer {
 
 }  // namespace
 
-CheckResult result_of(const Check& check, const Verdict& verdict, const Evidence& evidence) {
+CheckResult result_of(const PlannedTable& table, const PlannedCheck& planned, const Verdict& verdict,
+                      const Evidence& evidence) {
+  const Check& check = *planned.check;
   CheckResult result{.name = check.name,
                      .rule = std::string(check.rule->name),
                      .fields = check.claim.fields,
@@ -173,7 +185,12 @@ CheckResult result_of(const Check& check, const Verdict& verdict, const Evidence
                      .failed_rows = verdict.figures.failed_rows,
                      .counts = verdict.figures.counts,
                      .observed = verdict.figures.observed,
-                     .notes = verdict.notes};
+                     .notes = verdict.notes,
+                     .waiver = verdict.waiver,
+                     .id = check.spec.id,
+                     .extent = verdict.figures.extent,
+                     .exposure = exposure_of(table, planned, verdict, evidence)};
+  if (result.extent && planned.masked && verdict.figures.is_of_values) result.extent->figure.clear();
   if (verdict.finding) result.message = message_of(*verdict.finding, check, evidence);
   if (!evidence.reading_note.empty()) result.notes.push_back(evidence.reading_note);
   return result;
@@ -184,6 +201,7 @@ WordedTable explain(const PlannedSuite& suite, const PlannedTable& table, uint64
   Explainer explainer(suite, table, rows, fetch_examples(table, verdicts, suite.plan.examples, resources));
   WordedTable worded;
   for (size_t i = 0; i < verdicts.size(); ++i) worded.checks.push_back(explainer.explain(table.checks[i], verdicts[i]));
+  worded.rows = explainer.rows_of_anomalies();
   worded.anomalies = explainer.take_anomalies();
   return worded;
 }

@@ -138,9 +138,13 @@ std::string FailingRow::custom_message() {
 }
 
 std::string FailingRow::message() {
+  const std::string custom = record_.malformed ? "" : custom_message();
+  return custom.empty() ? standard_message() : custom;
+}
+
+std::string FailingRow::standard_message() {
   if (record_.malformed)
     return format("line {} is not well formed: {}", record_.line.value_or(0), table_.data->why_malformed(record_));
-  if (std::string custom = custom_message(); !custom.empty()) return custom;
   const Check& check = *check_.check;
   std::string message = unreadable_ ? unreadable_cause() : check.claim.message + check.claim.message_end;
   message += filter_suffix(check);

@@ -23,8 +23,10 @@ class FailingRow {
   [[nodiscard]] std::string reading_note();
   /// The rule's sentence about this value, if it has one.
   [[nodiscard]] std::string remark();
-  /// The message of its Record Anomaly.
+  /// The message of its Record Anomaly, which is a cell if the check has an `anomaly_message_field`.
   [[nodiscard]] std::string message();
+  /// The same, but never a cell.
+  [[nodiscard]] std::string standard_message();
 
   /// The row for a report, with nothing highlighted.
   [[nodiscard]] SourceRecord source_record();

@@ -22,6 +22,8 @@ struct RowsFailed {
 struct FigureRejected {
   /// In the rule's words, since only it knows what its figure means.
   std::string reason;
+  /// Set if `reason` may quote cells.
+  std::string reason_without_cells;
 };
 
 /// A figure that left out what could not be read would be a false pass.

@@ -7,6 +7,7 @@
 #include "judge/assess.h"
 #include "judge/null_words.h"
 #include "judge/second_scan.h"
+#include "judge/waive.h"
 
 namespace sluice {
 namespace {
@@ -90,6 +91,7 @@ class Judge {
     if (check.added && check.claim.fewest_rows && table_is_empty && verdict.finding)
       verdict.notes.emplace_back("Sluice adds this check; to allow an empty table, write `row_count: {min: 0}`");
     if (suite_.strict && is_warning(check, verdict.status, table_is_empty)) fail_warning(assessment, verdict);
+    verdict.figures.extent = extent_of(check, verdict, table_is_empty);
     return verdict;
   }
 
@@ -180,6 +182,16 @@ Verdicts with_schema_blamed(const PlannedSuite& suite, Verdicts verdicts) {
   return verdicts;
 }
 
+Verdicts with_waivers(const PlannedSuite& suite, const Baselines& baselines, Verdicts verdicts) {
+  for (size_t table = 0; table < verdicts.size(); ++table) {
+    for (size_t i = 0; i < verdicts[table].size(); ++i) {
+      const PlannedCheck& check = suite.tables[table].checks[i];
+      if (const auto& waiver = baseline_of(baselines, check).waiver) apply_waiver(*waiver, check, verdicts[table][i]);
+    }
+  }
+  return verdicts;
+}
+
 }  // namespace
 
 std::optional<std::string> contradiction_in(const Metric& metric, uint64_t rows) {
@@ -200,7 +212,7 @@ Verdicts judge(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& m
     for (const PlannedCheck& check : suite.tables[table].checks)
       verdicts[table].push_back(judge.verdict_of(table, check));
   }
-  return with_schema_blamed(suite, std::move(verdicts));
+  return with_waivers(suite, baselines, with_schema_blamed(suite, std::move(verdicts)));
 }
 
 }  // namespace sluice

@@ -20,6 +20,10 @@ struct Figures {
   std::optional<Cell> observed;
   /// `observed`, if it counts rows or values, so that the history may keep it.
   std::optional<uint64_t> observed_count;
+  /// Whether `observed` is made of the values, rather than of counts.
+  bool is_of_values = false;
+  /// What a waiver is held to. It holds the real figure, even if that is masked. Unset if none can cover the check.
+  std::optional<Extent> extent;
 };
 
 /// How one check fared, before any row is fetched to show why.
@@ -39,6 +43,8 @@ struct Verdict {
   std::vector<const Metric*> metrics;
   /// For a key that quarantines: the rows that it sets aside, if those are fewer than fail it.
   const Metric* set_aside = nullptr;
+  /// Set if one covers its finding. Its status is then Waived, unless its rows are to be set aside.
+  std::optional<Waiver> waiver;
 
   /// Whether the assertion held, whatever `on_fail` says.
   [[nodiscard]] bool holds() const { return status != Status::Error && !finding; }

@@ -42,11 +42,6 @@ void add_literals(const Expr& comparison, std::set<std::string>& texts) {
   }
 }
 
-void replace_all(std::string& text, const std::string& part, std::string_view with) {
-  for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + with.size()))
-    text.replace(at, part.size(), with);
-}
-
 }  // namespace
 
 MaskedLiterals::MaskedLiterals(const Check& check, const Masks& masks, const ColumnIndex* columns) {

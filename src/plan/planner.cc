@@ -54,6 +54,7 @@ std::string shown_source(const TableSpec& spec, const std::vector<std::string>& 
 void open(PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning) {
   const OpenRequest open_request = open_request_for(table, all, planning);
   table.source = shown_source(table.spec, open_request.masked);
+  table.masked_fields = open_request.masked;
   table.masks = Masks(open_request.masked);
   try {
     auto data = open_table(table.spec, open_request);

@@ -41,6 +41,8 @@ struct PlannedTable {
   std::unique_ptr<Table> data;
   std::string error;
   std::unique_ptr<Binder> binder;
+  /// Its own, the run's, and those that another table's masks call for.
+  std::vector<std::string> masked_fields;
   Masks masks;
   /// A malformed record has no fields to mask, and may hold a value that another table masks.
   bool hides_malformed = false;

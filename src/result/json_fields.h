@@ -139,7 +139,9 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
   codec.if_any("failing_since", check.failing_since);
   codec.if_any("explanation", check.explanation);
   codec.if_any("waiver", check.waiver);
-  codec.if_any("triage", check.triage);
+  // Until someone has looked, two runs on the same data say the same.
+  const bool is_looked_at = check.triage && (check.triage->status != "active" || !check.triage->assignee.empty());
+  if (is_looked_at || codec.form() == JsonForm::Whole) codec.if_any("triage", check.triage);
   codec.always("notes", check.notes);
   codec.whole_only("id", check.id);
   codec.whole_only("extent", check.extent);

@@ -64,14 +64,6 @@ void read_common_keys(const Arguments& arguments, Check& check) {
   }
 }
 
-bool mentions_any(const Node& node, const std::vector<std::string>& fields) {
-  const auto is_in_text = [&](const std::string& field) {
-    return fold(node.text).find(fold(field)) != std::string::npos;
-  };
-  return std::ranges::any_of(fields, is_in_text) ||
-         std::ranges::any_of(node.children, [&](const Node& child) { return mentions_any(child, fields); });
-}
-
 /// A problem's words, up to where they start to repeat the check, which may hold a masked value.
 std::string without_excerpt(std::string_view problem) {
   size_t end = std::string_view::npos;
@@ -85,6 +77,14 @@ std::string fit_to_show(const Error& error, const Node& arguments, const std::ve
 }
 
 }  // namespace
+
+bool mentions_any(const Node& node, const std::vector<std::string>& fields) {
+  const auto is_in_text = [&](const std::string& field) {
+    return fold(node.text).find(fold(field)) != std::string::npos;
+  };
+  return std::ranges::any_of(fields, is_in_text) ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return mentions_any(child, fields); });
+}
 
 Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::string>& masked) {
   Check check{.spec = std::move(spec)};

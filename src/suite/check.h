@@ -35,6 +35,9 @@ struct Check {
   std::string place;
 };
 
+/// Whether one of the names stands anywhere in the node's texts, in any case.
+bool mentions_any(const Node& node, const std::vector<std::string>& fields);
+
 /// Takes the spec's texts as they stand, so its variables must have been expanded. Throws Error if the arguments do not
 /// suit the rule; if they name one of the `masked` fields, it repeats none of their values.
 Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::string>& masked = {});

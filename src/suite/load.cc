@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "suite/history_keys.h"
 #include "suite/suite.h"
 #include "suite/table_checks.h"
 #include "suite/table_entries.h"
@@ -120,6 +121,8 @@ LoadedSuite load_suite(const ParsedSuite& suite, const std::vector<Data>& data, 
   TableEntries entries = choose_tables(root, data, options);
   loaded.has_masks = std::ranges::any_of(entries.all, has_masks);
   loaded.tables = Loader(suite, std::move(entries), options, variables).load();
+  const int64_t keep_seconds = usual_seconds_to_keep(root, variables);
+  for (TableSpec& table : loaded.tables) table.keep_seconds = table.keep_seconds.value_or(keep_seconds);
   return loaded;
 }
 

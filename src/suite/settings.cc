@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "store/file_format.h"
 #include "suite/choices.h"
+#include "suite/history_keys.h"
 #include "suite/suite.h"
 
 namespace sluice {
@@ -136,6 +137,9 @@ std::vector<Setting> make_settings() {
       Setting(Place, "table", Text,
               "The database table to check, as `schema.name`. The default is the table's own name.",
               [](const Node& node, Base, TableSpec& table) { table.options.table = node.as_text(); }),
+      Setting(Place, "keep_records", Text,
+              "How long the history keeps the rows that reports show, as `30d`, or `none`.",
+              [](const Node& node, Base, TableSpec& table) { table.keep_seconds = seconds_to_keep(node); }),
       Setting(Place, "masked", Fields, "Fields whose values appear in no report.",
               [](const Node& node, Base, TableSpec& table) { table.masked = node.as_texts(); }),
       Setting(Reading, "query", Text, "A SELECT whose rows are checked, in place of a database table.",

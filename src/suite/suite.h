@@ -21,11 +21,15 @@ struct TableSpec {
   bool named = true;
   /// False for a table that is read only because another's check refers to it.
   bool selected = true;
+  /// Whether it was given other data than the suite's `source`, as a sample or a fix.
+  bool is_stand_in = false;
   TableLocation where;
   /// Set instead of locations for rows in memory.
   std::shared_ptr<Source> source;
   ReadOptions options;
   std::vector<std::string> masked;
+  /// How long the history keeps its rows. Unset if the table does not say.
+  std::optional<int64_t> keep_seconds;
   std::string publish;
   std::string quarantine;
   /// A count if that is set, else the share.

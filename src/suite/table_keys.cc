@@ -1,5 +1,7 @@
 #include "suite/table_keys.h"
 
+#include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,7 @@ class KeyReader {
       keys.fail(format("the table {} must be a map of keys such as `source` and `checks`", quote(entry_.name)));
     refuse_to_publish_stand_in();
     TableSpec table{.name = entry_.name, .named = !entry_.name.empty(), .selected = entry_.selected};
+    table.is_stand_in = reads_other_data();
     apply_keys(folder, table);
     if (entry_.data) {
       table.where = {entry_.data->locations, ""};
@@ -42,6 +45,13 @@ class KeyReader {
   /// Data given in place of a table's `source` is a sample or a fix, and must never replace what the suite publishes.
   [[nodiscard]] bool has_stand_in() const {
     return entry_.selected && has_key("source") && (entry_.data || has_option("source"));
+  }
+
+  /// Also for a table that is only looked in, and for another part of the same source.
+  [[nodiscard]] bool reads_other_data() const {
+    const auto is_replaced = [this](const char* key) { return has_option(key); };
+    return has_key("source") &&
+           (entry_.data || std::ranges::any_of(std::array{"source", "query", "table", "sheet"}, is_replaced));
   }
 
   void refuse_to_publish_stand_in() const {

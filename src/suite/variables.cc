@@ -105,6 +105,16 @@ bool may_hold_variables(const Node& node) {
   return node.text.find(kOpening) != std::string::npos || std::ranges::any_of(node.children, may_hold_variables);
 }
 
+std::set<std::string> variables_in(const Node& node) {
+  std::set<std::string> names;
+  if (!may_hold_variables(node)) return names;
+  for (const Piece& piece : pieces_of(node.text)) {
+    if (!piece.variable.empty()) names.insert(piece.variable);
+  }
+  for (const Node& child : node.children) names.merge(variables_in(child));
+  return names;
+}
+
 std::string without_variables(std::string text) {
   constexpr std::string_view kEscaped = "$${";
   for (size_t at = text.find(kOpening); at != std::string::npos; at = text.find(kOpening, at + kEscaped.size()))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "context/variables.h"
@@ -22,6 +23,9 @@ void expand_variables(Node& node, const Variables& vars, SqlReader of_query = Sq
 
 /// False if expand_variables() would leave the node as it is.
 bool may_hold_variables(const Node& node);
+
+/// The name of each `${NAME}` in the scalars below `node`.
+std::set<std::string> variables_in(const Node& node);
 
 /// Text for a suite, in which nothing will be taken for a variable.
 std::string without_variables(std::string text);

@@ -1,7 +1,10 @@
 #include "base/os/process.h"
 
+#include <pwd.h>
 #include <sched.h>
 #include <unistd.h>
+
+#include <array>
 
 #include <algorithm>
 #include <fstream>
@@ -68,6 +71,20 @@ Resident resident_memory() {
   uint64_t shared = 0;
   std::ifstream("/proc/self/statm") >> mapped >> resident >> shared;
   return {resident * page_size(), shared * page_size()};
+}
+
+std::string account_name() {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 16384> texts{};
+  getpwuid_r(geteuid(), &entry, texts.data(), texts.size(), &found);
+  return found != nullptr ? found->pw_name : std::to_string(geteuid());
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 bool is_main_thread() { return gettid() == getpid(); }

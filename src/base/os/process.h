@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace sluice::os {
 
@@ -18,5 +19,9 @@ struct Resident {
 Resident resident_memory();
 
 bool is_main_thread();
+
+/// The name of the account that the process runs as, or else its number.
+std::string account_name();
+std::string host_name();
 
 }  // namespace sluice::os

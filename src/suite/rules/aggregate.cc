@@ -26,11 +26,13 @@ Judgement judge_value(const std::string& subject, const Range& range, const Fact
   const Value figure = facts.figure();
   if (!figure.present()) {
     return Judgement::failed(
-        {}, format("{} cannot be computed from {}", subject, counted(facts.metrics[0]->asserted, "value")));
+        {}, Side::Below,
+        format("{} cannot be computed from {}", subject, counted(facts.metrics[0]->asserted, "value")));
   }
   if (range.holds(figure, facts.options.locale)) return Judgement::passed({figure});
   const std::string wanted = facts.masked ? "within its <masked> bounds" : range.describe();
-  return Judgement::failed({figure}, format("{} is {}, not {}", subject, facts.show(figure), wanted));
+  return Judgement::failed({figure}, range.side_of(figure, facts.options.locale),
+                           format("{} is {}, not {}", subject, facts.show(figure), wanted));
 }
 
 Judgement judge_share(const std::string& subject, const ShareRange& range, const Facts& facts) {
@@ -39,10 +41,12 @@ Judgement judge_share(const std::string& subject, const ShareRange& range, const
   for (size_t i = 0; i < facts.metrics.size(); ++i) {
     const Ratio ratio = facts.metrics[i]->figure().ratio();
     observed = {facts.figure(i), Observed::Origin::Share};
-    if (ratio.whole == 0) return Judgement::failed(observed, format("{} cannot be computed from 0 records", subject));
+    if (ratio.whole == 0)
+      return Judgement::failed(observed, Side::Below, format("{} cannot be computed from 0 records", subject));
     if (range.holds(ratio)) continue;
-    return Judgement::failed(observed, format("{} is {} ({} of {}), not {}", subject, range.show(ratio), ratio.part,
-                                              counted(ratio.whole, "record"), range.describe()));
+    return Judgement::failed(observed, range.side_of(ratio),
+                             format("{} is {} ({} of {}), not {}", subject, range.show(ratio), ratio.part,
+                                    counted(ratio.whole, "record"), range.describe()));
   }
   return Judgement::passed(observed);
 }

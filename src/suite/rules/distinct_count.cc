@@ -21,7 +21,7 @@ Claim build(const Arguments& arguments) {
     uint64_t count = facts.metrics.front()->distinct();
     if (range.holds(Value::integer(count))) count = facts.metrics.back()->distinct();
     if (range.holds(Value::integer(count))) return Judgement::passed(Observed::count(count));
-    return Judgement::failed(Observed::count(count),
+    return Judgement::failed(Observed::count(count), range.side_of(Value::integer(count)),
                              format("{} has {}, not {}", key, counted(count, "distinct value"), range.describe()));
   };
   return claim;

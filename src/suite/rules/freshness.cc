@@ -18,12 +18,19 @@ bool newest_is_too_far_ahead(const Facts& facts) {
 
 Judgement judge_age(const std::string& field, const Value& max_age, const std::string& typed, const Value& newest,
                     const Facts& facts) {
-  if (!newest.present()) return Judgement::failed({newest}, format("{} has no time to judge freshness by", field));
+  if (!newest.present())
+    return Judgement::failed({newest}, Side::Below, format("{} has no time to judge freshness by", field));
   const Int128 age = facts.now.exact - newest.exact;
-  if (age <= max_age.exact) return Judgement::passed({newest});
-  const Value whole_seconds = Value::duration(age - age % kNanosPerSecond);
-  return Judgement::failed({newest},
-                           format("the newest {} is {} old, more than {}", field, facts.show(whole_seconds), typed));
+  Judgement judgement = Judgement::passed({newest});
+  if (age > max_age.exact) {
+    const Value whole_seconds = Value::duration(age - age % kNanosPerSecond);
+    judgement =
+        Judgement::failed({newest}, Side::Below,
+                          format("the newest {} is {} old, more than {}", field, facts.show(whole_seconds), typed));
+  }
+  // Data that stands still only grows older, so a waiver is held to its newest time and not to its age.
+  judgement.extent = {.kind = extents::kNewest, .figure = to_text(newest), .lower_is_worse = true};
+  return judgement;
 }
 
 Judgement judge(const std::string& field, const Value& max_age, const std::string& typed, const Facts& facts) {

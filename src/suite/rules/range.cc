@@ -75,6 +75,12 @@ bool Range::holds(const Value& value, const Locale& locale) const {
   });
 }
 
+Side Range::side_of(const Value& value, const Locale& locale) const {
+  Range floor = *this;
+  std::erase_if(floor.bounds, [](const Bound& bound) { return !bound.is_lower(); });
+  return floor.holds(value, locale) ? Side::Above : Side::Below;
+}
+
 std::string Range::describe() const {
   if (bounds.size() == 2 && bounds[0].op == Op::GreaterEqual && bounds[1].op == Op::LessEqual) {
     return bounds[0].text == bounds[1].text ? bounds[0].text

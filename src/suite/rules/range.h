@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "expr/expr.h"
+#include "suite/rules/extent.h"
 #include "value/convert.h"
 #include "yaml/node.h"
 
@@ -36,6 +37,8 @@ struct Range {
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] ExprPtr holds(const ExprPtr& value) const;
   [[nodiscard]] bool holds(const Value& value, const Locale& locale = {}) const;
+  /// Of a value that it does not hold.
+  [[nodiscard]] Side side_of(const Value& value, const Locale& locale = {}) const;
   /// `between 1 and 5`, `at least 1`, `above 0 and at most 9`.
   [[nodiscard]] std::string describe() const;
 };

@@ -39,12 +39,17 @@ Judgement judge(const Comparison& comparison, const Facts& facts) {
   const Value theirs = figure_of(*facts.metrics[1]);
   const Observed observed{ours, comparison.origin};
   const Value gap = ours.present() && theirs.present() ? distance_between(ours, theirs) : Value{};
-  if (gap.present() && comparison.tolerates(gap, theirs)) return Judgement::passed(observed);
   const auto show = [&](const Value& figure) {
     return observed.reveals_values() ? facts.show(figure) : to_text(figure);
   };
-  return Judgement::failed(
-      observed, format("{} is {}, but {} in {}", comparison.ours, show(ours), show(theirs), comparison.theirs));
+  Judgement judgement = Judgement::passed(observed);
+  if (!gap.present() || !comparison.tolerates(gap, theirs)) {
+    judgement = Judgement::failed(
+        observed, Side::Above,
+        format("{} is {}, but {} in {}", comparison.ours, show(ours), show(theirs), comparison.theirs));
+  }
+  judgement.extent = gap.present() ? Extent{extents::kGap, to_text(gap)} : Extent{extents::kNoFigure};
+  return judgement;
 }
 
 Measure count_of(const std::string& field) {

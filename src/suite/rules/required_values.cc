@@ -19,10 +19,13 @@ Claim build(const Arguments& arguments) {
       if (rows_with_it == 0) absent.push_back(values[i]);
     }
     const Observed occurring = Observed::count(values.size() - absent.size());
-    if (absent.empty()) return Judgement::passed(occurring);
-    return Judgement::failed(
-        occurring, format("{} lacks {} of {}{}", field, absent.size(), counted(values.size(), "required value"),
-                          facts.masked ? "" : ": " + list_of(absent, 25)));
+    const std::string lack =
+        format("{} lacks {} of {}{}", field, absent.size(), counted(values.size(), "required value"),
+               facts.masked ? "" : ": " + list_of(absent, 25));
+    Judgement judgement =
+        absent.empty() ? Judgement::passed(occurring) : Judgement::failed(occurring, Side::Below, lack);
+    if (!facts.masked) judgement.extent = extent_of_faults(absent);
+    return judgement;
   };
   return claim;
 }

@@ -20,9 +20,11 @@ Judgement judge_change(const Observed& rows, const Share& max_change, const std:
   }
   const Value median = median_of(baseline);
   if (max_change.compare(distance_between(rows.value, median), median) <= 0) return Judgement::passed(rows);
+  const Side side = compare_numbers(rows.value, median) < 0 ? Side::Below : Side::Above;
   return Judgement::failed(
-      rows, format("the row count is {}, more than {} from {}, the median of the last {}", to_text(rows.value),
-                   max_change.text, to_text(median), counted(baseline.size(), "passing scan")));
+      rows, side,
+      format("the row count is {}, more than {} from {}, the median of the last {}", to_text(rows.value),
+             max_change.text, to_text(median), counted(baseline.size(), "passing scan")));
 }
 
 Claim build(const Arguments& arguments) {
@@ -31,8 +33,10 @@ Claim build(const Arguments& arguments) {
   Claim claim{.measures = {aggregate_of(count_statistic())}, .needs_history = max_change.has_value()};
   claim.judge = [range = arguments.range(max_change.has_value()), max_change](const Facts& facts) {
     const Observed rows{facts.figure(), Observed::Origin::Count};
-    if (!range.holds(rows.value))
-      return Judgement::failed(rows, format("the row count is {}, not {}", to_text(rows.value), range.describe()));
+    if (!range.holds(rows.value)) {
+      return Judgement::failed(rows, range.side_of(rows.value),
+                               format("the row count is {}, not {}", to_text(rows.value), range.describe()));
+    }
     return max_change ? judge_change(rows, *max_change, facts.baseline) : Judgement::passed(rows);
   };
   if (const Node* min = arguments.find("min")) claim.fewest_rows = min->as_count();

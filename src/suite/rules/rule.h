@@ -14,6 +14,7 @@
 #include "measure/measure.h"
 #include "measure/metric.h"
 #include "suite/rules/arguments.h"
+#include "suite/rules/extent.h"
 #include "suite/rules/parameter.h"
 #include "value/convert.h"
 
@@ -58,12 +59,21 @@ struct Observed {
     if (origin != Origin::Count) return std::nullopt;
     return static_cast<uint64_t>(value.exact);
   }
+  [[nodiscard]] Extent extent(Side side) const {
+    if (!value.present()) return {.kind = extents::kNoFigure};
+    return {.kind = origin == Origin::Share ? extents::kShare : extents::kFigure,
+            .figure = to_text(value),
+            .lower_is_worse = side == Side::Below};
+  }
 };
 
 struct Judgement {
-  static Judgement passed(const Observed& observed) { return {.holds = true, .observed = observed}; }
-  static Judgement failed(const Observed& observed, std::string why) {
-    return {.holds = false, .failure = std::move(why), .observed = observed};
+  static Judgement passed(const Observed& observed) {
+    return {.holds = true, .observed = observed, .extent = observed.extent(Side::Above)};
+  }
+  /// `side` is where the figure lies from what would pass.
+  static Judgement failed(const Observed& observed, Side side, std::string why) {
+    return {.holds = false, .failure = std::move(why), .observed = observed, .extent = observed.extent(side)};
   }
 
   /// Whether the assertion holds.
@@ -71,6 +81,10 @@ struct Judgement {
   /// Why it does not.
   std::string failure;
   Observed observed;
+  /// What a waiver is held to. It is the observed figure, unless the rule has a better measure of its failure.
+  std::optional<Extent> extent;
+  /// What to say in place of `failure` where no cell may be quoted, if that may quote some.
+  std::string failure_without_cells;
   /// Why part of it could not be judged yet. The check is then `warned`.
   std::string caveat;
   /// What else the user should know.

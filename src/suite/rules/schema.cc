@@ -181,8 +181,15 @@ Judgement judge(const Schema& schema, const Facts& facts) {
     if (!problem.empty()) problems.push_back(std::move(problem));
   }
   const Observed top_level = Observed::count(std::ranges::count(columns, false, &Column::child));
-  Judgement judgement = problems.empty() ? Judgement::passed(top_level)
-                                         : Judgement::failed(top_level, "the schema differs: " + list_of(problems, 25));
+  Judgement judgement = problems.empty()
+                            ? Judgement::passed(top_level)
+                            : Judgement::failed(top_level, Side::Below, "the schema differs: " + list_of(problems, 25));
+  judgement.extent = extent_of_faults(problems);
+  const bool header_may_be_a_row = absent.size() == schema.fields.size();
+  if (header_may_be_a_row) {
+    judgement.failure_without_cells = "the schema differs: none of the expected columns is there";
+    judgement.extent.reset();
+  }
   judgement.absent_fields = std::move(absent);
   return judgement;
 }

@@ -55,6 +55,13 @@ bool ShareRange::holds(Ratio ratio) const {
       range_.bounds, [&](const Range::Bound& bound) { return satisfies(bound.op, compare_with(ratio, bound.value)); });
 }
 
+Side ShareRange::side_of(Ratio ratio) const {
+  const auto is_not_reached = [&](const Range::Bound& bound) {
+    return bound.is_lower() && !satisfies(bound.op, compare_with(ratio, bound.value));
+  };
+  return std::ranges::any_of(range_.bounds, is_not_reached) ? Side::Below : Side::Above;
+}
+
 std::string ShareRange::show(Ratio ratio) const {
   SLUICE_ASSERT(ratio.whole > 0 && ratio.part <= ratio.whole);
   std::vector<Value> landmarks = {Value::integer(0), Value::integer(1)};

@@ -18,6 +18,8 @@ class ShareRange {
 
   // The ratio's whole must not be 0.
   [[nodiscard]] bool holds(Ratio ratio) const;
+  /// Of a ratio that it does not hold.
+  [[nodiscard]] Side side_of(Ratio ratio) const;
   /// A percentage, with as many decimals as it takes to lie on the right side of 0%, 100% and each bound.
   [[nodiscard]] std::string show(Ratio ratio) const;
 

@@ -1,0 +1,122 @@
+#include "sluice/history.h"
+
+#include <algorithm>
+#include <set>
+
+#include "api/history_view.h"
+#include "base/fail.h"
+#include "base/text.h"
+#include "history/anomalies.h"
+#include "history/scans.h"
+#include "history/timeline.h"
+#include "history/waivers.h"
+
+namespace sluice {
+namespace {
+
+template <typename Work>
+auto reading(const HistoryOptions& options, Work work) {
+  const HistoryView view(options);
+  const history::Transaction transaction(view.database(), history::Access::Read);
+  return work(view);
+}
+
+template <typename Work>
+auto writing(const HistoryOptions& options, Work work) {
+  const HistoryView view(options);
+  history::Transaction transaction(view.database(), history::Access::Write);
+  auto answer = work(view);
+  transaction.commit();
+  return answer;
+}
+
+/// Calls `change` once for each, and returns them as they then are.
+template <typename Change>
+std::vector<TrackedAnomaly> change_each(const HistoryOptions& options, std::vector<int64_t> ids, Change change) {
+  if (ids.empty()) fail("name an anomaly by its number; `sluice anomalies` lists them");
+  std::set<int64_t> seen;
+  std::erase_if(ids, [&](int64_t id) { return !seen.insert(id).second; });
+  return writing(options, [&](const HistoryView& view) {
+    for (const int64_t id : ids) change(view, id);
+    std::vector<TrackedAnomaly> changed =
+        history::anomalies_numbered(view.database(), ids, view.scope(), view.reader());
+    for (TrackedAnomaly& anomaly : changed) anomaly.source_records.clear();
+    return changed;
+  });
+}
+
+}  // namespace
+
+Result History::show(std::optional<int64_t> scan) const {
+  return reading(options_, [&](const HistoryView& view) {
+    const history::Scope& scope = view.scope();
+    if (!scan) scan = history::last_scan(view.database(), scope);
+    if (!scan) {
+      fail("{} has no scan{}{}{}", view.database().name(),
+           scope.table.empty() ? "" : " of a table named " + quote(scope.table), scope.suite ? " of this suite" : "",
+           scope.env.empty() ? " that was run with no --env" : " in the env " + quote(scope.env));
+    }
+    return history::result_of_scan(view.database(), *scan, scope, view.reader());
+  });
+}
+
+PastScans History::scans(int64_t most) const {
+  return reading(options_,
+                 [&](const HistoryView& view) { return history::past_scans(view.database(), view.scope(), most); });
+}
+
+std::vector<std::string> History::accept(int64_t scan) {
+  return writing(options_,
+                 [&](const HistoryView& view) { return history::accept(view.database(), scan, view.scope()); });
+}
+
+AnomalyPage History::anomalies(const AnomalyQuery& query) const {
+  return reading(options_, [&](const HistoryView& view) {
+    return history::list_anomalies(view.database(), view.scope(), query, view.reader());
+  });
+}
+
+TrackedAnomaly History::anomaly(int64_t id) const {
+  return reading(options_, [&](const HistoryView& view) {
+    TrackedAnomaly anomaly = history::anomalies_numbered(view.database(), {id}, view.scope(), view.reader()).at(0);
+    anomaly.timeline = history::timeline_of(view.database(), id);
+    return anomaly;
+  });
+}
+
+std::vector<TrackedAnomaly> History::triage(const std::vector<int64_t>& ids, const TriageRequest& request) {
+  AnomalyEvent event{
+      .kind = AnomalyEvent::Kind::Triaged, .status = request.status, .comment = escape_bad_bytes(request.comment)};
+  if (request.assignee) event.assignee = escape_bad_bytes(trim_unicode(*request.assignee));
+  if (!event.status && !event.assignee && event.comment.empty())
+    fail("there is nothing to change: give a status, an assignee or a comment");
+  return change_each(options_, ids, [&](const HistoryView& view, int64_t id) {
+    history::add_event(view.database(), id, event, view.reader().present);
+  });
+}
+
+std::vector<TrackedAnomaly> History::undo(const std::vector<int64_t>& ids) {
+  return change_each(options_, ids, [](const HistoryView& view, int64_t id) {
+    history::undo_last_change(view.database(), id, view.reader().present);
+  });
+}
+
+GrantedWaiver History::waive(const WaiverRequest& request) {
+  return writing(options_, [&](const HistoryView& view) {
+    return history::grant_waiver(view.database(), view.scope(), request, view.reader());
+  });
+}
+
+std::vector<GrantedWaiver> History::waivers(bool with_ended) const {
+  return reading(options_, [&](const HistoryView& view) {
+    return history::list_waivers(view.database(), view.scope(), with_ended, view.reader());
+  });
+}
+
+GrantedWaiver History::revoke(const std::string& check_or_number) {
+  return writing(options_, [&](const HistoryView& view) {
+    return history::revoke_waiver(view.database(), view.scope(), check_or_number, view.reader());
+  });
+}
+
+}  // namespace sluice

@@ -1,0 +1,83 @@
+#include "gate/provenance.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/digest.h"
+#include "base/passwords.h"
+#include "plan/masks.h"
+#include "store/location.h"
+#include "suite/check.h"
+#include "suite/variables.h"
+
+namespace sluice {
+namespace {
+
+bool is_named_as_a_secret(const std::string& name) {
+  constexpr std::array kWords = {"pass", "pwd", "secret", "token",     "key",    "credential",
+                                 "auth", "dsn", "hook",   "signature", "private"};
+  return std::ranges::any_of(
+      kWords, [folded = lower(name)](const char* word) { return folded.find(word) != std::string::npos; });
+}
+
+/// Those that stand for a password, or for a masked partition's value.
+void add_hidden_in_location(const Node& node, const std::vector<std::string>& masked, std::set<std::string>& names) {
+  for (const std::string& name : variables_in(node)) {
+    const std::string shown = shown_location(without_passwords(node.text), masked);
+    if (shown.find(format("${{{}}}", name)) == std::string::npos) names.insert(name);
+  }
+}
+
+/// The variables that the suite uses where it would keep a secret or a masked value.
+void add_used_as_secrets(const Node& node, const std::vector<std::string>& masked, std::set<std::string>& names) {
+  if (!may_hold_variables(node)) return;
+  const auto add_if_masked = [&](const Node& part) {
+    if (mentions_any(part, masked)) names.merge(variables_in(part));
+  };
+  if (node.key == "checks" && node.is_list()) {
+    std::ranges::for_each(node.children, add_if_masked);
+  } else if (node.key == "query" && node.is_scalar()) {
+    add_if_masked(node);
+  } else if (node.is_scalar()) {
+    add_hidden_in_location(node, masked, names);
+  } else {
+    for (const Node& child : node.children) add_used_as_secrets(child, masked, names);
+  }
+}
+
+}  // namespace
+
+RecordedVariables variables_to_record(const Node& root, const Options& options,
+                                      const std::vector<std::string>& masked) {
+  RecordedVariables recorded;
+  for (const std::string& name : variables_in(root)) {
+    const std::optional<std::string> inherited = Variables().find(name);
+    if (inherited && !options.vars.contains(name)) recorded.secrets[name] = *inherited;
+  }
+  if (options.vars.empty()) return recorded;
+
+  std::set<std::string> used_as_secrets;
+  add_used_as_secrets(root, masked, used_as_secrets);
+  for (const char* key : {"notify", "history"}) {
+    if (const Node* node = root.find(key)) used_as_secrets.merge(variables_in(*node));
+  }
+  const Masks masks(masked);
+  for (const auto& [name, value] : options.vars) {
+    const bool holds_what_is_hidden = shown_location(value, masked) != escape_bad_bytes(value);
+    const bool is_secret =
+        used_as_secrets.contains(name) || is_named_as_a_secret(name) || masks.touches(name) || holds_what_is_hidden;
+    if (is_secret) recorded.secrets[name] = value;
+    recorded.given.emplace_back(name, is_secret ? Cell{Cell::Kind::Masked, std::string(kMasked)}
+                                                : Cell{Cell::Kind::Text, escape_bad_bytes(value)});
+  }
+  return recorded;
+}
+
+std::string digest_of(const Suite& suite) {
+  std::string text = suite.yaml;
+  for (const std::string& check : suite.extra_checks) text += "\n" + check;
+  return stable_digest(text);
+}
+
+}  // namespace sluice

@@ -1,0 +1,77 @@
+#include "gate/table_scans.h"
+
+#include <algorithm>
+
+#include "base/digest.h"
+#include "gate/present.h"
+#include "judge/exposure.h"
+
+namespace sluice {
+namespace {
+
+/// All that tells a table from another if it has neither a name nor a suite file, since its file's name may change
+/// from day to day.
+std::string digest_of_columns(const Table& table) {
+  std::vector<std::string> names;
+  for (const Column& column : table.columns()) {
+    if (!column.child) names.push_back(quote(fold(column.name)));
+  }
+  std::ranges::sort(names);
+  return stable_digest(join(names, ","));
+}
+
+history::Role role_of(const TableSpec& table) {
+  if (!table.selected) return history::Role::LookedIn;
+  return table.is_stand_in ? history::Role::StandIn : history::Role::Checked;
+}
+
+bool reads_only_sources(const PlannedSuite& suite, const PlannedTable& table) {
+  for (const Check& check : table.spec.checks) {
+    for (const Measure& measure : check.claim.measures) {
+      const std::string& other = measure.other_table_name();
+      if (!other.empty() && suite.tables[table_named(suite.tables, other)].spec.is_stand_in) return false;
+    }
+  }
+  return !table.spec.is_stand_in;
+}
+
+}  // namespace
+
+history::LineageKey SuiteIdentity::lineage_of(const PlannedTable& table) const {
+  if (table.spec.named) return {env, key, table.spec.name};
+  if (!key.empty() || !table.data) return {env, key, ""};
+  return {env, key, digest_of_columns(*table.data)};
+}
+
+std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const PlannedSuite& suite,
+                                            const Verdicts& verdicts, const Findings& found,
+                                            std::vector<TableResult> tables,
+                                            const std::map<std::string, std::vector<std::string>>& masks) {
+  std::vector<history::TableScan> scans;
+  for (size_t position = 0; position < tables.size(); ++position) {
+    const PlannedTable& planned = suite.tables[position];
+    TableResult& result = tables[position];
+    const history::LineageKey key = identity.lineage_of(planned);
+    const bool was_opened = planned.data != nullptr;
+    history::TableScan scan{
+        .key = key,
+        .role = role_of(planned.spec),
+        .is_of_source = reads_only_sources(suite, planned),
+        .is_listed = is_listed(planned, result),
+        .masks = {planned.masked_fields, history::MaskedFields::of_table(key.table, masks).of_others},
+        .keep_seconds = planned.spec.keep_seconds.value_or(0),
+        .error_without_cells = was_opened ? without_quotations(result.error) : result.error,
+        .rows = found.rows[position]};
+    for (size_t i = 0; i < result.checks.size(); ++i) {
+      const Check& check = *planned.checks[i].check;
+      scan.checks.push_back({.is_listed = is_listed(check, result.checks[i].status, result),
+                             .observed_count = verdicts[position][i].figures.observed_count,
+                             .counts_all_rows = check.spec.rule == "row_count" && !check.filter});
+    }
+    scan.result = std::move(result);
+    scans.push_back(std::move(scan));
+  }
+  return scans;
+}
+
+}  // namespace sluice

@@ -1,0 +1,19 @@
+// Anomalies, as people look them up.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "history/results.h"
+#include "sluice/history.h"
+
+namespace sluice::history {
+
+AnomalyPage list_anomalies(const Database& database, const Scope& scope, const AnomalyQuery& query,
+                           const Reader& reader);
+
+/// In any env, and with no timeline. Throws Error for one that is not there, or is of another suite or table.
+std::vector<TrackedAnomaly> anomalies_numbered(const Database& database, const std::vector<int64_t>& ids,
+                                               const Scope& scope, const Reader& reader);
+
+}  // namespace sluice::history

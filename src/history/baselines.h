@@ -1,0 +1,32 @@
+// The counts that `max_change` compares with.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "history/lineages.h"
+
+namespace sluice::history {
+
+/// Whether a stored count is part of a baseline.
+enum class Standing {
+  /// Its gate was closed, its table was empty, or it was waived.
+  None = 0,
+  Passed = 1,
+  /// Baselines start here.
+  Accepted = 2,
+};
+
+/// Twins count the same rows, so a check keeps its baseline when one is added or taken away.
+std::string baseline_key(const std::string& check_id);
+
+/// The last 10 counts before the scan `before`, back to the last accepted one: the table's rows, or if `check_id` is
+/// not empty, what that check observed.
+std::vector<uint64_t> baseline(const Database& database, int64_t lineage, const std::string& check_id, int64_t before);
+
+/// Makes a scan the start of the baselines of those of its tables that had rows, whether or not its gate was open.
+/// Returns their names.
+std::vector<std::string> accept(const Database& database, int64_t scan, const Scope& scope);
+
+}  // namespace sluice::history

@@ -1,0 +1,20 @@
+// Finds the check that someone means by its name.
+#pragma once
+
+#include <string>
+
+#include "history/results.h"
+
+namespace sluice::history {
+
+struct SeenCheck {
+  Lineage lineage;
+  CheckResult check;
+};
+
+/// From its table's last scan. Of several tables' checks of that name, it is the one that failed. Throws Error if there
+/// is none, or no telling which.
+SeenCheck last_result_of_check(const Database& database, const Scope& scope, const std::string& name,
+                               const Reader& reader);
+
+}  // namespace sluice::history

@@ -1,0 +1,154 @@
+#include "history/record_scan.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "history/errors.h"
+#include "history/results.h"
+#include "history/scans.h"
+#include "history/tracking.h"
+#include "history/waivers.h"
+#include "result/scan_number.h"
+
+namespace sluice::history {
+namespace {
+
+/// Afterwards, all that is stored of the table is hidden by `masks`.
+void hide_past(const Database& database, const Lineage& lineage, const MaskedFields& masks) {
+  const MaskedFields added = masks.beyond(lineage.masks);
+  if (added.empty()) return;
+  hide_in_results(database, lineage.id, added);
+  hide_in_waivers(database, lineage.id, added);
+}
+
+/// Only what a report shows, and without what the counts of other scans tell.
+TableResult table_to_store(const TableScan& table) {
+  TableResult stored = table.result;
+  stored.checks.clear();
+  for (size_t i = 0; i < table.checks.size(); ++i) {
+    if (table.checks[i].is_listed) stored.checks.emplace_back(table.result.checks[i]).trend.clear();
+  }
+  // Each of its checks repeats the table's error.
+  for (CheckResult& check : stored.checks) {
+    if (!stored.error.empty() && check.error == stored.error) check.error = table.error_without_cells;
+  }
+  stored.error = table.error_without_cells;
+  return stored;
+}
+
+class Recorder {
+ public:
+  Recorder(const Database& database, NewScan& scan, OuterKey& outer_key, const Present& present)
+      : database_(database), scan_(scan), outer_key_(outer_key), present_(present) {
+    recorded_.id = add_scan(database, scan.id, scan.run.scan.started_at);
+    scan.run.scan.id = recorded_.id;
+    recorded_.report = without_secrets(scan.run, scan.secrets);
+  }
+
+  void hide_past_of_suite() const {
+    const auto has_masks = [](const auto& table) { return !table.second.empty(); };
+    if (std::ranges::none_of(scan_.masks_of_suite, has_masks)) return;
+    for (Lineage& lineage : lineages_of_suites(database_, {.env = scan_.run.scan.env, .suite = scan_.suite})) {
+      const MaskedFields masks = lineage.masks.with(MaskedFields::of_table(lineage.key.table, scan_.masks_of_suite));
+      if (masks == lineage.masks) continue;
+      hide_past(database_, lineage, masks);
+      lineage.masks = masks;
+      update_lineage(database_, lineage);
+    }
+  }
+
+  void add_table(TableScan& table) {
+    const Lineage before = find_or_add_lineage(database_, table.key, table.result.name);
+    hide_past(database_, before, table.masks);
+    if (table.keep_seconds < before.keep_seconds) keep_no_longer_than(database_, before.id, table.keep_seconds);
+    Lineage lineage = before;
+    lineage.masks = table.masks;
+    lineage.keep_seconds = table.keep_seconds;
+    if (table.role != Role::StandIn) lineage.name = table.result.name;
+
+    if (table.role != Role::LookedIn) add_past(database_, lineage.id, recorded_.id, table.result.checks);
+    add_changes(track_errors(database_, lineage.id, table, scan_.run.success));
+    if (table.result.error.empty()) {
+      add_changes(track_anomalies(database_, before, recorded_.id, table, outer_key_, present_));
+      lineage.row_masks = table.masks.own;
+    }
+    if (lineage != before) update_lineage(database_, lineage);
+    if (table.is_listed) store(lineage, table);
+    recorded_.tables.push_back(std::move(table.result));
+  }
+
+  /// After its tables.
+  void add_run() {
+    const Result& run = scan_.run;
+    const TableScan whole{.key = {.env = run.scan.env, .suite = scan_.suite, .kind = LineageKey::Kind::Run},
+                          .role = Role::Run,
+                          .result = {.error = run.error}};
+    const std::optional<Lineage> lineage =
+        run.error.empty() ? find_lineage(database_, whole.key) : find_or_add_lineage(database_, whole.key, "");
+    if (!lineage) return;
+    add_changes(track_errors(database_, lineage->id, whole, run.success));
+    if (stored_ == 0) {
+      store(*lineage, whole);
+    } else {
+      // A scan that is run again under its number no longer has the failure of its first try.
+      database_("DELETE FROM scanned_tables WHERE lineage = ?1 AND scan = ?2", lineage->id, recorded_.id);
+    }
+  }
+
+  RecordedScan finish() {
+    delete_expired_rows(database_, present_);
+    name_scan_in_anomalies(recorded_.report);
+    return std::move(recorded_);
+  }
+
+ private:
+  void add_changes(std::vector<Change> changes) { std::ranges::move(changes, std::back_inserter(recorded_.changes)); }
+
+  /// What is of no one table goes with the first.
+  void store(const Lineage& lineage, const TableScan& table) {
+    Result part = scan_.run;
+    const bool is_first = stored_ == 0;
+    if (!is_first) part.warnings.clear();
+    std::erase_if(part.written, [&](const Written& written) {
+      return written.table.empty() ? !is_first : written.table != table.result.name;
+    });
+    if (table.role != Role::Run) part.tables.push_back(table_to_store(table));
+    part = without_secrets(std::move(part), scan_.secrets);
+
+    store_counts(database_, lineage.id, recorded_.id, stored_, table, scan_.run.success);
+    const std::optional<std::string> warning = store_result(database_, lineage, recorded_.id, part, present_);
+    if (warning && recorded_.warnings.empty()) recorded_.warnings.push_back(*warning);
+    std::ranges::move(part.tables, std::back_inserter(recorded_.report.tables));
+    ++stored_;
+  }
+
+  const Database& database_;
+  NewScan& scan_;
+  OuterKey& outer_key_;
+  const Present& present_;
+  RecordedScan recorded_;
+  size_t stored_ = 0;
+};
+
+}  // namespace
+
+RecordedScan record_scan(const Database& database, NewScan scan, OuterKey& outer_key, const Present& present) {
+  Recorder recorder(database, scan, outer_key, present);
+  recorder.hide_past_of_suite();
+  for (TableScan& table : scan.tables) recorder.add_table(table);
+  recorder.add_run();
+  return recorder.finish();
+}
+
+RecordedScan rehearse_scan(const Database& database, NewScan scan, OuterKey& outer_key, const Present& present) {
+  RecordedScan rehearsed{.id = add_scan(database, scan.id, scan.run.scan.started_at)};
+  for (TableScan& table : scan.tables) {
+    const Lineage lineage = find_or_add_lineage(database, table.key, table.result.name);
+    if (table.role != Role::LookedIn) add_past(database, lineage.id, rehearsed.id, table.result.checks);
+    if (table.result.error.empty()) track_anomalies(database, lineage, rehearsed.id, table, outer_key, present);
+    rehearsed.tables.push_back(std::move(table.result));
+  }
+  return rehearsed;
+}
+
+}  // namespace sluice::history

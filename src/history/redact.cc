@@ -1,0 +1,248 @@
+#include "history/redact.h"
+
+#include <algorithm>
+#include <cctype>
+#include <functional>
+#include <set>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "plan/masks.h"
+
+namespace sluice::history {
+namespace {
+
+using Rewrite = std::function<void(std::string&)>;
+
+/// A shorter value is as likely to be a count or a word of Sluice's own.
+constexpr size_t kShortestSecret = 4;
+
+/// Each message and note about one check, in the table's anomalies too.
+void rewrite_texts_of(CheckResult& check, TableResult& table, const Rewrite& rewrite) {
+  for (std::string* text : {&check.message, &check.error, &check.filter}) rewrite(*text);
+  std::ranges::for_each(check.notes, rewrite);
+  std::erase(check.notes, "");
+  if (check.success) return;
+  for (Anomaly& anomaly : table.anomalies) {
+    for (FailedCheck& failed : anomaly.failed_checks) {
+      if (failed.check != check.name) continue;
+      rewrite(failed.message);
+      rewrite(failed.standard_message);
+    }
+  }
+}
+
+void rewrite_quotations(Exposure& exposure, const Rewrite& rewrite) {
+  for (std::vector<Exposure::Quotation>* quotations : {&exposure.of_cells, &exposure.of_values}) {
+    for (Exposure::Quotation& quotation : *quotations) {
+      rewrite(quotation.text);
+      rewrite(quotation.instead);
+    }
+  }
+}
+
+/// Every text that may hold a path or part of the suite. Names and cells are not among them.
+void rewrite_texts(Result& result, const Rewrite& rewrite) {
+  rewrite(result.error);
+  std::ranges::for_each(result.warnings, rewrite);
+  for (Written& written : result.written) {
+    for (std::string* text : {&written.path, &written.replaced, &written.moved_to}) rewrite(*text);
+  }
+  for (TableResult& table : result.tables) {
+    rewrite(table.source);
+    rewrite(table.error);
+    std::ranges::for_each(table.notes, rewrite);
+    for (CheckResult& check : table.checks) {
+      rewrite_texts_of(check, table, rewrite);
+      rewrite(check.description);
+      if (check.explanation) rewrite(check.explanation->place);
+      if (check.exposure) rewrite_quotations(*check.exposure, rewrite);
+    }
+    for (Anomaly& anomaly : table.anomalies) {
+      for (SourceRecord& record : anomaly.source_records) rewrite(record.file);
+    }
+  }
+}
+
+/// The quotations are then gone too.
+void unquote(CheckResult& check, TableResult& table, std::vector<Exposure::Quotation>& quotations) {
+  for (const Exposure::Quotation& quotation : std::exchange(quotations, {})) {
+    if (quotation.text.empty()) continue;
+    rewrite_texts_of(check, table, [&](std::string& text) { replace_all(text, quotation.text, quotation.instead); });
+  }
+}
+
+void use_standard_message(FailedCheck& failed) {
+  if (failed.standard_message.empty()) return;
+  failed.message = std::exchange(failed.standard_message, "");
+  failed.adds_to_check = false;
+}
+
+bool touches_any(const Masks& masks, const std::vector<std::string>& columns) {
+  return std::ranges::any_of(columns, [&](const std::string& column) { return masks.touches(column); });
+}
+
+void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) {
+  const bool lists_values = check.extent && !check.extent->faults.empty();
+  if (exposure.figure_is_of_values && check.observed) check.observed = {Cell::Kind::Masked, std::string(kMasked)};
+  if (check.extent && (exposure.figure_is_of_values || lists_values))
+    check.extent = {.kind = check.extent->kind, .lower_is_worse = check.extent->lower_is_worse};
+  if (!check.error.empty()) check.error = format("{} could not run, and a mask hides why", check.name);
+  unquote(check, table, exposure.of_cells);
+  unquote(check, table, exposure.of_values);
+  if (!check.filter.empty()) check.filter = kMasked;
+  check.notes.clear();
+  check.explanation.reset();
+}
+
+/// A repeated column is shown as `name (2)`.
+std::string column_shown_as(const std::string& name, const Masks& masks) {
+  const std::string first = name.substr(0, name.rfind(" ("));
+  return name.ends_with(')') && masks.touches(first) ? first : name;
+}
+
+void hide_cells(SourceRecord& record, const Masks& masks) {
+  record.text.reset();
+  for (auto& [name, cell] : record.values) {
+    const std::string column = column_shown_as(name, masks);
+    if (!masks.touches(column) || cell.kind == Cell::Kind::Masked) continue;
+    const Kind kind = cell.kind == Cell::Kind::Json ? Kind::Nested : Kind::Text;
+    const std::string text = cell.text;
+    cell = masks.show(column, cell.kind == Cell::Kind::Missing ? Value() : Value::of(kind, text));
+  }
+}
+
+/// The table's own masks, and each key that a check found among another table's masked ones.
+std::vector<std::string> fields_to_hide(const TableResult& table, const MaskedFields& masks) {
+  std::vector<std::string> fields = masks.own;
+  for (const CheckResult& check : table.checks) {
+    const bool counts_rows = check.asserted_rows.has_value();
+    if (counts_rows && check.exposure && masks.touch_any(check.exposure->counterparts))
+      fields.insert(fields.end(), check.fields.begin(), check.fields.end());
+  }
+  return fields;
+}
+
+void hide_in_table(TableResult& table, const MaskedFields& fields) {
+  const Masks masks(fields_to_hide(table, fields));
+  std::set<std::string> with_masked_messages;
+  for (CheckResult& check : table.checks) {
+    if (!check.exposure) continue;
+    Exposure& exposure = *check.exposure;
+    if (masks.touches(exposure.message_field)) with_masked_messages.insert(check.name);
+    if (touches_any(masks, exposure.columns) || fields.touch_any(exposure.counterparts))
+      hide_values_of(check, exposure, table);
+    if (check.explanation && touches_any(masks, check.explanation->fields)) check.explanation.reset();
+  }
+  for (Anomaly& anomaly : table.anomalies) {
+    for (SourceRecord& record : anomaly.source_records) hide_cells(record, masks);
+    for (FailedCheck& failed : anomaly.failed_checks) {
+      if (with_masked_messages.contains(failed.check)) use_standard_message(failed);
+    }
+  }
+}
+
+/// Whether the text ends with a masked field's name, as a folder's name or a word starts.
+bool ends_with_masked_key(std::string_view text, const Masks& masks) {
+  const std::string_view folder = text.substr(text.rfind('/') + 1);
+  for (size_t start = 0; start < folder.size(); ++start) {
+    const bool starts_word = start == 0 || std::string_view(" \"'(").find(folder[start - 1]) != std::string_view::npos;
+    if (starts_word && masks.covers(decode_percent_escapes(folder.substr(start)))) return true;
+  }
+  return false;
+}
+
+/// A partition's value runs to the next slash, whatever else it holds.
+void hide_partitions(std::string& text, const Masks& masks) {
+  for (size_t mark = text.find('='); mark != std::string::npos; mark = text.find('=', mark + 1)) {
+    if (!ends_with_masked_key(std::string_view(text).substr(0, mark), masks)) continue;
+    const size_t end = std::min(text.find('/', mark), text.size());
+    text.replace(mark + 1, end - mark - 1, kMasked);
+  }
+}
+
+bool is_in_word(const std::string& text, size_t at) {
+  return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+}
+
+/// Where `value` stands whole, and not as part of a longer word or number.
+void replace_words(std::string& text, const std::string& value, const std::string& with) {
+  for (size_t at = text.find(value); at != std::string::npos; at = text.find(value, at + 1)) {
+    const bool is_part = (at > 0 && is_in_word(text, at - 1)) || is_in_word(text, at + value.size());
+    const bool is_long = value.size() >= 2 * kShortestSecret;
+    if (is_part && !is_long) continue;
+    text.replace(at, value.size(), with);
+    at += with.size() - 1;
+  }
+}
+
+std::vector<std::string> names_beyond(std::vector<std::string> names, const std::vector<std::string>& known) {
+  const Masks masks(known);
+  std::erase_if(names, [&](const std::string& name) { return masks.covers(name); });
+  return names;
+}
+
+}  // namespace
+
+MaskedFields MaskedFields::of_table(const std::string& table,
+                                    const std::map<std::string, std::vector<std::string>>& masks) {
+  MaskedFields fields;
+  for (const auto& [name, masked] : masks) {
+    std::vector<std::string>& list = name == table || !masks.contains(table) ? fields.own : fields.of_others;
+    list.insert(list.end(), masked.begin(), masked.end());
+  }
+  return fields;
+}
+
+MaskedFields MaskedFields::with(const MaskedFields& more) const {
+  MaskedFields all = *this;
+  const MaskedFields further = more.beyond(all);
+  all.own.insert(all.own.end(), further.own.begin(), further.own.end());
+  all.of_others.insert(all.of_others.end(), further.of_others.begin(), further.of_others.end());
+  return all;
+}
+
+MaskedFields MaskedFields::beyond(const MaskedFields& applied) const {
+  return {names_beyond(own, applied.own), names_beyond(of_others, applied.of_others)};
+}
+
+bool MaskedFields::touch_any(const std::vector<std::string>& columns) const {
+  return !columns.empty() && (touches_any(Masks(own), columns) || touches_any(Masks(of_others), columns));
+}
+
+Result without_cells(Result result) {
+  for (TableResult& table : result.tables) {
+    for (Anomaly& anomaly : table.anomalies) {
+      anomaly.source_records.clear();
+      std::ranges::for_each(anomaly.failed_checks, use_standard_message);
+    }
+    for (CheckResult& check : table.checks) {
+      check.explanation.reset();
+      if (check.exposure) unquote(check, table, check.exposure->of_cells);
+    }
+  }
+  return result;
+}
+
+Result with_masks(Result result, const MaskedFields& masks) {
+  if (masks.empty()) return result;
+  for (TableResult& table : result.tables) hide_in_table(table, masks);
+  const Masks own(masks.own);
+  rewrite_texts(result, [&](std::string& text) { hide_partitions(text, own); });
+  // Nothing stored tells which of them stood for a value of the field.
+  for (auto& [name, value] : result.scan.variables) value = {Cell::Kind::Masked, std::string(kMasked)};
+  return result;
+}
+
+Result without_secrets(Result result, const std::map<std::string, std::string>& secrets) {
+  std::vector<std::pair<std::string, std::string>> longest_first(secrets.begin(), secrets.end());
+  std::erase_if(longest_first, [](const auto& secret) { return secret.second.size() < kShortestSecret; });
+  if (longest_first.empty()) return result;
+  std::ranges::stable_sort(longest_first, std::greater(), [](const auto& secret) { return secret.second.size(); });
+  rewrite_texts(result, [&](std::string& text) {
+    for (const auto& [name, value] : longest_first) replace_words(text, value, format("${{{}}}", name));
+  });
+  return result;
+}
+
+}  // namespace sluice::history

@@ -1,0 +1,141 @@
+#include "history/results.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "history/scans.h"
+#include "result/json.h"
+#include "result/scan_number.h"
+
+namespace sluice::history {
+namespace {
+
+constexpr std::string_view kNotKept = "version 1 of the history did not keep the details";
+
+/// From the counts, which are all that version 1 has.
+Result result_from_counts(const Database& database, const ScannedTable& scanned) {
+  Result result{.success = scanned.gate_open, .scan = {.id = scanned.scan, .suite = scanned.lineage.key.suite}};
+  for (const Row& row : database("SELECT started_at FROM scans WHERE id = ?1", scanned.scan))
+    result.scan.started_at = row.text(0);
+  TableResult table{
+      .name = scanned.name, .rows = scanned.rows, .checks = counted_checks(database, scanned.lineage.id, scanned.scan)};
+  if (!scanned.was_read) table.error = format("{} could not be read; {}", scanned.name, kNotKept);
+  for (CheckResult& check : table.checks) {
+    if (check.status == Status::Error) {
+      check.error = scanned.was_read ? format("{} could not run; {}", check.name, kNotKept) : table.error;
+    } else if (!check.success) {
+      check.message = check.failed_rows ? format("{} of {} asserted records failed", *check.failed_rows,
+                                                 check.asserted_rows.value_or(0))
+                                        : format("it failed; {}", kNotKept);
+    }
+  }
+  result.tables.push_back(std::move(table));
+  return result;
+}
+
+template <typename Item>
+void append(std::vector<Item>& to, std::vector<Item>& more) {
+  std::ranges::move(more, std::back_inserter(to));
+}
+
+/// Runs that were given one number are one scan.
+void merge(Result& whole, Result part) {
+  whole.success = whole.success && part.success;
+  if (whole.error.empty()) whole.error = part.error;
+  append(whole.tables, part.tables);
+  append(whole.written, part.written);
+  append(whole.warnings, part.warnings);
+}
+
+/// A few at a time, since there may be gigabytes.
+void hide_in(const Database& database, std::string_view table, int64_t lineage, const MaskedFields& masks) {
+  const std::string select =
+      format("SELECT scan, json FROM {} WHERE lineage = ?1 AND scan > ?2 ORDER BY scan LIMIT 100", table);
+  const std::string update = format("UPDATE {} SET json = ?3 WHERE lineage = ?1 AND scan = ?2", table);
+  for (std::vector<Row> rows = database(select, lineage, -1); !rows.empty();
+       rows = database(select, lineage, rows.back().number(0))) {
+    for (const Row& row : rows) {
+      const std::string before = row.text(1);
+      const std::string after = write_result(with_masks(read_result(before), masks), JsonForm::Whole);
+      if (after != before) database(update, lineage, row.number(0), after);
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> store_result(const Database& database, const Lineage& lineage, int64_t scan,
+                                        const Result& result, const Present& present) {
+  const std::string plain = write_result(without_cells(result), JsonForm::Whole);
+  database("INSERT INTO results VALUES (?1, ?2, ?3) ON CONFLICT (lineage, scan) DO UPDATE SET json = ?3", lineage.id,
+           scan, plain);
+  if (lineage.keep_seconds == 0) return std::nullopt;
+  database("DELETE FROM kept_rows WHERE lineage = ?1 AND scan = ?2", lineage.id, scan);
+  const std::string whole = write_result(result, JsonForm::Whole);
+  if (whole == plain) return std::nullopt;
+  if (const std::optional<std::string> problem = database.connection().make_private())
+    return format("no rows are kept, since {} cannot be made readable by its owner alone: {}", database.name(),
+                  *problem);
+  const Deadline end(present, lineage.keep_seconds);
+  database("INSERT INTO kept_rows VALUES (?1, ?2, ?3, ?4, ?5, ?6)", lineage.id, scan, lineage.keep_seconds, end.at,
+           end.by_clock, whole);
+  return std::nullopt;
+}
+
+std::optional<Result> stored_result(const Database& database, const Lineage& lineage, int64_t scan,
+                                    const Reader& reader) {
+  const std::optional<MaskedFields> masks = reader.masks_of(lineage);
+  std::optional<Row> row;
+  if (masks) {
+    row = database.first_row(
+        "SELECT json FROM kept_rows WHERE lineage = ?1 AND scan = ?2 AND ends_at > ?3 AND ends_by_clock > ?4",
+        lineage.id, scan, reader.present.named_time, reader.present.clock);
+  }
+  if (!row) row = database.first_row("SELECT json FROM results WHERE lineage = ?1 AND scan = ?2", lineage.id, scan);
+  if (!row) return std::nullopt;
+  return with_masks(read_result(row->text(0)), masks.value_or(MaskedFields()).beyond(lineage.masks));
+}
+
+Result result_of_scan(const Database& database, int64_t scan, const Scope& scope, const Reader& reader) {
+  require_scan(database, scan);
+  std::optional<Result> whole;
+  for (const ScannedTable& scanned : tables_of_scan(database, scan, scope)) {
+    std::optional<Result> stored = stored_result(database, scanned.lineage, scan, reader);
+    Result part = stored ? std::move(*stored) : result_from_counts(database, scanned);
+    for (TableResult& table : part.tables) add_past(database, scanned.lineage.id, scan, table.checks);
+    if (!whole) {
+      whole = std::move(part);
+      continue;
+    }
+    // A mask on any of its tables may hide them.
+    const auto is_hidden = [](const auto& variable) { return variable.second.kind == Cell::Kind::Masked; };
+    if (std::ranges::count_if(part.scan.variables, is_hidden) > std::ranges::count_if(whole->scan.variables, is_hidden))
+      whole->scan.variables = part.scan.variables;
+    merge(*whole, std::move(part));
+  }
+  if (!whole) {
+    fail("scan #{} has no table{}{}", scan, scope.table.empty() ? "" : " named " + quote(scope.table),
+         scope.suite ? " of this suite" : "");
+  }
+  name_scan_in_anomalies(*whole);
+  return std::move(*whole);
+}
+
+void hide_in_results(const Database& database, int64_t lineage, const MaskedFields& masks) {
+  hide_in(database, "results", lineage, masks);
+  hide_in(database, "kept_rows", lineage, masks);
+}
+
+void keep_no_longer_than(const Database& database, int64_t lineage, int64_t seconds) {
+  database(
+      R"(UPDATE kept_rows SET ends_at = ends_at - seconds + ?2, ends_by_clock = ends_by_clock - seconds + ?2, seconds = ?2
+              WHERE lineage = ?1 AND seconds > ?2)",
+      lineage, seconds);
+}
+
+void delete_expired_rows(const Database& database, const Present& present) {
+  database("DELETE FROM kept_rows WHERE ends_at <= ?1 OR ends_by_clock <= ?2", present.named_time, present.clock);
+}
+
+}  // namespace sluice::history

@@ -1,0 +1,40 @@
+// Each scan's report, table by table: always without cells, and under `keep_records` also with them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "history/lineages.h"
+#include "history/present.h"
+#include "sluice/result.h"
+
+namespace sluice::history {
+
+/// Who is reading, and what they must not see.
+struct Reader {
+  Present present;
+  /// A table's masks as they are now. Nothing if there is no telling, and then no cell is shown.
+  std::function<std::optional<MaskedFields>(const Lineage&)> masks_of;
+};
+
+/// `result` has that one table. Returns why its rows are not kept, if they should be.
+std::optional<std::string> store_result(const Database& database, const Lineage& lineage, int64_t scan,
+                                        const Result& result, const Present& present);
+
+/// Nothing for a scan from version 1.
+std::optional<Result> stored_result(const Database& database, const Lineage& lineage, int64_t scan,
+                                    const Reader& reader);
+
+/// The report of a scan. Throws Error if it has none of the scope's tables.
+Result result_of_scan(const Database& database, int64_t scan, const Scope& scope, const Reader& reader);
+
+/// Rewrites all that is stored of a table.
+void hide_in_results(const Database& database, int64_t lineage, const MaskedFields& masks);
+/// Brings forward the end of each row that was to be kept for longer.
+void keep_no_longer_than(const Database& database, int64_t lineage, int64_t seconds);
+/// Of every suite.
+void delete_expired_rows(const Database& database, const Present& present);
+
+}  // namespace sluice::history

@@ -1,0 +1,206 @@
+#include "history/scans.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "base/assert.h"
+#include "base/fail.h"
+#include "result/status.h"
+
+namespace sluice::history {
+namespace {
+
+constexpr int64_t kTrendLength = 20;
+
+/// A name that this version does not know is read as an error.
+Status status_named(const std::string& name) {
+  for (const Status status : kStatuses) {
+    if (to_string(status) == name) return status;
+  }
+  return Status::Error;
+}
+
+/// From the table's last `most` scans up to the scan `last`.
+void add_trends(const Database& database, int64_t lineage, int64_t last, int64_t most,
+                std::vector<CheckResult>& checks) {
+  const std::vector<Row> scans = database(
+      "SELECT scan FROM scanned_tables WHERE lineage = ?1 AND scan <= ?2 AND role <= ?3 ORDER BY scan DESC LIMIT ?4",
+      lineage, last, Role::StandIn, most);
+  if (scans.empty()) return;
+  std::unordered_map<std::string_view, CheckResult*> by_id;
+  for (CheckResult& check : checks) by_id[check.id] = &check;
+  for (const Row& row : database(R"(
+      SELECT id, scan, status, asserted_rows, failed_rows FROM checks
+      WHERE lineage = ?1 AND scan >= ?2 AND scan <= ?3 ORDER BY scan)",
+                                 lineage, scans.back().number(0), last)) {
+    const auto check = by_id.find(row.text(0));
+    if (check == by_id.end()) continue;
+    check->second->trend.push_back(
+        {row.number(1), status_named(row.text(2)), row.number_if_any(3), row.number_if_any(4)});
+  }
+}
+
+/// A scan that could not run the check, or had no rows for it, neither starts nor ends a run of failures.
+int64_t start_of_failures(const Database& database, int64_t lineage, const std::string& check_id, int64_t scan) {
+  const std::optional<Row> last = database.first_row(R"(
+    SELECT failing_since FROM checks
+    WHERE lineage = ?1 AND id = ?2 AND scan < ?3 AND status NOT IN ('error', 'no_rows') ORDER BY scan DESC LIMIT 1)",
+                                                     lineage, check_id, scan);
+  return last ? last->number_if_any(0).value_or(scan) : scan;
+}
+
+/// The baselines that a waived figure stays out of. An empty key is that of the table's rows.
+std::set<std::string> waived_baselines(const TableScan& table) {
+  std::set<std::string> keys;
+  for (size_t i = 0; i < table.checks.size(); ++i) {
+    const CheckResult& check = table.result.checks[i];
+    if (check.status == Status::Waived) keys.insert(table.checks[i].counts_all_rows ? "" : baseline_key(check.id));
+  }
+  return keys;
+}
+
+constexpr std::string_view kSelectTables =
+    "SELECT lineage, scan, role, name, row_count, failed_checks, gate_open, standing FROM scanned_tables";
+
+ScannedTable table_in(const Row& row, Lineage lineage) {
+  return {.lineage = std::move(lineage),
+          .scan = row.number(1),
+          .role = static_cast<Role>(row.number(2)),
+          .name = row.text(3),
+          .rows = static_cast<uint64_t>(row.number(4)),
+          .was_read = row.number_if_any(4).has_value(),
+          .failed_checks = row.number(5),
+          .gate_open = row.truth(6),
+          .standing = static_cast<Standing>(row.number(7))};
+}
+
+/// The scope's tables in the last `most` scans that have one, by scan. None has a role beyond `last_role`.
+std::map<int64_t, std::vector<ScannedTable>> last_tables(const Database& database, const Scope& scope, Role last_role,
+                                                         int64_t most) {
+  const std::string sql =
+      format("{} WHERE lineage = ?1 AND role <= ?2 AND ?3 IN ('', name) ORDER BY scan DESC LIMIT ?4", kSelectTables);
+  std::map<int64_t, std::vector<ScannedTable>> by_scan;
+  for (const Lineage& lineage : lineages_of_suites(database, scope)) {
+    const bool has_one_name = lineage.key.table == lineage.name;
+    if (has_one_name && !scope.table.empty() && lineage.name != scope.table) continue;
+    for (const Row& row : database(sql, lineage.id, last_role, scope.table, most))
+      by_scan[row.number(1)].push_back(table_in(row, lineage));
+  }
+  while (std::ssize(by_scan) > most) by_scan.erase(by_scan.begin());
+  return by_scan;
+}
+
+PastScans::Trends trends_of(const Database& database, const Lineage& lineage, const std::string& name, int64_t most) {
+  const int64_t last = database.number("SELECT max(scan) FROM checks WHERE lineage = ?1", lineage.id);
+  std::vector<CheckResult> checks = counted_checks(database, lineage.id, last);
+  add_trends(database, lineage.id, last, most, checks);
+  return {lineage.key.suite, name, std::move(checks)};
+}
+
+}  // namespace
+
+int64_t add_scan(const Database& database, std::optional<int64_t> id, const std::string& started_at) {
+  const int64_t scan = id ? *id : database.next_id("scans");
+  database("INSERT INTO scans VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET started_at = ?2", scan, started_at);
+  return scan;
+}
+
+void require_scan(const Database& database, int64_t scan) {
+  if (!database.first_row("SELECT 1 FROM scans WHERE id = ?1", scan)) fail("{} has no scan #{}", database.name(), scan);
+}
+
+void add_past(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks) {
+  add_trends(database, lineage, scan - 1, kTrendLength, checks);
+  for (CheckResult& check : checks) {
+    const bool is_failing = !check.success && check.status != Status::Error;
+    if (is_failing && !check.failing_since) check.failing_since = start_of_failures(database, lineage, check.id, scan);
+  }
+}
+
+void store_counts(const Database& database, int64_t lineage, int64_t scan, size_t position, const TableScan& table,
+                  bool gate_open) {
+  const TableResult& result = table.result;
+  SLUICE_ASSERT(table.checks.size() == result.checks.size());
+  database("DELETE FROM checks WHERE lineage = ?1 AND scan = ?2", lineage, scan);
+  database("DELETE FROM scanned_tables WHERE lineage = ?1 AND scan = ?2", lineage, scan);
+  const bool was_checked = table.role == Role::Checked || table.role == Role::StandIn;
+  const std::set<std::string> waived = waived_baselines(table);
+  const auto standing_of = [&](const std::string& key) {
+    const bool counts = was_checked && gate_open && result.rows > 0 && !waived.contains(key);
+    return counts ? Standing::Passed : Standing::None;
+  };
+
+  int64_t failed_checks = 0;
+  for (size_t i = 0; i < table.checks.size(); ++i) {
+    const CheckResult& check = result.checks[i];
+    const TableScan::Check& more = table.checks[i];
+    if (more.is_listed && !check.success) ++failed_checks;
+    if (!was_checked) continue;
+    const bool has_own_baseline = more.observed_count && !more.counts_all_rows;
+    const std::optional<std::string> key = has_own_baseline ? std::optional(baseline_key(check.id)) : std::nullopt;
+    database("INSERT INTO checks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)", lineage,
+             scan, i, check.id, check.name, check.rule, more.is_listed, to_string(check.status), check.success,
+             check.asserted_rows, check.failed_rows, check.failing_since, key, more.observed_count,
+             key ? standing_of(*key) : Standing::None);
+  }
+  const std::optional<uint64_t> rows = result.error.empty() ? std::optional(result.rows) : std::nullopt;
+  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)", lineage, scan, position,
+           table.role, result.name, rows, failed_checks, gate_open, standing_of(""));
+}
+
+std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope) {
+  std::vector<ScannedTable> tables;
+  for (const Row& row : database(format("{} WHERE scan = ?1 ORDER BY position, lineage", kSelectTables), scan)) {
+    ScannedTable table = table_in(row, lineage_numbered(database, row.number(0)));
+    const bool has_name = scope.table.empty() || table.name == scope.table;
+    if (has_name && scope.has_suite_of(table.lineage)) tables.push_back(std::move(table));
+  }
+  return tables;
+}
+
+std::optional<int64_t> last_scan(const Database& database, const Scope& scope) {
+  const auto last = last_tables(database, scope, Role::Run, 1);
+  if (last.empty()) return std::nullopt;
+  return last.begin()->first;
+}
+
+PastScans past_scans(const Database& database, const Scope& scope, int64_t most) {
+  PastScans past;
+  std::map<std::pair<std::string, std::string>, ScannedTable> latest;
+  for (auto& [id, tables] : last_tables(database, scope, Role::StandIn, std::max<int64_t>(most, 0))) {
+    PastScans::Scan& scan = past.scans.emplace_back(id);
+    for (const Row& row : database("SELECT started_at FROM scans WHERE id = ?1", id)) scan.started_at = row.text(0);
+    scan.success = std::ranges::all_of(tables, &ScannedTable::gate_open);
+    std::ranges::stable_sort(tables, {}, &ScannedTable::name);
+    for (const ScannedTable& table : tables) {
+      scan.tables.push_back({table.name, table.rows, table.failed_checks, table.standing == Standing::Accepted});
+      latest[{table.lineage.key.suite, table.lineage.key.table}] = table;
+    }
+  }
+  for (const auto& [key, table] : latest) past.trends.push_back(trends_of(database, table.lineage, table.name, most));
+  return past;
+}
+
+std::vector<CheckResult> counted_checks(const Database& database, int64_t lineage, int64_t scan) {
+  std::vector<CheckResult> checks;
+  for (const Row& row : database(R"(
+      SELECT name, rule, status, success, asserted_rows, failed_rows, observed_count, failing_since, id FROM checks
+      WHERE lineage = ?1 AND scan = ?2 AND is_listed = 1 ORDER BY position)",
+                                 lineage, scan)) {
+    CheckResult check{.name = row.text(0),
+                      .rule = row.text(1),
+                      .status = status_named(row.text(2)),
+                      .success = row.truth(3),
+                      .asserted_rows = row.number_if_any(4),
+                      .failed_rows = row.number_if_any(5),
+                      .failing_since = row.number_if_any(7),
+                      .id = row.text(8)};
+    if (row.number_if_any(6)) check.observed = {Cell::Kind::Number, std::to_string(row.number(6))};
+    checks.push_back(std::move(check));
+  }
+  return checks;
+}
+
+}  // namespace sluice::history

@@ -1,0 +1,50 @@
+// Each scan's counts and verdicts.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "history/baselines.h"
+#include "history/table_scan.h"
+#include "sluice/history.h"
+
+namespace sluice::history {
+
+struct ScannedTable {
+  Lineage lineage;
+  int64_t scan = 0;
+  Role role = Role::Checked;
+  std::string name;
+  uint64_t rows = 0;
+  bool was_read = false;
+  int64_t failed_checks = 0;
+  bool gate_open = false;
+  Standing standing = Standing::None;
+
+  [[nodiscard]] bool was_checked() const { return role == Role::Checked || role == Role::StandIn; }
+};
+
+/// Returns its number, which is the next unless one is given.
+int64_t add_scan(const Database& database, std::optional<int64_t> id, const std::string& started_at);
+/// Throws Error if there is none of this number.
+void require_scan(const Database& database, int64_t scan);
+
+/// Gives each check its `trend` and `failing_since`, from the scans before this one.
+void add_past(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks);
+
+/// Replaces what the scan has of that table. Its checks have their past. `position` is among the run's tables.
+void store_counts(const Database& database, int64_t lineage, int64_t scan, size_t position, const TableScan& table,
+                  bool gate_open);
+
+/// In the run's order, and in any env.
+std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope);
+/// The last scan with one of the scope's tables, or of its runs that had none.
+std::optional<int64_t> last_scan(const Database& database, const Scope& scope);
+PastScans past_scans(const Database& database, const Scope& scope, int64_t most);
+
+/// The listed checks of a scan, with what their counts tell.
+std::vector<CheckResult> counted_checks(const Database& database, int64_t lineage, int64_t scan);
+
+}  // namespace sluice::history

@@ -1,0 +1,52 @@
+// What a run hands to the history of one table.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "history/lineages.h"
+#include "sluice/result.h"
+#include "table/source.h"
+
+namespace sluice::history {
+
+enum class Role {
+  Checked = 0,
+  /// Checked, but on other data than its `source`.
+  StandIn = 1,
+  /// Read only for another table's checks.
+  LookedIn = 2,
+  /// No table, but a run that failed before it had any.
+  Run = 3,
+};
+
+struct TableScan {
+  struct Check {
+    /// One that Sluice adds is stored all the same, so that a pass ends its run of failures.
+    bool is_listed = true;
+    std::optional<uint64_t> observed_count;
+    /// Whether that is the table's own count of rows.
+    bool counts_all_rows = false;
+  };
+
+  LineageKey key;
+  Role role = Role::Checked;
+  /// False if it, or a table that it looks in, was given other data than its `source`.
+  bool is_of_source = true;
+  bool is_listed = true;
+  MaskedFields masks;
+  int64_t keep_seconds = 0;
+
+  /// With every check, listed or not.
+  TableResult result;
+  /// What the history may keep of its error.
+  std::string error_without_cells;
+  /// For each of the result's.
+  std::vector<Check> checks;
+  /// For each of its Record Anomalies. They are not masked, and only their keyed digests are stored.
+  std::vector<Record> rows;
+};
+
+}  // namespace sluice::history

@@ -1,0 +1,29 @@
+// Granting, listing and ending waivers. judge/waive.h says what one covers.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "history/results.h"
+#include "judge/baselines.h"
+#include "sluice/history.h"
+
+namespace sluice::history {
+
+/// By the check's id.
+std::map<std::string, StandingWaiver> standing_waivers(const Database& database, int64_t lineage,
+                                                       const Present& present);
+
+GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const WaiverRequest& request,
+                           const Reader& reader);
+std::vector<GrantedWaiver> list_waivers(const Database& database, const Scope& scope, bool with_ended,
+                                        const Reader& reader);
+GrantedWaiver revoke_waiver(const Database& database, const Scope& scope, const std::string& check_or_number,
+                            const Reader& reader);
+
+/// Forgets each limit that was taken from values that are now masked. Its waiver then covers nothing.
+void hide_in_waivers(const Database& database, int64_t lineage, const MaskedFields& masks);
+
+}  // namespace sluice::history

@@ -1,0 +1,134 @@
+#include "judge/waive.h"
+
+#include <algorithm>
+
+#include "suite/rules/share.h"
+#include "value/number.h"
+#include "value/time.h"
+
+namespace sluice {
+namespace {
+
+/// The value that to_text() spelled so. It is not present if the text is no number or time.
+Value figure_from(const std::string& text) {
+  for (const Value& value : {parse_number(text), parse_moment(text, Zone()), parse_time_of_day(text)}) {
+    if (value.present()) return value;
+  }
+  return parse_duration(text);
+}
+
+/// Negative, zero or positive. Empty if the two cannot be compared.
+std::optional<int> order_of(const std::string& one, const std::string& other) {
+  const Value first = figure_from(one);
+  const Value second = figure_from(other);
+  if (!first.present() || !second.present()) return std::nullopt;
+  return compare(first, second, {});
+}
+
+bool covers(const Extent& limit, const Extent& found) {
+  if (limit.kind != found.kind || limit.lower_is_worse != found.lower_is_worse) return false;
+  const auto is_known = [&](const std::string& fault) { return std::ranges::count(limit.faults, fault) > 0; };
+  if (!std::ranges::all_of(found.faults, is_known)) return false;
+  if (found.figure.empty()) return true;
+  const std::optional<int> order = order_of(found.figure, limit.figure);
+  if (!order) return false;
+  return limit.lower_is_worse ? *order >= 0 : *order <= 0;
+}
+
+bool is_a_count(const Extent& extent) {
+  return extent.kind == extents::kFailedRows || extent.kind == extents::kUnreadable ||
+         extent.kind == extents::kNearMisses;
+}
+
+/// Whether its figure could fail by being too low or by being too high.
+bool has_two_sides(const Extent& extent) { return extent.kind == extents::kFigure || extent.kind == extents::kShare; }
+
+bool takes_a_figure(const Extent& extent) {
+  return is_a_count(extent) || has_two_sides(extent) || extent.kind == extents::kGap || extent.kind == extents::kNewest;
+}
+
+std::string figure_typed(const Extent& extent, const std::string& up_to, const Value& now) {
+  if (extent.kind == extents::kShare) {
+    const std::optional<Share> share = Share::parse(up_to);
+    if (!share || share->exceeds_all()) fail("`up_to` must be a share such as 5%, not {}", quote(up_to));
+    return to_text(share->fraction);
+  }
+  const Value figure = figure_from(up_to);
+  if (extent.kind == extents::kNewest) {
+    if (figure.is_fixed_duration()) return to_text(Value::of(Kind::Timestamp, now.exact - figure.exact));
+    if (!is_moment(figure.kind)) fail("`up_to` must be an ISO 8601 time or an age such as 3d, not {}", quote(up_to));
+  } else if (is_a_count(extent)) {
+    if (!std::ranges::all_of(up_to, is_digit)) fail("`up_to` must be a count of {}, not {}", extent.kind, quote(up_to));
+  } else if (!figure.present() || (!extent.figure.empty() && !order_of(up_to, extent.figure))) {
+    fail("`up_to` must be a figure like the check's own, not {}", quote(up_to));
+  }
+  return up_to;
+}
+
+/// For a check that holds: it is going to fail on the side where the limit lies.
+bool lies_below(const std::string& limit, const CheckResult& seen) {
+  const std::optional<int> order = order_of(limit, seen.extent.value().figure);
+  if (order.value_or(0) == 0)
+    fail("{} did not fail in the last scan, and `up_to` does not tell which way its figure may move", seen.name);
+  return order < 0;
+}
+
+}  // namespace
+
+std::optional<Extent> extent_of(const Check& check, const Verdict& verdict, bool table_is_empty) {
+  const bool guards_emptiness = check.claim.fewest_rows > 0U && (table_is_empty || check.added);
+  if (guards_emptiness) return std::nullopt;
+  if (!verdict.finding) return verdict.figures.extent;
+  if (const auto* filter = std::get_if<FilterNearlyMatches>(&*verdict.finding))
+    return Extent{extents::kNearMisses, std::to_string(filter->rows)};
+  if (std::holds_alternative<NothingAsserted>(*verdict.finding)) return Extent{extents::kNoRows};
+  if (std::holds_alternative<NotYetJudged>(*verdict.finding)) return Extent{extents::kNoBaseline};
+  return verdict.figures.extent;
+}
+
+void apply_waiver(const StandingWaiver& standing, const PlannedCheck& check, Verdict& verdict) {
+  if (!verdict.finding) return;
+  const std::optional<Extent>& found = verdict.figures.extent;
+  if (!found || !covers(standing.limit, *found)) {
+    verdict.notes.push_back(format("waiver {} does not apply: it covers only {}", standing.waiver.id,
+                                   limit_in_words(standing.limit, check.masked && verdict.figures.is_of_values)));
+    return;
+  }
+  verdict.waiver = standing.waiver;
+  if (verdict.status != Status::Quarantined) verdict.status = Status::Waived;
+}
+
+Extent limit_for(const CheckResult& seen, const std::string& up_to, const Value& now) {
+  if (seen.status == Status::Error) fail("{} could not run in the last scan, and no waiver covers an error", seen.name);
+  if (!seen.extent) {
+    fail(
+        "no waiver covers this failure of {}: an empty table, a table with none of its columns, and a wrong figure "
+        "beside unreadable values always close the gate",
+        seen.name);
+  }
+  Extent limit = *seen.extent;
+  if (up_to.empty()) {
+    if (seen.success) fail("{} did not fail in the last scan; say how far it may fail with --up-to", seen.name);
+    if (takes_a_figure(limit) && limit.figure.empty())
+      fail("the figure of {} is masked, so the history does not have it; give the worst to allow with --up-to",
+           seen.name);
+    if (limit.kind == extents::kFaults && limit.faults.empty())
+      fail("a mask hides how {} failed; scan again", seen.name);
+    return limit;
+  }
+  if (!takes_a_figure(limit)) fail("{} has no figure for `up_to` to limit", seen.name);
+  limit.figure = figure_typed(limit, up_to, now);
+  if (seen.success && has_two_sides(limit)) limit.lower_is_worse = lies_below(limit.figure, seen);
+  return limit;
+}
+
+std::string limit_in_words(const Extent& limit, bool is_masked) {
+  if (limit.kind == extents::kFaults) return format("the {} seen", counted(limit.faults.size(), "fault"));
+  if (!takes_a_figure(limit)) return limit.kind;
+  if (limit.kind == extents::kFailedRows && limit.figure == "1") return "1 failed row";
+  if (is_a_count(limit)) return format("up to {} {}", limit.figure, limit.kind);
+  const std::string figure = is_masked || limit.figure.empty() ? std::string(kMasked) : limit.figure;
+  return format("a {} {} to {}", limit.kind, limit.lower_is_worse ? "down" : "up", figure);
+}
+
+}  // namespace sluice

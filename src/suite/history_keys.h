@@ -1,0 +1,29 @@
+// What a suite says about its past. These read only the keys that they name, so that the history can be looked at
+// without the variables that a scan needs. Each takes a suite's top level, and throws Error for a mistake in its key.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "context/variables.h"
+#include "yaml/node.h"
+
+namespace sluice {
+
+/// Its `name`, or nothing.
+std::string name_of_suite(const Node& root, const Variables& variables);
+
+/// Its `history`, or nothing. A relative path starts from `folder`.
+std::string history_of_suite(const Node& root, const std::string& folder, const Variables& variables);
+
+/// Of one `keep_records`. 0 for `none`.
+int64_t seconds_to_keep(const Node& node);
+/// For a table that has no `keep_records` of its own.
+int64_t usual_seconds_to_keep(const Node& root, const Variables& variables);
+
+/// Each table's `masked`. The only table of a suite that has no `tables` is under an empty name.
+std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& variables);
+
+}  // namespace sluice
