@@ -3,27 +3,13 @@
 #include <unistd.h>
 
 #include "cli/console.h"
+#include "cli/formats.h"
 #include "cli/salvage.h"
 #include "cli/signals.h"
 #include "sluice/run.h"
-#include "suite/choices.h"
-#include "yaml/node.h"
 
 namespace sluice {
 namespace {
-
-constexpr WordsFor<Format, 5> kFormats = {{{"text", Format::Text},
-                                           {"json", Format::Json},
-                                           {"junit", Format::Junit},
-                                           {"markdown", Format::Markdown},
-                                           {"html", Format::Html}}};
-
-/// Throws Error for a name that is no format's.
-Format report_format_named(const std::string& name) {
-  Node node = Node::scalar(name);
-  node.key = "--format";
-  return value_chosen_by(node, kFormats);
-}
 
 void require_format(const std::string& name) { report_format_named(name); }
 

@@ -58,6 +58,10 @@ class Parser {
     add_sql();
     add_rules();
     add_history();
+    add_show();
+    add_anomalies();
+    add_triage();
+    add_waive();
     add_completion();
   }
 
@@ -84,6 +88,8 @@ class Parser {
     if (completion_->parsed()) return {.text = completion_script(line_.operands.at(0), words())};
     line_.options = flags_.options;
     line_.checks = flags_.checks();
+    for (const CLI::Option* option : app_.get_subcommands().at(0)->parse_order())
+      line_.given.insert(option->get_name());
     return line_;
   }
 
@@ -104,6 +110,10 @@ class Parser {
   /// A second use of it is a mistake.
   void single(const std::string& flag, const std::string& value_name, const std::string& help, std::string& target) {
     current_->add_option(flag, target, help)->type_name(value_name)->group(heading_);
+  }
+
+  void single(const std::string& flag, const std::string& value_name, const std::string& help, const Take& take) {
+    current_->add_option_function<std::string>(flag, take, help)->type_name(value_name)->group(heading_);
   }
 
   CLI::Option* operands(const std::string& name, const std::string& help) {
@@ -193,18 +203,85 @@ class Parser {
     current_->add_flag("--markdown", line_.markdown, "Print all rules as a Markdown page");
   }
 
+  void add_option_named(std::string_view name) { add_option(*std::ranges::find(all_options(), name, &Option::name)); }
+
+  /// The options that say which history, and which part of it.
+  void add_choice_of_history() {
+    heading_ = heading_of(Option::Group::History);
+    single("-s,--suite", "FILE", "The suite whose history to use. The default is the one in this folder", line_.suite);
+    add_option_named("history");
+    single("--env", "NAME", "The past of the runs that were given this --env", flags_.options.env);
+    single("--table", "NAME", "Only this table", flags_.options.table);
+    add_option_named("var");
+    add_option_named("now");
+  }
+
+  void add_listing_format() { single("--format", "NAME", "text (the default) or json", line_.format); }
+
   void add_history() {
     start("history", "Show past scans and each check's trend", Command::History);
-    single("-s,--suite", "FILE", "The suite whose history to show. The default is the one in this folder", line_.suite);
-    single("--history", "FILE", "The history itself", flags_.options.history);
-    single("--table", "NAME", "Only this table", flags_.options.table);
     repeatable("--last", "N", "How many scans to show; the default is 15",
                [this](const std::string& count) { line_.last = whole_number("--last", count); });
     repeatable("--accept", "SCAN", "Make this scan the new baseline for `max_change`, of --table or of all its tables",
-               [this](const std::string& scan) {
-                 line_.accept = whole_number("--accept", scan.starts_with('#') ? scan.substr(1) : scan);
-               });
-    single("--format", "NAME", "text (the default) or json", line_.format);
+               [this](const std::string& scan) { line_.accept = serial_number("--accept", scan); });
+    add_listing_format();
+    add_choice_of_history();
+  }
+
+  void add_show() {
+    start("show", "Print the report of a past scan", Command::Show);
+    one_operand("SCAN", "Its number. The default is the last scan");
+    single("--format", "NAME", "text (the default), json, junit, markdown or html", line_.format);
+    add_option_named("mask");
+    add_choice_of_history();
+  }
+
+  void take_statuses(const std::string& words) {
+    for (const std::string& word : split(words, ',')) {
+      for (const AnomalyStatus status : anomaly_statuses_named(trim(word))) line_.query.statuses.push_back(status);
+    }
+  }
+
+  void add_anomalies() {
+    start("anomalies", "List the anomalies of past scans, or show one", Command::Anomalies);
+    one_operand("ID", "The anomaly to show, with its rows and its timeline");
+    repeatable("--status", "A[,B]",
+               "Only these: active, acknowledged (both are `open`), resolved, invalid, discarded (all are `archived`)",
+               [this](const std::string& words) { take_statuses(words); });
+    single("--limit", "N", "How many to list; the default is 100",
+           [this](const std::string& count) { line_.query.limit = whole_number("--limit", count); });
+    single("--offset", "N", "How many to pass over first",
+           [this](const std::string& count) { line_.query.offset = whole_number("--offset", count); });
+    add_listing_format();
+    add_option_named("mask");
+    add_choice_of_history();
+  }
+
+  void add_triage() {
+    start("triage", "Set the status or assignee of anomalies, or comment on them", Command::Triage);
+    operands("ID", "The anomalies, by their numbers in `sluice anomalies`")->required();
+    single("--status", "NAME", "active, acknowledged, resolved, invalid or discarded. None changes a verdict",
+           [this](const std::string& word) { line_.triage.status = anomaly_status_named(word); });
+    single("--assignee", "NAME", "Who is looking into them, or \"\" for nobody",
+           [this](const std::string& name) { line_.triage.assignee = name; });
+    single("--comment", "TEXT", "A note for the timeline", line_.triage.comment);
+    current_->add_flag("--undo", line_.undo, "Take back the last change to each")->group(heading_);
+    add_listing_format();
+    add_option_named("mask");
+    add_choice_of_history();
+  }
+
+  void add_waive() {
+    start("waive", "Let a known failure through the gate for a time", Command::Waive);
+    one_operand("CHECK", "The check's name, as reports show it. With --revoke, a waiver's number will do");
+    single("--until", "WHEN", "When it ends: a span such as 2d, or an ISO 8601 date or time", line_.waiver.until);
+    single("--reason", "TEXT", "Why, which every report shows", line_.waiver.reason);
+    single("--up-to", "N", "The worst failure to cover. The default is that of the last scan", line_.waiver.up_to);
+    current_->add_flag("--list", line_.list, "List the waivers in force")->group(heading_);
+    current_->add_flag("--all", line_.all, "With --list, also those that have ended")->group(heading_);
+    current_->add_flag("--revoke", line_.revoke, "End the check's waiver now")->group(heading_);
+    add_listing_format();
+    add_choice_of_history();
   }
 
   void add_completion() {
@@ -236,6 +313,12 @@ class Parser {
 };
 
 }  // namespace
+
+void CommandLine::refuse(const std::vector<std::string>& names, const std::string& what) const {
+  for (const std::string& name : names) {
+    if (given.contains(name)) fail("{} does not go with {}", name, what);
+  }
+}
 
 CommandLine parse_command_line(std::vector<std::string> arguments) { return Parser().parse(std::move(arguments)); }
 

@@ -2,22 +2,24 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "sluice/history.h"
 #include "sluice/options.h"
 
 namespace sluice {
 
 /// What the user asked for.
 struct CommandLine {
-  enum class Command { Print, Check, Init, Import, Sql, Rules, History };
+  enum class Command { Print, Check, Init, Import, Sql, Rules, History, Show, Anomalies, Triage, Waive };
 
   Command command = Command::Print;
   /// For Print: the help, the version or a completion script.
   std::string text;
 
-  /// The data, the file to import, or the rule to explain.
+  /// The data, the file to import, the rule to explain, the scan, the anomalies, or the check to waive.
   std::vector<std::string> operands;
   std::string suite;
   /// The checks given as options, as YAML.
@@ -30,6 +32,19 @@ struct CommandLine {
   bool markdown = false;
   std::optional<int64_t> accept;
   int64_t last = 15;
+  AnomalyQuery query;
+  TriageRequest triage;
+  bool undo = false;
+  /// Its check is among the operands.
+  WaiverRequest waiver;
+  bool list = false;
+  bool all = false;
+  bool revoke = false;
+
+  /// The options and operands that were given, by their names in the help.
+  std::set<std::string> given;
+  /// Throws Error if any of these was given, since it does not go with `what`.
+  void refuse(const std::vector<std::string>& names, const std::string& what) const;
 };
 
 /// Throws Error for a mistake in it.

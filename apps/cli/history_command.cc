@@ -2,139 +2,44 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <map>
-
 #include "base/fail.h"
-#include "base/json_writer.h"
 #include "base/list_of.h"
-#include "base/text.h"
 #include "cli/console.h"
+#include "cli/formats.h"
+#include "cli/option_flags.h"
 #include "report/escape.h"
-#include "report/format.h"
-#include "report/page.h"
-#include "sluice/history.h"
 
 namespace sluice {
-namespace {
 
-using Trends = PastScans::Trends;
-using PastScan = PastScans::Scan;
-
-void add_scans(Page& page, const std::vector<PastScan>& scans) {
-  std::vector<Page::Span> headings;
-  for (const char* heading : {"scan", "started", "gate", "table", "rows", "failing", ""})
-    headings.push_back({heading, Ink::Faint});
-  std::vector<std::vector<Page::Span>> rows = {headings};
-  for (const PastScan& scan : scans) {
-    const Page::Span gate = scan.success ? Page::Span{"open", Ink::Good} : Page::Span{"closed", Ink::Bad};
-    for (const PastScan::Table& table : scan.tables) {
-      rows.push_back({{format("#{}", scan.id)},
-                      {scan.started_at},
-                      gate,
-                      {table.name},
-                      {grouped(table.rows)},
-                      {grouped(table.failed_checks)},
-                      {table.accepted ? "accepted as the baseline" : "", Ink::Faint}});
-    }
-  }
-  const std::vector<bool> all_are_essential(headings.size(), true);
-  page.grid(0, std::move(rows), all_are_essential);
+History history_of(const CommandLine& line) {
+  const Options& options = line.options;
+  return History({.suite = line.suite,
+                  .history = options.history,
+                  .env = options.env,
+                  .table = options.table,
+                  .mask = options.mask,
+                  .vars = options.vars,
+                  .now = options.now});
 }
-
-size_t name_width(const CheckResult& check) { return display_width(printable(check.name)); }
-
-std::vector<Page::Span> trend_line(const CheckResult& check, size_t widest_name) {
-  std::vector<Page::Span> spans = {{check.name + std::string(widest_name + 2 - name_width(check), ' ')}};
-  std::vector<std::string> counts;
-  bool some_row_failed = false;
-  for (const PastResult& past : check.trend) {
-    spans.push_back({std::string(symbol_of(past.status)), ink_of(past.status)});
-    if (!past.failed_rows) continue;
-    counts.push_back(std::to_string(*past.failed_rows));
-    if (*past.failed_rows > 0) some_row_failed = true;
-  }
-  if (some_row_failed) spans.push_back({"  failed rows: " + join(counts, " "), Ink::Faint});
-  return spans;
-}
-
-void add_trends(Page& page, const Trends& trends) {
-  const std::string of_suite = trends.suite.empty() ? "" : trends.suite + ", ";
-  page.gap();
-  page.line(0, {{trends.table, Ink::Strong}, {format("  {}oldest to newest", of_suite), Ink::Faint}});
-  size_t widest_name = 0;
-  for (const CheckResult& check : trends.checks) widest_name = std::max(widest_name, name_width(check));
-  for (const CheckResult& check : trends.checks) page.line(2, trend_line(check, widest_name), 4);
-}
-
-std::string as_text(const std::vector<PastScan>& scans, const std::vector<Trends>& tables) {
-  Page page(terminal_of(STDOUT_FILENO));
-  add_scans(page, scans);
-  for (const Trends& trends : tables) add_trends(page, trends);
-  return page.text();
-}
-
-constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
-
-std::string scan_as_json(const PastScan& scan) {
-  JsonWriter json;
-  json.begin_object(kSpaced).key("id").number(scan.id).key("started_at").string(scan.started_at);
-  json.key("success").boolean(scan.success);
-  json.key("accepted").boolean(std::ranges::any_of(scan.tables, &PastScan::Table::accepted));
-  json.key("tables").begin_array(kSpaced);
-  for (const PastScan::Table& table : scan.tables) {
-    json.begin_object(kSpaced).key("name").string(table.name).key("rows").number(table.rows);
-    json.key("accepted").boolean(table.accepted).end_object();
-  }
-  return json.end_array().end_object().take();
-}
-
-void write_count(JsonWriter& json, std::string_view key, std::optional<uint64_t> count) {
-  json.key(key);
-  if (count) {
-    json.number(*count);
-  } else {
-    json.null();
-  }
-}
-
-std::string check_as_json(const Trends& trends, const CheckResult& check) {
-  JsonWriter json;
-  json.begin_object(kSpaced).key("suite").string(escape_bad_bytes(trends.suite)).key("table").string(trends.table);
-  json.key("name").string(check.name).key("trend").begin_array(kSpaced);
-  for (const PastResult& past : check.trend) {
-    json.begin_object(kSpaced).key("scan").number(past.scan_id).key("status").string(to_string(past.status));
-    write_count(json, "asserted_rows", past.asserted_rows);
-    write_count(json, "failed_rows", past.failed_rows);
-    json.end_object();
-  }
-  return json.end_array().end_object().take();
-}
-
-/// Each scan and each check has a line.
-std::string as_json(const std::vector<PastScan>& scans, const std::vector<Trends>& tables) {
-  std::vector<std::string> scan_lines;
-  for (const PastScan& scan : scans) scan_lines.push_back(scan_as_json(scan));
-  std::vector<std::string> check_lines;
-  for (const Trends& trends : tables) {
-    for (const CheckResult& check : trends.checks) check_lines.push_back(check_as_json(trends, check));
-  }
-  return format("{{\"scans\": [\n  {}],\n \"checks\": [\n  {}]}}\n", join(scan_lines, ",\n  "),
-                join(check_lines, ",\n  "));
-}
-
-}  // namespace
 
 void run_history(const CommandLine& line) {
-  if (line.format != "text" && line.format != "json") fail("--format must be text or json, not {}", quote(line.format));
-  History history({.suite = line.suite, .history = line.options.history, .table = line.options.table});
+  const Format chosen = listing_format_named(line.format);
+  History history = history_of(line);
   if (line.accept) {
     const std::string tables = list_of(history.accept(*line.accept), 10);
     print(format("Scan #{} is the new baseline of {}.\n", *line.accept, printable(tables)));
     return;
   }
-  const auto [scans, trends] = history.scans(line.last);
-  print(line.format == "json" ? printable_json(as_json(scans, trends)) : as_text(scans, trends));
+  print(render(history.scans(line.last), chosen, terminal_of(STDOUT_FILENO)));
+}
+
+void run_show(const CommandLine& line) {
+  const Format chosen = report_format_named(line.format);
+  std::optional<int64_t> scan;
+  if (!line.operands.empty()) scan = serial_number("SCAN", line.operands[0]);
+  const Result result = history_of(line).show(scan);
+  print(render(result, chosen, terminal_of(STDOUT_FILENO)));
+  for (const std::string& warning : result.warnings) print_problem("warning", warning);
 }
 
 }  // namespace sluice

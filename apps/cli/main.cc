@@ -2,11 +2,13 @@
 
 #include "api/sql_script.h"
 #include "base/assert.h"
+#include "cli/anomaly_commands.h"
 #include "cli/check_command.h"
 #include "cli/console.h"
 #include "cli/history_command.h"
 #include "cli/signals.h"
 #include "cli/suite_commands.h"
+#include "cli/waive_command.h"
 #include "report/manual.h"
 #include "sluice/run.h"
 #include "suite/rules/rule.h"
@@ -36,6 +38,18 @@ int run(CommandLine line) {
       return 0;
     case Command::History:
       run_history(line);
+      return 0;
+    case Command::Show:
+      run_show(line);
+      return 0;
+    case Command::Anomalies:
+      run_anomalies(line);
+      return 0;
+    case Command::Triage:
+      run_triage(line);
+      return 0;
+    case Command::Waive:
+      run_waive(line);
       return 0;
     case Command::Sql:
       print_document(sql_script(suite_of(line), data_of(line), line.options, line.dialect));

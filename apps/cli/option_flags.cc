@@ -61,6 +61,10 @@ int64_t whole_number(const std::string& flag, const std::string& text) {
   return static_cast<int64_t>(node.as_count());
 }
 
+int64_t serial_number(const std::string& flag, const std::string& text) {
+  return whole_number(flag, text.starts_with('#') ? text.substr(1) : text);
+}
+
 void OptionFlags::take(const Option& option, const std::string& text) {
   if (const auto* setting = std::get_if<Option::TableKey>(&option.target)) {
     take_setting(option, *setting, text);

@@ -15,6 +15,8 @@ std::string flag_of(const Option& option);
 
 /// Throws Error, naming the flag, unless the text is a whole number from 0 up.
 int64_t whole_number(const std::string& flag, const std::string& text);
+/// The same for the number of a scan or an anomaly, which may be written `#12`.
+int64_t serial_number(const std::string& flag, const std::string& text);
 
 /// What the flags of the catalogue have said so far.
 class OptionFlags {

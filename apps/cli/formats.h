@@ -1,0 +1,15 @@
+// What `--format` takes.
+#pragma once
+
+#include <string>
+
+#include "sluice/report.h"
+
+namespace sluice {
+
+/// Throws Error for a name that is no format's.
+Format report_format_named(const std::string& name);
+/// For scans, anomalies and waivers. Throws Error unless it is `text` or `json`.
+Format listing_format_named(const std::string& name);
+
+}  // namespace sluice
