@@ -18,6 +18,7 @@ template <typename Work>
 auto reading(const HistoryOptions& options, Work work) {
   const HistoryView view(options);
   const history::Transaction transaction(view.database(), history::Access::Read);
+  view.require_suite();
   return work(view);
 }
 
@@ -25,6 +26,7 @@ template <typename Work>
 auto writing(const HistoryOptions& options, Work work) {
   const HistoryView view(options);
   history::Transaction transaction(view.database(), history::Access::Write);
+  view.require_suite();
   auto answer = work(view);
   transaction.commit();
   return answer;

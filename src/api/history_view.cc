@@ -1,5 +1,6 @@
 #include "api/history_view.h"
 
+#include "base/fail.h"
 #include "base/os/file_status.h"
 #include "suite/history_keys.h"
 #include "suite/parsed_suite.h"
@@ -46,6 +47,12 @@ HistoryView::HistoryView(const HistoryOptions& options)
     scope_.old_suite = location_->old_suite_key(suite.path);
   }
   database_ = history::Database::open_existing(*location_);
+}
+
+void HistoryView::require_suite() const {
+  if (options_.suite.empty() || os::status_of(options_.suite)) return;
+  if (history::lineages_of_suites(database(), scope_).empty())
+    fail("there is no suite {}, and {} has no past of one", options_.suite, database().name());
 }
 
 std::optional<history::MaskedFields> HistoryView::masks_of(const history::Lineage& lineage) {

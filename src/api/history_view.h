@@ -23,6 +23,10 @@ class HistoryView {
   [[nodiscard]] const history::Scope& scope() const { return scope_; }
   [[nodiscard]] const history::Reader& reader() const { return reader_; }
 
+  /// In a transaction. Throws Error for a suite with neither a file nor a past, so that a slip is not taken for good
+  /// news.
+  void require_suite() const;
+
  private:
   using MasksByTable = std::map<std::string, std::vector<std::string>>;
 
