@@ -29,5 +29,7 @@ void define_arguments(nb::module_& module);
 void define_data(nb::module_& module);
 /// `run`, and what it returns.
 void define_run(nb::module_& module);
+/// `History`, and what it takes and returns.
+void define_history(nb::module_& module);
 
 }  // namespace sluice::binding

@@ -12,16 +12,16 @@ from ._values import as_json, as_text, as_texts
 _DEFAULT_SUITE = "sluice.yaml"
 
 
-def _fields(value: object) -> list[str]:
+def as_names(value: object) -> list[str]:
     return [name.strip() for name in value.split(",")] if isinstance(value, str) else as_texts(value)
 
 
-def _is_path(value: object) -> bool:
+def is_path(value: object) -> bool:
     return isinstance(value, str | bytes | os.PathLike) and len(os.fspath(value)) > 0
 
 
 def _path(name: str, value: Any) -> str:
-    if _is_path(value):
+    if is_path(value):
         return os.fsdecode(value)
     given = repr(value) if isinstance(value, bool | str) else f"a value of type {type(value).__name__}"
     advice = "; to keep no history, give no_history=True" if name == "history" else ""
@@ -30,7 +30,7 @@ def _path(name: str, value: Any) -> str:
     )
 
 
-def _several(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     is_several = isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping)
     return list(value) if is_several else [value]
 
@@ -38,10 +38,10 @@ def _several(value: Any) -> list[Any]:
 def reports_in(keywords: Mapping[str, Any]) -> list[str]:
     """The paths of the reports, whatever else is wrong with the keywords."""
     given = [value for typed, value in keywords.items() if ALIASES.get(typed, typed) == "report"]
-    return [os.fsdecode(each) for value in given for each in _several(value) if _is_path(each)]
+    return [os.fsdecode(each) for value in given for each in as_list(value) if is_path(each)]
 
 
-def _switch(name: str, value: object) -> bool:
+def as_switch(name: str, value: object) -> bool:
     # The text "false" must not count as true.
     if value not in (True, False):
         raise _native.Error(f"`{name}` must be True or False")
@@ -68,36 +68,35 @@ def _set_member(options: _native.Options, name: str, value: Any) -> None:
         case "count":
             _set_count(options, name, value)
         case "switch":
-            setattr(options, name, _switch(name, value))
+            setattr(options, name, as_switch(name, value))
         case "fields":
-            setattr(options, name, _fields(value))
+            setattr(options, name, as_names(value))
         case "paths":
-            setattr(options, name, [_path(name, each) for each in _several(value)])
+            setattr(options, name, [_path(name, each) for each in as_list(value)])
         case "variables":
             setattr(options, name, {key: as_text(each) for key, each in value.items()})
         case _:
             setattr(options, name, _text(name, value))
 
 
-def _unknown_option(name: str) -> _native.Error:
+def _unknown_option(name: str, valid: Collection[str]) -> _native.Error:
     from difflib import get_close_matches
 
-    valid = Keywords.__annotations__
     near = get_close_matches(name.lower(), valid, n=1, cutoff=0.7)
     if near:
         return _native.Error(f"unknown option {name!r}; did you mean {near[0]!r}?")
     return _native.Error(f"unknown option {name!r}; the options are {', '.join(sorted(valid))}")
 
 
-def _given(keywords: Mapping[str, Any]) -> dict[str, Any]:
+def given_options(keywords: Mapping[str, Any], valid: Collection[str]) -> dict[str, Any]:
     """The options that have a value, each by its usual name."""
     given: dict[str, Any] = {}
     for typed, value in keywords.items():
         if value is None:
             continue
         name = ALIASES.get(typed, typed)
-        if name not in Keywords.__annotations__:
-            raise _unknown_option(name)
+        if name not in valid:
+            raise _unknown_option(name, valid)
         if name in given:
             raise _native.Error(f"`{name}` is given twice, under two of its names")
         given[name] = value
@@ -113,7 +112,7 @@ def _checks_in(given: Mapping[str, Any]) -> list[object]:
         if argument:
             by_rule.setdefault(rule, {})[argument] = given[name]
         else:
-            by_rule[rule] = _fields(given[name])
+            by_rule[rule] = as_names(given[name])
     return [{rule: arguments} for rule, arguments in by_rule.items()]
 
 
@@ -130,7 +129,7 @@ def _options_in(given: Mapping[str, Any]) -> _native.Options:
 
 
 def prepare(suite: Suite, keywords: Mapping[str, Any]) -> tuple[_native.Suite, _native.Options]:
-    given = _given(keywords)
+    given = given_options(keywords, Keywords.__annotations__)
     checks = _checks_in(given)
     if suite is None and not checks and os.path.exists(_DEFAULT_SUITE):
         suite = _DEFAULT_SUITE

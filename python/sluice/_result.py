@@ -70,8 +70,16 @@ class Result:
     def __init__(self, run: _native.Run, inputs: Mapping[str, Input], guard: Guard) -> None:
         self._source: _Source | None = _Source(run, inputs, guard)
         self._success = run.success
-        # By format, for a copy that has no source.
+        # By format, for a result that has no source.
         self._reports: dict[str, str] = {}
+
+    @classmethod
+    def _of_past(cls, scan: _native.PastScan) -> "Result":
+        result = cls.__new__(cls)
+        result._source = None
+        result._success = scan.success
+        result._reports = {name: scan.render(_native.Format[name]) for name in _FORMATS}
+        return result
 
     def __getstate__(self) -> dict[str, object]:
         return {"_source": None, "_success": self._success, "_reports": {name: self.render(name) for name in _FORMATS}}
@@ -85,6 +93,12 @@ class Result:
     def success(self) -> bool:
         """Whether the gate is open."""
         return self._success
+
+    @cached_property
+    def scan(self) -> Entry:
+        """Its `id` and when it started. From `show`, also who ran it, where, and with which variables."""
+        scan: Entry = json.loads(self.render("json"), object_hook=Entry)["scan"]
+        return scan
 
     @cached_property
     def tables(self) -> list[Entry]:
@@ -121,8 +135,8 @@ class Result:
         source = self._source
         if source is None:
             raise _native.Error(
-                "a pickled or deep-copied Result holds no data: call failed_rows() on the original, "
-                "or give `check` a file in `failed_rows`"
+                "a pickled or deep-copied Result holds no data, nor does one from the history: call failed_rows() on "
+                "the original, read the `source_records` of its anomalies, or give `check` a file in `failed_rows`"
             )
         return source.guard.call("take the failed rows", lambda: source.failed_rows(table, self._failing_tables))
 
