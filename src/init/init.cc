@@ -86,7 +86,8 @@ FirstSuite first_suite(const std::vector<std::string>& locations, const Options&
     Page page(terminal);
     std::string yaml =
         "# A first suite, which passes on the data that it was made from. Read it, and keep what should hold "
-        "tomorrow.\n# `sluice rules` lists what else can be checked.\ntables:\n";
+        "tomorrow.\n# `sluice rules` lists what else can be checked.\n"
+        "keep_records: 30d  # the history keeps the rows that reports show, masked, for this long\ntables:\n";
     for (size_t i = 0; i < tables.size(); ++i) {
       write_profile(page, tables[i]);
       yaml += (i > 0 ? "\n" : "") + table_yaml(tables[i], keys[i], options, suite_path, planning.now);
