@@ -16,6 +16,7 @@ import polars as pl
 
 import sluice
 from checks import FULL, KEYS
+from history import time_history
 from peers import check_counts, counts, scan, table
 from results import Pair, record
 from timing import best
@@ -176,7 +177,10 @@ def time_sqlite() -> None:
 
 
 def time_s3() -> None:
-    with tempfile.TemporaryDirectory() as folder, import_module("servers").start_minio(Path(folder)) as settings:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        import_module("support.servers").start_minio(Path(folder)) as settings,
+    ):
         os.environ.update(settings)
         files = import_module("pyarrow.fs")
         bucket = files.S3FileSystem(
@@ -213,7 +217,7 @@ ROW_CHECKS: list[tuple[object, str]] = [
 
 
 def time_postgres() -> None:
-    with import_module("servers").start_postgres("wal_level=minimal", "max_wal_senders=0") as server:
+    with import_module("support.servers").start_postgres("wal_level=minimal", "max_wal_senders=0") as server:
         columns = "order_id text, user_id bigint, status text, order_total float8, quantity int, country text, created_at timestamp, email text, note text"
         server.run(
             f"BEGIN; CREATE TABLE orders ({columns}); COPY orders FROM '{data('10m-orders.csv')}' (FORMAT csv, HEADER, FREEZE); COMMIT; ANALYZE orders"
@@ -238,4 +242,5 @@ INTERFACES = {
     "sqlite": time_sqlite,
     "s3": time_s3,
     "postgres": time_postgres,
+    "history": time_history,
 }

@@ -19,6 +19,8 @@ HEADER = (
 )
 PAIR_HEADER = "| Case | Sluice, ms | Peer | Peer, ms | Speed-up | Goal |\n|---|--:|---|--:|--:|---|"
 
+HISTORY_HEADER = "| Case | SQLite, ms | PostgreSQL, ms | Goal, ms |\n|---|--:|--:|---|"
+
 
 def figure(number: float) -> str:
     """Two significant digits at least."""
@@ -82,7 +84,24 @@ class Pair:
         return [self.name, *times, *against(self.theirs / self.ours, self.goal)]
 
 
-def line(result: Row | Pair) -> str:
+@dataclass
+class HistoryRow:
+    """Seconds with a history in each store, and the most that they should be."""
+
+    name: str
+    sqlite: float
+    postgres: float
+    goal: float
+
+    def cells(self) -> list[str]:
+        times = {"SQLite": self.sqlite, "PostgreSQL": self.postgres}
+        slow = " and ".join(store for store, seconds in times.items() if seconds >= self.goal)
+        missed = f", **missed** in {slow}" if slow else ""
+        goal = f"Under {self.goal * 1000:g}{missed}" if self.goal else ""
+        return [self.name, *(f"{seconds * 1000:.1f}" for seconds in times.values()), goal]
+
+
+def line(result: Row | Pair | HistoryRow) -> str:
     return "| " + " | ".join(result.cells()) + " |"
 
 
@@ -90,7 +109,7 @@ def pair_table(pairs: list[Pair], table: str) -> list[str]:
     return [PAIR_HEADER, *(line(pair) for pair in pairs if pair.table == table)]
 
 
-def record(result: Row | Pair) -> None:
+def record(result: Row | Pair | HistoryRow) -> None:
     print(line(result), flush=True)
     saved = json.loads(SAVED.read_text()) if SAVED.exists() else {}
     SAVED.write_text(json.dumps(saved | {f"{result.name}{getattr(result, 'peer', '')}": asdict(result)}))
@@ -136,6 +155,7 @@ def write_docs() -> None:
         ("files", [summary, "", HEADER, *map(line, rows)]),
         ("others", pair_table(pairs, "others")),
         ("shortcuts", pair_table(pairs, "shortcuts")),
+        ("history", [HISTORY_HEADER, *(line(HistoryRow(**each)) for each in saved.values() if "sqlite" in each)]),
     ):
         page = re.sub(f"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", "\n".join([*lines, ""]), page, count=1)
     (DOCS / "performance.md").write_text(page)
