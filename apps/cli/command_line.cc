@@ -70,7 +70,7 @@ class Parser {
     const bool names_a_command = !arguments[0].starts_with('-');
     if (names_a_command) {
       require_known_words(arguments, words());
-      arguments = with_switch_values_joined(arguments);
+      arguments = with_empty_values_apart(with_switch_values_joined(arguments));
     }
     // CLI11 takes them from the back.
     std::ranges::reverse(arguments);
@@ -94,6 +94,25 @@ class Parser {
   }
 
  private:
+  /// After `--assignee=`, CLI11 would take the next argument for the value.
+  [[nodiscard]] std::vector<std::string> with_empty_values_apart(const std::vector<std::string>& arguments) const {
+    const CLI::App* command = app_.get_subcommand(arguments[0]);
+    std::vector<std::string> apart;
+    bool are_operands = false;
+    for (const std::string& argument : arguments) {
+      if (argument == "--") are_operands = true;
+      const bool is_bare = !are_operands && argument.starts_with("--") && argument.ends_with('=');
+      const std::string flag = is_bare ? argument.substr(0, argument.size() - 1) : "";
+      const CLI::Option* option = is_bare ? command->get_option_no_throw(flag) : nullptr;
+      if (option != nullptr && option->get_items_expected_min() > 0) {
+        apart.insert(apart.end(), {flag, ""});
+      } else {
+        apart.push_back(argument);
+      }
+    }
+    return apart;
+  }
+
   void start(const std::string& name, const std::string& help, Command command) {
     current_ = app_.add_subcommand(name, help)->callback([this, command] { line_.command = command; });
     heading_ = heading_of(Option::Group::General);

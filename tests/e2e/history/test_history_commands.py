@@ -75,6 +75,11 @@ def test_a_waiver_says_what_it_covers(history):
     assert timeless(history.text("waive", "--revoke", 1)).startswith("Waiver 1  revoked by ana at TIME")
 
 
+def test_an_empty_value_after_an_equals_sign_takes_no_other_argument(history):
+    history.text("triage", 1, 2, "--assignee", "bo")
+    assert [each["assignee"] for each in history.json("triage", 1, "--assignee=", 2)["items"]] == [None, None]
+
+
 def test_what_people_type_stays_text(history):
     typed = "a\x1b[2J\nb\u202e'; --"
     user = {"SLUICE_USER": typed}
