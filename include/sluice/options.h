@@ -53,7 +53,8 @@ struct Options {
   /// Such as `512MB`. Keys past it go to temporary files. Empty for half of the memory available.
   std::string memory_limit;
   /// Called on the calling thread several times a second during long work. Throw from it to cancel the run: the
-  /// exception reaches the caller, and no destination changes.
+  /// exception reaches the caller, and no destination changes. While alerts are being sent, which is after the commit,
+  /// it only leaves them to the next run.
   std::function<void(const Progress&)> on_progress;
 };
 
