@@ -10,6 +10,7 @@
 #include "history/sightings.h"
 #include "history/timeline.h"
 #include "result/json.h"
+#include "result/status.h"
 
 namespace sluice::history {
 namespace {
@@ -84,7 +85,6 @@ class Tracker {
       database_("UPDATE anomalies SET identity = ?2 WHERE id = ?1", id, identity);
   }
 
-  /// Shape Anomalies come last, and so are the ones that a check's `triage` names.
   void note(const std::vector<Sighting>& sightings) {
     std::vector<Anomaly>& anomalies = table_.result.anomalies;
     for (size_t i = 0; i < sightings.size(); ++i) {
@@ -94,11 +94,7 @@ class Tracker {
       const std::optional<Known> found = find(sightings[i].identity);
       const Known known = found ? recur(*found, sightings[i], anomalies[i]) : open(sightings[i], anomalies[i]);
       anomalies[i].id = known.id;
-      for (const size_t check : sightings[i].checks) {
-        std::optional<Triage>& triage = table_.result.checks[check].triage;
-        if (!triage || anomalies[i].type == Anomaly::Type::Shape)
-          triage = {known.id, std::string(to_string(known.status)), known.assignee};
-      }
+      for (const size_t check : sightings[i].checks) offer_as_triage(check, known, anomalies[i]);
     }
   }
 
@@ -189,6 +185,15 @@ class Tracker {
     add_event(database_, known.id, {.kind = kind, .scan = scan_, .status = known.status}, present_);
     tell(*change, known.id, sighting, anomaly);
     return known;
+  }
+
+  /// A check's `triage` names its Shape Anomaly. Failing that it names a row that nobody has looked at, if there is one,
+  /// so that the check does not seem to be in hand while a part of it is not.
+  void offer_as_triage(size_t check, const Known& known, const Anomaly& anomaly) {
+    std::optional<Triage>& triage = table_.result.checks[check].triage;
+    const Triage offered{known.id, std::string(to_string(known.status)), known.assignee};
+    const bool is_better = !triage || anomaly.type == Anomaly::Type::Shape || (is_looked_at(*triage) && !is_looked_at(offered));
+    if (is_better) triage = offered;
   }
 
   /// Where a check has more rows than are shown, those shown are a sample, and another sample is no news.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "table/names.h"
+
 namespace sluice {
 namespace {
 
@@ -60,6 +62,11 @@ Exposure exposure_of(const PlannedTable& table, const PlannedCheck& planned, con
   const Check& check = *planned.check;
   Exposure exposure{.message_field = check.message_field, .figure_is_of_values = verdict.figures.is_of_values};
   add_columns_read(check, exposure);
+  if (!planned.error.empty() && table.data) {
+    // What names no column may be a masked value in the wrong quotes.
+    const ColumnIndex columns(table.data->columns());
+    std::erase_if(exposure.columns, [&](const std::string& name) { return columns.matching(name).empty(); });
+  }
   add_quotation(exposure.of_cells, evidence.reading_note, "");
   add_quotation(exposure.of_cells, verdict.error, error_without_cells(table, planned, verdict.error));
   if (!verdict.finding) return exposure;

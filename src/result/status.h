@@ -10,4 +10,7 @@ namespace sluice {
 inline constexpr std::array kStatuses = {Status::Failed, Status::Error,  Status::Quarantined, Status::Waived,
                                          Status::Warned, Status::NoRows, Status::Passed};
 
+/// Whether anyone has done anything about it.
+inline bool is_looked_at(const Triage& triage) { return triage.status != "active" || !triage.assignee.empty(); }
+
 }  // namespace sluice

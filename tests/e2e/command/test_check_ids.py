@@ -50,7 +50,7 @@ def stored_ids(checks, *arguments):
     run = check(data, suite, "--history", "history.db", *arguments)
     assert run.status != 2, run
     with closing(sqlite3.connect("history.db")) as history:
-        return [row[0] for row in history.execute("SELECT id FROM checks WHERE NOT added ORDER BY position")]
+        return [row[0] for row in history.execute("SELECT id FROM checks WHERE is_listed ORDER BY position")]
 
 
 def test_every_rule_keeps_its_id():

@@ -34,7 +34,7 @@ def test_junit():
 def test_markdown_keeps_values_as_text():
     out = sluice("check", write("t.csv", DATA), "-s", write("s.yaml", SUITE), "--format", "markdown").out
     assert out.startswith("## ❌ Gate closed\n")
-    assert "| ❌ failed | not_null(id) | id has no value in 1 of 2 asserted records |" in out
+    assert "| ❌ failed | not_null(id) | id has no value in 1 of 2 asserted records (anomaly 1) |" in out
     assert (
         r"| 2 | »**∅**« | »**&lt;script&gt;alert(1)&lt;/script&gt;\|\[x\](http:<!---->//a.example) @<!---->team" in out
     )
