@@ -1,6 +1,7 @@
 #include "history/tracking.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -27,7 +28,12 @@ struct Known {
   bool in_source = false;
   Outcome outcome = Outcome::Waived;
   uint64_t rows_when_told = 0;
+  /// Whether this scan opened it or brought it back.
+  bool is_news = false;
 };
+
+/// Reasons for a check to name one of its anomalies, the weightiest first.
+using Priority = std::array<bool, 3>;
 
 std::optional<Event> event_of(Outcome outcome) {
   switch (outcome) {
@@ -146,7 +152,7 @@ class Tracker {
     add_to_count(database_, lineage_, AnomalyStatus::Active, 1);
     add_event(database_, id, {.kind = AnomalyEvent::Kind::Opened, .scan = scan_}, present_);
     tell(Change::Kind::Opened, id, sighting, anomaly);
-    return {.id = id};
+    return {.id = id, .is_news = true};
   }
 
   /// What a sample shows says nothing of how the source's own anomaly stands.
@@ -180,6 +186,7 @@ class Tracker {
               known.id, scan_, names_in(anomaly), anomaly.description, known.in_source, known.outcome,
               known.rows_when_told);
     if (!change) return known;
+    known.is_news = true;
     if (known.status == AnomalyStatus::Resolved) known.status = AnomalyStatus::Active;
     const auto kind = change == Change::Kind::Grew ? AnomalyEvent::Kind::Grew : AnomalyEvent::Kind::Returned;
     add_event(database_, known.id, {.kind = kind, .scan = scan_, .status = known.status}, present_);
@@ -187,13 +194,14 @@ class Tracker {
     return known;
   }
 
-  /// A check's `triage` names its Shape Anomaly. Failing that it names a row that nobody has looked at, if there is one,
-  /// so that the check does not seem to be in hand while a part of it is not.
+  /// A check's `triage` names its Shape Anomaly, or else a row that is new, or else one that someone has looked at.
   void offer_as_triage(size_t check, const Known& known, const Anomaly& anomaly) {
-    std::optional<Triage>& triage = table_.result.checks[check].triage;
     const Triage offered{known.id, std::string(to_string(known.status)), known.assignee};
-    const bool is_better = !triage || anomaly.type == Anomaly::Type::Shape || (is_looked_at(*triage) && !is_looked_at(offered));
-    if (is_better) triage = offered;
+    const Priority priority{anomaly.type == Anomaly::Type::Shape, known.is_news, is_looked_at(offered)};
+    std::optional<Triage>& triage = table_.result.checks[check].triage;
+    if (triage && priority <= priorities_[check]) return;
+    triage = offered;
+    priorities_[check] = priority;
   }
 
   /// Where a check has more rows than are shown, those shown are a sample, and another sample is no news.
@@ -251,6 +259,8 @@ class Tracker {
   News news_;
   /// The checks that have a Shape Anomaly in this scan.
   std::set<size_t> told_by_shape_;
+  /// Of each check's `triage`.
+  std::map<size_t, Priority> priorities_;
 };
 
 }  // namespace

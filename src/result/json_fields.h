@@ -140,7 +140,8 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
   codec.if_any("explanation", check.explanation);
   codec.if_any("waiver", check.waiver);
   // Until someone has looked, two runs on the same data say the same.
-  if (codec.form() == JsonForm::Whole || (check.triage && is_looked_at(*check.triage))) codec.if_any("triage", check.triage);
+  if (codec.form() == JsonForm::Whole || (check.triage && is_looked_at(*check.triage)))
+    codec.if_any("triage", check.triage);
   codec.always("notes", check.notes);
   codec.whole_only("id", check.id);
   codec.whole_only("extent", check.extent);
