@@ -21,6 +21,7 @@ std::vector<int64_t> ids_in(const CommandLine& line) {
 void print_page(const CommandLine& line, Format chosen) {
   const AnomalyPage page = history_of(line).anomalies(line.query);
   print(render(page, chosen, terminal_of(STDOUT_FILENO)));
+  if (!page.warning.empty()) print_problem("warning", page.warning);
   const uint64_t next = static_cast<uint64_t>(line.query.offset) + page.items.size();
   if (chosen == Format::Text && !page.items.empty() && next < page.total)
     print(format("{} more: --offset {} shows the next page.\n", grouped(page.total - next), next));

@@ -102,6 +102,8 @@ struct AnomalyPage {
   std::vector<TrackedAnomaly> items;
   /// How many match, on all pages.
   uint64_t total = 0;
+  /// Set if no scan at all is of the table, the suite or the env, so that an empty page is no good news.
+  std::string warning;
 };
 
 /// What is not set stays as it is.

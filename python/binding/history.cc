@@ -13,12 +13,15 @@ std::string as_page(std::vector<TrackedAnomaly> anomalies) {
   return render(AnomalyPage{std::move(anomalies), total}, Format::Json);
 }
 
-std::string anomalies(const History& history, const std::vector<std::string>& words, int64_t limit, int64_t offset) {
+/// The page, and its warning.
+std::pair<std::string, std::string> anomalies(const History& history, const std::vector<std::string>& words,
+                                              int64_t limit, int64_t offset) {
   AnomalyQuery query{.limit = limit, .offset = offset};
   for (const std::string& word : words) {
     for (const AnomalyStatus status : anomaly_statuses_named(word)) query.statuses.push_back(status);
   }
-  return render(history.anomalies(query), Format::Json);
+  const AnomalyPage page = history.anomalies(query);
+  return {render(page, Format::Json), page.warning};
 }
 
 std::string anomaly(const History& history, int64_t id) { return render(history.anomaly(id), Format::Json); }

@@ -1,6 +1,7 @@
 """Past scans, their anomalies, and waivers. Each call raises Error if it cannot be done, and then changes nothing."""
 
 import json
+import warnings
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
@@ -53,7 +54,10 @@ def anomalies(
         offset: How many to pass over first.
     """
     statuses = [] if status is None else as_names(status)
-    found = _parsed(history_of(where).anomalies(statuses, whole_number("limit", limit), whole_number("offset", offset)))
+    text, warning = history_of(where).anomalies(statuses, whole_number("limit", limit), whole_number("offset", offset))
+    if warning:
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    found = _parsed(text)
     page = AnomalyPage(found["items"])
     page.total = found["total"]
     return page

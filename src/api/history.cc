@@ -14,12 +14,28 @@
 namespace sluice {
 namespace {
 
+/// Rows must not outlast their time just because the scans have stopped. Whoever may only read leaves them.
+void delete_expired_rows_if_allowed(const HistoryView& view) {
+  try {
+    history::Transaction transaction(view.database(), history::Access::Write);
+    history::delete_expired_rows(view.database(), history::Present::from("", ""));
+    transaction.commit();
+  } catch (const Error&) {
+    return;
+  }
+}
+
 template <typename Work>
 auto reading(const HistoryOptions& options, Work work) {
   const HistoryView view(options);
-  const history::Transaction transaction(view.database(), history::Access::Read);
+  std::optional<history::Transaction> transaction(std::in_place, view.database(), history::Access::Read);
   view.require_suite();
-  return work(view);
+  auto answer = work(view);
+  if (history::has_expired_rows(view.database(), view.reader().present)) {
+    transaction.reset();
+    delete_expired_rows_if_allowed(view);
+  }
+  return answer;
 }
 
 template <typename Work>

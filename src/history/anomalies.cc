@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/fail.h"
+#include "base/text.h"
 #include "history/timeline.h"
 #include "result/json.h"
 #include "result/scan_number.h"
@@ -102,10 +103,32 @@ bool is_wanted(const AnomalyQuery& query, const std::string& status) {
   return query.statuses.empty() || std::ranges::count(query.statuses, anomaly_status_named(status)) > 0;
 }
 
-Row row_numbered(const Database& database, int64_t id) {
-  std::optional<Row> row = database.first_row(format("{} WHERE id = ?1", kSelect), id);
-  if (!row) refuse_unknown_anomaly(database, id);
-  return std::move(*row);
+/// Rows of kSelect, in the same order.
+std::vector<Row> rows_numbered(const Database& database, const std::vector<int64_t>& ids) {
+  if (ids.empty()) return {};
+  std::vector<std::string> numbers;
+  for (const int64_t id : ids) numbers.push_back(std::to_string(id));
+  std::map<int64_t, Row> by_id;
+  for (const Row& row : database(format("{} WHERE id IN ({})", kSelect, join(numbers, ","))))
+    by_id[row.number(0)] = row;
+  std::vector<Row> rows;
+  for (const int64_t id : ids) {
+    if (!by_id.contains(id)) refuse_unknown_anomaly(database, id);
+    rows.push_back(by_id[id]);
+  }
+  return rows;
+}
+
+/// Why there is nothing to list, if that may be a slip in typing.
+std::string doubt_about(const Database& database, const Scope& scope) {
+  std::vector<std::string> tables;
+  for (const Lineage& lineage : lineages_of_suites(database, scope)) {
+    if (!lineage.name.empty()) tables.push_back(lineage.name);
+  }
+  if (!tables.empty())
+    return format("no table named {} has been scanned{}", quote(scope.table), did_you_mean(scope.table, tables));
+  return format("nothing{} has been scanned {}", scope.suite ? " of this suite" : "",
+                scope.env.empty() ? "with no --env" : "in the env " + quote(scope.env));
 }
 
 }  // namespace
@@ -123,9 +146,12 @@ AnomalyPage list_anomalies(const Database& database, const Scope& scope, const A
     page.total += group.number(2);
     if (query.limit > 0) merge_into(first, database, group.number(0), group.text(1), query.offset + query.limit);
   }
+  std::vector<int64_t> ids;
+  for (size_t i = query.offset; i < first.size(); ++i) ids.push_back(first[i].id);
   Describer describer(database, reader);
-  for (size_t i = query.offset; i < first.size(); ++i)
-    page.items.emplace_back(describer.describe(row_numbered(database, first[i].id))).source_records.clear();
+  for (const Row& row : rows_numbered(database, ids))
+    page.items.emplace_back(describer.describe(row)).source_records.clear();
+  if (std::ranges::all_of(lineages, &std::string::empty, &Lineage::name)) page.warning = doubt_about(database, scope);
   return page;
 }
 
@@ -133,8 +159,8 @@ std::vector<TrackedAnomaly> anomalies_numbered(const Database& database, const s
                                                const Scope& scope, const Reader& reader) {
   Describer describer(database, reader);
   std::vector<TrackedAnomaly> anomalies;
-  for (const int64_t id : ids) {
-    const Row row = row_numbered(database, id);
+  for (const Row& row : rows_numbered(database, ids)) {
+    const int64_t id = row.number(0);
     const Lineage& lineage = describer.lineage_of(row);
     if (!scope.has_suite_of(lineage)) fail("anomaly {} is of another suite, {}", id, lineage.key.suite);
     if (!scope.table.empty() && scope.table != lineage.name)

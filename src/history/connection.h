@@ -44,6 +44,7 @@ class Connection {
   [[nodiscard]] virtual Dialect dialect() const = 0;
   /// A reader sees one state of the history, and writers take turns.
   virtual void begin(Access access) = 0;
+  virtual void roll_back() = 0;
   /// One statement, with `?1`, `?2` and so on for the values.
   virtual std::vector<Row> query(std::string_view sql, const std::vector<SqlValue>& values) = 0;
   /// Any number of statements.

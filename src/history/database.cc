@@ -60,7 +60,7 @@ Database Database::open_existing(const Location& location) {
   if (!location.is_postgres()) return database;
   database.connection().begin(Access::Read);
   if (stored_version(database) == 0) refuse_absent(location);
-  database.connection().run_script("ROLLBACK");
+  database.connection().roll_back();
   return database;
 }
 
@@ -102,7 +102,7 @@ void Transaction::commit() {
 
 void Transaction::roll_back() {
   try {
-    database_.connection().run_script("ROLLBACK");
+    database_.connection().roll_back();
   } catch (const std::exception&) {
     // The database has rolled it back itself, or does when the connection closes.
     return;

@@ -20,7 +20,8 @@ struct Present {
 };
 
 /// When a waiver or a kept row ends. A `now` in the future brings that about, but one in the past cannot put it off.
-/// So it has passed where `ends_at <= named_time OR ends_by_clock <= clock`.
+/// A waiver is over once either time has passed. Rows heed `at` only under a named time, so that those of a backfill
+/// are not gone as soon as they are stored.
 struct Deadline {
   Deadline(const Present& present, int64_t seconds) : at(present.now + seconds), by_clock(present.clock + seconds) {}
 

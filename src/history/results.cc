@@ -134,6 +134,10 @@ void keep_no_longer_than(const Database& database, int64_t lineage, int64_t seco
       lineage, seconds);
 }
 
+bool has_expired_rows(const Database& database, const Present& present) {
+  return database.first_row("SELECT 1 FROM kept_rows WHERE ends_by_clock <= ?1 LIMIT 1", present.clock).has_value();
+}
+
 void delete_expired_rows(const Database& database, const Present& present) {
   database("DELETE FROM kept_rows WHERE ends_at <= ?1 OR ends_by_clock <= ?2", present.named_time, present.clock);
 }

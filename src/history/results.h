@@ -36,5 +36,7 @@ void hide_in_results(const Database& database, int64_t lineage, const MaskedFiel
 void keep_no_longer_than(const Database& database, int64_t lineage, int64_t seconds);
 /// Of every suite.
 void delete_expired_rows(const Database& database, const Present& present);
+/// By the clock.
+bool has_expired_rows(const Database& database, const Present& present);
 
 }  // namespace sluice::history

@@ -41,6 +41,8 @@ class SqliteConnection final : public Connection {
 
   void begin(Access access) override { database_.run(access == Access::Write ? "BEGIN IMMEDIATE" : "BEGIN"); }
 
+  void roll_back() override { database_.run("ROLLBACK"); }
+
   std::vector<Row> query(std::string_view sql, const std::vector<SqlValue>& values) override {
     auto known = prepared_.find(sql);
     if (known == prepared_.end()) known = prepared_.emplace(sql, database_.prepare(sql)).first;

@@ -39,7 +39,7 @@ struct Stored {
 
   [[nodiscard]] State state(const Present& present) const {
     if (!revoked_at.empty()) return State::Revoked;
-    return ends_at <= present.named_time || ends_by_clock <= present.clock ? State::Expired : State::Active;
+    return ends_at <= present.now || ends_by_clock <= present.clock ? State::Expired : State::Active;
   }
 
   Waiver waiver;

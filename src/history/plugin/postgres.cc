@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -32,6 +33,17 @@ SqlValue value_in(const PGresult* answer, int row, int column) {
   const Oid type = PQftype(answer, column);
   if (type == kBigInt || type == kInteger) return int64_t{std::strtoll(text, nullptr, 10)};
   return std::string(text);
+}
+
+bool is_success(const Answer& answer) {
+  const ExecStatusType status = PQresultStatus(answer.get());
+  return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK;
+}
+
+/// Any other statement is sent without waiting for its answer, since a scan has one for each check, and other writers
+/// wait meanwhile. Its failure is thrown by the next that waits, at the latest by the commit.
+bool gives_rows(std::string_view sql) {
+  return trim_unicode(sql).starts_with("SELECT") || sql.find("RETURNING") != std::string_view::npos;
 }
 
 class PostgresConnection final : public Connection {
@@ -85,9 +97,13 @@ class PostgresConnection final : public Connection {
     }
     std::string statement(sql);
     std::ranges::replace(statement, '?', '$');
-    const Answer answer(PQexecParams(connection_.get(), statement.c_str(), static_cast<int>(values.size()),
-                                     types.data(), pointers.data(), nullptr, nullptr, 0),
-                        PQclear);
+    PQenterPipelineMode(connection_.get());
+    const int is_sent = PQsendQueryParams(connection_.get(), statement.c_str(), static_cast<int>(values.size()),
+                                          types.data(), pointers.data(), nullptr, nullptr, 0);
+    if (is_sent == 0) refuse(PQerrorMessage(connection_.get()));
+    ++unanswered_;
+    if (!gives_rows(sql)) return {};
+    const Answer answer = await_answers();
     require_success(answer);
     std::vector<Row> rows(PQntuples(answer.get()));
     for (int row = 0; row < PQntuples(answer.get()); ++row) {
@@ -98,16 +114,38 @@ class PostgresConnection final : public Connection {
   }
 
   void run_script(const std::string& sql) override {
+    if (const Answer earlier = await_answers()) require_success(earlier);
     require_success(Answer(PQexec(connection_.get(), sql.c_str()), PQclear));
+  }
+
+  void roll_back() override {
+    await_answers();
+    run_script("ROLLBACK");
   }
 
   /// The table of kept rows has a policy that does so.
   std::optional<std::string> make_private() override { return std::nullopt; }
 
  private:
+  /// The last, or the first that is a failure. Null if no statement was waiting.
+  Answer await_answers() {
+    Answer kept(nullptr, PQclear);
+    if (unanswered_ == 0) return kept;
+    PQpipelineSync(connection_.get());
+    for (size_t left = std::exchange(unanswered_, 0); left > 0; --left) {
+      while (PGresult* const result = PQgetResult(connection_.get())) {
+        Answer answer(result, PQclear);
+        if (!kept || is_success(kept)) kept = std::move(answer);
+      }
+    }
+    const Answer end_of_pipeline(PQgetResult(connection_.get()), PQclear);
+    const bool has_ended = PQexitPipelineMode(connection_.get()) == 1;
+    if (!kept || (!has_ended && is_success(kept))) refuse(PQerrorMessage(connection_.get()));
+    return kept;
+  }
+
   void require_success(const Answer& answer) const {
-    const ExecStatusType status = PQresultStatus(answer.get());
-    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) return;
+    if (is_success(answer)) return;
     // The rest of a server's message may repeat what was to be stored.
     const char* primary = PQresultErrorField(answer.get(), PG_DIAG_MESSAGE_PRIMARY);
     refuse(primary != nullptr ? primary : PQerrorMessage(connection_.get()));
@@ -125,6 +163,7 @@ class PostgresConnection final : public Connection {
   std::unique_ptr<PGconn, void (*)(PGconn*)> connection_;
   /// Whether the URL sets a `search_path`.
   bool has_own_schema_ = false;
+  size_t unanswered_ = 0;
 };
 
 std::unique_ptr<Connection> connect(const std::string& url, const std::string& name) {
