@@ -29,13 +29,13 @@ INSERT INTO scanned_tables
   FROM copies CROSS JOIN scanned_tables;
 INSERT INTO checks
   SELECT lineage, scan + {SCAN_SHIFT}, position, id, name, rule, is_listed, status, success, asserted_rows, failed_rows,
-    failing_since, baseline_key, observed_count, CASE WHEN observed_count IS NULL THEN 0 ELSE new_standing END
+    failing_since, baseline_key, observed_count, CASE WHEN observed_count IS NULL THEN 0 ELSE new_standing END, in_source
   FROM copies CROSS JOIN checks;
 INSERT INTO results SELECT lineage, scan + {SCAN_SHIFT}, json FROM copies CROSS JOIN results;
 INSERT INTO anomalies
   SELECT id + {ID_SHIFT}, lineage, identity || n, is_record, check_ids, check_names, description, new_status, assignee,
     first_scan + {SCAN_SHIFT}, last_scan + {SCAN_SHIFT}, occurrences, CASE WHEN new_status = 'resolved' THEN 0 ELSE 1 END,
-    in_source, outcome, rows_when_told, events
+    in_source, events
   FROM copies CROSS JOIN anomalies;
 INSERT INTO anomaly_events (anomaly, number, kind, happened_at, who, scan, status)
   SELECT anomaly + {ID_SHIFT}, number, kind, happened_at, who, scan + {SCAN_SHIFT}, status

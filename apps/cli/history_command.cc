@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/fail.h"
 #include "base/list_of.h"
 #include "cli/console.h"
@@ -10,6 +12,15 @@
 #include "report/escape.h"
 
 namespace sluice {
+namespace {
+
+bool lacks_its_rows(const TableResult& table) {
+  const auto has_failed_rows = [](const CheckResult& check) { return !check.success && check.failed_rows > 0U; };
+  const auto has_rows = [](const Anomaly& anomaly) { return !anomaly.source_records.empty(); };
+  return std::ranges::any_of(table.checks, has_failed_rows) && std::ranges::none_of(table.anomalies, has_rows);
+}
+
+}  // namespace
 
 History history_of(const CommandLine& line) {
   const Options& options = line.options;
@@ -39,6 +50,8 @@ void run_show(const CommandLine& line) {
   if (!line.operands.empty()) scan = serial_number("SCAN", line.operands[0]);
   const Result result = history_of(line).show(scan);
   print(render(result, chosen, terminal_of(STDOUT_FILENO)));
+  if (chosen == Format::Text && std::ranges::any_of(result.tables, lacks_its_rows))
+    print("The history has no rows of this scan. It keeps them only as long as the suite's `keep_records` says.\n");
   for (const std::string& warning : result.warnings) print_problem("warning", warning);
 }
 

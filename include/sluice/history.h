@@ -102,7 +102,7 @@ struct AnomalyPage {
   std::vector<TrackedAnomaly> items;
   /// How many match, on all pages.
   uint64_t total = 0;
-  /// Set if no scan at all is of the table, the suite or the env, so that an empty page is no good news.
+  /// Set if an empty page may be no good news, as when nothing has been scanned of that table or in that env.
   std::string warning;
 };
 
@@ -133,7 +133,7 @@ struct GrantedWaiver {
   std::string env;
   std::string table;
   std::string check;
-  /// In words, as `up to 412 failed rows`.
+  /// In words, as `up to 412 failed rows, as in scan #7`.
   std::string covers;
   std::string granted_at;
   std::string revoked_by;

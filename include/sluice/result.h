@@ -105,6 +105,8 @@ struct Extent {
   bool lower_is_worse = false;
   /// For a failure that is a list, such as of absent columns: a digest of each item.
   std::vector<std::string> faults;
+  /// A digest of what the check measures, which a named check may change without losing its past.
+  std::string subject;
 };
 
 /// What a check's texts give away, so that a history can hide it afterwards.

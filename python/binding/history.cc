@@ -24,6 +24,8 @@ std::pair<std::string, std::string> anomalies(const History& history, const std:
   return {render(page, Format::Json), page.warning};
 }
 
+std::string scans(const History& history, int64_t most) { return render(history.scans(most), Format::Json); }
+
 std::string anomaly(const History& history, int64_t id) { return render(history.anomaly(id), Format::Json); }
 
 std::string triage(History& history, const std::vector<int64_t>& ids, const std::optional<std::string>& status,
@@ -69,6 +71,8 @@ void define_history(nb::module_& module) {
   nb::class_<History>(module, "History")
       .def(nb::init<HistoryOptions>())
       .def("show", &History::show, nb::arg("scan").none(), released)
+      .def("scans", scans, released)
+      .def("accept", &History::accept, released)
       .def("anomalies", anomalies, released)
       .def("anomaly", anomaly, released)
       .def("triage", triage, nb::arg("ids"), nb::arg("status").none(), nb::arg("assignee").none(), nb::arg("comment"),

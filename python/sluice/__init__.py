@@ -9,8 +9,10 @@ from ._expect import expect_column_unique as expect_column_unique
 from ._gate import check as check
 from ._gate import split as split
 from ._history import AnomalyPage as AnomalyPage
+from ._history import accept as accept
 from ._history import anomalies as anomalies
 from ._history import anomaly as anomaly
+from ._history import history as history
 from ._history import revoke as revoke
 from ._history import show as show
 from ._history import triage as triage

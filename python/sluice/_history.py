@@ -42,6 +42,16 @@ def show(scan: int | None = None, **where: Unpack[HistoryKeywords]) -> Result:
     return Result._of_past(history_of(where).show(number))
 
 
+def history(last: int = 15, **where: Unpack[HistoryKeywords]) -> Entry:
+    """The last few `scans`, oldest first, and the trend of each of the `checks`."""
+    return _parsed(history_of(where).scans(whole_number("last", last)))
+
+
+def accept(scan: int, **where: Unpack[HistoryKeywords]) -> list[str]:
+    """Makes a scan the start of its tables' baselines, and returns their names."""
+    return history_of(where).accept(whole_number("scan", scan))
+
+
 def anomalies(
     status: str | Sequence[str] | None = None, *, limit: int = 100, offset: int = 0, **where: Unpack[HistoryKeywords]
 ) -> AnomalyPage:
@@ -69,7 +79,7 @@ def anomaly(id: int, **where: Unpack[HistoryKeywords]) -> Entry:
 
 
 def triage(
-    ids: int | Collection[int],
+    ids: int | Entry | Collection[int | Entry],
     *,
     status: str | None = None,
     assignee: str | None = None,
@@ -80,18 +90,20 @@ def triage(
     """Changes anomalies, and returns them as they then are. It never changes a verdict.
 
     Args:
+        ids: Their numbers, or what `anomalies` gave.
         assignee: The empty string for nobody.
         undo: Takes back the last change to each instead.
     """
-    numbers = [whole_number("ids", each) for each in as_list(ids)]
-    history = history_of(where)
+    each_of_them = [ids] if isinstance(ids, Entry) else as_list(ids)
+    numbers = [whole_number("ids", each["id"] if isinstance(each, Entry) else each) for each in each_of_them]
+    past = history_of(where)
     if not as_switch("undo", undo):
         return _items(
-            history.triage(numbers, _text_if_given(status), _text_if_given(assignee), _text_if_given(comment) or "")
+            past.triage(numbers, _text_if_given(status), _text_if_given(assignee), _text_if_given(comment) or "")
         )
     if any(each is not None for each in (status, assignee, comment)):
         raise _native.Error("`undo` does not go with `status`, `assignee` or `comment`")
-    return _items(history.undo(numbers))
+    return _items(past.undo(numbers))
 
 
 def waive(

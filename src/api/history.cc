@@ -5,11 +5,13 @@
 
 #include "api/history_view.h"
 #include "base/fail.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "history/anomalies.h"
 #include "history/scans.h"
 #include "history/timeline.h"
 #include "history/waivers.h"
+#include "plan/masks.h"
 
 namespace sluice {
 namespace {
@@ -18,7 +20,7 @@ namespace {
 void delete_expired_rows_if_allowed(const HistoryView& view) {
   try {
     history::Transaction transaction(view.database(), history::Access::Write);
-    history::delete_expired_rows(view.database(), history::Present::from("", ""));
+    history::delete_expired_rows(view.database(), view.reader().present);
     transaction.commit();
   } catch (const Error&) {
     return;
@@ -48,10 +50,31 @@ auto writing(const HistoryOptions& options, Work work) {
   return answer;
 }
 
+/// A mask that is mistyped would show what it was meant to hide.
+void require_masks_to_match(const std::vector<std::string>& masks, const std::vector<SourceRecord>& rows) {
+  std::set<std::string> columns;
+  for (const SourceRecord& row : rows) {
+    for (const auto& [column, cell] : row.values) columns.insert(column);
+  }
+  for (const std::string& mask : masks) {
+    const auto is_hidden = [hidden = Masks({mask})](const std::string& column) { return hidden.touches(column); };
+    if (!columns.empty() && std::ranges::none_of(columns, is_hidden))
+      fail("the mask {} matches no column of these rows{}", quote(mask),
+           offer_near_name(mask, {columns.begin(), columns.end()}));
+  }
+}
+
+std::vector<SourceRecord> rows_in(const Result& result) {
+  std::vector<SourceRecord> rows;
+  for (const TableResult& table : result.tables) {
+    for (const Anomaly& anomaly : table.anomalies) std::ranges::copy(anomaly.source_records, std::back_inserter(rows));
+  }
+  return rows;
+}
+
 /// Calls `change` once for each, and returns them as they then are.
 template <typename Change>
 std::vector<TrackedAnomaly> change_each(const HistoryOptions& options, std::vector<int64_t> ids, Change change) {
-  if (ids.empty()) fail("name an anomaly by its number; `sluice anomalies` lists them");
   std::set<int64_t> seen;
   std::erase_if(ids, [&](int64_t id) { return !seen.insert(id).second; });
   return writing(options, [&](const HistoryView& view) {
@@ -74,7 +97,9 @@ Result History::show(std::optional<int64_t> scan) const {
            scope.table.empty() ? "" : " of a table named " + quote(scope.table), scope.suite ? " of this suite" : "",
            scope.env.empty() ? " that was run with no --env" : " in the env " + quote(scope.env));
     }
-    return history::result_of_scan(view.database(), *scan, scope, view.reader());
+    Result result = history::result_of_scan(view.database(), *scan, scope, view.reader());
+    if (!options_.mask.empty()) require_masks_to_match(options_.mask, rows_in(result));
+    return result;
   });
 }
 
@@ -97,6 +122,7 @@ AnomalyPage History::anomalies(const AnomalyQuery& query) const {
 TrackedAnomaly History::anomaly(int64_t id) const {
   return reading(options_, [&](const HistoryView& view) {
     TrackedAnomaly anomaly = history::anomalies_numbered(view.database(), {id}, view.scope(), view.reader()).at(0);
+    require_masks_to_match(options_.mask, anomaly.source_records);
     anomaly.timeline = history::timeline_of(view.database(), id);
     return anomaly;
   });

@@ -8,13 +8,17 @@
 namespace sluice {
 namespace {
 
-bool is_of_whole_run(const Change& change) { return change.table.empty(); }
+bool is_end_of_run_error(const Change& change) {
+  return change.table.empty() && change.kind == Change::Kind::Recovered;
+}
+bool is_run_error(const Change& change) { return change.table.empty() && change.kind != Change::Kind::Recovered; }
 
-/// A run that fails again after it has said that the last one's error was over has news of neither.
+/// What is said later of a check stands for what was said of it before. A run that fails again, after it has said that
+/// the last one's error was over, has news of neither.
 std::vector<Change> with_later(std::vector<Change> changes, std::vector<Change> later) {
-  if (std::ranges::any_of(changes, is_of_whole_run) && std::ranges::any_of(later, is_of_whole_run)) {
-    std::erase_if(changes, is_of_whole_run);
-    std::erase_if(later, is_of_whole_run);
+  if (std::ranges::any_of(changes, is_end_of_run_error) && std::ranges::any_of(later, is_run_error)) {
+    std::erase_if(changes, is_end_of_run_error);
+    std::erase_if(later, is_run_error);
   }
   for (const Change& change : later) {
     std::erase_if(
@@ -50,10 +54,10 @@ class Courier {
   }
 
   /// In order, as far as they go.
-  void send_earlier(const Channel& channel, const history::Recipient& recipient,
+  void send_earlier(const Channel& channel, const SuiteIdentity& suite,
                     const std::vector<history::PendingAlert>& alerts) {
     for (const history::PendingAlert& pending : alerts) {
-      if (!send(channel, pending, stored_report(recipient, pending.scan))) return;
+      if (!send(channel, pending, stored_report(suite, pending.scan))) return;
     }
   }
 
@@ -68,9 +72,9 @@ class Courier {
   }
 
  private:
-  [[nodiscard]] Result stored_report(const history::Recipient& recipient, int64_t scan) const {
+  [[nodiscard]] Result stored_report(const SuiteIdentity& suite, int64_t scan) const {
     const history::Transaction transaction(database_, history::Access::Read);
-    return history::result_of_scan(database_, scan, {.env = recipient.env, .suite = recipient.suite}, reader_);
+    return history::result_of_scan(database_, scan, {.env = suite.env, .suite = suite.key}, reader_);
   }
 
   static void forget_numbers(Alert& alert) {
@@ -104,33 +108,60 @@ void warn_if_it_fails(std::vector<std::string>& warnings, Step step) {
 
 }  // namespace
 
-RunAlerts::RunAlerts(std::vector<Channel> channels, const SuiteIdentity& suite) {
-  for (Channel& channel : channels) {
-    history::Recipient recipient{suite.env, suite.key, channel.name};
-    queues_.push_back({std::move(channel), std::move(recipient)});
+RunAlerts::RunAlerts(std::vector<Channel> channels, SuiteIdentity suite) : suite_(std::move(suite)) {
+  for (Channel& channel : channels) queues_.push_back({std::move(channel)});
+}
+
+RunAlerts::Queue* RunAlerts::queue_for(const history::PendingAlert& alert) {
+  Queue* best = nullptr;
+  std::pair<bool, bool> best_match;
+  for (Queue& queue : queues_) {
+    const std::pair match(queue.destination == alert.destination, queue.channel.name == alert.channel);
+    if (match <= best_match) continue;
+    best = &queue;
+    best_match = match;
   }
+  return best;
+}
+
+/// A scan that is recorded again under its number has a new report, so what was still to be told of it is told with
+/// that.
+void RunAlerts::post_own(const history::Database& database, const history::Outbox& outbox,
+                         const history::RecordedScan& scan, Queue& queue) {
+  if (queue.own) queue.earlier.push_back(*std::exchange(queue.own, std::nullopt));
+  std::vector<Change> changes;
+  for (const history::PendingAlert& alert : queue.earlier) {
+    if (alert.scan != scan.id) continue;
+    changes = with_later(std::move(changes), alert.changes);
+    history::remove_alert(database, alert.id);
+  }
+  std::erase_if(queue.earlier, [&](const history::PendingAlert& alert) { return alert.scan == scan.id; });
+  changes = changes_for(queue.channel, with_later(std::move(changes), scan.changes));
+  if (!changes.empty())
+    queue.own = outbox.post({0, queue.channel.name, queue.destination, scan.id, std::move(changes)});
 }
 
 void RunAlerts::post(const history::Database& database, const history::RecordedScan& scan,
                      const history::Present& present, std::vector<std::string>& warnings) {
   if (!has_channels()) return;
-  changes_ = with_later(std::move(changes_), scan.changes);
   report_ = scan.report;
-  const history::Recipient& any = queues_[0].recipient;
-  if (const int64_t stale = history::drop_stale_alerts(database, any.env, any.suite, present); stale > 0)
+  const history::Outbox outbox(database, suite_.env, suite_.key, present);
+  if (const size_t stale = outbox.drop_stale(); stale > 0)
     warnings.push_back(format("gave up on {} that could not be delivered for a week", counted(stale, "alert")));
-  for (Queue& queue : queues_) {
-    std::ranges::move(history::claim_alerts(database, queue.recipient, present), std::back_inserter(queue.earlier));
-    if (queue.own) history::remove_alert(database, queue.own->id);
-    queue.own.reset();
-    std::vector<Change> wanted = changes_for(queue.channel, changes_);
-    if (!wanted.empty())
-      queue.own = history::post_alert(database, queue.recipient, scan.id, std::move(wanted), present);
+  for (Queue& queue : queues_) queue.destination = outbox.mark_of(queue.channel.url + join(queue.channel.to, ","));
+  for (history::PendingAlert& alert : outbox.claim()) {
+    Queue* queue = queue_for(alert);
+    if (queue != nullptr) alert.changes = changes_for(queue->channel, std::move(alert.changes));
+    if (queue == nullptr || alert.changes.empty()) {
+      history::remove_alert(database, alert.id);
+    } else {
+      queue->earlier.push_back(std::move(alert));
+    }
   }
+  for (Queue& queue : queues_) post_own(database, outbox, scan, queue);
 }
 
 void RunAlerts::forget_posted() {
-  changes_.clear();
   for (Queue& queue : queues_) {
     queue.earlier.clear();
     queue.own.reset();
@@ -148,7 +179,7 @@ void RunAlerts::deliver_all(const history::Database& database, bool is_lasting, 
   const auto release = [&] { warn_if_it_fails(warnings, [&] { courier.release(claimed); }); };
   try {
     for (const Queue& queue : queues_) {
-      warn_if_it_fails(warnings, [&] { courier.send_earlier(queue.channel, queue.recipient, queue.earlier); });
+      warn_if_it_fails(warnings, [&] { courier.send_earlier(queue.channel, suite_, queue.earlier); });
       // An old alert that the channel will never take must not hold up today's.
       if (queue.own) warn_if_it_fails(warnings, [&] { courier.send(queue.channel, *queue.own, report_); });
     }

@@ -16,7 +16,7 @@ namespace sluice {
 class RunAlerts {
  public:
   RunAlerts() = default;
-  RunAlerts(std::vector<Channel> channels, const SuiteIdentity& suite);
+  RunAlerts(std::vector<Channel> channels, SuiteIdentity suite);
 
   [[nodiscard]] bool has_channels() const { return !queues_.empty(); }
 
@@ -36,14 +36,20 @@ class RunAlerts {
  private:
   struct Queue {
     Channel channel;
-    history::Recipient recipient;
+    /// From Outbox::mark_of().
+    std::string destination;
     /// Oldest first.
     std::vector<history::PendingAlert> earlier;
     std::optional<history::PendingAlert> own;
   };
 
+  /// The channel that leads where the alert was to go, or else the one in its place, whose URL may have been mended.
+  Queue* queue_for(const history::PendingAlert& alert);
+  static void post_own(const history::Database& database, const history::Outbox& outbox,
+                       const history::RecordedScan& scan, Queue& queue);
+
+  SuiteIdentity suite_;
   std::vector<Queue> queues_;
-  std::vector<Change> changes_;
   Result report_;
 };
 

@@ -29,7 +29,8 @@ Baselines stored_baselines(const history::Database& database, const SuiteIdentit
   for (const PlannedTable& table : suite.tables) {
     const std::optional<history::Lineage> lineage = history::find_lineage(database, identity.lineage_of(table));
     if (!lineage) continue;
-    const std::map<std::string, StandingWaiver> waivers = history::standing_waivers(database, lineage->id, present);
+    const std::map<std::string, StandingWaiver> waivers =
+        history::standing_waivers(database, lineage->id, reads_only_sources(suite, table), present);
     for (const PlannedCheck& check : table.checks) {
       const std::string& id = check.check->spec.id;
       if (waivers.contains(id)) baselines[&check].waiver = waivers.at(id);

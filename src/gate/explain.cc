@@ -28,7 +28,8 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
       result.error = error.what();
     }
   }
-  for (size_t i = 0; i < verdicts.size(); ++i) result.checks.push_back(result_of(table, table.checks[i], verdicts[i]));
+  for (size_t i = 0; i < verdicts.size(); ++i)
+    result.checks.push_back(result_of(input.suite, table, table.checks[i], verdicts[i]));
   return result;
 }
 

@@ -5,7 +5,7 @@
 #include "base/os/process.h"
 #include "gate/baselines.h"
 #include "gate/provenance.h"
-#include "judge/exposure.h"
+#include "judge/plain_error.h"
 #include "suite/history_keys.h"
 
 namespace sluice {
@@ -30,6 +30,14 @@ std::map<std::string, std::vector<std::string>> masks_if_readable(const Node& ro
   }
 }
 
+int64_t seconds_to_keep_if_readable(const std::string& table, const Node& root, const Variables& variables) {
+  try {
+    return seconds_to_keep_of(table, root, variables);
+  } catch (const Error&) {
+    return INT64_MAX;
+  }
+}
+
 /// The numbers that a dry run's new anomalies would have had may go to others.
 void forget_anomalies_from(int64_t first_new, TableResult& table) {
   for (Anomaly& anomaly : table.anomalies) {
@@ -45,6 +53,7 @@ void forget_anomalies_from(int64_t first_new, TableResult& table) {
 RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context)
     : suite_(suite),
       options_(options),
+      variables_(context.variables),
       resources_(context.resources),
       present_(history::Present::from(options.now, "")),
       location_(location_of(suite, options, context.variables)),
@@ -110,7 +119,12 @@ history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts&
   for (const auto& [table, fields] : masks_) masked.insert(masked.end(), fields.begin(), fields.end());
   RecordedVariables variables = variables_to_record(suite_.root(), options_, masked);
   history::NewScan scan{
-      .id = scan_id_, .suite = identity_.key, .masks_of_suite = masks_, .secrets = std::move(variables.secrets)};
+      .id = scan_id_,
+      .suite = identity_.key,
+      .masks_of = [this](const std::string& table) { return masks_of(table); },
+      .seconds_to_keep_of =
+          [this](const std::string& table) { return seconds_to_keep_if_readable(table, suite_.root(), variables_); },
+      .secrets = std::move(variables.secrets)};
   if (found != nullptr) {
     scan.tables = table_scans(identity_, suite, verdicts, *found, std::exchange(assembled.tables, {}), masks_);
     assembled.error = without_quotations(assembled.error);
@@ -166,10 +180,13 @@ Result RunHistory::record(const PlannedSuite& suite, const Verdicts& verdicts, c
 
 void RunHistory::send_alerts(std::vector<std::string>& warnings) {
   if (!database_) return;
-  const auto masks_of = [this](const history::Lineage& lineage) {
-    return std::optional(history::MaskedFields::of_table(lineage.key.table, masks_).with({.own = options_.mask}));
-  };
-  alerts_.deliver_all(*database_, location_.has_value(), {present_, masks_of}, resources_, warnings);
+  const history::Reader reader{present_,
+                               [this](const history::Lineage& lineage) { return masks_of(lineage.key.table); }};
+  alerts_.deliver_all(*database_, location_.has_value(), reader, resources_, warnings);
+}
+
+history::MaskedFields RunHistory::masks_of(const std::string& table) const {
+  return history::MaskedFields::of_table(table, masks_).with({.own = options_.mask});
 }
 
 }  // namespace sluice

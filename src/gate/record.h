@@ -36,6 +36,7 @@ class RunHistory {
   void send_alerts(std::vector<std::string>& warnings);
 
  private:
+  [[nodiscard]] history::MaskedFields masks_of(const std::string& table) const;
   void open();
   void adopt(const PlannedSuite& suite) const;
   void give_up(const Error& error, std::vector<std::string>& warnings);
@@ -45,6 +46,7 @@ class RunHistory {
 
   const ParsedSuite& suite_;
   const Options& options_;
+  Variables variables_;
   Resources resources_;
   history::Present present_;
   /// Unset if the run has no history, or once that has failed.

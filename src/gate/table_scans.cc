@@ -4,7 +4,7 @@
 
 #include "base/digest.h"
 #include "gate/present.h"
-#include "judge/exposure.h"
+#include "judge/plain_error.h"
 
 namespace sluice {
 namespace {
@@ -20,10 +20,12 @@ std::string digest_of_columns(const Table& table) {
   return stable_digest(join(names, ","));
 }
 
-history::Role role_of(const TableSpec& table) {
-  if (!table.selected) return history::Role::LookedIn;
-  return table.is_stand_in ? history::Role::StandIn : history::Role::Checked;
+history::Role role_of(const PlannedSuite& suite, const PlannedTable& table) {
+  if (!table.spec.selected) return history::Role::LookedIn;
+  return reads_only_sources(suite, table) ? history::Role::Checked : history::Role::StandIn;
 }
+
+}  // namespace
 
 bool reads_only_sources(const PlannedSuite& suite, const PlannedTable& table) {
   for (const Check& check : table.spec.checks) {
@@ -34,8 +36,6 @@ bool reads_only_sources(const PlannedSuite& suite, const PlannedTable& table) {
   }
   return !table.spec.is_stand_in;
 }
-
-}  // namespace
 
 history::LineageKey SuiteIdentity::lineage_of(const PlannedTable& table) const {
   if (table.spec.named) return {env, key, table.spec.name};
@@ -52,15 +52,14 @@ std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const
     const PlannedTable& planned = suite.tables[position];
     TableResult& result = tables[position];
     const history::LineageKey key = identity.lineage_of(planned);
-    const bool was_opened = planned.data != nullptr;
     history::TableScan scan{
         .key = key,
-        .role = role_of(planned.spec),
+        .role = role_of(suite, planned),
         .is_of_source = reads_only_sources(suite, planned),
         .is_listed = is_listed(planned, result),
         .masks = {planned.masked_fields, history::MaskedFields::of_table(key.table, masks).of_others},
         .keep_seconds = planned.spec.keep_seconds.value_or(0),
-        .error_without_cells = was_opened ? without_quotations(result.error) : result.error,
+        .error_without_cells = plain_error(planned, result.error),
         .rows = found.rows[position]};
     for (size_t i = 0; i < result.checks.size(); ++i) {
       const Check& check = *planned.checks[i].check;

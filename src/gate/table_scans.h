@@ -19,6 +19,9 @@ struct SuiteIdentity {
   [[nodiscard]] history::LineageKey lineage_of(const PlannedTable& table) const;
 };
 
+/// False if the table, or one that it looks in, was given other data than its `source`.
+bool reads_only_sources(const PlannedSuite& suite, const PlannedTable& table);
+
 /// `tables` are from assemble(), and `masks` from masks_by_table().
 std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const PlannedSuite& suite,
                                             const Verdicts& verdicts, const Findings& found,

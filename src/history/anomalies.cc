@@ -119,6 +119,18 @@ std::vector<Row> rows_numbered(const Database& database, const std::vector<int64
   return rows;
 }
 
+/// For someone who may have forgotten `--env`. Empty if no env has any.
+std::string open_in_envs(const Database& database, const Scope& scope) {
+  std::vector<std::string> envs;
+  for (const Row& row : database(R"(
+      SELECT DISTINCT env FROM anomaly_counts JOIN lineages ON id = lineage
+      WHERE anomalies > 0 AND status IN ('active', 'acknowledged') AND env <> '' AND (?1 = 0 OR suite = ?2) ORDER BY env)",
+                                 scope.suite.has_value(), scope.suite.value_or(""))) {
+    envs.push_back(quote(row.text(0)));
+  }
+  return envs.empty() ? "" : format("this is of runs with no --env; there are open anomalies in {}", join_words(envs));
+}
+
 /// Why there is nothing to list, if that may be a slip in typing.
 std::string doubt_about(const Database& database, const Scope& scope) {
   std::vector<std::string> tables;
@@ -152,6 +164,7 @@ AnomalyPage list_anomalies(const Database& database, const Scope& scope, const A
   for (const Row& row : rows_numbered(database, ids))
     page.items.emplace_back(describer.describe(row)).source_records.clear();
   if (std::ranges::all_of(lineages, &std::string::empty, &Lineage::name)) page.warning = doubt_about(database, scope);
+  if (page.total == 0 && page.warning.empty() && scope.env.empty()) page.warning = open_in_envs(database, scope);
   return page;
 }
 

@@ -10,18 +10,21 @@
 namespace sluice::history {
 namespace {
 
-/// Those of the table's last scan, and then those of the last scan of its own source, if that is another.
-std::vector<CheckResult> last_checks(const Database& database, const Lineage& lineage, const Reader& reader) {
-  std::vector<CheckResult> checks;
+/// Those of the last scan of the table's own source, and then those of its last scan, if that is another.
+std::vector<SeenCheck> last_checks(const Database& database, const Lineage& lineage, const Reader& reader) {
+  std::vector<SeenCheck> checks;
   std::optional<int64_t> read;
-  for (const Role last_role : {Role::LookedIn, Role::Checked}) {
+  for (const Role last_role : {Role::Checked, Role::LookedIn}) {
     const std::optional<Row> scan = database.first_row(
-        "SELECT scan FROM scanned_tables WHERE lineage = ?1 AND role <= ?2 ORDER BY scan DESC LIMIT 1", lineage.id,
-        last_role);
+        "SELECT scan, role FROM scanned_tables WHERE lineage = ?1 AND role <= ?2 ORDER BY scan DESC LIMIT 1",
+        lineage.id, last_role);
     if (!scan || scan->number(0) == read) continue;
     read = scan->number(0);
     std::optional<Result> result = stored_result(database, lineage, *read, reader);
-    if (result && !result->tables.empty()) std::ranges::move(result->tables[0].checks, std::back_inserter(checks));
+    if (!result || result->tables.empty()) continue;
+    const bool is_of_source = static_cast<Role>(scan->number(1)) != Role::StandIn;
+    for (CheckResult& check : result->tables[0].checks)
+      checks.push_back({lineage, *read, is_of_source, std::move(check)});
   }
   return checks;
 }
@@ -31,8 +34,8 @@ std::vector<CheckResult> last_checks(const Database& database, const Lineage& li
   for (const SeenCheck& each : found)
     places.push_back(each.lineage.key.suite.empty() ? each.lineage.name
                                                     : format("{} in {}", each.lineage.name, each.lineage.key.suite));
-  fail("several tables have a check named {} ({}); say which with --table NAME or --suite FILE", quote(name),
-       list_of(places, 10));
+  fail("several tables have a check named {} ({}); say which with {}", quote(name), list_of(places, 10),
+       found[0].lineage.name == found[1].lineage.name ? "--suite FILE" : "--table NAME");
 }
 
 }  // namespace
@@ -43,14 +46,16 @@ SeenCheck last_result_of_check(const Database& database, const Scope& scope, con
   std::vector<SeenCheck> holding;
   std::vector<std::string> names;
   for (const Lineage& lineage : lineages_of_tables(database, scope)) {
-    std::vector<CheckResult> checks = last_checks(database, lineage, reader);
-    for (const CheckResult& check : checks) names.push_back(check.name);
-    std::erase_if(checks, [&](const CheckResult& check) { return check.name != name; });
-    const auto failed = std::ranges::find(checks, false, &CheckResult::success);
+    std::vector<SeenCheck> checks = last_checks(database, lineage, reader);
+    for (const SeenCheck& seen : checks) {
+      if (std::ranges::count(names, seen.check.name) == 0) names.push_back(seen.check.name);
+    }
+    std::erase_if(checks, [&](const SeenCheck& seen) { return seen.check.name != name; });
+    const auto failed = std::ranges::find_if(checks, [](const SeenCheck& seen) { return !seen.check.success; });
     if (failed != checks.end()) {
-      failing.push_back({lineage, *failed});
+      failing.push_back(*failed);
     } else if (!checks.empty()) {
-      holding.push_back({lineage, checks[0]});
+      holding.push_back(checks[0]);
     }
   }
   const std::vector<SeenCheck>& found = failing.empty() ? holding : failing;
@@ -59,7 +64,8 @@ SeenCheck last_result_of_check(const Database& database, const Scope& scope, con
   const std::string of_table = scope.table.empty() ? "" : " of a table named " + quote(scope.table);
   const std::string in_env = scope.env.empty() ? "" : " in the env " + quote(scope.env);
   if (names.empty())
-    fail("{} has no scan{}{} to grant a waiver on; run `sluice check` first", database.name(), of_table, in_env);
+    fail("{} has no scan{}{} that a waiver can be granted on; run `sluice check` first", database.name(), of_table,
+         in_env);
   fail("the last scan{}{} has no check named {}{}", of_table, in_env, quote(name), did_you_mean(name, names));
 }
 

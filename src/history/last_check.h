@@ -9,11 +9,13 @@ namespace sluice::history {
 
 struct SeenCheck {
   Lineage lineage;
+  int64_t scan = 0;
+  bool is_of_source = true;
   CheckResult check;
 };
 
-/// From its table's last scan. Of several tables' checks of that name, it is the one that failed. Throws Error if there
-/// is none, or no telling which.
+/// From the last scan of its table's source, unless it failed only in a later scan of other data. Of several tables'
+/// checks of that name, it is the one that failed. Throws Error if there is none, or no telling which.
 SeenCheck last_result_of_check(const Database& database, const Scope& scope, const std::string& name,
                                const Reader& reader);
 

@@ -1,42 +1,59 @@
 #include "history/outbox.h"
 
-#include <algorithm>
+#include <unistd.h>
 
+#include <cerrno>
+#include <csignal>
+
+#include "base/digest.h"
+#include "base/os/process.h"
+#include "history/row_identity.h"
 #include "result/json.h"
 
 namespace sluice::history {
 namespace {
 
-constexpr int64_t kClaimSeconds = 600;
+constexpr int64_t kClaimSeconds = 180;
 constexpr int64_t kWeekSeconds = int64_t{7} * 86'400;
+constexpr size_t kDigitsOfMark = 6;
+
+bool has_died(const std::string& host, int64_t process) {
+  return host == os::host_name() && kill(static_cast<pid_t>(process), 0) != 0 && errno == ESRCH;
+}
 
 }  // namespace
 
-PendingAlert post_alert(const Database& database, const Recipient& recipient, int64_t scan, std::vector<Change> changes,
-                        const Present& present) {
-  const int64_t id = database.next_id("outbox");
-  database("INSERT INTO outbox VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", id, recipient.env, recipient.suite,
-           recipient.channel, scan, write_part(changes), present.clock, present.clock + kClaimSeconds);
-  return {id, scan, std::move(changes)};
+std::string Outbox::mark_of(const std::string& destination) const {
+  return keyed_digest(key_of(database_), destination).substr(0, kDigitsOfMark);
 }
 
-std::vector<PendingAlert> claim_alerts(const Database& database, const Recipient& recipient, const Present& present) {
+PendingAlert Outbox::post(PendingAlert alert) const {
+  alert.id = database_.next_id("outbox");
+  database_("INSERT INTO outbox VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)", alert.id, env_, suite_,
+            alert.channel, alert.destination, alert.scan, write_part(alert.changes), present_.clock,
+            seconds_on_clock() + kClaimSeconds, os::host_name(), getpid());
+  return alert;
+}
+
+std::vector<PendingAlert> Outbox::claim() const {
   std::vector<PendingAlert> alerts;
-  for (const Row& row :
-       database(R"(
-      UPDATE outbox SET claimed_until = ?5 WHERE env = ?1 AND suite = ?2 AND channel = ?3 AND claimed_until <= ?4
-      RETURNING id, scan, changes)",
-                recipient.env, recipient.suite, recipient.channel, present.clock, present.clock + kClaimSeconds)) {
-    alerts.push_back({row.number(0), row.number(1), read_part<std::vector<Change>>(row.text(2))});
+  for (const Row& row : database_(R"(
+      SELECT id, channel, destination, scan, changes, claimed_until, claiming_host, claiming_process FROM outbox
+      WHERE env = ?1 AND suite = ?2 ORDER BY id)",
+                                  env_, suite_)) {
+    if (row.number(5) > seconds_on_clock() && !has_died(row.text(6), row.number(7))) continue;
+    database_("UPDATE outbox SET claimed_until = ?2, claiming_host = ?3, claiming_process = ?4 WHERE id = ?1",
+              row.number(0), seconds_on_clock() + kClaimSeconds, os::host_name(), getpid());
+    alerts.push_back(
+        {row.number(0), row.text(1), row.text(2), row.number(3), read_part<std::vector<Change>>(row.text(4))});
   }
-  std::ranges::sort(alerts, {}, &PendingAlert::id);
   return alerts;
 }
 
-int64_t drop_stale_alerts(const Database& database, const std::string& env, const std::string& suite,
-                          const Present& present) {
-  return std::ssize(database("DELETE FROM outbox WHERE env = ?1 AND suite = ?2 AND made_at < ?3 RETURNING id", env,
-                             suite, present.clock - kWeekSeconds));
+size_t Outbox::drop_stale() const {
+  return database_("DELETE FROM outbox WHERE env = ?1 AND suite = ?2 AND made_at < ?3 RETURNING id", env_, suite_,
+                   present_.clock - kWeekSeconds)
+      .size();
 }
 
 void remove_alert(const Database& database, int64_t id) { database("DELETE FROM outbox WHERE id = ?1", id); }

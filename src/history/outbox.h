@@ -11,28 +11,39 @@
 
 namespace sluice::history {
 
-struct Recipient {
-  std::string env;
-  std::string suite;
-  /// A Channel's name.
-  std::string channel;
-};
-
-/// One that this run has claimed. No other run sends it, unless this one ends without a word for ten minutes.
+/// One that this run has claimed. No other sends it, unless this one dies or is silent for some minutes.
 struct PendingAlert {
   int64_t id = 0;
+  /// A Channel's name.
+  std::string channel;
+  /// From Outbox::mark_of().
+  std::string destination;
   int64_t scan = 0;
   std::vector<Change> changes;
 };
 
-PendingAlert post_alert(const Database& database, const Recipient& recipient, int64_t scan, std::vector<Change> changes,
-                        const Present& present);
+/// Of one suite in one env.
+class Outbox {
+ public:
+  Outbox(const Database& database, std::string env, std::string suite, const Present& present)
+      : database_(database), env_(std::move(env)), suite_(std::move(suite)), present_(present) {}
 
-/// Those that earlier runs could not deliver, oldest first.
-std::vector<PendingAlert> claim_alerts(const Database& database, const Recipient& recipient, const Present& present);
-/// Gives up on those of a suite that are more than a week old. Returns how many there were.
-int64_t drop_stale_alerts(const Database& database, const std::string& env, const std::string& suite,
-                          const Present& present);
+  /// Tells one destination from another, and is too short to give it away.
+  [[nodiscard]] std::string mark_of(const std::string& destination) const;
+
+  /// Gives it its `id`.
+  [[nodiscard]] PendingAlert post(PendingAlert alert) const;
+  /// Those that earlier runs did not deliver, oldest first.
+  [[nodiscard]] std::vector<PendingAlert> claim() const;
+  /// Gives up on those that are more than a week old. Returns how many there were.
+  [[nodiscard]] size_t drop_stale() const;
+
+ private:
+  const Database& database_;
+  std::string env_;
+  std::string suite_;
+  const Present& present_;
+};
 
 void remove_alert(const Database& database, int64_t id);
 /// Leaves it to the next run.

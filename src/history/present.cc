@@ -20,11 +20,13 @@ std::string own_name() {
 }  // namespace
 
 Present Present::from(const std::string& now, const std::string& user) {
-  Present present{.user = escape_bad_bytes(user.empty() ? own_name() : user), .clock = seconds_of(clock_now())};
+  Present present{.user = escape_bad_bytes(user.empty() ? own_name() : user), .clock = seconds_on_clock()};
   if (!now.empty()) present.named_time = seconds_of(time_named(now));
   present.now = now.empty() ? present.clock : present.named_time;
   return present;
 }
+
+int64_t seconds_on_clock() { return seconds_of(clock_now()); }
 
 std::string time_text(int64_t seconds) {
   return to_text(Value::of(Kind::Timestamp, Int128{seconds} * kNanosPerSecond));

@@ -29,6 +29,9 @@ struct Deadline {
   int64_t by_clock;
 };
 
+/// A Present is of the start of its run, which may have been hours ago.
+int64_t seconds_on_clock();
+
 /// ISO 8601, UTC.
 std::string time_text(int64_t seconds);
 

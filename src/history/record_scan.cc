@@ -3,22 +3,27 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "history/errors.h"
+#include "history/news.h"
 #include "history/results.h"
 #include "history/scans.h"
 #include "history/tracking.h"
+#include "history/troubles.h"
 #include "history/waivers.h"
 #include "result/scan_number.h"
 
 namespace sluice::history {
 namespace {
 
-/// Afterwards, all that is stored of the table is hidden by `masks`.
-void hide_past(const Database& database, const Lineage& lineage, const MaskedFields& masks) {
-  const MaskedFields added = masks.beyond(lineage.masks);
+/// Stores the change, and brings all that is stored of the table into line with it.
+void change_lineage(const Database& database, const Lineage& before, const Lineage& after) {
+  if (after == before) return;
+  update_lineage(database, after);
+  if (after.keep_seconds < before.keep_seconds) keep_no_longer_than(database, after.id, after.keep_seconds);
+  const MaskedFields added = after.masks.beyond(before.masks);
   if (added.empty()) return;
-  hide_in_results(database, lineage.id, added);
-  hide_in_waivers(database, lineage.id, added);
+  hide_in_results(database, after.id, added);
+  hide_in_waivers(database, after.id, added);
+  forget_extents(database, after.id);
 }
 
 /// Only what a report shows, and without what the counts of other scans tell.
@@ -45,34 +50,33 @@ class Recorder {
     recorded_.report = without_secrets(scan.run, scan.secrets);
   }
 
-  void hide_past_of_suite() const {
-    const auto has_masks = [](const auto& table) { return !table.second.empty(); };
-    if (std::ranges::none_of(scan_.masks_of_suite, has_masks)) return;
-    for (Lineage& lineage : lineages_of_suites(database_, {.env = scan_.run.scan.env, .suite = scan_.suite})) {
-      const MaskedFields masks = lineage.masks.with(MaskedFields::of_table(lineage.key.table, scan_.masks_of_suite));
-      if (masks == lineage.masks) continue;
-      hide_past(database_, lineage, masks);
-      lineage.masks = masks;
-      update_lineage(database_, lineage);
+  /// Runs with neither a suite file nor a name may be of any number of suites.
+  void apply_suite_to_past() const {
+    if (scan_.suite.empty()) return;
+    for (const Lineage& before : lineages_of_suites(database_, {.env = scan_.run.scan.env, .suite = scan_.suite})) {
+      Lineage lineage = before;
+      lineage.masks = before.masks.with(scan_.masks_of(before.key.table));
+      if (before.keep_seconds > 0)
+        lineage.keep_seconds = std::min(before.keep_seconds, scan_.seconds_to_keep_of(before.key.table));
+      change_lineage(database_, before, lineage);
     }
   }
 
   void add_table(TableScan& table) {
     const Lineage before = find_or_add_lineage(database_, table.key, table.result.name);
-    hide_past(database_, before, table.masks);
-    if (table.keep_seconds < before.keep_seconds) keep_no_longer_than(database_, before.id, table.keep_seconds);
     Lineage lineage = before;
     lineage.masks = table.masks;
     lineage.keep_seconds = table.keep_seconds;
-    if (table.role != Role::StandIn) lineage.name = table.result.name;
+    if (table.is_of_source) lineage.name = table.result.name;
+    if (table.result.error.empty()) lineage.row_masks = table.masks.own;
+    change_lineage(database_, before, lineage);
+    delete_rows_expired_by_now(database_, lineage.id, present_);
 
-    if (table.role != Role::LookedIn) add_past(database_, lineage.id, recorded_.id, table.result.checks);
-    add_changes(track_errors(database_, lineage.id, table, scan_.run.success));
-    if (table.result.error.empty()) {
-      add_changes(track_anomalies(database_, before, recorded_.id, table, outer_key_, present_));
-      lineage.row_masks = table.masks.own;
-    }
-    if (lineage != before) update_lineage(database_, lineage);
+    add_past(database_, lineage.id, recorded_.id, table);
+    std::vector<Movement> movements;
+    if (table.result.error.empty())
+      movements = track_anomalies(database_, before, recorded_.id, table, outer_key_, present_);
+    add_changes(news_of(database_, lineage.id, recorded_.id, table, movements, present_));
     if (table.is_listed) store(lineage, table);
     recorded_.tables.push_back(std::move(table.result));
   }
@@ -80,13 +84,13 @@ class Recorder {
   /// After its tables.
   void add_run() {
     const Result& run = scan_.run;
-    const TableScan whole{.key = {.env = run.scan.env, .suite = scan_.suite, .kind = LineageKey::Kind::Run},
-                          .role = Role::Run,
-                          .result = {.error = run.error}};
+    TableScan whole{.key = {.env = run.scan.env, .suite = scan_.suite, .kind = LineageKey::Kind::Run},
+                    .role = Role::Run,
+                    .result = {.error = run.error}};
     const std::optional<Lineage> lineage =
         run.error.empty() ? find_lineage(database_, whole.key) : find_or_add_lineage(database_, whole.key, "");
     if (!lineage) return;
-    add_changes(track_errors(database_, lineage->id, whole, run.success));
+    add_changes(news_of(database_, lineage->id, recorded_.id, whole, {}, present_));
     if (stored_ == 0) {
       store(*lineage, whole);
     } else {
@@ -134,7 +138,7 @@ class Recorder {
 
 RecordedScan record_scan(const Database& database, NewScan scan, OuterKey& outer_key, const Present& present) {
   Recorder recorder(database, scan, outer_key, present);
-  recorder.hide_past_of_suite();
+  recorder.apply_suite_to_past();
   for (TableScan& table : scan.tables) recorder.add_table(table);
   recorder.add_run();
   return recorder.finish();
@@ -144,7 +148,7 @@ RecordedScan rehearse_scan(const Database& database, NewScan scan, OuterKey& out
   RecordedScan rehearsed{.id = add_scan(database, scan.id, scan.run.scan.started_at)};
   for (TableScan& table : scan.tables) {
     const Lineage lineage = find_or_add_lineage(database, table.key, table.result.name);
-    if (table.role != Role::LookedIn) add_past(database, lineage.id, rehearsed.id, table.result.checks);
+    add_past(database, lineage.id, rehearsed.id, table);
     if (table.result.error.empty()) track_anomalies(database, lineage, rehearsed.id, table, outer_key, present);
     rehearsed.tables.push_back(std::move(table.result));
   }

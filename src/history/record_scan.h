@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -22,8 +23,9 @@ struct NewScan {
   /// Its `scan` says who ran which suite. Its tables are in `tables` instead.
   Result run;
   std::vector<TableScan> tables;
-  /// From masks_by_table(), since a mask also hides the past of a table that this run does not read.
-  std::map<std::string, std::vector<std::string>> masks_of_suite;
+  // By a LineageKey's `table`, since the suite also has its say on the past of tables that this run does not read.
+  std::function<MaskedFields(const std::string&)> masks_of;
+  std::function<int64_t(const std::string&)> seconds_to_keep_of;
   /// The values of variables that must not be stored, by name.
   std::map<std::string, std::string> secrets;
 };

@@ -86,8 +86,8 @@ void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) 
   const bool lists_values = check.extent && !check.extent->faults.empty();
   if (exposure.figure_is_of_values && check.observed) check.observed = {Cell::Kind::Masked, std::string(kMasked)};
   if (check.extent && (exposure.figure_is_of_values || lists_values))
-    check.extent = {.kind = check.extent->kind, .lower_is_worse = check.extent->lower_is_worse};
-  if (!check.error.empty()) check.error = format("{} could not run, and a mask hides why", check.name);
+    check.extent = {
+        .kind = check.extent->kind, .lower_is_worse = check.extent->lower_is_worse, .subject = check.extent->subject};
   unquote(check, table, exposure.of_cells);
   unquote(check, table, exposure.of_values);
   if (!check.filter.empty()) check.filter = kMasked;
@@ -123,8 +123,19 @@ std::vector<std::string> fields_to_hide(const TableResult& table, const MaskedFi
   return fields;
 }
 
+/// Nothing tells which column a value in an error is from.
+void hide_errors(TableResult& table) {
+  if (!table.error.empty()) table.error = format("{} could not be read, and a mask hides why", table.name);
+  for (CheckResult& check : table.checks) {
+    if (check.error.empty()) continue;
+    check.error = table.error.empty() ? format("{} could not run, and a mask hides why", check.name) : table.error;
+    if (check.exposure) check.exposure->of_cells.clear();
+  }
+}
+
 void hide_in_table(TableResult& table, const MaskedFields& fields) {
   const Masks masks(fields_to_hide(table, fields));
+  hide_errors(table);
   std::set<std::string> with_masked_messages;
   for (CheckResult& check : table.checks) {
     if (!check.exposure) continue;
@@ -174,6 +185,18 @@ void replace_words(std::string& text, const std::string& value, const std::strin
     text.replace(at, value.size(), with);
     at += with.size() - 1;
   }
+}
+
+/// As it is, and as it stands inside the quotes of an expression or a message.
+std::set<std::string> spellings_of(const std::string& value) {
+  const std::string quoted = quote(value);
+  std::set<std::string> spellings = {value, quoted.substr(1, quoted.size() - 2), escape_bad_bytes(value)};
+  for (const std::string mark : {"'", "\"", "`"}) {
+    std::string doubled = value;
+    replace_all(doubled, mark, mark + mark);
+    spellings.insert(doubled);
+  }
+  return spellings;
 }
 
 std::vector<std::string> names_beyond(std::vector<std::string> names, const std::vector<std::string>& known) {
@@ -235,7 +258,10 @@ Result with_masks(Result result, const MaskedFields& masks) {
 }
 
 Result without_secrets(Result result, const std::map<std::string, std::string>& secrets) {
-  std::vector<std::pair<std::string, std::string>> longest_first(secrets.begin(), secrets.end());
+  std::vector<std::pair<std::string, std::string>> longest_first;
+  for (const auto& [name, value] : secrets) {
+    for (const std::string& spelling : spellings_of(value)) longest_first.emplace_back(name, spelling);
+  }
   std::erase_if(longest_first, [](const auto& secret) { return secret.second.size() < kShortestSecret; });
   if (longest_first.empty()) return result;
   std::ranges::stable_sort(longest_first, std::greater(), [](const auto& secret) { return secret.second.size(); });

@@ -103,7 +103,7 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
   for (const ScannedTable& scanned : tables_of_scan(database, scan, scope)) {
     std::optional<Result> stored = stored_result(database, scanned.lineage, scan, reader);
     Result part = stored ? std::move(*stored) : result_from_counts(database, scanned);
-    for (TableResult& table : part.tables) add_past(database, scanned.lineage.id, scan, table.checks);
+    for (TableResult& table : part.tables) add_trends(database, scanned.lineage.id, scan, table.checks);
     if (!whole) {
       whole = std::move(part);
       continue;
@@ -139,7 +139,12 @@ bool has_expired_rows(const Database& database, const Present& present) {
 }
 
 void delete_expired_rows(const Database& database, const Present& present) {
-  database("DELETE FROM kept_rows WHERE ends_at <= ?1 OR ends_by_clock <= ?2", present.named_time, present.clock);
+  database("DELETE FROM kept_rows WHERE ends_by_clock <= ?1", present.clock);
+}
+
+void delete_rows_expired_by_now(const Database& database, int64_t lineage, const Present& present) {
+  if (present.named_time == INT64_MIN) return;
+  database("DELETE FROM kept_rows WHERE lineage = ?1 AND ends_at <= ?2", lineage, present.named_time);
 }
 
 }  // namespace sluice::history

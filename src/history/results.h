@@ -34,9 +34,10 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
 void hide_in_results(const Database& database, int64_t lineage, const MaskedFields& masks);
 /// Brings forward the end of each row that was to be kept for longer.
 void keep_no_longer_than(const Database& database, int64_t lineage, int64_t seconds);
-/// Of every suite.
-void delete_expired_rows(const Database& database, const Present& present);
-/// By the clock.
+// By the clock, and of every suite.
 bool has_expired_rows(const Database& database, const Present& present);
+void delete_expired_rows(const Database& database, const Present& present);
+/// By a time that the run names, which is no other table's business.
+void delete_rows_expired_by_now(const Database& database, int64_t lineage, const Present& present);
 
 }  // namespace sluice::history

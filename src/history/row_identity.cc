@@ -42,15 +42,19 @@ std::string joined(std::vector<std::string> cells) {
 
 }  // namespace
 
+std::string key_of(const Database& database) {
+  const std::optional<Row> row = database.first_row("SELECT value FROM facts WHERE name = 'row_key'");
+  if (!row) fail("{} is damaged: it has no key", database.name());
+  return row->text(0);
+}
+
 const std::string& OuterKey::get() {
   if (!key_) key_ = key_in(path_, may_create_);
   return *key_;
 }
 
 RowIdentities::RowIdentities(const Database& database, OuterKey& outer_key, const MaskedFields& masks)
-    : outer_key_(outer_key), masks_(masks.own), hides_malformed_(!masks.empty()) {
-  for (const Row& row : database("SELECT value FROM facts WHERE name = 'row_key'")) key_ = row.text(0);
-}
+    : key_(key_of(database)), outer_key_(outer_key), masks_(masks.own), hides_malformed_(!masks.empty()) {}
 
 std::string RowIdentities::next(const std::string& check_ids, const Record& row) {
   std::vector<std::string> open;

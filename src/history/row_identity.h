@@ -16,6 +16,9 @@
 
 namespace sluice::history {
 
+/// The one that is in the history.
+std::string key_of(const Database& database);
+
 /// `SLUICE_HISTORY_KEY`, or else what a file holds.
 class OuterKey {
  public:

@@ -23,8 +23,8 @@ Status status_named(const std::string& name) {
 }
 
 /// From the table's last `most` scans up to the scan `last`.
-void add_trends(const Database& database, int64_t lineage, int64_t last, int64_t most,
-                std::vector<CheckResult>& checks) {
+void add_trends_up_to(const Database& database, int64_t lineage, int64_t last, int64_t most,
+                      std::vector<CheckResult>& checks) {
   const std::vector<Row> scans = database(
       "SELECT scan FROM scanned_tables WHERE lineage = ?1 AND scan <= ?2 AND role <= ?3 ORDER BY scan DESC LIMIT ?4",
       lineage, last, Role::StandIn, most);
@@ -42,12 +42,16 @@ void add_trends(const Database& database, int64_t lineage, int64_t last, int64_t
   }
 }
 
-/// A scan that could not run the check, or had no rows for it, neither starts nor ends a run of failures.
-int64_t start_of_failures(const Database& database, int64_t lineage, const std::string& check_id, int64_t scan) {
-  const std::optional<Row> last = database.first_row(R"(
+/// A scan that could not run the check, or had no rows for it, neither starts nor ends a run of failures. Nor does a
+/// sample do so for the source.
+int64_t start_of_failures(const Database& database, int64_t lineage, const std::string& check_id, int64_t scan,
+                          bool is_of_source) {
+  constexpr std::string_view kLast = R"(
     SELECT failing_since FROM checks
-    WHERE lineage = ?1 AND id = ?2 AND scan < ?3 AND status NOT IN ('error', 'no_rows') ORDER BY scan DESC LIMIT 1)",
-                                                     lineage, check_id, scan);
+    WHERE lineage = ?1 AND id = ?2 AND scan < ?3 AND in_source = ?4 AND status NOT IN ('error', 'no_rows')
+    ORDER BY scan DESC LIMIT 1)";
+  std::optional<Row> last = database.first_row(kLast, lineage, check_id, scan, is_of_source);
+  if (!last && !is_of_source) last = database.first_row(kLast, lineage, check_id, scan, true);
   return last ? last->number_if_any(0).value_or(scan) : scan;
 }
 
@@ -76,16 +80,15 @@ ScannedTable table_in(const Row& row, Lineage lineage) {
           .standing = static_cast<Standing>(row.number(7))};
 }
 
-/// The scope's tables in the last `most` scans that have one, by scan. None has a role beyond `last_role`.
-std::map<int64_t, std::vector<ScannedTable>> last_tables(const Database& database, const Scope& scope, Role last_role,
-                                                         int64_t most) {
+/// The scope's tables in the last `most` scans that have one, by scan.
+std::map<int64_t, std::vector<ScannedTable>> last_tables(const Database& database, const Scope& scope, int64_t most) {
   const std::string sql =
-      format("{} WHERE lineage = ?1 AND role <= ?2 AND ?3 IN ('', name) ORDER BY scan DESC LIMIT ?4", kSelectTables);
+      format("{} WHERE lineage = ?1 AND ?2 IN ('', name) ORDER BY scan DESC LIMIT ?3", kSelectTables);
   std::map<int64_t, std::vector<ScannedTable>> by_scan;
   for (const Lineage& lineage : lineages_of_suites(database, scope)) {
     const bool has_one_name = lineage.key.table == lineage.name;
     if (has_one_name && !scope.table.empty() && lineage.name != scope.table) continue;
-    for (const Row& row : database(sql, lineage.id, last_role, scope.table, most))
+    for (const Row& row : database(sql, lineage.id, scope.table, most))
       by_scan[row.number(1)].push_back(table_in(row, lineage));
   }
   while (std::ssize(by_scan) > most) by_scan.erase(by_scan.begin());
@@ -95,7 +98,7 @@ std::map<int64_t, std::vector<ScannedTable>> last_tables(const Database& databas
 PastScans::Trends trends_of(const Database& database, const Lineage& lineage, const std::string& name, int64_t most) {
   const int64_t last = database.number("SELECT max(scan) FROM checks WHERE lineage = ?1", lineage.id);
   std::vector<CheckResult> checks = counted_checks(database, lineage.id, last);
-  add_trends(database, lineage.id, last, most, checks);
+  add_trends_up_to(database, lineage.id, last, most, checks);
   return {lineage.key.suite, name, std::move(checks)};
 }
 
@@ -111,11 +114,16 @@ void require_scan(const Database& database, int64_t scan) {
   if (!database.first_row("SELECT 1 FROM scans WHERE id = ?1", scan)) fail("{} has no scan #{}", database.name(), scan);
 }
 
-void add_past(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks) {
-  add_trends(database, lineage, scan - 1, kTrendLength, checks);
-  for (CheckResult& check : checks) {
+void add_trends(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks) {
+  add_trends_up_to(database, lineage, scan - 1, kTrendLength, checks);
+}
+
+void add_past(const Database& database, int64_t lineage, int64_t scan, TableScan& table) {
+  if (table.role == Role::LookedIn) return;
+  add_trends(database, lineage, scan, table.result.checks);
+  for (CheckResult& check : table.result.checks) {
     const bool is_failing = !check.success && check.status != Status::Error;
-    if (is_failing && !check.failing_since) check.failing_since = start_of_failures(database, lineage, check.id, scan);
+    if (is_failing) check.failing_since = start_of_failures(database, lineage, check.id, scan, table.is_of_source);
   }
 }
 
@@ -140,10 +148,10 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
     if (!was_checked) continue;
     const bool has_own_baseline = more.observed_count && !more.counts_all_rows;
     const std::optional<std::string> key = has_own_baseline ? std::optional(baseline_key(check.id)) : std::nullopt;
-    database("INSERT INTO checks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)", lineage,
-             scan, i, check.id, check.name, check.rule, more.is_listed, to_string(check.status), check.success,
+    database("INSERT INTO checks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
+             lineage, scan, i, check.id, check.name, check.rule, more.is_listed, to_string(check.status), check.success,
              check.asserted_rows, check.failed_rows, check.failing_since, key, more.observed_count,
-             key ? standing_of(*key) : Standing::None);
+             key ? standing_of(*key) : Standing::None, table.is_of_source);
   }
   const std::optional<uint64_t> rows = result.error.empty() ? std::optional(result.rows) : std::nullopt;
   database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)", lineage, scan, position,
@@ -161,7 +169,7 @@ std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan,
 }
 
 std::optional<int64_t> last_scan(const Database& database, const Scope& scope) {
-  const auto last = last_tables(database, scope, Role::Run, 1);
+  const auto last = last_tables(database, scope, 1);
   if (last.empty()) return std::nullopt;
   return last.begin()->first;
 }
@@ -169,12 +177,13 @@ std::optional<int64_t> last_scan(const Database& database, const Scope& scope) {
 PastScans past_scans(const Database& database, const Scope& scope, int64_t most) {
   PastScans past;
   std::map<std::pair<std::string, std::string>, ScannedTable> latest;
-  for (auto& [id, tables] : last_tables(database, scope, Role::StandIn, std::max<int64_t>(most, 0))) {
+  for (auto& [id, tables] : last_tables(database, scope, std::max<int64_t>(most, 0))) {
     PastScans::Scan& scan = past.scans.emplace_back(id);
     for (const Row& row : database("SELECT started_at FROM scans WHERE id = ?1", id)) scan.started_at = row.text(0);
     scan.success = std::ranges::all_of(tables, &ScannedTable::gate_open);
     std::ranges::stable_sort(tables, {}, &ScannedTable::name);
     for (const ScannedTable& table : tables) {
+      if (!table.was_checked()) continue;
       scan.tables.push_back({table.name, table.rows, table.failed_checks, table.standing == Standing::Accepted});
       latest[{table.lineage.key.suite, table.lineage.key.table}] = table;
     }

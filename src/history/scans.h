@@ -31,8 +31,10 @@ int64_t add_scan(const Database& database, std::optional<int64_t> id, const std:
 /// Throws Error if there is none of this number.
 void require_scan(const Database& database, int64_t scan);
 
-/// Gives each check its `trend` and `failing_since`, from the scans before this one.
-void add_past(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks);
+/// Gives each check its `trend`, from the scans before this one.
+void add_trends(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks);
+/// That, and its `failing_since`.
+void add_past(const Database& database, int64_t lineage, int64_t scan, TableScan& table);
 
 /// Replaces what the scan has of that table. Its checks have their past. `position` is among the run's tables.
 void store_counts(const Database& database, int64_t lineage, int64_t scan, size_t position, const TableScan& table,

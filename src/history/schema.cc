@@ -56,8 +56,10 @@ constexpr const char* kTables = R"(
     baseline_key TEXT,                        -- Its id, less what tells twins apart. Set with `observed_count`.
     observed_count BIGINT,
     standing BIGINT NOT NULL,                 -- A Standing, of `observed_count`.
+    in_source BIGINT NOT NULL,                -- Whether no data was given in place of a `source`.
     PRIMARY KEY (lineage, scan, position)) {clustered};
-  CREATE INDEX checks_with_verdicts ON checks (lineage, id, scan, failing_since) WHERE status NOT IN ('error', 'no_rows');
+  CREATE INDEX checks_with_verdicts ON checks (lineage, id, in_source, scan, failing_since)
+    WHERE status NOT IN ('error', 'no_rows');
   CREATE INDEX checks_in_baselines ON checks (lineage, baseline_key, scan, standing, observed_count) WHERE standing > 0;
 
   -- A Result of that one table, which quotes no cell. Scans from version 1 have none.
@@ -68,7 +70,7 @@ constexpr const char* kTables = R"(
     lineage BIGINT NOT NULL, scan BIGINT NOT NULL, seconds BIGINT NOT NULL,
     ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, json TEXT NOT NULL,
     PRIMARY KEY (lineage, scan));
-  CREATE INDEX kept_rows_by_end ON kept_rows (ends_at);
+  CREATE INDEX kept_rows_by_end ON kept_rows (lineage, ends_at);
   CREATE INDEX kept_rows_by_clock ON kept_rows (ends_by_clock);
 
   CREATE TABLE anomalies (
@@ -82,8 +84,6 @@ constexpr const char* kTables = R"(
     first_scan BIGINT NOT NULL, last_scan BIGINT NOT NULL, occurrences BIGINT NOT NULL,
     is_live BIGINT NOT NULL,                  -- Whether its checks have yet to pass.
     in_source BIGINT NOT NULL,                -- Whether it was found in the table's own data since they last did.
-    outcome BIGINT NOT NULL,                  -- An Outcome.
-    rows_when_told BIGINT NOT NULL,           -- What its growth is measured from.
     events BIGINT NOT NULL,                   -- The length of its timeline.
     UNIQUE (lineage, identity));
   CREATE INDEX anomalies_by_status ON anomalies (lineage, status, last_scan DESC, id);
@@ -105,20 +105,27 @@ constexpr const char* kTables = R"(
     id {id}, lineage BIGINT NOT NULL, check_id TEXT NOT NULL, check_name TEXT NOT NULL,
     extent TEXT NOT NULL,                     -- JSON: the worst failure that it covers.
     is_typed BIGINT NOT NULL,                 -- Whether that is the user's figure, and not the data's.
+    scan BIGINT NOT NULL,                     -- The one that it was granted on.
+    covers_source BIGINT NOT NULL,            -- 0 if its limit was taken from data given in place of a `source`.
     columns TEXT NOT NULL,                    -- JSON: those whose masks would hide it.
     reason TEXT NOT NULL, granted_by TEXT NOT NULL, granted_at TEXT NOT NULL,
     ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, revoked_by TEXT, revoked_at TEXT);
   CREATE INDEX waivers_of_lineage ON waivers (lineage, ends_by_clock);
 
-  -- What could not run in the last scan. `check_id` is empty for the whole table or run.
-  CREATE TABLE errors (
-    lineage BIGINT NOT NULL, check_id TEXT NOT NULL, check_name TEXT NOT NULL, in_source BIGINT NOT NULL,
-    PRIMARY KEY (lineage, check_id)) {clustered};
+  -- How each check stands that has not passed since it last failed. `check_id` is empty for an error of the whole.
+  CREATE TABLE troubles (
+    lineage BIGINT NOT NULL, check_id TEXT NOT NULL, in_source BIGINT NOT NULL,
+    phase BIGINT NOT NULL,                    -- A Trouble::Phase.
+    events TEXT NOT NULL,                     -- JSON: those that were told of it, the latest last.
+    extent TEXT,                              -- JSON: how far it failed then.
+    PRIMARY KEY (lineage, check_id, in_source)) {clustered};
 
   -- Alerts that have not been delivered. A run that is sending one has claimed it.
   CREATE TABLE outbox (
-    id {id}, env TEXT NOT NULL, suite TEXT NOT NULL, channel TEXT NOT NULL, scan BIGINT NOT NULL,
-    changes TEXT NOT NULL, made_at BIGINT NOT NULL, claimed_until BIGINT NOT NULL);
+    id {id}, env TEXT NOT NULL, suite TEXT NOT NULL, channel TEXT NOT NULL,
+    destination TEXT NOT NULL,                -- A few digits of a keyed digest of where the channel led.
+    scan BIGINT NOT NULL, changes TEXT NOT NULL, made_at BIGINT NOT NULL,
+    claimed_until BIGINT NOT NULL, claiming_host TEXT NOT NULL, claiming_process BIGINT NOT NULL);
 )";
 
 // A role that may only read the history, or every table of the database, sees no kept row.
@@ -153,7 +160,7 @@ constexpr const char* kCopyVersion1 = R"(
     SELECT l.id, c.scan, c.position, c.name, c.name, c.rule, NOT c.added OR c.status = 'failed', c.status, c.success,
       c.asserted_rows, c.failed_rows,
       iif(c.is_failing, min(iif(c.is_failing, c.scan, NULL)) OVER (PARTITION BY l.id, c.name, c.passes), NULL),
-      iif(c.observed_count IS NULL, NULL, c.name), c.observed_count, iif(c.observed_count IS NULL, 0, t.standing)
+      iif(c.observed_count IS NULL, NULL, c.name), c.observed_count, iif(c.observed_count IS NULL, 0, t.standing), 1
     FROM (SELECT *, NOT success AND status != 'error' AS is_failing,
             sum(success AND status != 'no_rows') OVER (PARTITION BY suite, lineage, name ORDER BY scan) AS passes
           FROM old_checks) c

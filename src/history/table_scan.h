@@ -14,7 +14,7 @@ namespace sluice::history {
 
 enum class Role {
   Checked = 0,
-  /// Checked, but on other data than its `source`.
+  /// Checked, but it or a table that it looks in was given other data than its `source`.
   StandIn = 1,
   /// Read only for another table's checks.
   LookedIn = 2,

@@ -6,6 +6,7 @@
 #include "base/list_of.h"
 #include "base/text.h"
 #include "history/last_check.h"
+#include "history/troubles.h"
 #include "judge/waive.h"
 #include "result/json.h"
 #include "value/time.h"
@@ -19,7 +20,7 @@ constexpr int64_t kLongestWaiver = int64_t{86'400} * 365 * 100;
 
 constexpr std::string_view kSelect = R"(
   SELECT id, granted_by, reason, ends_at, ends_by_clock, extent, columns, check_id, check_name, granted_at, revoked_by,
-    revoked_at, is_typed
+    revoked_at, is_typed, scan, covers_source
   FROM waivers)";
 
 /// A row of kSelect.
@@ -35,7 +36,9 @@ struct Stored {
         granted_at(row.text(9)),
         revoked_by(row.text(10)),
         revoked_at(row.text(11)),
-        is_typed(row.truth(12)) {}
+        is_typed(row.truth(12)),
+        scan(row.number(13)),
+        covers_source(row.truth(14)) {}
 
   [[nodiscard]] State state(const Present& present) const {
     if (!revoked_at.empty()) return State::Revoked;
@@ -53,6 +56,8 @@ struct Stored {
   std::string revoked_by;
   std::string revoked_at;
   bool is_typed;
+  int64_t scan;
+  bool covers_source;
 };
 
 std::vector<Stored> waivers_of(const Database& database, int64_t lineage, int64_t ending_after = INT64_MIN) {
@@ -66,6 +71,12 @@ std::vector<Stored> waivers_of(const Database& database, int64_t lineage, int64_
 GrantedWaiver waiver_numbered(const Database& database, int64_t id, const Scope& scope, const Reader& reader) {
   const std::vector<GrantedWaiver> all = list_waivers(database, scope, true, reader);
   return *std::ranges::find(all, id, [](const GrantedWaiver& each) { return each.waiver.id; });
+}
+
+std::string in_words(const Stored& stored, bool is_masked) {
+  std::string words = limit_in_words(stored.limit, is_masked);
+  if (!stored.is_typed) words += format(", as in scan #{}", stored.scan);
+  return stored.covers_source ? words : words + ", and only in data given in place of the source";
 }
 
 void end_waiver(const Database& database, int64_t id, const Present& present) {
@@ -95,10 +106,11 @@ std::vector<std::string> columns_behind(const CheckResult& check, const Extent& 
 
 }  // namespace
 
-std::map<std::string, StandingWaiver> standing_waivers(const Database& database, int64_t lineage,
+std::map<std::string, StandingWaiver> standing_waivers(const Database& database, int64_t lineage, bool is_of_source,
                                                        const Present& present) {
   std::map<std::string, StandingWaiver> standing;
   for (const Stored& stored : waivers_of(database, lineage, present.clock)) {
+    if (is_of_source && !stored.covers_source) continue;
     if (stored.state(present) == State::Active) standing[stored.check_id] = {stored.waiver, stored.limit};
   }
   return standing;
@@ -109,15 +121,17 @@ GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const W
   const Present& present = reader.present;
   const Deadline end(present, seconds_until(request.until, present));
   if (trim_unicode(request.reason).empty()) fail("a waiver needs a reason: give --reason TEXT");
-  const auto [lineage, check] = last_result_of_check(database, scope, request.check, reader);
+  const auto [lineage, scan, is_of_source, check] = last_result_of_check(database, scope, request.check, reader);
   const Extent limit =
       limit_for(check, request.up_to, Value::of(Kind::Timestamp, Int128{present.now} * kNanosPerSecond));
   for (const Stored& earlier : waivers_of(database, lineage.id, present.clock)) {
     if (earlier.check_id == check.id && earlier.revoked_at.empty()) end_waiver(database, earlier.waiver.id, present);
   }
+  mark_as_waived(database, lineage.id, check.id);
   const int64_t id = database.next_id("waivers");
-  database("INSERT INTO waivers VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, NULL, NULL)", id, lineage.id,
-           check.id, check.name, write_part(limit), !request.up_to.empty(), write_part(columns_behind(check, limit)),
+  database("INSERT INTO waivers VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, NULL, NULL)", id,
+           lineage.id, check.id, check.name, write_part(limit), !request.up_to.empty(), scan,
+           is_of_source || !request.up_to.empty(), write_part(columns_behind(check, limit)),
            escape_bad_bytes(request.reason), present.user, time_text(present.now), end.at, end.by_clock);
   return waiver_numbered(database, id, scope, reader);
 }
@@ -132,8 +146,7 @@ std::vector<GrantedWaiver> list_waivers(const Database& database, const Scope& s
       const std::optional<MaskedFields> masks = reader.masks_of(lineage);
       const bool is_masked = masks ? masks->with(lineage.masks).touch_any(stored.columns) : !stored.columns.empty();
       waivers.push_back({stored.waiver, state, lineage.key.suite, lineage.key.env, lineage.name, stored.check_name,
-                         limit_in_words(stored.limit, is_masked), stored.granted_at, stored.revoked_by,
-                         stored.revoked_at});
+                         in_words(stored, is_masked), stored.granted_at, stored.revoked_by, stored.revoked_at});
     }
   }
   std::ranges::sort(waivers, {}, [](const GrantedWaiver& each) { return each.waiver.id; });
@@ -166,7 +179,8 @@ GrantedWaiver revoke_waiver(const Database& database, const Scope& scope, const 
 void hide_in_waivers(const Database& database, int64_t lineage, const MaskedFields& masks) {
   for (const Stored& stored : waivers_of(database, lineage)) {
     if (stored.is_typed || !masks.touch_any(stored.columns)) continue;
-    const Extent blank{.kind = stored.limit.kind, .lower_is_worse = stored.limit.lower_is_worse};
+    const Extent blank{
+        .kind = stored.limit.kind, .lower_is_worse = stored.limit.lower_is_worse, .subject = stored.limit.subject};
     database("UPDATE waivers SET extent = ?2 WHERE id = ?1", stored.waiver.id, write_part(blank));
   }
 }

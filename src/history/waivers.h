@@ -13,7 +13,7 @@
 namespace sluice::history {
 
 /// By the check's id.
-std::map<std::string, StandingWaiver> standing_waivers(const Database& database, int64_t lineage,
+std::map<std::string, StandingWaiver> standing_waivers(const Database& database, int64_t lineage, bool is_of_source,
                                                        const Present& present);
 
 GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const WaiverRequest& request,

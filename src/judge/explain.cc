@@ -65,11 +65,11 @@ class Explainer {
 
   CheckResult explain(const PlannedCheck& planned, const Verdict& verdict) {
     const Check& check = *planned.check;
-    if (!verdict.finding) return result_of(table_, planned, verdict);
+    if (!verdict.finding) return result_of(suite_, table_, planned, verdict);
     const Metric& metric = *verdict.metrics[0];
     const std::vector<RowId> examples = example_rows(check, verdict, suite_.plan.examples);
     const Evidence evidence = evidence_in(planned, metric, examples);
-    CheckResult result = result_of(table_, planned, verdict, evidence);
+    CheckResult result = result_of(suite_, table_, planned, verdict, evidence);
 
     const auto* failed = std::get_if<RowsFailed>(&*verdict.finding);
     const bool by_record = failed != nullptr && yields_record_anomalies(check) && !examples.empty();
@@ -169,8 +169,8 @@ class Explainer {
 
 }  // namespace
 
-CheckResult result_of(const PlannedTable& table, const PlannedCheck& planned, const Verdict& verdict,
-                      const Evidence& evidence) {
+CheckResult result_of(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& planned,
+                      const Verdict& verdict, const Evidence& evidence) {
   const Check& check = *planned.check;
   CheckResult result{.name = check.name,
                      .rule = std::string(check.rule->name),
@@ -189,7 +189,7 @@ CheckResult result_of(const PlannedTable& table, const PlannedCheck& planned, co
                      .waiver = verdict.waiver,
                      .id = check.spec.id,
                      .extent = verdict.figures.extent,
-                     .exposure = exposure_of(table, planned, verdict, evidence)};
+                     .exposure = exposure_of(suite, table, planned, verdict, evidence)};
   if (result.extent && planned.masked && verdict.figures.is_of_values) result.extent->figure.clear();
   if (verdict.finding) result.message = message_of(*verdict.finding, check, evidence);
   if (!evidence.reading_note.empty()) result.notes.push_back(evidence.reading_note);

@@ -23,7 +23,7 @@ WordedTable explain(const PlannedSuite& suite, const PlannedTable& table, uint64
                     const std::vector<Verdict>& verdicts, const Resources& resources);
 
 /// A verdict in words. With no evidence, it says only what the counts do.
-CheckResult result_of(const PlannedTable& table, const PlannedCheck& planned, const Verdict& verdict,
-                      const Evidence& evidence = {});
+CheckResult result_of(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& planned,
+                      const Verdict& verdict, const Evidence& evidence = {});
 
 }  // namespace sluice

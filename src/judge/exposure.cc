@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "judge/plain_error.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -28,37 +29,14 @@ void add_columns_read(const Check& check, Exposure& exposure) {
   exposure.counterparts.assign(counterparts.begin(), counterparts.end());
 }
 
-/// The names of its columns may then be a row of data.
-bool has_no_expected_column(const PlannedTable& table) {
-  return std::ranges::all_of(table.checks, [](const PlannedCheck& check) { return check.columns.empty(); });
-}
-
-std::string error_without_cells(const PlannedTable& table, const PlannedCheck& planned, const std::string& error) {
-  const Check& check = *planned.check;
-  if (!planned.absent_field.empty() && has_no_expected_column(table))
-    return format("{}{}: no column is named {}", check.place, check.name, quote(planned.absent_field));
-  const bool is_from_reading = planned.error.empty();
-  return is_from_reading ? without_quotations(error) : error;
-}
-
 void add_quotation(std::vector<Exposure::Quotation>& all, const std::string& text, std::string instead) {
   if (!text.empty() && text != instead) all.push_back({text, std::move(instead)});
 }
 
 }  // namespace
 
-std::string without_quotations(std::string error) {
-  // An apostrophe opens nothing.
-  const size_t single = error.find(" '");
-  const size_t first = std::min(error.find('"'), single == std::string::npos ? single : single + 1);
-  if (first == std::string::npos) return error;
-  // A value may itself hold quotes, and one that is cut short has none at its end.
-  const size_t last = error.find_last_of("\"'");
-  return error.replace(first, last > first ? last - first + 1 : std::string::npos, "\"…\"");
-}
-
-Exposure exposure_of(const PlannedTable& table, const PlannedCheck& planned, const Verdict& verdict,
-                     const Evidence& evidence) {
+Exposure exposure_of(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& planned,
+                     const Verdict& verdict, const Evidence& evidence) {
   const Check& check = *planned.check;
   Exposure exposure{.message_field = check.message_field, .figure_is_of_values = verdict.figures.is_of_values};
   add_columns_read(check, exposure);
@@ -68,7 +46,7 @@ Exposure exposure_of(const PlannedTable& table, const PlannedCheck& planned, con
     std::erase_if(exposure.columns, [&](const std::string& name) { return columns.matching(name).empty(); });
   }
   add_quotation(exposure.of_cells, evidence.reading_note, "");
-  add_quotation(exposure.of_cells, verdict.error, error_without_cells(table, planned, verdict.error));
+  add_quotation(exposure.of_cells, verdict.error, plain_error(suite, table, planned, verdict.error));
   if (!verdict.finding) return exposure;
 
   const std::string fails = check.name + " fails";
@@ -77,8 +55,12 @@ Exposure exposure_of(const PlannedTable& table, const PlannedCheck& planned, con
     if (!rejected->reason_without_cells.empty())
       add_quotation(exposure.of_cells, rejected->reason, rejected->reason_without_cells);
     const bool lists_values = verdict.figures.extent && verdict.figures.extent->kind == extents::kFaults;
-    if (verdict.figures.is_of_values || lists_values)
-      add_quotation(exposure.of_values, rejected->reason, fails + ", and a mask hides its figures");
+    if (verdict.figures.is_of_values || lists_values) {
+      // Where both are quoted, the first has given way to the second by the time that a mask is added.
+      const std::string& plainest =
+          rejected->reason_without_cells.empty() ? rejected->reason : rejected->reason_without_cells;
+      add_quotation(exposure.of_values, plainest, fails + ", and a mask hides its figures");
+    }
   }
   add_quotation(exposure.of_values, check.filter_text, std::string(kMasked));
   return exposure;

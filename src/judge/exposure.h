@@ -6,10 +6,7 @@
 
 namespace sluice {
 
-Exposure exposure_of(const PlannedTable& table, const PlannedCheck& check, const Verdict& verdict,
-                     const Evidence& evidence);
-
-/// An error from reading rows, less what it has in quotes, as a database repeats the value that it stumbled on.
-std::string without_quotations(std::string error);
+Exposure exposure_of(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
+                     const Verdict& verdict, const Evidence& evidence);
 
 }  // namespace sluice

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "suite/check_id.h"
 #include "suite/rules/share.h"
 #include "value/number.h"
 #include "value/time.h"
@@ -25,8 +26,12 @@ std::optional<int> order_of(const std::string& one, const std::string& other) {
   return compare(first, second, {});
 }
 
+bool are_alike(const Extent& one, const Extent& other) {
+  return one.subject == other.subject && one.kind == other.kind && one.lower_is_worse == other.lower_is_worse;
+}
+
 bool covers(const Extent& limit, const Extent& found) {
-  if (limit.kind != found.kind || limit.lower_is_worse != found.lower_is_worse) return false;
+  if (!are_alike(limit, found)) return false;
   const auto is_known = [&](const std::string& fault) { return std::ranges::count(limit.faults, fault) > 0; };
   if (!std::ranges::all_of(found.faults, is_known)) return false;
   if (found.figure.empty()) return true;
@@ -58,7 +63,8 @@ std::string figure_typed(const Extent& extent, const std::string& up_to, const V
     if (figure.is_fixed_duration()) return to_text(Value::of(Kind::Timestamp, now.exact - figure.exact));
     if (!is_moment(figure.kind)) fail("`up_to` must be an ISO 8601 time or an age such as 3d, not {}", quote(up_to));
   } else if (is_a_count(extent)) {
-    if (!std::ranges::all_of(up_to, is_digit)) fail("`up_to` must be a count of {}, not {}", extent.kind, quote(up_to));
+    if (!std::ranges::all_of(up_to, is_digit) || !figure.present())
+      fail("`up_to` must be a count of {}, not {}", extent.kind, quote(up_to));
   } else if (!figure.present() || (!extent.figure.empty() && !order_of(up_to, extent.figure))) {
     fail("`up_to` must be a figure like the check's own, not {}", quote(up_to));
   }
@@ -73,11 +79,7 @@ bool lies_below(const std::string& limit, const CheckResult& seen) {
   return order < 0;
 }
 
-}  // namespace
-
-std::optional<Extent> extent_of(const Check& check, const Verdict& verdict, bool table_is_empty) {
-  const bool guards_emptiness = check.claim.fewest_rows > 0U && (table_is_empty || check.added);
-  if (guards_emptiness) return std::nullopt;
+std::optional<Extent> extent_of_finding(const Verdict& verdict) {
   if (!verdict.finding) return verdict.figures.extent;
   if (const auto* filter = std::get_if<FilterNearlyMatches>(&*verdict.finding))
     return Extent{extents::kNearMisses, std::to_string(filter->rows)};
@@ -86,9 +88,33 @@ std::optional<Extent> extent_of(const Check& check, const Verdict& verdict, bool
   return verdict.figures.extent;
 }
 
+}  // namespace
+
+std::optional<Extent> extent_of(const Check& check, const Verdict& verdict, bool table_is_empty) {
+  const bool guards_emptiness = check.claim.fewest_rows > 0U && (table_is_empty || check.added);
+  if (guards_emptiness) return std::nullopt;
+  std::optional<Extent> extent = extent_of_finding(verdict);
+  if (extent) extent->subject = subject_of(check.spec, check.claim.fields);
+  return extent;
+}
+
+bool is_much_worse(const std::optional<Extent>& found, const Extent& earlier) {
+  constexpr double kGrowth = 10;
+  if (!found || !are_alike(*found, earlier) || found->faults.size() > earlier.faults.size()) return true;
+  const Value now = parse_number(found->figure);
+  const Value then = parse_number(earlier.figure);
+  if (!now.present() || !then.present() || to_double(then) <= 0) return false;
+  return earlier.lower_is_worse ? to_double(now) * kGrowth <= to_double(then)
+                                : to_double(now) >= to_double(then) * kGrowth;
+}
+
 void apply_waiver(const StandingWaiver& standing, const PlannedCheck& check, Verdict& verdict) {
   if (!verdict.finding) return;
   const std::optional<Extent>& found = verdict.figures.extent;
+  if (found && found->subject != standing.limit.subject) {
+    verdict.notes.push_back(format("waiver {} does not apply: the check has changed since", standing.waiver.id));
+    return;
+  }
   if (!found || !covers(standing.limit, *found)) {
     verdict.notes.push_back(format("waiver {} does not apply: it covers only {}", standing.waiver.id,
                                    limit_in_words(standing.limit, check.masked && verdict.figures.is_of_values)));
@@ -128,6 +154,8 @@ std::string limit_in_words(const Extent& limit, bool is_masked) {
   if (limit.kind == extents::kFailedRows && limit.figure == "1") return "1 failed row";
   if (is_a_count(limit)) return format("up to {} {}", limit.figure, limit.kind);
   const std::string figure = is_masked || limit.figure.empty() ? std::string(kMasked) : limit.figure;
+  if (has_two_sides(limit))
+    return format("a {} that is too {} to {}", limit.kind, limit.lower_is_worse ? "low, down" : "high, up", figure);
   return format("a {} {} to {}", limit.kind, limit.lower_is_worse ? "down" : "up", figure);
 }
 

@@ -61,9 +61,16 @@ std::optional<std::string> send_with_retries(const Channel& channel, const Parce
 
 std::vector<Change> changes_for(const Channel& channel, std::vector<Change> changes) {
   const auto lists = [&](Event event) { return std::ranges::count(channel.on, event) > 0; };
+  const auto hears = [&](Event event) { return lists(event) || (event == Event::Error && lists(Event::Closed)); };
+  const auto heard_start_of = [&](const Change& change) {
+    return std::ranges::any_of(
+        kEvents, [&](Event event) { return hears(event) && std::ranges::count(change.ends, to_string(event)) > 0; });
+  };
+  const bool hears_only_recoveries =
+      std::ranges::all_of(channel.on, [](Event event) { return event == Event::Recovered; });
   std::erase_if(changes, [&](const Change& change) {
-    const bool is_wanted = lists(change.event) || (change.event == Event::Error && lists(Event::Closed));
-    return !is_wanted;
+    if (!hears(change.event)) return true;
+    return !change.ends.empty() && !hears_only_recoveries && !heard_start_of(change);
   });
   return changes;
 }

@@ -20,7 +20,6 @@ constexpr size_t kLongestName = 160;
 constexpr size_t kLongestSentence = 500;
 constexpr size_t kLongestCell = 80;
 
-constexpr size_t kMostAnomalies = 10;
 constexpr size_t kMostRows = 3;
 constexpr size_t kMostColumns = 8;
 /// So many items keep their rows until all that follow them have been left out.
@@ -69,7 +68,7 @@ Message::Item item_of(const Change& change, const Result& result, bool with_cell
   Message::Item item{.change = change};
   item.change.table = clipped(change.table, kLongestName);
   item.change.check = clipped(change.check, kLongestName);
-  item.change.anomalies.resize(std::min(change.anomalies.size(), kMostAnomalies));
+  item.change.anomalies.resize(std::min(change.anomalies.size(), Change::kMostNumbers));
   if (change.kind == Change::Kind::Recovered) return item;
   if (change.table.empty() && change.check.empty()) {
     item.message = clipped(result.error, kLongestSentence);
@@ -93,7 +92,7 @@ std::string tally_of(const std::vector<Change>& changes) {
   std::vector<std::string> parts;
   for (const Kind kind : {Kind::Opened, Kind::Returned, Kind::Grew, Kind::Recovered}) {
     const uint64_t count = std::ranges::count(changes, kind, &Change::kind);
-    if (count > 0) parts.push_back(format("{} {}", grouped(count), words_for(kind)));
+    if (count > 0) parts.push_back(format("{} {}", grouped(count), to_string(kind)));
   }
   return join(parts, ", ");
 }
@@ -170,7 +169,5 @@ std::string clipped(std::string_view text, size_t bytes) {
   valid.resize(utf8_prefix(valid));
   return valid.append(kEllipsis);
 }
-
-std::string_view words_for(Change::Kind kind) { return kind == Change::Kind::Grew ? "grew tenfold" : to_string(kind); }
 
 }  // namespace sluice

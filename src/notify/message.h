@@ -70,7 +70,4 @@ Message message_of(const Channel& channel, const Alert& alert);
 /// Valid UTF-8 of at most `bytes`, which ends with `…` if it is not the whole text.
 std::string clipped(std::string_view text, size_t bytes);
 
-/// `opened`, `returned`, `grew tenfold` or `recovered`.
-std::string_view words_for(Change::Kind kind);
-
 }  // namespace sluice

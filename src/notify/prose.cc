@@ -52,6 +52,7 @@ std::string anomalies_of(const Change& change) {
 
 std::string facts_of(const Message::Item& item) {
   std::vector<std::string> facts;
+  if (item.change.of_stand_in) facts.emplace_back("This is of data given in place of a source.");
   const uint64_t failed = item.failed_rows.value_or(0);
   if (item.asserted_rows && failed > 0) {
     facts.push_back(format("{} of {} failed ({}).", grouped(failed), grouped(*item.asserted_rows, "row"),
@@ -82,7 +83,7 @@ Prose::Paragraph paragraph_of(const Message::Item& item) {
   for (const Message::Row& row : item.rows) lines.push_back(line_of(row));
   std::erase(lines, "");
   std::ranges::transform(lines, lines.begin(), printable);
-  return {printable(format("{} {}: {}", symbol_of(status_of(change.event)), capitalised(words_for(change.kind)),
+  return {printable(format("{} {}: {}", symbol_of(status_of(change.event)), capitalised(to_string(change.kind)),
                            what_changed(change))),
           lines};
 }
@@ -109,7 +110,9 @@ Prose prose_of(const Message& message) {
   prose.subject = format("{}, {}", prose.title, message.tally);
   for (const Message::Item& item : message.items) prose.paragraphs.push_back(paragraph_of(item));
   if (message.more_items > 0) prose.closing.push_back(format("And {}.", grouped(message.more_items, "more change")));
-  if (message.scan) prose.closing.push_back("To see more: " + message.command());
+  prose.closing.push_back(message.scan
+                              ? "To see more: " + message.command()
+                              : "The run had no history, so it takes every failure as new and knows of no waiver.");
   return prose;
 }
 

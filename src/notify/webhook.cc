@@ -45,6 +45,7 @@ void write_item(JsonWriter& json, const Message::Item& item) {
   json.begin_object();
   json.key("kind").string(to_string(item.change.kind));
   json.key("event").string(to_string(item.change.event));
+  json.key("stand_in").boolean(item.change.of_stand_in);
   write(json, "table", item.change.table);
   write(json, "check", item.change.check);
   write(json, "message", item.message);

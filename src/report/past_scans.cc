@@ -22,6 +22,9 @@ void add_scans(Page& page, const std::vector<Scan>& scans) {
   std::vector<std::vector<Page::Span>> rows = {headings};
   for (const Scan& scan : scans) {
     const Page::Span gate = scan.success ? Page::Span{"open", Ink::Good} : Page::Span{"closed", Ink::Bad};
+    if (scan.tables.empty())
+      rows.push_back(
+          {{format("#{}", scan.id)}, {scan.started_at}, gate, {""}, {""}, {""}, {"the run failed", Ink::Faint}});
     for (const Scan::Table& table : scan.tables) {
       rows.push_back({{format("#{}", scan.id)},
                       {scan.started_at},

@@ -20,6 +20,8 @@ inline constexpr std::array kEvents = {Event::Closed, Event::Error, Event::Quara
 struct Change {
   enum class Kind { Opened, Returned, Grew, Recovered };
 
+  static constexpr size_t kMostNumbers = 10;
+
   Kind kind = Kind::Opened;
   /// Recovered if the kind is, and otherwise how the check fared.
   Event event = Event::Closed;
@@ -31,6 +33,10 @@ struct Change {
   uint64_t count = 0;
   /// The numbers of the first few. Empty if the run has no history.
   std::vector<int64_t> anomalies;
+  /// For a recovery: the names of the events that were told of what has ended.
+  std::vector<std::string> ends;
+  /// Whether the scan was of data given in place of a `source`.
+  bool of_stand_in = false;
 };
 
 std::string_view to_string(Event event);

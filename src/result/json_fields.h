@@ -104,6 +104,7 @@ void describe(auto& codec, Is<Extent> auto& extent) {
   codec.if_any("figure", extent.figure);
   codec.if_any("lower_is_worse", extent.lower_is_worse);
   codec.if_any("faults", extent.faults);
+  codec.if_any("subject", extent.subject);
 }
 
 void describe(auto& codec, Is<Exposure::Quotation> auto& quotation) {
@@ -201,6 +202,8 @@ void describe(auto& codec, Is<Change> auto& change) {
   codec.if_any("check", change.check);
   codec.always("count", change.count);
   codec.if_any("anomalies", change.anomalies);
+  codec.if_any("ends", change.ends);
+  codec.if_any("of_stand_in", change.of_stand_in);
 }
 
 // An enum is written as its name_of(). The reader looks for that among its values_of(), whose argument only picks

@@ -59,9 +59,7 @@ std::vector<const Node*> sorted_by_key(const Node& arguments) {
   return sorted;
 }
 
-Identity identity_of(const CheckSpec& check) {
-  const Node* name = check.arguments.find("name");
-  if (name != nullptr && !name->text.empty()) return {.subject = "name " + spelled(*name)};
+Identity identity_without_name(const CheckSpec& check) {
   const Rule& rule = find_rule(check.rule);
   Identity identity{.subject = check.rule};
   for (const Node* argument : sorted_by_key(check.arguments)) {
@@ -83,6 +81,12 @@ Identity identity_of(const CheckSpec& check) {
     }
   }
   return identity;
+}
+
+Identity identity_of(const CheckSpec& check) {
+  const Node* name = check.arguments.find("name");
+  if (name != nullptr && !name->text.empty()) return {.subject = "name " + spelled(*name)};
+  return identity_without_name(check);
 }
 
 /// For each text, whether another is the same.
@@ -116,6 +120,11 @@ std::vector<std::string> distinct_texts(const std::vector<Identity>& identities)
 }
 
 }  // namespace
+
+std::string subject_of(const CheckSpec& check, const std::vector<std::string>& fields) {
+  constexpr size_t kDigits = 16;
+  return stable_digest(identity_without_name(check).subject + fold(join(fields, ","))).substr(0, kDigits);
+}
 
 void assign_ids(std::vector<CheckSpec>& checks) {
   std::vector<Identity> identities;

@@ -15,4 +15,8 @@ namespace sluice {
 /// since an argument may be a masked value; the history stores it, so how it is made must never change.
 void assign_ids(std::vector<CheckSpec>& checks);
 
+/// A digest of what a check measures, whatever its name and its thresholds. `fields` are those that it has once its
+/// variables are expanded. The history stores this too.
+std::string subject_of(const CheckSpec& check, const std::vector<std::string>& fields);
+
 }  // namespace sluice

@@ -62,6 +62,13 @@ int64_t usual_seconds_to_keep(const Node& root, const Variables& variables) {
   return keep ? seconds_to_keep(*keep) : 0;
 }
 
+int64_t seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables) {
+  const Node* tables = root.is_map() ? root.find("tables") : nullptr;
+  const Node* keys = tables != nullptr ? tables->find(table) : nullptr;
+  const std::optional<Node> keep = keys != nullptr ? expanded(*keys, "keep_records", variables) : std::nullopt;
+  return keep ? seconds_to_keep(*keep) : usual_seconds_to_keep(root, variables);
+}
+
 std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& variables) {
   const Node* tables = root.is_map() ? root.find("tables") : nullptr;
   if (tables == nullptr) return {{"", masks_in(root, variables)}};

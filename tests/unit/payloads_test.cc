@@ -80,7 +80,7 @@ std::string repeated(std::string_view text, size_t times) {
 
 TEST(Payloads, TellTheGravestFirst) {
   const Prose prose = prose_of(message_of(channel_of(Kind::Slack), usual_alert()));
-  EXPECT_EQ(prose.subject, "Gate closed: shop (prod), 1 opened, 1 returned, 1 grew tenfold, 1 recovered");
+  EXPECT_EQ(prose.subject, "Gate closed: shop (prod), 1 opened, 1 returned, 1 grew, 1 recovered");
   EXPECT_EQ(prose.opening, (Texts{"1 of 2 checks failed, 1 table could not be read.",
                                   "Scan #12 started at 2027-01-01T03:00:00Z on w1, run by etl."}));
   Texts lines;
@@ -88,7 +88,7 @@ TEST(Payloads, TellTheGravestFirst) {
     lines.push_back(paragraph.heading);
     lines.insert(lines.end(), paragraph.lines.begin(), paragraph.lines.end());
   }
-  EXPECT_EQ(lines, (Texts{"✗ Grew tenfold: positive on orders (failed)", "total is below 0",
+  EXPECT_EQ(lines, (Texts{"✗ Grew: positive on orders (failed)", "total is below 0",
                           "412 of 9,000 rows failed (4.58%). Anomalies 4, 5 and 9 more. Assigned to kim.",
                           "commonest total: -999 ×400; all 412 are in partner=acme", "Line 7: total = -999, id = 6",
                           "? Opened: an error of users", "no such file", "! Returned: absent on gone (warned)",

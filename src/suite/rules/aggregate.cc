@@ -22,7 +22,7 @@ Range bounds_of(const Statistic& statistic, const Arguments& arguments) {
   return range;
 }
 
-Judgement judge_value(const std::string& subject, const Range& range, const Facts& facts) {
+Judgement judge_value(const std::string& subject, bool is_a_cell, const Range& range, const Facts& facts) {
   const Value figure = facts.figure();
   if (!figure.present()) {
     return Judgement::failed(
@@ -31,8 +31,10 @@ Judgement judge_value(const std::string& subject, const Range& range, const Fact
   }
   if (range.holds(figure, facts.options.locale)) return Judgement::passed({figure});
   const std::string wanted = facts.masked ? "within its <masked> bounds" : range.describe();
-  return Judgement::failed({figure}, range.side_of(figure, facts.options.locale),
-                           format("{} is {}, not {}", subject, facts.show(figure), wanted));
+  Judgement judgement = Judgement::failed({figure}, range.side_of(figure, facts.options.locale),
+                                          format("{} is {}, not {}", subject, facts.show(figure), wanted));
+  if (is_a_cell && !facts.masked) judgement.failure_without_cells = format("{} is not {}", subject, wanted);
+  return judgement;
 }
 
 Judgement judge_share(const std::string& subject, const ShareRange& range, const Facts& facts) {
@@ -76,7 +78,7 @@ Claim build(const Arguments& arguments) {
     return claim;
   }
   const Range range = bounds_of(statistic, arguments);
-  claim.judge = std::bind_front(judge_value, subject, range);
+  claim.judge = std::bind_front(judge_value, subject, statistic.yields == Statistic::Yields::OneOfTheValues, range);
   claim.measures = {aggregate_of(statistic, statistic.operand(column(field), range.kind()))};
   return claim;
 }

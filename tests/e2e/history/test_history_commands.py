@@ -68,7 +68,7 @@ def test_a_waiver_says_what_it_covers(history):
     granted = history.text("waive", TOTAL, "--until", "2d", "--reason", "a known gap")
     assert timeless(granted) == (
         "Waiver 1  active until TIME  suite sluice.yaml\n"
-        "  not_null(total) of orders, up to 3 failed rows\n"
+        "  not_null(total) of orders, up to 3 failed rows, as in scan #1\n"
         "  granted by ana at TIME: a known gap\n"
     )
     assert history.text("waive", "--list") == granted

@@ -96,3 +96,55 @@ def test_a_first_suite_keeps_rows():
     write("orders.csv", orders({3}))
     assert sluice("check").status == 1
     assert "shelf-3" in sluice("show").out
+
+
+def test_a_later_now_expires_only_the_rows_of_what_it_scans(history):
+    write_suite(top=KEEP)
+    history.scan(orders({3}), "--env", "prod")
+    history.scan(orders(), "--env", "test", "--now", in_days(60))
+    assert "shelf-3" in history.text("show", 1)
+
+
+def test_rows_go_with_the_key_even_when_their_table_has_gone(history):
+    write_suite(top=KEEP)
+    history.scan(orders({3}))
+    write("sluice.yaml", "tables: {other: {source: orders.csv, checks: [not_null: id]}}")
+    history.scan(orders())
+    assert b"shelf-3" not in history.contents()
+
+
+def test_a_mistyped_mask_shows_nothing(in_sqlite):
+    write_suite(top=KEEP)
+    in_sqlite.scan(orders({3}))
+    for command in (["show"], ["anomalies", 1]):
+        assert 'did you mean "email"?' in in_sqlite.refusal(*command, "--mask", "emial")
+
+
+@pytest.mark.parametrize("key", ["types: {id: integer}", "null_values: {id: [x]}", ""])
+def test_the_first_row_of_a_file_with_no_header_is_not_stored(in_sqlite, key):
+    write_suite("not_null: id", "not_null: b", table=key)
+    assert "shelf-9" in in_sqlite.scan("b,shelf-9\n2,x\n").err
+    assert b"shelf-9" not in in_sqlite.contents()
+
+
+def test_a_value_in_a_databases_error_is_not_stored(in_sqlite, postgres):
+    query = "SELECT make_date(n, 51, 1) AS day FROM generate_series(987654, 987655) n"
+    write("sluice.yaml", f"source: {postgres.url}\nquery: {query}\nchecks: [unique: day]")
+    assert "987654-51" in in_sqlite.run("check").err
+    assert b"987654-51" not in in_sqlite.contents()
+
+
+def test_a_secret_is_not_stored_however_an_expression_spells_it(in_sqlite):
+    write_suite("not_null: {field: total, filter: \"note <> '${API_TOKEN}'\"}")
+    in_sqlite.scan(orders({3}), "--var", "API_TOKEN=hush'hush")
+    assert (b"hush" in in_sqlite.contents(), "${API_TOKEN}" in in_sqlite.text("show")) == (False, True)
+
+
+def test_a_message_with_the_largest_value_is_kept_as_a_row_is(in_sqlite):
+    write_suite("aggregate: {field: total, of: max, max: 5}")
+    in_sqlite.scan(orders())
+    assert in_sqlite.anomalies()[0]["failed_checks"][0]["message"] == "the max of total is not at most 5"
+    write_suite("aggregate: {field: total, of: max, max: 5}", top=KEEP)
+    in_sqlite.scan(orders())
+    assert "is 200, not" in in_sqlite.text("show")
+    assert "is 200" not in in_sqlite.text("show", "--mask", "total")

@@ -109,3 +109,12 @@ def test_a_mistake_is_an_error(call, says):
     sluice.check()
     with pytest.raises(sluice.Error, match=says):
         call()
+
+
+def test_scans_are_listed_and_accepted_and_anomalies_are_passed_back(in_sqlite):
+    where = {"history": in_sqlite.location}
+    sluice.check(FRAME, [sluice.not_null("total")], table="t", **where)
+    assert sluice.accept(1, **where) == ["t"]
+    assert [(scan.id, scan.accepted) for scan in sluice.history(**where).scans] == [(1, True)]
+    assert sluice.triage(sluice.anomalies("active", **where), status="discarded", **where)[0].status == "discarded"
+    assert sluice.triage(sluice.anomalies("active", **where), status="discarded", **where) == []

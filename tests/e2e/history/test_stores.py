@@ -9,7 +9,7 @@ import pytest
 
 from support.command import ROOT, by_name, sluice, write
 from support.histories import TOTAL, orders, write_suite
-from support.servers import wait_until
+from support.servers import free_port, wait_until
 
 STATUSES = ["active", "acknowledged", "resolved", "invalid", "discarded"]
 
@@ -58,6 +58,22 @@ def test_an_empty_list_says_when_nothing_was_scanned(in_sqlite):
     assert in_sqlite.run("anomalies", "--table", "orders").err == ""
     assert 'did you mean "orders"?' in in_sqlite.run("anomalies", "--table", "order").err
     assert 'nothing has been scanned in the env "prod"' in in_sqlite.run("anomalies", "--env", "prod").err
+
+
+def test_an_empty_list_points_to_an_env_that_is_in_trouble(history):
+    write_suite()
+    history.scan(orders())
+    history.scan(orders({1}), "--env", "prod")
+    assert 'open anomalies in "prod"' in history.run("anomalies").err
+
+
+def test_a_run_that_failed_is_listed(in_sqlite):
+    write_suite(
+        "not_null: total", top=f"notify: [webhook: 'http://127.0.0.1:{free_port()}/']", table="timezone: ${UNSET}"
+    )
+    assert in_sqlite.scan(orders()).status == 2
+    assert [(scan["id"], scan["success"]) for scan in in_sqlite.json("history")["scans"]] == [(1, False)]
+    assert "${UNSET} is not set" in in_sqlite.text("show")
 
 
 def test_a_waiver_is_over_at_the_time_that_it_shows(in_sqlite):

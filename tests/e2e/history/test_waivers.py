@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from support.command import write
 from support.histories import TOTAL, in_days, orders, write_suite
 from support.waiting import wait_until
@@ -171,3 +173,24 @@ def test_a_waived_failure_is_still_an_anomaly(history):
     history.waive()
     history.scan(orders({1}))
     assert [(each["status"], each["occurrences"]) for each in history.anomalies()] == [("active", 2)]
+
+
+@pytest.mark.parametrize("changed", ["unique: {field: id, name: n}", "not_null: {field: note, name: n}"])
+def test_it_does_not_follow_a_name_to_another_check(in_sqlite, changed):
+    data = "id,total,note\n1,,a\n1,5,\n"
+    write_suite("not_null: {field: total, name: n}")
+    in_sqlite.scan(data)
+    in_sqlite.waive("n")
+    write_suite(changed)
+    run = in_sqlite.scan(data)
+    assert (run.status, run.checks[0]["notes"]) == (1, ["waiver 1 does not apply: the check has changed since"])
+
+
+@pytest.mark.parametrize("in_source", [set(), {1}])
+def test_a_sample_does_not_set_how_far_the_source_may_fail(history, in_source):
+    write_suite()
+    history.scan(orders(in_source))
+    history.run("check", write("sample.csv", orders({1, 2, 3})))
+    assert f"as in scan #{1 if in_source else 2}" in history.waive()["covers"]
+    assert history.scan(orders({1, 2})).status == 1
+    assert history.run("check", "sample.csv").status == (1 if in_source else 0)

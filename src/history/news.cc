@@ -1,0 +1,172 @@
+#include "history/news.h"
+
+#include <algorithm>
+#include <set>
+
+#include "history/timeline.h"
+#include "history/troubles.h"
+#include "judge/waive.h"
+
+namespace sluice::history {
+namespace {
+
+using Phase = Trouble::Phase;
+
+/// Of a check that does not hold.
+Event event_of(const CheckResult& check) {
+  if (check.status == Status::Failed) return Event::Closed;
+  return check.status == Status::Quarantined ? Event::Quarantined : Event::Warned;
+}
+
+bool stands_as(const std::optional<Trouble>& trouble, Event event) {
+  return trouble && trouble->phase == Phase::Told && !trouble->events.empty() &&
+         trouble->events.back() == to_string(event);
+}
+
+void note_end_of_waiver(CheckResult& check) {
+  const auto speaks_of_it = [](const std::string& note) { return note.starts_with("waiver "); };
+  if (std::ranges::none_of(check.notes, speaks_of_it)) check.notes.emplace_back("its waiver has ended");
+}
+
+class Reporter {
+ public:
+  Reporter(const Database& database, int64_t scan, TableScan& table, Troubles troubles, const Present& present)
+      : database_(database), scan_(scan), table_(table), troubles_(std::move(troubles)), present_(present) {}
+
+  void table_cannot_be_read() {
+    for (auto& [key, trouble] : troubles_) {
+      if (!key.first.empty() && key.second == table_.is_of_source) lose_sight_of(trouble);
+    }
+    cannot_run("", "");
+  }
+
+  void table_was_read(const std::vector<Movement>& movements) {
+    passes("", "", {});
+    std::set<std::string> ids;
+    for (size_t i = 0; i < table_.result.checks.size(); ++i) {
+      ids.insert(table_.result.checks[i].id);
+      follow(table_.result.checks[i], movements[i]);
+    }
+    if (table_.role == Role::LookedIn) return;
+    std::erase_if(troubles_, [&](const auto& entry) {
+      const auto& [id, in_source] = entry.first;
+      return in_source == table_.is_of_source && !ids.contains(id);
+    });
+  }
+
+  [[nodiscard]] const Troubles& troubles() const { return troubles_; }
+  [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
+
+ private:
+  void follow(CheckResult& check, const Movement& movement) {
+    if (check.status == Status::Passed) {
+      passes(check.id, check.name, movement);
+    } else if (check.status == Status::Error && check.explained_by.empty()) {
+      cannot_run(check.id, check.name);
+    } else if (check.waiver && check.status != Status::Failed) {
+      troubles_[{check.id, table_.is_of_source}].phase = Phase::Waived;
+    } else if (!check.success && check.status != Status::Error) {
+      fails(check, movement);
+    } else if (const auto trouble = troubles_.find({check.id, table_.is_of_source}); trouble != troubles_.end()) {
+      lose_sight_of(trouble->second);
+    }
+  }
+
+  /// A warning that comes and goes with the rows is no news each time.
+  static void lose_sight_of(Trouble& trouble) {
+    if (trouble.phase == Phase::Told && !stands_as(trouble, Event::Warned)) trouble.phase = Phase::Unknown;
+  }
+
+  /// A sample that fails as the source does says nothing new.
+  [[nodiscard]] std::optional<Trouble> known(const std::string& id) const {
+    for (const bool in_source : {table_.is_of_source, true}) {
+      if (troubles_.contains({id, in_source})) return troubles_.at({id, in_source});
+    }
+    return std::nullopt;
+  }
+
+  void tell(const std::string& id, Change change, std::optional<Extent> extent = {}) {
+    Trouble& trouble = troubles_[{id, table_.is_of_source}];
+    trouble.phase = Phase::Told;
+    std::erase(trouble.events, to_string(change.event));
+    trouble.events.emplace_back(to_string(change.event));
+    trouble.extent = std::move(extent);
+    add(std::move(change));
+  }
+
+  void add(Change change) {
+    change.table = table_.result.name;
+    change.of_stand_in = !table_.is_of_source;
+    change.anomalies.resize(std::min(change.anomalies.size(), Change::kMostNumbers));
+    changes_.push_back(std::move(change));
+  }
+
+  void cannot_run(const std::string& id, const std::string& name) {
+    if (!stands_as(known(id), Event::Error)) tell(id, {.event = Event::Error, .check = name});
+  }
+
+  void fails(CheckResult& check, const Movement& movement) {
+    const std::optional<Trouble> before = known(check.id);
+    if (before && before->phase == Phase::Waived) note_end_of_waiver(check);
+    Change change{.event = event_of(check), .check = check.name, .anomalies = movement.opened};
+    change.anomalies.insert(change.anomalies.end(), movement.returned.begin(), movement.returned.end());
+    if (!change.anomalies.empty()) {
+      if (movement.opened.empty()) change.kind = Change::Kind::Returned;
+    } else if (!stands_as(before, change.event)) {
+      change = of_known_anomalies(std::move(change), before ? Change::Kind::Returned : Change::Kind::Opened, check,
+                                  movement);
+    } else if (before && before->extent && is_much_worse(check.extent, *before->extent)) {
+      change = of_known_anomalies(std::move(change), Change::Kind::Grew, check, movement);
+    } else {
+      return;
+    }
+    change.count = change.anomalies.size();
+    tell(check.id, std::move(change), check.extent);
+  }
+
+  /// It joins the timeline of the one that the check names.
+  [[nodiscard]] Change of_known_anomalies(Change change, Change::Kind kind, const CheckResult& check,
+                                          const Movement& movement) const {
+    change.kind = kind;
+    change.anomalies = movement.found;
+    const auto happened = kind == Change::Kind::Grew ? AnomalyEvent::Kind::Grew : AnomalyEvent::Kind::Returned;
+    if (check.triage && kind != Change::Kind::Opened)
+      add_event(database_, check.triage->anomaly, {.kind = happened, .scan = scan_}, present_);
+    return change;
+  }
+
+  /// A sample that passes gives no all-clear while the source is in trouble.
+  void passes(const std::string& id, const std::string& name, const Movement& movement) {
+    Change change{Change::Kind::Recovered, Event::Recovered, "", name, movement.resolved, movement.some_resolved};
+    std::ranges::sort(change.anomalies);
+    for (const bool in_source : {table_.is_of_source, false}) {
+      const auto ended = troubles_.extract({id, in_source});
+      if (ended) std::ranges::copy(ended.mapped().events, std::back_inserter(change.ends));
+    }
+    if (!change.ends.empty() && !troubles_.contains({id, true})) add(std::move(change));
+  }
+
+  const Database& database_;
+  int64_t scan_;
+  TableScan& table_;
+  Troubles troubles_;
+  const Present& present_;
+  std::vector<Change> changes_;
+};
+
+}  // namespace
+
+std::vector<Change> news_of(const Database& database, int64_t lineage, int64_t scan, TableScan& table,
+                            const std::vector<Movement>& movements, const Present& present) {
+  const Troubles before = troubles_of(database, lineage);
+  Reporter reporter(database, scan, table, before, present);
+  if (table.result.error.empty()) {
+    reporter.table_was_read(movements);
+  } else {
+    reporter.table_cannot_be_read();
+  }
+  update_troubles(database, lineage, before, reporter.troubles());
+  return reporter.changes();
+}
+
+}  // namespace sluice::history

@@ -1,0 +1,53 @@
+#include "history/troubles.h"
+
+#include <tuple>
+
+#include "result/json.h"
+
+namespace sluice::history {
+namespace {
+
+auto as_stored(const Trouble& trouble) {
+  return std::tuple(trouble.phase, write_part(trouble.events),
+                    trouble.extent ? std::optional(write_part(*trouble.extent)) : std::nullopt);
+}
+
+}  // namespace
+
+Troubles troubles_of(const Database& database, int64_t lineage) {
+  Troubles troubles;
+  for (const Row& row :
+       database("SELECT check_id, in_source, phase, events, extent FROM troubles WHERE lineage = ?1", lineage)) {
+    Trouble& trouble = troubles[{row.text(0), row.truth(1)}];
+    trouble.phase = static_cast<Trouble::Phase>(row.number(2));
+    trouble.events = read_part<std::vector<std::string>>(row.text(3));
+    if (const std::optional<std::string> extent = row.text_if_any(4)) trouble.extent = read_part<Extent>(*extent);
+  }
+  return troubles;
+}
+
+void update_troubles(const Database& database, int64_t lineage, const Troubles& before, const Troubles& after) {
+  for (const auto& [key, trouble] : before) {
+    if (!after.contains(key))
+      database("DELETE FROM troubles WHERE lineage = ?1 AND check_id = ?2 AND in_source = ?3", lineage, key.first,
+               key.second);
+  }
+  for (const auto& [key, trouble] : after) {
+    if (before.contains(key) && as_stored(before.at(key)) == as_stored(trouble)) continue;
+    const auto [phase, events, extent] = as_stored(trouble);
+    database(R"(INSERT INTO troubles VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+                ON CONFLICT (lineage, check_id, in_source) DO UPDATE SET phase = ?4, events = ?5, extent = ?6)",
+             lineage, key.first, key.second, phase, events, extent);
+  }
+}
+
+void mark_as_waived(const Database& database, int64_t lineage, const std::string& check_id) {
+  database("UPDATE troubles SET phase = ?3 WHERE lineage = ?1 AND check_id = ?2", lineage, check_id,
+           Trouble::Phase::Waived);
+}
+
+void forget_extents(const Database& database, int64_t lineage) {
+  database("UPDATE troubles SET extent = NULL WHERE lineage = ?1", lineage);
+}
+
+}  // namespace sluice::history

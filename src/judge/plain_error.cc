@@ -1,0 +1,69 @@
+#include "judge/plain_error.h"
+
+#include <algorithm>
+#include <array>
+
+#include "connect/open.h"
+
+namespace sluice {
+namespace {
+
+/// The columns that a table does have may be a row of data, in a file that has no header.
+std::string without_other_columns(std::string error) {
+  const size_t absent = error.find("no column is named ");
+  if (absent != std::string::npos) error.resize(std::min(error.find("; ", absent), error.size()));
+  return error;
+}
+
+/// A database may put a value anywhere in its words, so only those that are known to be about something else are kept.
+bool is_about_the_database_itself(const std::string& error) {
+  constexpr std::array kPhrases = {"permission denied",   "does not exist", "no such table",
+                                   "no such column",      "syntax error",   "connect",
+                                   "authentication",      "timeout",        "timed out",
+                                   "canceling statement", "deadlock",       "database is locked",
+                                   "read-only",           "out of memory",  "own message is not shown",
+                                   "no column is named",  "`max_change`"};
+  return std::ranges::any_of(kPhrases, [&](const char* phrase) { return error.find(phrase) != std::string::npos; });
+}
+
+bool is_read_by_other_code(const TableSpec& table) {
+  return table.is_held_by_caller() || (!table.where.locations.empty() && is_database(table.where, table.options));
+}
+
+}  // namespace
+
+std::string without_quotations(std::string error) {
+  // An apostrophe opens nothing.
+  const size_t single = error.find(" '");
+  const size_t first = std::min(error.find('"'), single == std::string::npos ? single : single + 1);
+  if (first == std::string::npos) return error;
+  // A value may itself hold quotes, and one that is cut short has none at its end.
+  const size_t last = error.find_last_of("\"'");
+  return error.replace(first, last > first ? last - first + 1 : std::string::npos, "\"…\"");
+}
+
+std::string plain_error(const PlannedTable& table, const std::string& error) {
+  const bool has_met_rows = table.data != nullptr || !table.spec.options.query.empty();
+  if (error.empty() || !has_met_rows) return without_other_columns(error);
+  if (is_read_by_other_code(table.spec) && !is_about_the_database_itself(error))
+    return format("{} could not be read; only the run's own output says why, since that may quote a cell",
+                  table.spec.name);
+  return without_quotations(without_other_columns(error));
+}
+
+std::string plain_error(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
+                        const std::string& error) {
+  if (error.empty()) return error;
+  for (const PlannedTable& each : suite.tables) {
+    if (error == each.error) return plain_error(each, error);
+  }
+  if (!check.error.empty()) return without_other_columns(error);
+  for (const size_t position : check.measures) {
+    const Measure& measure = suite.plan.measures[position];
+    const PlannedTable& other = suite.tables[measure.table_looked_in().value_or(measure.table)];
+    if (is_read_by_other_code(other.spec)) return plain_error(other, error);
+  }
+  return plain_error(table, error);
+}
+
+}  // namespace sluice
