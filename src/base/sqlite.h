@@ -1,9 +1,7 @@
 // The little of SQLite's C interface that Sluice uses. Failures throw Error.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "history/redact.h"
 #include "notify/alert.h"
 
 namespace sluice {

@@ -127,8 +127,8 @@ history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts&
       .secrets = std::move(variables.secrets)};
   if (found != nullptr) {
     scan.tables = table_scans(identity_, suite, verdicts, *found, std::exchange(assembled.tables, {}), masks_);
-    assembled.error = without_quotations(assembled.error);
   }
+  assembled.error = plain_error(suite, assembled.error);
   scan.run = std::move(assembled);
   ScanInfo& origin = scan.run.scan;
   origin.suite = name_;

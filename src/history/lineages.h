@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "history/database.h"
-#include "history/redact.h"
+#include "history/masked_fields.h"
 
 namespace sluice::history {
 

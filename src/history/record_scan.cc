@@ -6,6 +6,7 @@
 #include "history/news.h"
 #include "history/results.h"
 #include "history/scans.h"
+#include "history/secrets.h"
 #include "history/tracking.h"
 #include "history/troubles.h"
 #include "history/waivers.h"

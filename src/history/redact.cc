@@ -1,68 +1,15 @@
 #include "history/redact.h"
 
 #include <algorithm>
-#include <cctype>
-#include <functional>
 #include <set>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "plan/masks.h"
+#include "history/result_texts.h"
 
 namespace sluice::history {
 namespace {
-
-using Rewrite = std::function<void(std::string&)>;
-
-/// A shorter value is as likely to be a count or a word of Sluice's own.
-constexpr size_t kShortestSecret = 4;
-
-/// Each message and note about one check, in the table's anomalies too.
-void rewrite_texts_of(CheckResult& check, TableResult& table, const Rewrite& rewrite) {
-  for (std::string* text : {&check.message, &check.error, &check.filter}) rewrite(*text);
-  std::ranges::for_each(check.notes, rewrite);
-  std::erase(check.notes, "");
-  if (check.success) return;
-  for (Anomaly& anomaly : table.anomalies) {
-    for (FailedCheck& failed : anomaly.failed_checks) {
-      if (failed.check != check.name) continue;
-      rewrite(failed.message);
-      rewrite(failed.standard_message);
-    }
-  }
-}
-
-void rewrite_quotations(Exposure& exposure, const Rewrite& rewrite) {
-  for (std::vector<Exposure::Quotation>* quotations : {&exposure.of_cells, &exposure.of_values}) {
-    for (Exposure::Quotation& quotation : *quotations) {
-      rewrite(quotation.text);
-      rewrite(quotation.instead);
-    }
-  }
-}
-
-/// Every text that may hold a path or part of the suite. Names and cells are not among them.
-void rewrite_texts(Result& result, const Rewrite& rewrite) {
-  rewrite(result.error);
-  std::ranges::for_each(result.warnings, rewrite);
-  for (Written& written : result.written) {
-    for (std::string* text : {&written.path, &written.replaced, &written.moved_to}) rewrite(*text);
-  }
-  for (TableResult& table : result.tables) {
-    rewrite(table.source);
-    rewrite(table.error);
-    std::ranges::for_each(table.notes, rewrite);
-    for (CheckResult& check : table.checks) {
-      rewrite_texts_of(check, table, rewrite);
-      rewrite(check.description);
-      if (check.explanation) rewrite(check.explanation->place);
-      if (check.exposure) rewrite_quotations(*check.exposure, rewrite);
-    }
-    for (Anomaly& anomaly : table.anomalies) {
-      for (SourceRecord& record : anomaly.source_records) rewrite(record.file);
-    }
-  }
-}
 
 /// The quotations are then gone too.
 void unquote(CheckResult& check, TableResult& table, std::vector<Exposure::Quotation>& quotations) {
@@ -76,10 +23,6 @@ void use_standard_message(FailedCheck& failed) {
   if (failed.standard_message.empty()) return;
   failed.message = std::exchange(failed.standard_message, "");
   failed.adds_to_check = false;
-}
-
-bool touches_any(const Masks& masks, const std::vector<std::string>& columns) {
-  return std::ranges::any_of(columns, [&](const std::string& column) { return masks.touches(column); });
 }
 
 void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) {
@@ -172,66 +115,7 @@ void hide_partitions(std::string& text, const Masks& masks) {
   }
 }
 
-bool is_in_word(const std::string& text, size_t at) {
-  return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
-}
-
-/// Where `value` stands whole, and not as part of a longer word or number.
-void replace_words(std::string& text, const std::string& value, const std::string& with) {
-  for (size_t at = text.find(value); at != std::string::npos; at = text.find(value, at + 1)) {
-    const bool is_part = (at > 0 && is_in_word(text, at - 1)) || is_in_word(text, at + value.size());
-    const bool is_long = value.size() >= 2 * kShortestSecret;
-    if (is_part && !is_long) continue;
-    text.replace(at, value.size(), with);
-    at += with.size() - 1;
-  }
-}
-
-/// As it is, and as it stands inside the quotes of an expression or a message.
-std::set<std::string> spellings_of(const std::string& value) {
-  const std::string quoted = quote(value);
-  std::set<std::string> spellings = {value, quoted.substr(1, quoted.size() - 2), escape_bad_bytes(value)};
-  for (const std::string mark : {"'", "\"", "`"}) {
-    std::string doubled = value;
-    replace_all(doubled, mark, mark + mark);
-    spellings.insert(doubled);
-  }
-  return spellings;
-}
-
-std::vector<std::string> names_beyond(std::vector<std::string> names, const std::vector<std::string>& known) {
-  const Masks masks(known);
-  std::erase_if(names, [&](const std::string& name) { return masks.covers(name); });
-  return names;
-}
-
 }  // namespace
-
-MaskedFields MaskedFields::of_table(const std::string& table,
-                                    const std::map<std::string, std::vector<std::string>>& masks) {
-  MaskedFields fields;
-  for (const auto& [name, masked] : masks) {
-    std::vector<std::string>& list = name == table || !masks.contains(table) ? fields.own : fields.of_others;
-    list.insert(list.end(), masked.begin(), masked.end());
-  }
-  return fields;
-}
-
-MaskedFields MaskedFields::with(const MaskedFields& more) const {
-  MaskedFields all = *this;
-  const MaskedFields further = more.beyond(all);
-  all.own.insert(all.own.end(), further.own.begin(), further.own.end());
-  all.of_others.insert(all.of_others.end(), further.of_others.begin(), further.of_others.end());
-  return all;
-}
-
-MaskedFields MaskedFields::beyond(const MaskedFields& applied) const {
-  return {names_beyond(own, applied.own), names_beyond(of_others, applied.of_others)};
-}
-
-bool MaskedFields::touch_any(const std::vector<std::string>& columns) const {
-  return !columns.empty() && (touches_any(Masks(own), columns) || touches_any(Masks(of_others), columns));
-}
 
 Result without_cells(Result result) {
   for (TableResult& table : result.tables) {
@@ -254,20 +138,6 @@ Result with_masks(Result result, const MaskedFields& masks) {
   rewrite_texts(result, [&](std::string& text) { hide_partitions(text, own); });
   // Nothing stored tells which of them stood for a value of the field.
   for (auto& [name, value] : result.scan.variables) value = {Cell::Kind::Masked, std::string(kMasked)};
-  return result;
-}
-
-Result without_secrets(Result result, const std::map<std::string, std::string>& secrets) {
-  std::vector<std::pair<std::string, std::string>> longest_first;
-  for (const auto& [name, value] : secrets) {
-    for (const std::string& spelling : spellings_of(value)) longest_first.emplace_back(name, spelling);
-  }
-  std::erase_if(longest_first, [](const auto& secret) { return secret.second.size() < kShortestSecret; });
-  if (longest_first.empty()) return result;
-  std::ranges::stable_sort(longest_first, std::greater(), [](const auto& secret) { return secret.second.size(); });
-  rewrite_texts(result, [&](std::string& text) {
-    for (const auto& [name, value] : longest_first) replace_words(text, value, format("${{{}}}", name));
-  });
   return result;
 }
 

@@ -1,41 +1,15 @@
 // Takes out of a result what may not be stored, or may no longer be shown. Each works on a Result of any tables.
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
-
+#include "history/masked_fields.h"
 #include "sluice/result.h"
 
 namespace sluice::history {
-
-/// The masks that bear on one table.
-struct MaskedFields {
-  std::vector<std::string> own;
-  /// Those of the suite's other tables, which its checks may compare it with.
-  std::vector<std::string> of_others;
-
-  /// From masks_by_table(). A table that the suite no longer has may be any of those that it does.
-  static MaskedFields of_table(const std::string& table, const std::map<std::string, std::vector<std::string>>& masks);
-
-  [[nodiscard]] bool empty() const { return own.empty() && of_others.empty(); }
-  /// These, and those of `more` that they do not have.
-  [[nodiscard]] MaskedFields with(const MaskedFields& more) const;
-  /// Those that `applied` does not have.
-  [[nodiscard]] MaskedFields beyond(const MaskedFields& applied) const;
-  /// Whether one of them hides any of these columns, of whichever table.
-  [[nodiscard]] bool touch_any(const std::vector<std::string>& columns) const;
-
-  bool operator==(const MaskedFields&) const = default;
-};
 
 /// It has no row, no explanation, no custom message and no other text that quotes a cell.
 Result without_cells(Result result);
 
 /// As if its scan had had these masks too. It may hide more of a message than the scan would have.
 Result with_masks(Result result, const MaskedFields& masks);
-
-/// `secrets` are values of variables, by name. Where one stands in a text, `${NAME}` does instead.
-Result without_secrets(Result result, const std::map<std::string, std::string>& secrets);
 
 }  // namespace sluice::history

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "history/redact.h"
 #include "history/scans.h"
 #include "result/json.h"
 #include "result/scan_number.h"

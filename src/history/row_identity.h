@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "history/database.h"
-#include "history/redact.h"
+#include "history/masked_fields.h"
 #include "plan/masks.h"
 #include "table/source.h"
 

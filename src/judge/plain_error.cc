@@ -8,6 +8,17 @@
 namespace sluice {
 namespace {
 
+/// A reader or a writer repeats the value that it stumbled on.
+std::string without_quotations(std::string error) {
+  // An apostrophe opens nothing.
+  const size_t single = error.find(" '");
+  const size_t first = std::min(error.find('"'), single == std::string::npos ? single : single + 1);
+  if (first == std::string::npos) return error;
+  // A value may itself hold quotes, and one that is cut short has none at its end.
+  const size_t last = error.find_last_of("\"'");
+  return error.replace(first, last > first ? last - first + 1 : std::string::npos, "\"…\"");
+}
+
 /// The columns that a table does have may be a row of data, in a file that has no header.
 std::string without_other_columns(std::string error) {
   const size_t absent = error.find("no column is named ");
@@ -32,14 +43,13 @@ bool is_read_by_other_code(const TableSpec& table) {
 
 }  // namespace
 
-std::string without_quotations(std::string error) {
-  // An apostrophe opens nothing.
-  const size_t single = error.find(" '");
-  const size_t first = std::min(error.find('"'), single == std::string::npos ? single : single + 1);
-  if (first == std::string::npos) return error;
-  // A value may itself hold quotes, and one that is cut short has none at its end.
-  const size_t last = error.find_last_of("\"'");
-  return error.replace(first, last > first ? last - first + 1 : std::string::npos, "\"…\"");
+std::string plain_error(const PlannedSuite& suite, const std::string& error) {
+  if (suite.tables.empty()) return error;
+  for (const PlannedTable& table : suite.tables) {
+    if (!table.source.empty() && is_read_by_other_code(table.spec) && error.find(table.source) != std::string::npos)
+      return plain_error(table, error);
+  }
+  return without_quotations(error);
 }
 
 std::string plain_error(const PlannedTable& table, const std::string& error) {

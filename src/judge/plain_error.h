@@ -7,9 +7,8 @@
 
 namespace sluice {
 
-/// Less what it has in quotes, as a reader or a writer repeats the value that it stumbled on.
-std::string without_quotations(std::string error);
-
+/// For an error of the whole run. `suite` has no tables if it could not be planned, and so has met no row.
+std::string plain_error(const PlannedSuite& suite, const std::string& error);
 /// For an error of the whole table.
 std::string plain_error(const PlannedTable& table, const std::string& error);
 /// For one of a check, which may be that of a table that it reads.

@@ -17,6 +17,8 @@
 #include "expr/lexer.h"
 #include "formats/open_files.h"
 #include "formats/parquet/snappy.h"
+#include "history/redact.h"
+#include "history/secrets.h"
 #include "import/import.h"
 #include "result/json.h"
 #include "suite/suite.h"
@@ -44,7 +46,8 @@ void require_equal(const std::string& one, const std::string& other) {
 
 void write_file(const std::string& path, std::string_view bytes) { std::ofstream(path, std::ios::binary) << bytes; }
 
-Options quiet_options() { return {.now = "2027-01-01T00:00:00Z", .no_history = true, .threads = 1}; }
+/// A dry run, so that no suite sends an alert.
+Options quiet_options() { return {.now = "2027-01-01T00:00:00Z", .dry_run = true, .no_history = true, .threads = 1}; }
 
 /// Renders every report, and returns the JSON. Which of several faults is met first may vary, so all errors are alike.
 std::string verdict_of(const std::string& suite, const std::string& path, const char* block_bytes) {
@@ -183,11 +186,13 @@ void fuzz_import(std::string_view input) {
   }
 }
 
-/// Whatever is read can be rendered, and is written in a form that reads as the same.
+/// Whatever is read can be rendered and redacted, and is written in a form that reads as the same.
 void fuzz_result(std::string_view input) {
   const Result result = read_result(input);
   for (const Format format : {Format::Text, Format::Json, Format::Junit, Format::Markdown, Format::Html})
     render(result, format, {.width = 60, .colour = true});
+  history::without_cells(
+      history::with_masks(history::without_secrets(result, {{"V", "total"}}), {{"a", "b.c"}, {"id"}}));
   const std::string whole = write_result(result, JsonForm::Whole);
   try {
     require_equal(whole, write_result(read_result(whole), JsonForm::Whole));
