@@ -33,7 +33,7 @@ INSERT INTO checks
   FROM copies CROSS JOIN checks;
 INSERT INTO results SELECT lineage, scan + {SCAN_SHIFT}, json FROM copies CROSS JOIN results;
 INSERT INTO anomalies
-  SELECT id + {ID_SHIFT}, lineage, identity || n, is_record, check_ids, check_names, description, new_status, assignee,
+  SELECT id + {ID_SHIFT}, lineage, identity || n, is_record, check_ids, check_set, check_names, description, new_status, assignee,
     first_scan + {SCAN_SHIFT}, last_scan + {SCAN_SHIFT}, occurrences, CASE WHEN new_status = 'resolved' THEN 0 ELSE 1 END,
     in_source, events
   FROM copies CROSS JOIN anomalies;

@@ -112,6 +112,10 @@ Result failed_result(const Options& options, const std::string& why);
 Result report_failure(const Suite& suite, const std::vector<Data>& data, const Options& options,
                       const std::string& why);
 
+/// For a caller that cannot open the data that it was to give. As a run would, it tells the history and the suite's
+/// channels, so `why` must quote no cell. Returns warnings, and never throws Error.
+std::vector<std::string> record_failure(const Suite& suite, const Options& options, const std::string& why);
+
 /// The exception's text, or what to do about a lack of memory.
 std::string reason_for(const std::exception& exception);
 

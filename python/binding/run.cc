@@ -104,6 +104,7 @@ void define_run(nb::module_& module) {
              nb::arg("split"));
   module.def("report_failure", [](const Suite& suite, const std::vector<Data>& data, const Options& options,
                                   const std::string& why) { report_failure(suite, data, options, why); });
+  module.def("record_failure", record_failure, nb::call_guard<nb::gil_scoped_release>());
   module.def("added_columns", added_columns);
 }
 

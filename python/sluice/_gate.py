@@ -29,12 +29,22 @@ def _report_failure(data: Any, suite: Suite, keywords: Keywords, error: BaseExce
     _native.report_failure(unread, files, options, why)
 
 
+def _open_inputs(data: Any, suite: _native.Suite, options: _native.Options, guard: Guard) -> dict[str, Input]:
+    engines: dict[int, _native.Engine] = {}
+    try:
+        return {name: open_input(name, each, engines, guard) for name, each in _by_name(data).items()}
+    except _native.Error:
+        why = "a data frame could not be opened; only the caller was told why, since that may quote a cell"
+        for warning in _native.record_failure(suite, options, why):
+            warnings.warn(warning, RuntimeWarning, stacklevel=4)
+        raise
+
+
 def _run(data: Any, suite: Suite, keywords: Keywords, splits: bool) -> tuple[_native.Run, dict[str, Input], Guard]:
     try:
         loaded, options = prepare(suite, keywords)
         guard = Guard(lambda: _native.may_have_mask(loaded, options))
-        engines: dict[int, _native.Engine] = {}
-        inputs = {name: open_input(name, each, engines, guard) for name, each in _by_name(data).items()}
+        inputs = _open_inputs(data, loaded, options, guard)
         if splits and all(isinstance(each, Files) for each in inputs.values()):
             raise _native.Error(
                 "`split` takes data frames; for files, give `check` the options `publish` and `quarantine`"

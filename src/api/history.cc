@@ -29,7 +29,7 @@ void delete_expired_rows_if_allowed(const HistoryView& view) {
 
 template <typename Work>
 auto reading(const HistoryOptions& options, Work work) {
-  const HistoryView view(options);
+  const HistoryView view(options, history::Access::Read);
   std::optional<history::Transaction> transaction(std::in_place, view.database(), history::Access::Read);
   view.require_suite();
   auto answer = work(view);
@@ -42,7 +42,7 @@ auto reading(const HistoryOptions& options, Work work) {
 
 template <typename Work>
 auto writing(const HistoryOptions& options, Work work) {
-  const HistoryView view(options);
+  const HistoryView view(options, history::Access::Write);
   history::Transaction transaction(view.database(), history::Access::Write);
   view.require_suite();
   auto answer = work(view);

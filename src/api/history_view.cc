@@ -25,7 +25,7 @@ std::optional<std::map<std::string, std::vector<std::string>>> masks_in(const st
 
 }  // namespace
 
-HistoryView::HistoryView(const HistoryOptions& options)
+HistoryView::HistoryView(const HistoryOptions& options, history::Access access)
     : options_(options),
       variables_(options.vars),
       scope_{.env = options.env, .table = options.table},
@@ -46,7 +46,7 @@ HistoryView::HistoryView(const HistoryOptions& options)
     if (is_for_one_suite) scope_.suite = key;
     scope_.old_suite = location_->old_suite_key(suite.path);
   }
-  database_ = history::Database::open_existing(*location_);
+  database_ = history::Database::open_existing(*location_, access);
 }
 
 void HistoryView::require_suite() const {

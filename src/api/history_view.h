@@ -15,7 +15,7 @@ namespace sluice {
 class HistoryView {
  public:
   /// Throws Error if there is no such history.
-  explicit HistoryView(const HistoryOptions& options);
+  HistoryView(const HistoryOptions& options, history::Access access);
   HistoryView(const HistoryView&) = delete;
   HistoryView& operator=(const HistoryView&) = delete;
 

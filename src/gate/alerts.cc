@@ -36,30 +36,32 @@ class Courier {
           std::vector<std::string>& warnings)
       : database_(database), is_lasting_(is_lasting), reader_(reader), resources_(resources), warnings_(warnings) {}
 
-  /// Returns whether it was delivered.
-  bool send(const Channel& channel, const history::PendingAlert& pending, Result result) {
-    Alert alert{channel.rows ? std::move(result) : history::without_cells(std::move(result)), pending.changes,
-                is_lasting_};
+  /// As one message, with the report of the last. Returns whether it was delivered.
+  bool send(const Channel& channel, const std::vector<history::PendingAlert>& alerts, Result result) {
+    Alert alert{channel.rows ? std::move(result) : history::without_cells(std::move(result)), {}, is_lasting_};
+    for (const history::PendingAlert& pending : alerts)
+      alert.changes = with_later(std::move(alert.changes), pending.changes);
+    if (alert.changes.empty()) alert.changes = alerts.back().changes;
     if (!is_lasting_) forget_numbers(alert);
     const std::optional<std::string> problem = deliver(channel, alert, resources_);
     if (problem) {
-      warnings_.push_back(format("the alert of scan #{} was not delivered to {}: {}{}", pending.scan, channel.name,
-                                 *problem, is_lasting_ ? "; the next scan tries again" : ""));
+      warnings_.push_back(format("the alert of scan #{} was not delivered to {}: {}{}", alerts.back().scan,
+                                 channel.name, *problem, is_lasting_ ? "; the next scan tries again" : ""));
       return false;
     }
     history::Transaction transaction(database_, history::Access::Write);
-    history::remove_alert(database_, pending.id);
+    for (const history::PendingAlert& pending : alerts) history::remove_alert(database_, pending.id);
     transaction.commit();
-    delivered_.insert(pending.id);
+    for (const history::PendingAlert& pending : alerts) delivered_.insert(pending.id);
     return true;
   }
 
-  /// In order, as far as they go.
-  void send_earlier(const Channel& channel, const SuiteIdentity& suite,
-                    const std::vector<history::PendingAlert>& alerts) {
-    for (const history::PendingAlert& pending : alerts) {
-      if (!send(channel, pending, stored_report(suite, pending.scan))) return;
-    }
+  /// In order, as far as they go. Returns the rest.
+  std::vector<history::PendingAlert> send_earlier(const Channel& channel, const SuiteIdentity& suite,
+                                                  std::vector<history::PendingAlert> alerts) {
+    while (!alerts.empty() && send(channel, {alerts.front()}, stored_report(suite, alerts.front().scan)))
+      alerts.erase(alerts.begin());
+    return alerts;
   }
 
   /// Each that was not delivered is left to the next run.
@@ -180,9 +182,12 @@ void RunAlerts::deliver_all(const history::Database& database, bool is_lasting, 
   const auto release = [&] { warn_if_it_fails(warnings, [&] { courier.release(claimed); }); };
   try {
     for (const Queue& queue : queues_) {
-      warn_if_it_fails(warnings, [&] { courier.send_earlier(queue.channel, suite_, queue.earlier); });
-      // An old alert that the channel will never take must not hold up today's.
-      if (queue.own) warn_if_it_fails(warnings, [&] { courier.send(queue.channel, *queue.own, report_); });
+      std::vector<history::PendingAlert> left = queue.earlier;
+      warn_if_it_fails(warnings, [&] { left = courier.send_earlier(queue.channel, suite_, queue.earlier); });
+      if (!queue.own) continue;
+      // Old alerts must neither hold up today's nor come after it, so what is left of them goes with it.
+      left.push_back(*queue.own);
+      warn_if_it_fails(warnings, [&] { courier.send(queue.channel, left, report_); });
     }
   } catch (const Cancelled&) {
     release();

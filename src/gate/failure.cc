@@ -7,6 +7,7 @@
 #include "gate/aftermath.h"
 #include "gate/named_paths.h"
 #include "gate/present.h"
+#include "gate/record.h"
 #include "judge/verdict.h"
 #include "report/format.h"
 #include "value/time.h"
@@ -55,6 +56,18 @@ std::string already_written(const Result& result) {
   std::vector<std::string> each;
   for (const Written& written : result.written) each.push_back(outcome_of(written));
   return "The run had already " + join(each, "; ");
+}
+
+std::vector<std::string> record_failure(const Suite& suite, const Options& options, const std::string& why) {
+  try {
+    const ParsedSuite parsed(suite);
+    RunHistory history(parsed, options, RunContext::from(options), true);
+    Result result = history.record({}, {}, nullptr, failed_result(options, why));
+    cancellable([&] { history.send_alerts(result.warnings); });
+    return result.warnings;
+  } catch (const Error& error) {
+    return {format("this failure is neither recorded nor told: {}", error.what())};
+  }
 }
 
 Result report_failure(const Suite& suite, const std::vector<Data>& data, const Options& options,

@@ -41,7 +41,7 @@ class Gate {
   FinishedRun run_stages() {
     const RunContext context = RunContext::from(options_);
     const Resources& resources = context.resources;
-    RunHistory& history = history_.emplace(parsed_suite_, options_, context);
+    RunHistory& history = history_.emplace(parsed_suite_, options_, context, !data_.empty());
 
     for (const Data& given : data_) rows_->given.push_back(given.source);
     rows_->suite = plan_run(parsed_suite_, data_, options_, request_, context);

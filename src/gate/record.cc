@@ -50,7 +50,7 @@ void forget_anomalies_from(int64_t first_new, TableResult& table) {
 
 }  // namespace
 
-RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context)
+RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context, bool is_given_data)
     : suite_(suite),
       options_(options),
       variables_(context.variables),
@@ -59,6 +59,8 @@ RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const R
       location_(location_of(suite, options, context.variables)),
       identity_{.env = escape_bad_bytes(options.env)},
       masks_(masks_if_readable(suite.root(), context.variables)),
+      job_(format("{} of {}", options.table.empty() ? "every table" : quote(options.table),
+                  is_given_data ? "given data" : "the sources")),
       scan_id_(options.scan_id) {
   if (scan_id_.value_or(0) < 0) fail("the scan's number must not be negative");
   const std::string& path = suite.suite().path;
@@ -121,6 +123,7 @@ history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts&
   history::NewScan scan{
       .id = scan_id_,
       .suite = identity_.key,
+      .job = job_,
       .masks_of = [this](const std::string& table) { return masks_of(table); },
       .seconds_to_keep_of =
           [this](const std::string& table) { return seconds_to_keep_if_readable(table, suite_.root(), variables_); },

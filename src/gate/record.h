@@ -18,7 +18,7 @@ namespace sluice {
 class RunHistory {
  public:
   /// Opens nothing yet. Throws Error if the suite or the options name a history or a channel that cannot be one.
-  RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context);
+  RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context, bool is_given_data);
 
   /// Its files, which no output may replace.
   [[nodiscard]] std::vector<std::string> files() const;
@@ -56,6 +56,8 @@ class RunHistory {
   std::string name_;
   std::map<std::string, std::vector<std::string>> masks_;
   RunAlerts alerts_;
+  /// NewScan::job.
+  std::string job_;
 
   std::optional<history::Database> database_;
   bool is_open_ = false;

@@ -56,6 +56,9 @@ class Connection {
 /// Messages call it `name`.
 std::unique_ptr<Connection> connect_to_sqlite(const std::string& path, const std::string& name);
 
+/// A copy in memory, which may be changed though the file may not.
+std::unique_ptr<Connection> copy_of_sqlite(const std::string& path, const std::string& name);
+
 /// What libsluice_history exports as `sluice_postgres`.
 struct PostgresPlugin {
   std::unique_ptr<Connection> (*connect)(const std::string& url, const std::string& name);

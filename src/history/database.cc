@@ -26,14 +26,17 @@ void keep_out_of_git(const fs::path& folder) {
 
 std::string name_of(const Location& location) { return "the history " + location.shown(); }
 
+/// SQLite has meanings of its own for `:memory:` and `file:`.
+std::string plain_file(const Location& location) {
+  return location.place().starts_with('/') ? location.place() : "./" + location.place();
+}
+
 std::unique_ptr<Connection> connect(const Location& location) {
-  const std::string& place = location.place();
   if (location.is_postgres()) {
     const auto* plugin = static_cast<const PostgresPlugin*>(plugin_table(Plugin::History, "sluice_postgres"));
-    return plugin->connect(place, name_of(location));
+    return plugin->connect(location.place(), name_of(location));
   }
-  // SQLite has meanings of its own for `:memory:` and `file:`.
-  return connect_to_sqlite(place.starts_with('/') ? place : "./" + place, name_of(location));
+  return connect_to_sqlite(plain_file(location), name_of(location));
 }
 
 bool is_absent_file(const Location& location) { return !location.is_postgres() && !os::status_of(location.place()); }
@@ -54,13 +57,15 @@ Database Database::create(const Location& location) {
   return {connect(location), name_of(location)};
 }
 
-Database Database::open_existing(const Location& location) {
+Database Database::open_existing(const Location& location, Access access) {
   if (is_absent_file(location)) refuse_absent(location);
   Database database(connect(location), name_of(location));
-  if (!location.is_postgres()) return database;
   database.connection().begin(Access::Read);
-  if (stored_version(database) == 0) refuse_absent(location);
+  const int64_t version = stored_version(database);
   database.connection().roll_back();
+  if (location.is_postgres() && version == 0) refuse_absent(location);
+  const bool needs_copy = !location.is_postgres() && version < kVersion && access == Access::Read;
+  if (needs_copy) database.connection_ = copy_of_sqlite(plain_file(location), database.name());
   return database;
 }
 

@@ -30,7 +30,8 @@ class Database {
  public:
   /// Creates its file if need be.
   static Database create(const Location& location);
-  static Database open_existing(const Location& location);
+  /// To read a file of an older version, it takes a copy, so that the file need not be writable.
+  static Database open_existing(const Location& location, Access access);
   /// For a dry run, which commits nothing: it creates no file either.
   static Database open_to_rehearse(const Location& location);
   /// An empty one, which ends with this object.

@@ -48,10 +48,13 @@ class Reporter {
       follow(table_.result.checks[i], movements[i]);
     }
     if (table_.role == Role::LookedIn) return;
-    std::erase_if(troubles_, [&](const auto& entry) {
-      const auto& [id, in_source] = entry.first;
-      return in_source == table_.is_of_source && !ids.contains(id);
-    });
+    const auto has_gone = [&](const auto& entry) {
+      return entry.first.second == table_.is_of_source && !ids.contains(entry.first.first);
+    };
+    for (auto& entry : troubles_) {
+      if (has_gone(entry)) end_error(entry.second);
+    }
+    std::erase_if(troubles_, has_gone);
   }
 
   [[nodiscard]] const Troubles& troubles() const { return troubles_; }
@@ -64,12 +67,26 @@ class Reporter {
     } else if (check.status == Status::Error && check.explained_by.empty()) {
       cannot_run(check.id, check.name);
     } else if (check.waiver && check.status != Status::Failed) {
-      troubles_[{check.id, table_.is_of_source}].phase = Phase::Waived;
+      Trouble& trouble = troubles_[{check.id, table_.is_of_source}];
+      end_error(trouble);
+      trouble.phase = Phase::Waived;
     } else if (!check.success && check.status != Status::Error) {
       fails(check, movement);
     } else if (const auto trouble = troubles_.find({check.id, table_.is_of_source}); trouble != troubles_.end()) {
+      if (check.success) end_error(trouble->second);
       lose_sight_of(trouble->second);
     }
+  }
+
+  /// For a check that no longer closes the gate, but has not passed.
+  void end_error(Trouble& trouble) {
+    if (trouble.events.empty() || trouble.events.back() != to_string(Event::Error)) return;
+    add({.kind = Change::Kind::Recovered,
+         .event = Event::Recovered,
+         .check = trouble.check_name,
+         .ends = {trouble.events.back()}});
+    trouble.events.pop_back();
+    trouble.phase = Phase::Unknown;
   }
 
   /// A warning that comes and goes with the rows is no news each time.
@@ -91,6 +108,7 @@ class Reporter {
     std::erase(trouble.events, to_string(change.event));
     trouble.events.emplace_back(to_string(change.event));
     trouble.extent = std::move(extent);
+    trouble.check_name = change.check;
     add(std::move(change));
   }
 
@@ -167,6 +185,25 @@ std::vector<Change> news_of(const Database& database, int64_t lineage, int64_t s
   }
   update_troubles(database, lineage, before, reporter.troubles());
   return reporter.changes();
+}
+
+std::vector<Change> news_of_run(const Database& database, int64_t lineage, const std::string& job, const Result& run) {
+  const Troubles before = troubles_of(database, lineage);
+  Troubles after = before;
+  const std::pair key(job, true);
+  const std::vector<std::string> error = {std::string(to_string(Event::Error))};
+  std::vector<Change> changes;
+  if (!run.error.empty()) {
+    if (!before.contains(key) || !stands_as(before.at(key), Event::Error)) changes.push_back({.event = Event::Error});
+    after[key] = {.events = error};
+  } else if (before.contains(key) && run.success) {
+    changes.push_back({.kind = Change::Kind::Recovered, .event = Event::Recovered, .ends = error});
+    after.erase(key);
+  } else if (before.contains(key)) {
+    after[key].phase = Phase::Unknown;
+  }
+  update_troubles(database, lineage, before, after);
+  return changes;
 }
 
 }  // namespace sluice::history

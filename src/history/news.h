@@ -16,4 +16,7 @@ namespace sluice::history {
 std::vector<Change> news_of(const Database& database, int64_t lineage, int64_t scan, TableScan& table,
                             const std::vector<Movement>& movements, const Present& present);
 
+/// Of the error of a whole run. One may lie in publishing, so it is over only when the same job opens the gate.
+std::vector<Change> news_of_run(const Database& database, int64_t lineage, const std::string& job, const Result& run);
+
 }  // namespace sluice::history

@@ -85,13 +85,13 @@ class Recorder {
   /// After its tables.
   void add_run() {
     const Result& run = scan_.run;
-    TableScan whole{.key = {.env = run.scan.env, .suite = scan_.suite, .kind = LineageKey::Kind::Run},
-                    .role = Role::Run,
-                    .result = {.error = run.error}};
+    const TableScan whole{.key = {.env = run.scan.env, .suite = scan_.suite, .kind = LineageKey::Kind::Run},
+                          .role = Role::Run,
+                          .result = {.error = run.error}};
     const std::optional<Lineage> lineage =
         run.error.empty() ? find_lineage(database_, whole.key) : find_or_add_lineage(database_, whole.key, "");
     if (!lineage) return;
-    add_changes(news_of(database_, lineage->id, recorded_.id, whole, {}, present_));
+    add_changes(news_of_run(database_, lineage->id, scan_.job, run));
     if (stored_ == 0) {
       store(*lineage, whole);
     } else {

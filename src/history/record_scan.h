@@ -20,6 +20,8 @@ struct NewScan {
   std::optional<int64_t> id;
   /// From Location::suite_key().
   std::string suite;
+  /// What the run set out to check. Only a run with the same job ends the error of a whole run.
+  std::string job;
   /// Its `scan` says who ran which suite. Its tables are in `tables` instead.
   Result run;
   std::vector<TableScan> tables;

@@ -78,6 +78,7 @@ constexpr const char* kTables = R"(
     identity TEXT NOT NULL,                   -- Its check's id, or from RowIdentities.
     is_record BIGINT NOT NULL,
     check_ids TEXT NOT NULL,                  -- Sorted, with commas between.
+    check_set TEXT NOT NULL,                  -- Their digest, since an index takes no long text.
     check_names TEXT NOT NULL,                -- JSON. Its messages are in the result of its last scan.
     description TEXT NOT NULL,
     status TEXT NOT NULL, assignee TEXT NOT NULL,
@@ -87,7 +88,7 @@ constexpr const char* kTables = R"(
     events BIGINT NOT NULL,                   -- The length of its timeline.
     UNIQUE (lineage, identity));
   CREATE INDEX anomalies_by_status ON anomalies (lineage, status, last_scan DESC, id);
-  CREATE INDEX live_anomalies ON anomalies (lineage, check_ids, in_source) WHERE is_live = 1;
+  CREATE INDEX live_anomalies ON anomalies (lineage, check_set, in_source) WHERE is_live = 1;
 
   CREATE TABLE anomaly_counts (
     lineage BIGINT NOT NULL, status TEXT NOT NULL, anomalies BIGINT NOT NULL,
@@ -112,12 +113,13 @@ constexpr const char* kTables = R"(
     ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, revoked_by TEXT, revoked_at TEXT);
   CREATE INDEX waivers_of_lineage ON waivers (lineage, ends_by_clock);
 
-  -- How each check stands that has not passed since it last failed. `check_id` is empty for an error of the whole.
+  -- How each check stands that has not passed since it last failed. troubles.h has its key.
   CREATE TABLE troubles (
     lineage BIGINT NOT NULL, check_id TEXT NOT NULL, in_source BIGINT NOT NULL,
     phase BIGINT NOT NULL,                    -- A Trouble::Phase.
     events TEXT NOT NULL,                     -- JSON: those that were told of it, the latest last.
     extent TEXT,                              -- JSON: how far it failed then.
+    check_name TEXT NOT NULL,
     PRIMARY KEY (lineage, check_id, in_source)) {clustered};
 
   -- Alerts that have not been delivered. A run that is sending one has claimed it.

@@ -4,6 +4,7 @@
 #include <map>
 #include <system_error>
 
+#include "base/fail.h"
 #include "base/os/file_status.h"
 #include "base/sqlite.h"
 #include "history/connection.h"
@@ -35,6 +36,13 @@ class SqliteConnection final : public Connection {
       : path_(path), database_(path, Sqlite::Mode::Write, name) {
     // What is deleted or hidden must not linger in the file's free pages.
     database_.run("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
+  }
+
+  void copy_from(const Sqlite& other, const std::string& name) {
+    sqlite3_backup* copying = sqlite3_backup_init(database_.get(), "main", other.get(), "main");
+    const int code = copying != nullptr ? sqlite3_backup_step(copying, -1) : SQLITE_ERROR;
+    sqlite3_backup_finish(copying);
+    if (code != SQLITE_DONE) fail("{}: {}", name, sqlite3_errstr(code));
   }
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::Sqlite; }
@@ -82,6 +90,12 @@ class SqliteConnection final : public Connection {
 
 std::unique_ptr<Connection> connect_to_sqlite(const std::string& path, const std::string& name) {
   return std::make_unique<SqliteConnection>(path, name);
+}
+
+std::unique_ptr<Connection> copy_of_sqlite(const std::string& path, const std::string& name) {
+  auto copy = std::make_unique<SqliteConnection>(":memory:", name);
+  copy->copy_from(Sqlite(path, Sqlite::Mode::Read, name), name);
+  return copy;
 }
 
 }  // namespace sluice::history

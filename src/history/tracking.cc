@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
+#include "base/digest.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "history/sightings.h"
@@ -65,7 +65,7 @@ class Tracker {
     for (size_t i = 0; i < table_.result.checks.size(); ++i) {
       if (table_.result.checks[i].status == Status::Passed) passed[table_.result.checks[i].id] = i;
     }
-    for (std::string ids = next_live_checks(""); !ids.empty(); ids = next_live_checks(ids)) {
+    for (std::string ids = next_live_checks(""); !ids.empty(); ids = next_live_checks(stable_digest(ids))) {
       std::vector<size_t> checks;
       const std::vector<std::string> each = split(ids, ',');
       for (const std::string& id : each) {
@@ -88,11 +88,20 @@ class Tracker {
       offer_as_triage(check, known, is_shape, !before || has_returned);
       Movement& movement = movements_[check];
       movement.found.push_back(known.id);
-      if (!is_shape && with_shapes_.contains(check)) continue;
-      if (is_shape) with_shapes_.insert(check);
+      if (!is_shape && has_open_shape(check)) continue;
       if (!before) movement.opened.push_back(known.id);
       if (has_returned) movement.returned.push_back(known.id);
     }
+  }
+
+  /// Found by this scan or an earlier one: rows that come into view as their number falls are not newly bad.
+  bool has_open_shape(size_t check) {
+    if (!open_shapes_.contains(check)) {
+      const std::optional<Known> shape = find(table_.result.checks[check].id);
+      open_shapes_[check] = shape && shape->is_live && shape->status != AnomalyStatus::Resolved &&
+                            (shape->in_source || !table_.is_of_source);
+    }
+    return open_shapes_[check];
   }
 
   [[nodiscard]] std::optional<Known> find(const std::string& identity) const {
@@ -111,9 +120,10 @@ class Tracker {
 
   [[nodiscard]] Known open(const Sighting& sighting, const Anomaly& anomaly) const {
     const int64_t id = database_.next_id("anomalies");
-    database_("INSERT INTO anomalies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '', ?9, ?9, 1, 1, ?10, 0)", id, lineage_,
-              sighting.identity, anomaly.type == Anomaly::Type::Record, sighting.check_ids, names_in(anomaly),
-              anomaly.description, to_string(AnomalyStatus::Active), scan_, table_.is_of_source);
+    database_("INSERT INTO anomalies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, '', ?10, ?10, 1, 1, ?11, 0)", id,
+              lineage_, sighting.identity, anomaly.type == Anomaly::Type::Record, sighting.check_ids,
+              stable_digest(sighting.check_ids), names_in(anomaly), anomaly.description,
+              to_string(AnomalyStatus::Active), scan_, table_.is_of_source);
     add_to_count(database_, lineage_, AnomalyStatus::Active, 1);
     add_event(database_, id, {.kind = AnomalyEvent::Kind::Opened, .scan = scan_}, present_);
     return {.id = id};
@@ -147,7 +157,7 @@ class Tracker {
   /// It steps through an index, since a table may have a million anomalies but has few sets of checks.
   [[nodiscard]] std::string next_live_checks(const std::string& after) const {
     const std::optional<Row> row = database_.first_row(
-        "SELECT check_ids FROM anomalies WHERE lineage = ?1 AND is_live = 1 AND check_ids > ?2 ORDER BY check_ids "
+        "SELECT check_ids FROM anomalies WHERE lineage = ?1 AND is_live = 1 AND check_set > ?2 ORDER BY check_set "
         "LIMIT 1",
         lineage_, after);
     return row ? row->text(0) : "";
@@ -155,10 +165,10 @@ class Tracker {
 
   /// One that is invalid or discarded keeps its status.
   void resolve(const std::string& check_ids, const std::vector<size_t>& checks) {
-    constexpr std::string_view kEnded = "lineage = ?1 AND check_ids = ?2 AND is_live = 1 AND in_source <= ?3";
+    constexpr std::string_view kEnded = "lineage = ?1 AND check_set = ?2 AND is_live = 1 AND in_source <= ?3";
     const std::string told = format("{} AND status IN ('active', 'acknowledged', 'resolved')", kEnded);
     const auto of_them = [&](const std::string& sql, const auto&... more) {
-      return database_(sql, lineage_, check_ids, table_.is_of_source, more...);
+      return database_(sql, lineage_, stable_digest(check_ids), table_.is_of_source, more...);
     };
     uint64_t count = 0;
     for (const Row& row : of_them(format("SELECT status, count(*) FROM anomalies WHERE {} GROUP BY status", told))) {
@@ -190,8 +200,7 @@ class Tracker {
   TableScan& table_;
   const Present& present_;
   std::vector<Movement> movements_;
-  /// The checks that have a Shape Anomaly in this scan.
-  std::set<size_t> with_shapes_;
+  std::map<size_t, bool> open_shapes_;
   /// Of each check's `triage`.
   std::map<size_t, Priority> priorities_;
 };

@@ -9,17 +9,18 @@ namespace {
 
 auto as_stored(const Trouble& trouble) {
   return std::tuple(trouble.phase, write_part(trouble.events),
-                    trouble.extent ? std::optional(write_part(*trouble.extent)) : std::nullopt);
+                    trouble.extent ? std::optional(write_part(*trouble.extent)) : std::nullopt, trouble.check_name);
 }
 
 }  // namespace
 
 Troubles troubles_of(const Database& database, int64_t lineage) {
   Troubles troubles;
-  for (const Row& row :
-       database("SELECT check_id, in_source, phase, events, extent FROM troubles WHERE lineage = ?1", lineage)) {
+  for (const Row& row : database(
+           "SELECT check_id, in_source, phase, events, extent, check_name FROM troubles WHERE lineage = ?1", lineage)) {
     Trouble& trouble = troubles[{row.text(0), row.truth(1)}];
     trouble.phase = static_cast<Trouble::Phase>(row.number(2));
+    trouble.check_name = row.text(5);
     trouble.events = read_part<std::vector<std::string>>(row.text(3));
     if (const std::optional<std::string> extent = row.text_if_any(4)) trouble.extent = read_part<Extent>(*extent);
   }
@@ -34,10 +35,10 @@ void update_troubles(const Database& database, int64_t lineage, const Troubles& 
   }
   for (const auto& [key, trouble] : after) {
     if (before.contains(key) && as_stored(before.at(key)) == as_stored(trouble)) continue;
-    const auto [phase, events, extent] = as_stored(trouble);
-    database(R"(INSERT INTO troubles VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-                ON CONFLICT (lineage, check_id, in_source) DO UPDATE SET phase = ?4, events = ?5, extent = ?6)",
-             lineage, key.first, key.second, phase, events, extent);
+    const auto [phase, events, extent, check_name] = as_stored(trouble);
+    database(R"(INSERT INTO troubles VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+                ON CONFLICT (lineage, check_id, in_source) DO UPDATE SET phase = ?4, events = ?5, extent = ?6, check_name = ?7)",
+             lineage, key.first, key.second, phase, events, extent, check_name);
   }
 }
 

@@ -27,9 +27,12 @@ struct Trouble {
   /// The names of those that were told of it, the latest last.
   std::vector<std::string> events;
   std::optional<Extent> extent;
+  /// For when the suite no longer has it.
+  std::string check_name;
 };
 
-/// By the check's id, which is empty for the whole, and by whether it was in the source.
+/// By the check's id, which is empty for a whole table and is the job of a whole run, and by whether it was in the
+/// source.
 using Troubles = std::map<std::pair<std::string, bool>, Trouble>;
 
 Troubles troubles_of(const Database& database, int64_t lineage);

@@ -28,13 +28,25 @@ std::string without_other_columns(std::string error) {
 
 /// A database may put a value anywhere in its words, so only those that are known to be about something else are kept.
 bool is_about_the_database_itself(const std::string& error) {
-  constexpr std::array kPhrases = {"permission denied",   "does not exist", "no such table",
-                                   "no such column",      "syntax error",   "connect",
-                                   "authentication",      "timeout",        "timed out",
-                                   "canceling statement", "deadlock",       "database is locked",
-                                   "read-only",           "out of memory",  "own message is not shown",
-                                   "no column is named",  "`max_change`"};
-  return std::ranges::any_of(kPhrases, [&](const char* phrase) { return error.find(phrase) != std::string::npos; });
+  // Each starts the database's words, or Sluice's own.
+  constexpr std::array kOpenings = {": permission denied",
+                                    ": relation \"",
+                                    ": column \"",
+                                    ": no such table",
+                                    ": no such column",
+                                    ": syntax error",
+                                    ": connection to server",
+                                    ": could not connect",
+                                    ": server closed the connection",
+                                    ": terminating connection",
+                                    ": canceling statement",
+                                    ": deadlock detected",
+                                    ": database is locked",
+                                    ": out of memory",
+                                    "own message is not shown",
+                                    ": no column is named",
+                                    ": `max_change` cannot run"};
+  return std::ranges::any_of(kOpenings, [&](const char* opening) { return error.find(opening) != std::string::npos; });
 }
 
 bool is_read_by_other_code(const TableSpec& table) {

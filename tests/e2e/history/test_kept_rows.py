@@ -129,7 +129,7 @@ def test_the_first_row_of_a_file_with_no_header_is_not_stored(in_sqlite, key):
 
 def test_a_value_in_a_databases_error_is_not_stored(in_sqlite, postgres):
     query = "SELECT make_date(n, 51, 1) AS day FROM generate_series(987654, 987655) n"
-    write("sluice.yaml", f"source: {postgres.url}\nquery: {query}\nchecks: [unique: day]")
+    write("sluice.yaml", f"source: {postgres.url}?connect_timeout=9\nquery: {query}\nchecks: [unique: day]")
     assert "987654-51" in in_sqlite.run("check").err
     assert b"987654-51" not in in_sqlite.contents()
 

@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -129,3 +130,33 @@ def test_the_alert_of_a_run_that_was_killed_goes_with_the_next(in_sqlite, hook):
     with start_hook() as mended:
         write_suite(top=notify(mended))
         assert news(mended, in_sqlite, orders()) == [[OPENED, RECOVERED]]
+
+
+def test_an_alert_that_was_held_up_never_comes_after_a_later_one(in_sqlite, hook):
+    write_suite("not_null: total", "row_count: {min: 20}", top=notify(hook))
+    in_sqlite.scan(orders({1}, 19))
+    hook.statuses = [400, 400]
+    assert news(hook, in_sqlite, orders(), orders({1}), orders({1})) == [[], [RETURNED, RECOVERED], []]
+    assert hook.accepted[-1]["gate"] == "closed"
+
+
+def test_only_the_same_job_ends_the_error_of_a_run(in_sqlite, hook):
+    write_suite(top=notify(hook), table="publish: out/orders.csv")
+    blocker = Path(write("out", "a file is in the way"))
+    assert news(hook, in_sqlite, orders()) == [[("opened", "error")]]
+    assert told(hook, lambda: in_sqlite.run("check", write("s.csv", orders()), "--publish", "s-out.csv")) == []
+    blocker.unlink()
+    assert news(hook, in_sqlite, orders()) == [[RECOVERED]]
+
+
+@pytest.mark.parametrize("mended", ["not_null: total", "not_null: {field: totl, filter: id < 0}"])
+def test_the_end_of_an_error_is_told_though_its_check_never_passes(in_sqlite, hook, mended):
+    write_suite("not_null: {field: totl, filter: id < 0}", top=notify(hook))
+    assert news(hook, in_sqlite, orders()) == [[("opened", "error")]]
+    write_suite(mended, top=notify(hook))
+    assert news(hook, in_sqlite, *["id,total,totl\n1,1,1\n"] * 2) == [[RECOVERED], []]
+
+
+def test_rows_that_come_into_view_during_a_repair_are_no_news(in_sqlite, hook):
+    write_suite(top=notify(hook))
+    assert news(hook, in_sqlite, orders(range(20)), orders({18, 19})) == [[OPENED], []]

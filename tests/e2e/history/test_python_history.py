@@ -5,12 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import polars as pl
 import pyarrow as pa
 import pytest
 
 import sluice
 from support.command import write
 from support.histories import TOTAL, orders, write_suite
+from support.receivers import start_hook
 
 FRAME = pa.table({"id": [1, 2, 3], "total": [None, 5, None], "note": ["first", "second", "third"]})
 
@@ -118,3 +120,13 @@ def test_scans_are_listed_and_accepted_and_anomalies_are_passed_back(in_sqlite):
     assert [(scan.id, scan.accepted) for scan in sluice.history(**where).scans] == [(1, True)]
     assert sluice.triage(sluice.anomalies("active", **where), status="discarded", **where)[0].status == "discarded"
     assert sluice.triage(sluice.anomalies("active", **where), status="discarded", **where) == []
+
+
+def test_a_frame_that_cannot_be_opened_is_recorded_and_told(in_sqlite):
+    with start_hook() as hook:
+        suite = {"name": "shop", "notify": [{"webhook": hook.url}], "checks": [{"not_null": "total"}]}
+        with pytest.raises(sluice.Error, match="absent"):
+            sluice.check(pl.scan_csv("absent.csv"), suite, history=in_sqlite.location)
+        assert "could not be opened" in in_sqlite.text("show")
+        sluice.check(pl.DataFrame({"total": [1]}), suite, history=in_sqlite.location)
+        assert [message["changes"][0]["event"] for message in hook.accepted] == ["error", "recovered"]

@@ -2,7 +2,9 @@
 
 import random
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -112,3 +114,18 @@ def test_a_version_2_history_opens_whole(in_sqlite):
     run = in_sqlite.scan(orders({3}))
     assert by_name(run.checks, "status") == {TOTAL: "waived", "row_count": "passed"}
     assert (run.json["scan"]["id"], [each["occurrences"] for each in in_sqlite.anomalies()]) == (3, [2])
+
+
+def test_a_row_may_fail_hundreds_of_checks(history):
+    columns = [f"c{n}" for n in range(200)]
+    write_suite(*(f"not_null: {column}" for column in columns))
+    for cell, status in (("", "active"), ("1", "resolved")):
+        history.scan(",".join(["id", *columns]) + "\n1" + f",{cell}" * 200 + "\n")
+        assert history.statuses() == [status]
+
+
+def test_a_version_1_history_is_read_without_the_right_to_write(in_sqlite):
+    shutil.copy(ROOT / "tests/data/history-v1.db", in_sqlite.location)
+    with closing(sqlite3.connect(in_sqlite.location, isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert in_sqlite.json("show")["scan"]["id"] == 3
