@@ -32,6 +32,7 @@ requirements:
     - inja 3.5.*
     - isa-l
     - libadbc-driver-manager
+    - libadbc-driver-postgresql # so that libpq is a version that the driver can run with
     - libarrow 25.*
     - libboost-headers
     - libcurl

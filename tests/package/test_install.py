@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,20 @@ def run(*command, env=None, status=0):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env)
     assert done.returncode == status, done.stdout[-4000:] + done.stderr[-4000:]
     return done.stdout
+
+
+def assert_clients_load(prefix, env):
+    """Those for PostgreSQL and for alerts are libraries of their own. Nothing listens on this socket."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        write(
+            "s.yaml",
+            f"history: postgresql://{address}/x\nnotify: [webhook: 'http://{address}/']\nchecks: [unique: order_id]",
+        )
+        said = run(prefix / "bin/sluice", "check", "orders.csv", "-s", "s.yaml", "--format", "json", env=env, status=1)
+    history, alert = json.loads(said)["warnings"]
+    assert "Connection refused" in history and "tried 3 times" in alert
 
 
 def assert_main_job_runs(prefix):
@@ -31,6 +46,7 @@ def assert_main_job_runs(prefix):
     code = "import sluice; print(sluice.__file__, sluice.check('rows.parquet', [sluice.unique('order_id')]).checks[0].failed_rows)"
     path, failed = run(prefix / "bin/python", "-c", code, env=bare).split()
     assert (Path(path).is_relative_to(prefix), failed) == (True, "1")
+    assert_clients_load(prefix, bare)
 
 
 def test_the_conda_package(tmp_path):
