@@ -127,8 +127,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 }
 
 void replace_all(std::string& text, std::string_view part, std::string_view with) {
-  for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + with.size()))
-    text.replace(at, part.size(), with);
+  std::string replaced;
+  size_t copied = 0;
+  for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, copied)) {
+    replaced.append(text, copied, at - copied).append(with);
+    copied = at + part.size();
+  }
+  if (copied > 0) text = std::move(replaced.append(text, copied));
 }
 
 std::string join_words(const std::vector<std::string>& words, std::string_view conjunction) {

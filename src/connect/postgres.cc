@@ -12,6 +12,7 @@
 #include "connect/postgres_json.h"
 #include "connect/sessions.h"
 #include "connect/streaming_source.h"
+#include "store/location.h"
 #include "value/number.h"
 
 namespace sluice {
@@ -113,14 +114,10 @@ class PostgresSource : public StreamingSource {
   bool has_row_security_;
 };
 
-bool is_postgres(const std::string& location) {
-  return location.starts_with("postgresql://") || location.starts_with("postgres://");
-}
-
 bool is_mistyped_postgres(const std::string& location) {
   const auto starts_so = [lowered = lower(location)](std::string_view start) { return lowered.starts_with(start); };
   constexpr std::string_view kStarts[] = {"postgresql:", "postgres:", "postgresql//", "postgres//"};
-  return !is_postgres(location) && std::ranges::any_of(kStarts, starts_so);
+  return !is_postgres_url(location) && std::ranges::any_of(kStarts, starts_so);
 }
 
 class PostgresProvider final : public DatabaseProvider {
@@ -128,7 +125,7 @@ class PostgresProvider final : public DatabaseProvider {
   [[nodiscard]] bool claims(const TableOrigin& origin) const override {
     if (!origin.options.driver.empty()) return origin.options.driver == "postgresql";
     const std::string& uri = origin.where.locations[0];
-    return is_postgres(uri) || is_mistyped_postgres(uri);
+    return is_postgres_url(uri) || is_mistyped_postgres(uri);
   }
 
   [[nodiscard]] std::unique_ptr<Table> open(const TableOrigin& origin, const OpenRequest& open_request) const override {

@@ -55,7 +55,6 @@ RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const R
       options_(options),
       variables_(context.variables),
       resources_(context.resources),
-      present_(history::Present::from(options.now, "")),
       location_(location_of(suite, options, context.variables)),
       identity_{.env = escape_bad_bytes(options.env)},
       masks_(masks_if_readable(suite.root(), context.variables)),
@@ -68,6 +67,8 @@ RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const R
   identity_.key = location_ ? location_->suite_key(path, name_) : std::filesystem::path(path).filename().string();
   if (name_.empty()) name_ = identity_.key;
   alerts_ = RunAlerts(read_channels(suite.root(), context.variables, !options.dry_run), identity_);
+  // Looking up the account reads files, which a run with nothing to record can spare.
+  if (location_ || alerts_.has_channels()) present_ = history::Present::from(options.now, "");
 }
 
 std::vector<std::string> RunHistory::files() const {

@@ -31,7 +31,7 @@ std::vector<std::string> accept(const Database& database, int64_t scan, const Sc
   require_scan(database, scan);
   std::vector<std::string> names;
   for (const ScannedTable& table : tables_of_scan(database, scan, scope)) {
-    if (!table.was_checked() || table.rows == 0) continue;
+    if (!is_checked(table.role) || table.rows == 0) continue;
     database("UPDATE scanned_tables SET standing = ?3 WHERE lineage = ?1 AND scan = ?2", table.lineage.id, scan,
              Standing::Accepted);
     database("UPDATE checks SET standing = ?3 WHERE lineage = ?1 AND scan = ?2 AND observed_count IS NOT NULL",

@@ -43,7 +43,7 @@ Location Location::beside(const std::string& suite_path) {
 
 std::string Location::shown() const { return is_postgres() ? without_passwords(place_) : place_; }
 
-bool Location::is_postgres() const { return place_.starts_with("postgresql://") || place_.starts_with("postgres://"); }
+bool Location::is_postgres() const { return is_postgres_url(place_); }
 
 std::string Location::key_file() const { return is_postgres() ? "" : place_ + ".key"; }
 

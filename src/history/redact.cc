@@ -28,9 +28,7 @@ void use_standard_message(FailedCheck& failed) {
 void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) {
   const bool lists_values = check.extent && !check.extent->faults.empty();
   if (exposure.figure_is_of_values && check.observed) check.observed = {Cell::Kind::Masked, std::string(kMasked)};
-  if (check.extent && (exposure.figure_is_of_values || lists_values))
-    check.extent = {
-        .kind = check.extent->kind, .lower_is_worse = check.extent->lower_is_worse, .subject = check.extent->subject};
+  if (check.extent && (exposure.figure_is_of_values || lists_values)) check.extent = without_values(*check.extent);
   unquote(check, table, exposure.of_cells);
   unquote(check, table, exposure.of_values);
   if (!check.filter.empty()) check.filter = kMasked;
@@ -116,6 +114,12 @@ void hide_partitions(std::string& text, const Masks& masks) {
 }
 
 }  // namespace
+
+Extent without_values(Extent extent) {
+  extent.figure.clear();
+  extent.faults.clear();
+  return extent;
+}
 
 Result without_cells(Result result) {
   for (TableResult& table : result.tables) {

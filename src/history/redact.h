@@ -6,6 +6,9 @@
 
 namespace sluice::history {
 
+/// What is left of one that was made of values, once those are masked.
+Extent without_values(Extent extent);
+
 /// It has no row, no explanation, no custom message and no other text that quotes a cell.
 Result without_cells(Result result);
 

@@ -133,7 +133,7 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
   SLUICE_ASSERT(table.checks.size() == result.checks.size());
   database("DELETE FROM checks WHERE lineage = ?1 AND scan = ?2", lineage, scan);
   database("DELETE FROM scanned_tables WHERE lineage = ?1 AND scan = ?2", lineage, scan);
-  const bool was_checked = table.role == Role::Checked || table.role == Role::StandIn;
+  const bool was_checked = is_checked(table.role);
   const std::set<std::string> waived = waived_baselines(table);
   const auto standing_of = [&](const std::string& key) {
     const bool counts = was_checked && gate_open && result.rows > 0 && !waived.contains(key);
@@ -183,7 +183,7 @@ PastScans past_scans(const Database& database, const Scope& scope, int64_t most)
     scan.success = std::ranges::all_of(tables, &ScannedTable::gate_open);
     std::ranges::stable_sort(tables, {}, &ScannedTable::name);
     for (const ScannedTable& table : tables) {
-      if (!table.was_checked()) continue;
+      if (!is_checked(table.role)) continue;
       scan.tables.push_back({table.name, table.rows, table.failed_checks, table.standing == Standing::Accepted});
       latest[{table.lineage.key.suite, table.lineage.key.table}] = table;
     }

@@ -22,8 +22,6 @@ struct ScannedTable {
   int64_t failed_checks = 0;
   bool gate_open = false;
   Standing standing = Standing::None;
-
-  [[nodiscard]] bool was_checked() const { return role == Role::Checked || role == Role::StandIn; }
 };
 
 /// Returns its number, which is the next unless one is given.

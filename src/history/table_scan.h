@@ -22,6 +22,8 @@ enum class Role {
   Run = 3,
 };
 
+inline bool is_checked(Role role) { return role == Role::Checked || role == Role::StandIn; }
+
 struct TableScan {
   struct Check {
     /// One that Sluice adds is stored all the same, so that a pass ends its run of failures.

@@ -6,6 +6,7 @@
 #include "base/list_of.h"
 #include "base/text.h"
 #include "history/last_check.h"
+#include "history/redact.h"
 #include "history/troubles.h"
 #include "judge/waive.h"
 #include "result/json.h"
@@ -179,9 +180,8 @@ GrantedWaiver revoke_waiver(const Database& database, const Scope& scope, const 
 void hide_in_waivers(const Database& database, int64_t lineage, const MaskedFields& masks) {
   for (const Stored& stored : waivers_of(database, lineage)) {
     if (stored.is_typed || !masks.touch_any(stored.columns)) continue;
-    const Extent blank{
-        .kind = stored.limit.kind, .lower_is_worse = stored.limit.lower_is_worse, .subject = stored.limit.subject};
-    database("UPDATE waivers SET extent = ?2 WHERE id = ?1", stored.waiver.id, write_part(blank));
+    database("UPDATE waivers SET extent = ?2 WHERE id = ?1", stored.waiver.id,
+             write_part(without_values(stored.limit)));
   }
 }
 

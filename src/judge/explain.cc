@@ -137,8 +137,8 @@ class Explainer {
       const std::string message = failing.message();
       FailedCheck& failed =
           anomaly.failed_checks.emplace_back(check.check->name, message, !message.starts_with(statement));
-      if (std::string standard = failing.standard_message(); standard != message)
-        failed.standard_message = std::move(standard);
+      std::string standard = check.check->message_field.empty() ? message : failing.standard_message();
+      if (standard != message) failed.standard_message = std::move(standard);
       add_highlights(failing.highlight(), anomaly.source_records[0]);
     }
   }

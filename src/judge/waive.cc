@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "suite/check_id.h"
+#include "suite/rules/range.h"
 #include "suite/rules/share.h"
 #include "value/number.h"
 #include "value/time.h"
@@ -10,18 +11,10 @@
 namespace sluice {
 namespace {
 
-/// The value that to_text() spelled so. It is not present if the text is no number or time.
-Value figure_from(const std::string& text) {
-  for (const Value& value : {parse_number(text), parse_moment(text, Zone()), parse_time_of_day(text)}) {
-    if (value.present()) return value;
-  }
-  return parse_duration(text);
-}
-
 /// Negative, zero or positive. Empty if the two cannot be compared.
 std::optional<int> order_of(const std::string& one, const std::string& other) {
-  const Value first = figure_from(one);
-  const Value second = figure_from(other);
+  const Value first = parse_figure(one);
+  const Value second = parse_figure(other);
   if (!first.present() || !second.present()) return std::nullopt;
   return compare(first, second, {});
 }
@@ -58,7 +51,7 @@ std::string figure_typed(const Extent& extent, const std::string& up_to, const V
     if (!share || share->exceeds_all()) fail("`up_to` must be a share such as 5%, not {}", quote(up_to));
     return to_text(share->fraction);
   }
-  const Value figure = figure_from(up_to);
+  const Value figure = parse_figure(up_to);
   if (extent.kind == extents::kNewest) {
     if (figure.is_fixed_duration()) return to_text(Value::of(Kind::Timestamp, now.exact - figure.exact));
     if (!is_moment(figure.kind)) fail("`up_to` must be an ISO 8601 time or an age such as 3d, not {}", quote(up_to));

@@ -70,7 +70,7 @@ std::string body_of(const Prose& prose) {
     body += "\r\n" + encoded_line(paragraph.heading);
     for (const std::string& line : paragraph.lines) body += encoded_line("  " + line);
   }
-  if (!prose.closing.empty()) body += "\r\n";
+  body += "\r\n";
   for (const std::string& line : prose.closing) body += encoded_line(line);
   return body;
 }

@@ -23,7 +23,7 @@ struct Prose {
   /// Which scan it was, and how it went.
   std::vector<std::string> opening;
   std::vector<Paragraph> paragraphs;
-  /// What is left out, and how to see it. It may be empty.
+  /// What is left out, and how to see it.
   std::vector<std::string> closing;
 };
 

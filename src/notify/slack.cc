@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "notify/payloads.h"
 #include "notify/prose.h"
+#include "report/escape.h"
 
 namespace sluice {
 namespace {
@@ -13,22 +14,8 @@ constexpr size_t kLongestText = 3000;
 constexpr size_t kMostBlocks = 50;
 static_assert(kMostItems + 4 <= kMostBlocks);
 
-/// Slack decodes these three entities, and no others.
-std::string escaped(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    if (c == '&') {
-      out += "&amp;";
-    } else if (c == '<') {
-      out += "&lt;";
-    } else if (c == '>') {
-      out += "&gt;";
-    } else {
-      out += c;
-    }
-  }
-  return inert(out);
-}
+/// Slack decodes those three entities, and no others.
+std::string escaped(std::string_view text) { return inert(with_entities(std::string(text))); }
 
 void write_block(JsonWriter& json, std::string_view type, std::string_view text, size_t longest) {
   json.begin_object().key("type").string(type);
@@ -59,7 +46,7 @@ std::string slack_payload(const Message& message) {
     paragraph.lines.insert(paragraph.lines.begin(), paragraph.heading);
     write_section(json, paragraph.lines);
   }
-  if (!prose.closing.empty()) write_section(json, prose.closing);
+  write_section(json, prose.closing);
   return json.end_array().end_object().take();
 }
 

@@ -2,6 +2,7 @@
 #include "base/json_writer.h"
 #include "notify/payloads.h"
 #include "report/escape.h"
+#include "report/listing.h"
 
 namespace sluice {
 namespace {
@@ -9,35 +10,16 @@ namespace {
 /// It changes only if a key is taken away or comes to mean something else.
 constexpr int64_t kVersion = 1;
 
-void write(JsonWriter& json, std::string_view key, const std::string& text) {
-  json.key(key);
-  if (text.empty()) {
-    json.null();
-  } else {
-    json.string(text);
-  }
-}
-
-template <typename Number>
-void write(JsonWriter& json, std::string_view key, const std::optional<Number>& number) {
-  json.key(key);
-  if (number) {
-    json.number(*number);
-  } else {
-    json.null();
-  }
-}
-
 void write_row(JsonWriter& json, const Message::Row& row) {
   json.begin_object();
-  write(json, "file", row.file);
-  write(json, "row", row.row);
-  write(json, "line", row.line);
+  write_text_or_null(json, "file", row.file);
+  write_number_or_null(json, "row", row.row);
+  write_number_or_null(json, "line", row.line);
   json.key("values").begin_object();
   for (const auto& [column, cell] : row.values) json.key(column).cell(cell);
   json.end_object();
   json.key("more_values").number(row.more_values);
-  write(json, "text", row.text);
+  write_text_or_null(json, "text", row.text);
   json.end_object();
 }
 
@@ -46,17 +28,17 @@ void write_item(JsonWriter& json, const Message::Item& item) {
   json.key("kind").string(to_string(item.change.kind));
   json.key("event").string(to_string(item.change.event));
   json.key("stand_in").boolean(item.change.of_stand_in);
-  write(json, "table", item.change.table);
-  write(json, "check", item.change.check);
-  write(json, "message", item.message);
-  write(json, "asserted_rows", item.asserted_rows);
-  write(json, "failed_rows", item.failed_rows);
+  write_text_or_null(json, "table", item.change.table);
+  write_text_or_null(json, "check", item.change.check);
+  write_text_or_null(json, "message", item.message);
+  write_number_or_null(json, "asserted_rows", item.asserted_rows);
+  write_number_or_null(json, "failed_rows", item.failed_rows);
   json.key("anomaly_count").number(item.change.count);
   json.key("anomalies").begin_array();
   for (const int64_t number : item.change.anomalies) json.number(number);
   json.end_array();
-  write(json, "assignee", item.assignee);
-  write(json, "explanation", item.explanation);
+  write_text_or_null(json, "assignee", item.assignee);
+  write_text_or_null(json, "explanation", item.explanation);
   json.key("rows").begin_array();
   for (const Message::Row& row : item.rows) write_row(json, row);
   json.end_array().end_object();
@@ -69,21 +51,21 @@ std::string webhook_payload(const Message& message) {
   json.begin_object();
   json.key("version").number(kVersion);
   json.key("id").string(message.id);
-  write(json, "suite", message.suite);
-  write(json, "env", message.env);
+  write_text_or_null(json, "suite", message.suite);
+  write_text_or_null(json, "env", message.env);
   json.key("gate").string(message.gate_is_open ? "open" : "closed");
   json.key("summary").string(message.summary);
   json.key("scan").begin_object();
-  write(json, "id", message.scan);
-  write(json, "started_at", message.started_at);
-  write(json, "user", message.user);
-  write(json, "host", message.host);
+  write_number_or_null(json, "id", message.scan);
+  write_text_or_null(json, "started_at", message.started_at);
+  write_text_or_null(json, "user", message.user);
+  write_text_or_null(json, "host", message.host);
   json.end_object();
   json.key("changes").begin_array();
   for (const Message::Item& item : message.items) write_item(json, item);
   json.end_array();
   json.key("more_changes").number(message.more_items);
-  write(json, "command", message.command());
+  write_text_or_null(json, "command", message.command());
   return printable_json(json.end_object().take());
 }
 

@@ -92,21 +92,16 @@ std::string printable_json(std::string_view json) {
   return out;
 }
 
+std::string with_entities(std::string text) {
+  replace_all(text, "&", "&amp;");
+  replace_all(text, "<", "&lt;");
+  replace_all(text, ">", "&gt;");
+  return text;
+}
+
 std::string markup(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
-    if (c == '&') {
-      out += "&amp;";
-    } else if (c == '<') {
-      out += "&lt;";
-    } else if (c == '>') {
-      out += "&gt;";
-    } else if (c == '"') {
-      out += "&quot;";
-    } else {
-      out += c;
-    }
-  }
+  std::string out = with_entities(printable(text));
+  replace_all(out, "\"", "&quot;");
   return out;
 }
 

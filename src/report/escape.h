@@ -16,6 +16,9 @@ std::string printable_lines(std::string_view text);
 /// The same for JSON, which keeps its meaning.
 std::string printable_json(std::string_view json);
 
+/// With `&`, `<` and `>` as entities.
+std::string with_entities(std::string text);
+
 /// Printable, for HTML or XML: in an element, or in an attribute in double quotes.
 std::string markup(std::string_view text);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,16 @@ std::string document_of(JsonWriter& json);
 void write_text(JsonWriter& json, std::string_view key, std::string_view text);
 /// Null for an empty text.
 void write_text_or_null(JsonWriter& json, std::string_view key, std::string_view text);
+
+template <typename Number>
+void write_number_or_null(JsonWriter& json, std::string_view key, const std::optional<Number>& number) {
+  json.key(key);
+  if (number) {
+    json.number(*number);
+  } else {
+    json.null();
+  }
+}
 
 /// `suite orders, env dev`, or as much of it as there is.
 std::string whose_past(const std::string& suite, const std::string& env);

@@ -86,23 +86,14 @@ std::string scan_as_json(const Scan& scan) {
   return json.end_array().end_object().take();
 }
 
-void write_count(JsonWriter& json, std::string_view key, std::optional<uint64_t> count) {
-  json.key(key);
-  if (count) {
-    json.number(*count);
-  } else {
-    json.null();
-  }
-}
-
 std::string check_as_json(const Trends& trends, const CheckResult& check) {
   JsonWriter json;
   json.begin_object(kSpaced).key("suite").string(escape_bad_bytes(trends.suite)).key("table").string(trends.table);
   json.key("name").string(check.name).key("trend").begin_array(kSpaced);
   for (const PastResult& past : check.trend) {
     json.begin_object(kSpaced).key("scan").number(past.scan_id).key("status").string(to_string(past.status));
-    write_count(json, "asserted_rows", past.asserted_rows);
-    write_count(json, "failed_rows", past.failed_rows);
+    write_number_or_null(json, "asserted_rows", past.asserted_rows);
+    write_number_or_null(json, "failed_rows", past.failed_rows);
     json.end_object();
   }
   return json.end_array().end_object().take();

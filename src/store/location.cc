@@ -24,6 +24,10 @@ bool is_url(std::string_view location) {
   return end != kNone && end > 0 && location.find_first_of("/=") > end;
 }
 
+bool is_postgres_url(std::string_view location) {
+  return location.starts_with("postgresql://") || location.starts_with("postgres://");
+}
+
 std::string shown_location(std::string_view location, const std::vector<std::string>& masked) {
   // A password is taken to run to the last `@`, which may lie in a masked value. So masks come first, but spare the
   // first `@`, without which the password would not be found.

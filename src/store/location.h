@@ -16,6 +16,7 @@ struct TableLocation {
 };
 
 bool is_url(std::string_view location);
+bool is_postgres_url(std::string_view location);
 
 /// A location as reports may show it.
 std::string shown_location(std::string_view location, const std::vector<std::string>& masked);

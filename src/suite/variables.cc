@@ -7,6 +7,7 @@
 
 #include "base/assert.h"
 #include "base/fail.h"
+#include "base/text.h"
 #include "suite/sql_builder.h"
 
 namespace sluice {
@@ -116,9 +117,7 @@ std::set<std::string> variables_in(const Node& node) {
 }
 
 std::string without_variables(std::string text) {
-  constexpr std::string_view kEscaped = "$${";
-  for (size_t at = text.find(kOpening); at != std::string::npos; at = text.find(kOpening, at + kEscaped.size()))
-    text.replace(at, kOpening.size(), kEscaped);
+  replace_all(text, kOpening, "$${");
   return text;
 }
 

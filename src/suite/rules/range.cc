@@ -34,6 +34,13 @@ void require_agreement(const Range::Bound& earlier, const Range::Bound& later, c
 
 }  // namespace
 
+Value parse_figure(std::string_view text, const Zone& zone) {
+  for (const Value& value : {parse_number(text), parse_moment(text, zone), parse_time_of_day(text)}) {
+    if (value.present()) return value;
+  }
+  return parse_duration(text);
+}
+
 Range Range::from(const Node& arguments, const Zone& zone, const std::function<Bound(const Node&, Op)>& read) {
   Range range;
   for (const auto& [name, op] : {std::pair{"min", Op::GreaterEqual},
@@ -52,10 +59,7 @@ Range Range::from(const Node& arguments, const Zone& zone, const std::function<B
 Range::Bound Range::read_bound(const Zone& zone, const Node& node, Op op) {
   std::string text = node.as_text();
   if (!node.quoted) std::erase(text, '_');
-  for (const Value& value :
-       {parse_number(text), parse_moment(text, zone), parse_time_of_day(text), parse_duration(text)}) {
-    if (value.present()) return {op, node.text, value};
-  }
+  if (const Value value = parse_figure(text, zone); value.present()) return {op, node.text, value};
   node.fail(format("`{}` must be a number or an ISO 8601 time, not {}", node.key, quote(node.text)));
 }
 

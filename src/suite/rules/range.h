@@ -11,6 +11,9 @@
 
 namespace sluice {
 
+/// A number, a moment, a time of day or a duration. It is not present if the text is none of them.
+Value parse_figure(std::string_view text, const Zone& zone = {});
+
 /// The bounds `min`, `max`, `exclusive_min` and `exclusive_max`: numbers, times or times of day.
 struct Range {
   struct Bound {
