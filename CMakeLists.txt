@@ -6,6 +6,7 @@ option(SLUICE_TESTS "Build the C++ tests" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 # libsluice: everything outside the folders named `plugin`.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cc)
@@ -38,17 +39,7 @@ target_link_libraries(
 set_source_files_properties(src/value/date_format.cc PROPERTIES COMPILE_DEFINITIONS ONLY_C_LOCALE=1 COMPILE_OPTIONS "-isystem;${date_include}")
 set_source_files_properties(src/api/version.cc PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
 
-# Each file in src/report/templates becomes a name and a text in a C++ list.
-file(GLOB template_paths CONFIGURE_DEPENDS src/report/templates/*)
-set(embedded_templates "")
-foreach(path IN LISTS template_paths)
-  cmake_path(GET path FILENAME name)
-  file(READ ${path} text)
-  string(APPEND embedded_templates "{\"${name}\", R\"embedded(${text})embedded\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT assets/templates.inc CONTENT "@embedded_templates@" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template_paths})
-set_source_files_properties(src/report/templates.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/assets)
+embed_files(sluice src/report/templates report/template_files.h report_files)
 
 # libsluice_formats: loaded only when a run meets Arrow IPC, XLSX, S3 or unusual Parquet, or writes Parquet.
 file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/formats/*.cc)
@@ -68,7 +59,17 @@ file(GLOB notify_sources CONFIGURE_DEPENDS src/notify/plugin/*.cc)
 add_library(sluice_notify SHARED ${notify_sources})
 target_link_libraries(sluice_notify PRIVATE sluice sluice_internal PkgConfig::curl)
 
-set(plugins sluice_formats sluice_history sluice_notify)
+# libsluice_server: loaded only by `sluice serve` and `sluice token`.
+file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS apps/server/*.cc)
+add_library(sluice_server SHARED ${server_sources})
+target_include_directories(sluice_server PUBLIC apps)
+target_include_directories(sluice_server SYSTEM PRIVATE ${boost_include})
+precompile_standard_headers(sluice_server nlohmann/json.hpp)
+target_link_libraries(sluice_server PRIVATE sluice sluice_internal nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp PkgConfig::openssl
+                                            ${boost_url_library})
+embed_files(sluice_server apps/server/files server/files.h server_files)
+
+set(plugins sluice_formats sluice_history sluice_notify sluice_server)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cc)
 add_executable(sluice_cli ${cli_sources})

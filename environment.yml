@@ -23,7 +23,9 @@ dependencies:
   - xxhash
   - libutf8proc
   - libiconv
+  - libboost
   - libboost-headers
+  - openssl
   - nlohmann_json
   - inja=3.5
   - croaring
@@ -65,3 +67,5 @@ dependencies:
   - ruff
   - time
   - mypy
+  - biome
+  - typescript

@@ -34,7 +34,7 @@ requirements:
     - libadbc-driver-manager
     - libadbc-driver-postgresql # so that libpq is a version that the driver can run with
     - libarrow 25.*
-    - libboost-headers
+    - libboost-devel
     - libcurl
     - libhwy
     - libiconv
@@ -44,6 +44,7 @@ requirements:
     - libutf8proc
     - minizip
     - nlohmann_json
+    - openssl
     - re2
     - simdjson
     - simdutf

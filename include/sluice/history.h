@@ -95,6 +95,14 @@ struct AnomalyQuery {
   /// At most 10,000.
   int64_t limit = 100;
   int64_t offset = 0;
+  std::optional<Anomaly::Type> type;
+  /// Only those that fail the check of this name.
+  std::string check;
+  /// Empty for nobody.
+  std::optional<std::string> assignee;
+  /// An anomaly's number, or words that each stand in its table's name, its checks' names or standard messages, or its
+  /// assignee, in any case.
+  std::string search;
 };
 
 struct AnomalyPage {

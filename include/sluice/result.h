@@ -56,12 +56,24 @@ enum class Status { Passed, Failed, Warned, Quarantined, Error, NoRows, Waived }
 /// `passed`, `failed`, `warned`, `quarantined`, `error`, `no_rows` or `waived`.
 std::string_view to_string(Status status);
 
+/// Between which figures a check passes: its failed rows, if it counts rows, or else what it observes. Each is a number
+/// or a time, and is empty if there is no such limit or it is masked.
+struct Limits {
+  std::string lowest;
+  std::string highest;
+};
+
 /// How a check fared in one earlier scan.
 struct PastResult {
   int64_t scan_id = 0;
   Status status = Status::Passed;
   std::optional<uint64_t> asserted_rows;
   std::optional<uint64_t> failed_rows;
+  std::string started_at;  ///< ISO 8601, UTC.
+  /// The whole table's.
+  std::optional<uint64_t> table_rows;
+  std::optional<Cell> observed;
+  std::optional<Limits> limits;
 };
 
 /// What the rows that fail a check have in common. Each count is exact.
@@ -148,6 +160,9 @@ struct CheckResult {
   std::vector<std::pair<std::string, uint64_t>> counts;
   /// Set for rules about the whole table.
   std::optional<Cell> observed;
+  std::optional<Limits> limits;
+  /// In words, as `coverage 99.5%`, if it may pass with rows that fail.
+  std::string tolerance;
   std::vector<std::string> notes;
   /// From the history: recent results, oldest first, and the scan since which the assertion has not held.
   std::vector<PastResult> trend;

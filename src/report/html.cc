@@ -225,6 +225,6 @@ View page_view(const Result& result) {
 
 }  // namespace
 
-std::string render_html(const Result& result) { return render_template("page.html", page_view(result)); }
+std::string render_html(const Result& result) { return Templates().render("page.html", page_view(result)); }
 
 }  // namespace sluice

@@ -14,22 +14,6 @@
 namespace sluice {
 namespace {
 
-struct EmbeddedFile {
-  std::string_view name;
-  std::string_view text;
-};
-
-constexpr EmbeddedFile kFiles[] = {
-#include "templates.inc"
-};
-
-std::string_view text_of(std::string_view name) {
-  for (const EmbeddedFile& file : kFiles) {
-    if (file.name == name) return file.text;
-  }
-  fail("there is no template named {}", name);
-}
-
 std::string without_layout(std::string_view text) {
   std::string joined;
   for (const std::string& line : split(text, '\n')) joined += trim(line);
@@ -46,10 +30,20 @@ void escape_strings(View& view) {
   }
 }
 
-/// Writes one page. It parses each template when that is first needed.
-class PageWriter {
+}  // namespace
+
+std::string_view embedded_text(std::string_view name, std::span<const EmbeddedFile> others) {
+  for (const std::span<const EmbeddedFile> files : {report_files(), others}) {
+    for (const EmbeddedFile& file : files) {
+      if (file.name == name) return file.text;
+    }
+  }
+  fail("there is no template named {}", name);
+}
+
+class Templates::Writer {
  public:
-  PageWriter() {
+  explicit Writer(std::span<const EmbeddedFile> others) : others_(others) {
     page_.imbue(std::locale::classic());
     page_.exceptions(std::ios::badbit);
     inja_.set_search_included_templates_in_files(false);
@@ -59,16 +53,22 @@ class PageWriter {
     });
     inja_.add_void_callback("embed", 1, [this](inja::Arguments& given) { page_ << text_of(name_in(given)); });
   }
-  PageWriter(const PageWriter&) = delete;
-  PageWriter& operator=(const PageWriter&) = delete;
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
 
+  std::string page_of(const std::string& name, const View& view) {
+    page_.str({});
+    write(name, view);
+    return std::move(page_).str();
+  }
+
+ private:
   void write(const std::string& name, const View& view) {
     if (!view.is_null()) inja_.render_to(page_, parsed(name), view);
   }
 
-  std::string take() { return std::move(page_).str(); }
+  [[nodiscard]] std::string_view text_of(std::string_view name) const { return embedded_text(name, others_); }
 
- private:
   static const std::string& name_in(const inja::Arguments& given) { return given[0]->get_ref<const std::string&>(); }
 
   const inja::Template& parsed(const std::string& name) {
@@ -76,20 +76,18 @@ class PageWriter {
     return templates_.at(name);
   }
 
+  std::span<const EmbeddedFile> others_;
   inja::Environment inja_;
   std::map<std::string, inja::Template> templates_;
   std::ostringstream page_;
 };
 
-}  // namespace
+Templates::Templates(std::span<const EmbeddedFile> others) : writer_(std::make_unique<Writer>(others)) {}
+Templates::~Templates() = default;
 
-std::string render_template(const std::string& name, View view) {
+std::string Templates::render(const std::string& name, View view) {
   escape_strings(view);
-  return guarded("cannot render " + name, [&] {
-    PageWriter page;
-    page.write(name, view);
-    return page.take();
-  });
+  return guarded("cannot render " + name, [&] { return writer_->page_of(name, view); });
 }
 
 }  // namespace sluice

@@ -8,14 +8,34 @@
 // - `embed("a.css")` puts in a file as it is.
 #pragma once
 
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
+
+#include "report/template_files.h"
 
 namespace sluice {
 
 /// What a template shows.
 using View = nlohmann::json;
 
-std::string render_template(const std::string& name, View view);
+/// The report's templates, and any others that use them. It parses each when that is first needed, and is for one
+/// thread.
+class Templates {
+ public:
+  explicit Templates(std::span<const EmbeddedFile> others = {});
+  Templates(const Templates&) = delete;
+  Templates& operator=(const Templates&) = delete;
+  ~Templates();
+
+  std::string render(const std::string& name, View view);
+
+ private:
+  class Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+/// One of the report's files, or of `others`. Throws Error if there is none.
+std::string_view embedded_text(std::string_view name, std::span<const EmbeddedFile> others = {});
 
 }  // namespace sluice

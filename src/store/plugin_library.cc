@@ -51,6 +51,10 @@ const Library& library_of(Plugin plugin) {
       static const Library library("libsluice_notify.so", "the sender of alerts");
       return library;
     }
+    case Plugin::Server: {
+      static const Library library("libsluice_server.so", "the service");
+      return library;
+    }
   }
   unreachable();
 }

@@ -1,0 +1,53 @@
+// The suites' files as they are now, since people edit them while the service runs.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "context/variables.h"
+#include "sluice/sluice.h"
+
+namespace sluice::server {
+
+/// One state of a suite's file.
+struct SuiteState {
+  struct Table {
+    std::string name;
+    /// False for the one table of a suite that names none. A run must then be given no Options::table, which would
+    /// start another past.
+    bool is_named = true;
+    bool has_source = false;
+  };
+
+  Suite suite;
+  /// Why its outline cannot be read, if it cannot. It then has no tables.
+  std::string error;
+  /// Its `name`, or nothing.
+  std::string name;
+  std::vector<Table> tables;
+  /// As masks_by_table() gives them. Unset if there is no telling.
+  std::optional<std::map<std::string, std::vector<std::string>>> masks;
+
+  /// Throws HttpError about `key`, with this status, if it has none of that name.
+  [[nodiscard]] const Table& table_named(const std::string& table, int status, const std::string& key = "table") const;
+};
+
+/// Any thread may use it.
+class SuiteFiles {
+ public:
+  explicit SuiteFiles(Variables variables) : variables_(std::move(variables)) {}
+
+  /// It reads the file each time, and parses it only if it has changed.
+  std::shared_ptr<const SuiteState> state_of(const std::string& path);
+
+ private:
+  const Variables variables_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<const SuiteState>> states_;
+};
+
+}  // namespace sluice::server
