@@ -34,11 +34,23 @@ struct Job {
   /// The number under which it was recorded, if it was. That is its own, unless another run recorded a later scan of
   /// one of its tables first: the last scan must be the one that saw the data last.
   std::optional<int64_t> recorded_as;
+  /// Whether `--every` asked for it.
+  bool is_scheduled = false;
 };
 
 /// The one that has this number, or was recorded under it.
 std::optional<Job> job_numbered(const Database& database, int64_t id);
 /// Those of a suite and an env that are queued or running, oldest first.
 std::vector<Job> unfinished_jobs(const Database& database, const std::string& suite, const std::string& env);
+std::optional<Job> last_scheduled_job(const Database& database, const std::string& suite, const std::string& env);
+
+// Writers take turns, so what a transaction has read of a job still holds when it calls one of these.
+
+/// Returns it with its number and its time.
+Job queue_job(const Database& database, Job job);
+/// Marks the oldest that is queued as running, and returns it.
+std::optional<Job> start_next_job(const Database& database, const std::string& suite, const std::string& env);
+void set_recorded_as(const Database& database, int64_t id, int64_t scan);
+void end_job(const Database& database, int64_t id, JobStatus status, const std::string& error);
 
 }  // namespace sluice::history

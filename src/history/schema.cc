@@ -20,6 +20,16 @@ constexpr const char* kTables = R"(
   -- Runs that are given one number share a row.
   CREATE TABLE scans (id {id}, started_at TEXT NOT NULL);
 
+  -- The scans that a service was asked for. jobs.h says what each column means.
+  CREATE TABLE jobs (
+    id {id}, suite TEXT NOT NULL, env TEXT NOT NULL, table_name TEXT NOT NULL, asked_by TEXT NOT NULL,
+    status TEXT NOT NULL,                     -- As to_string(JobStatus) spells it.
+    queued_at TEXT NOT NULL, started_at TEXT NOT NULL DEFAULT '', ended_at TEXT NOT NULL DEFAULT '',
+    error TEXT NOT NULL DEFAULT '', recorded_as BIGINT, is_scheduled BIGINT NOT NULL DEFAULT 0);
+  CREATE INDEX jobs_by_status ON jobs (suite, env, status, id);
+  CREATE INDEX jobs_by_record ON jobs (recorded_as);
+  CREATE INDEX scheduled_jobs ON jobs (suite, env, id) WHERE is_scheduled = 1;
+
   -- Whose past it is: one table of one suite, in one env.
   CREATE TABLE lineages (
     id {id}, env TEXT NOT NULL, suite TEXT NOT NULL,
