@@ -129,11 +129,7 @@ TrackedAnomaly History::anomaly(int64_t id) const {
 }
 
 std::vector<TrackedAnomaly> History::triage(const std::vector<int64_t>& ids, const TriageRequest& request) {
-  AnomalyEvent event{
-      .kind = AnomalyEvent::Kind::Triaged, .status = request.status, .comment = escape_bad_bytes(request.comment)};
-  if (request.assignee) event.assignee = escape_bad_bytes(trim_unicode(*request.assignee));
-  if (!event.status && !event.assignee && event.comment.empty())
-    fail("there is nothing to change: give a status, an assignee or a comment");
+  const AnomalyEvent event = history::event_of(request);
   return change_each(options_, ids, [&](const HistoryView& view, int64_t id) {
     history::add_event(view.database(), id, event, view.reader().present);
   });

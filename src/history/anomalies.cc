@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "history/anomaly_search.h"
 #include "history/timeline.h"
 #include "result/json.h"
 #include "result/scan_number.h"
@@ -12,16 +13,18 @@
 namespace sluice::history {
 namespace {
 
-constexpr int64_t kLongestPage = 10'000;
-
 constexpr std::string_view kSelect = R"(
   SELECT id, lineage, is_record, status, assignee, description, check_names, first_scan, last_scan, occurrences
   FROM anomalies)";
 
+enum class Detail { Summary, WithRows };
+
 /// Turns rows of kSelect into anomalies, with the messages and the rows of their last scans.
 class Describer {
  public:
-  Describer(const Database& database, const Reader& reader) : database_(database), reader_(reader) {}
+  Describer(const Database& database, const Reader& reader, const std::vector<Lineage>& known = {}) : database_(database), reader_(reader) {
+    for (const Lineage& lineage : known) lineages_[lineage.id] = lineage;
+  }
 
   const Lineage& lineage_of(const Row& row) {
     const int64_t id = row.number(1);
@@ -29,7 +32,7 @@ class Describer {
     return lineages_[id];
   }
 
-  TrackedAnomaly describe(const Row& row) {
+  TrackedAnomaly describe(const Row& row, Detail detail) {
     const Lineage& lineage = lineage_of(row);
     TrackedAnomaly anomaly{.id = row.number(0),
                            .type = row.truth(2) ? Anomaly::Type::Record : Anomaly::Type::Shape,
@@ -46,7 +49,7 @@ class Describer {
     const auto seen = std::ranges::find(of_scan, anomaly.id, &Anomaly::id);
     if (seen != of_scan.end()) {
       anomaly.failed_checks = seen->failed_checks;
-      anomaly.source_records = seen->source_records;
+      if (detail == Detail::WithRows) anomaly.source_records = seen->source_records;
       return anomaly;
     }
     for (std::string& name : read_part<std::vector<std::string>>(row.text(6)))
@@ -58,50 +61,19 @@ class Describer {
  private:
   /// Only the last is remembered, since a page is in the order of the scans.
   const std::vector<Anomaly>& anomalies_in(const Lineage& lineage, int64_t scan) {
+    static const std::vector<Anomaly> none;
     const std::pair key(lineage.id, scan);
-    if (key == last_read_) return last_anomalies_;
-    std::optional<Result> result = stored_result(database_, lineage, scan, reader_);
-    last_anomalies_.clear();
-    if (result && !result->tables.empty()) last_anomalies_ = std::move(result->tables[0].anomalies);
+    if (key != last_read_) last_result_ = shared_result(database_, lineage, scan, reader_);
     last_read_ = key;
-    return last_anomalies_;
+    return last_result_ && !last_result_->tables.empty() ? last_result_->tables[0].anomalies : none;
   }
 
   const Database& database_;
   const Reader& reader_;
   std::map<int64_t, Lineage> lineages_;
-  std::pair<int64_t, int64_t> last_read_;
-  std::vector<Anomaly> last_anomalies_;
+  std::optional<std::pair<int64_t, int64_t>> last_read_;
+  std::shared_ptr<const Result> last_result_;
 };
-
-/// An anomaly's place in the list.
-struct Rank {
-  int64_t last_scan = 0;
-  int64_t id = 0;
-
-  bool operator<(const Rank& other) const {
-    return last_scan != other.last_scan ? last_scan > other.last_scan : id < other.id;
-  }
-};
-
-/// Merges the anomalies of one table and one status into the first `most` of the list.
-void merge_into(std::vector<Rank>& first, const Database& database, int64_t lineage, const std::string& status,
-                int64_t most) {
-  const int64_t oldest_wanted = std::ssize(first) == most ? first.back().last_scan : 0;
-  const auto merged = std::ssize(first);
-  for (const Row& row : database(R"(
-      SELECT last_scan, id FROM anomalies WHERE lineage = ?1 AND status = ?2 AND last_scan >= ?3
-      ORDER BY last_scan DESC, id LIMIT ?4)",
-                                 lineage, status, oldest_wanted, most)) {
-    first.push_back({row.number(0), row.number(1)});
-  }
-  std::inplace_merge(first.begin(), first.begin() + merged, first.end());
-  if (std::ssize(first) > most) first.resize(most);
-}
-
-bool is_wanted(const AnomalyQuery& query, const std::string& status) {
-  return query.statuses.empty() || std::ranges::count(query.statuses, anomaly_status_named(status)) > 0;
-}
 
 /// Rows of kSelect, in the same order.
 std::vector<Row> rows_numbered(const Database& database, const std::vector<int64_t>& ids) {
@@ -123,8 +95,8 @@ std::vector<Row> rows_numbered(const Database& database, const std::vector<int64
 std::string open_in_envs(const Database& database, const Scope& scope) {
   std::vector<std::string> envs;
   for (const Row& row : database(R"(
-      SELECT DISTINCT env FROM anomaly_counts JOIN lineages ON id = lineage
-      WHERE anomalies > 0 AND status IN ('active', 'acknowledged') AND env <> '' AND (?1 = 0 OR suite = ?2) ORDER BY env)",
+      SELECT DISTINCT env FROM anomaly_groups JOIN lineages ON id = lineage
+      WHERE status IN ('active', 'acknowledged') AND env <> '' AND (?1 = 0 OR suite = ?2) ORDER BY env)",
                                  scope.suite.has_value(), scope.suite.value_or(""))) {
     envs.push_back(quote(row.text(0)));
   }
@@ -145,24 +117,19 @@ std::string doubt_about(const Database& database, const Scope& scope) {
 
 }  // namespace
 
+AnomalyPage anomalies_of(const Database& database, const std::vector<Lineage>& lineages, const AnomalyQuery& query,
+                         const Reader& reader) {
+  const FoundAnomalies found = find_anomalies(database, lineages, query);
+  AnomalyPage page{.total = found.total};
+  Describer describer(database, reader, lineages);
+  for (const Row& row : rows_numbered(database, found.ids)) page.items.push_back(describer.describe(row, Detail::Summary));
+  return page;
+}
+
 AnomalyPage list_anomalies(const Database& database, const Scope& scope, const AnomalyQuery& query,
                            const Reader& reader) {
-  if (query.limit < 0 || query.limit > kLongestPage) fail("`limit` must be from 0 to {}", kLongestPage);
-  if (query.offset < 0 || query.offset > INT64_MAX - kLongestPage)
-    fail("`offset` must be a count, not {}", query.offset);
   const std::vector<Lineage> lineages = lineages_of_tables(database, scope);
-  AnomalyPage page;
-  std::vector<Rank> first;
-  for (const Row& group : database("SELECT lineage, status, anomalies FROM anomaly_counts WHERE anomalies > 0")) {
-    if (std::ranges::count(lineages, group.number(0), &Lineage::id) == 0 || !is_wanted(query, group.text(1))) continue;
-    page.total += group.number(2);
-    if (query.limit > 0) merge_into(first, database, group.number(0), group.text(1), query.offset + query.limit);
-  }
-  std::vector<int64_t> ids;
-  for (size_t i = query.offset; i < first.size(); ++i) ids.push_back(first[i].id);
-  Describer describer(database, reader);
-  for (const Row& row : rows_numbered(database, ids))
-    page.items.emplace_back(describer.describe(row)).source_records.clear();
+  AnomalyPage page = anomalies_of(database, lineages, query, reader);
   if (std::ranges::all_of(lineages, &std::string::empty, &Lineage::name)) page.warning = doubt_about(database, scope);
   if (page.total == 0 && page.warning.empty() && scope.env.empty()) page.warning = open_in_envs(database, scope);
   return page;
@@ -178,7 +145,7 @@ std::vector<TrackedAnomaly> anomalies_numbered(const Database& database, const s
     if (!scope.has_suite_of(lineage)) fail("anomaly {} is of another suite, {}", id, lineage.key.suite);
     if (!scope.table.empty() && scope.table != lineage.name)
       fail("anomaly {} is of another table, {}", id, lineage.name);
-    anomalies.push_back(describer.describe(row));
+    anomalies.push_back(describer.describe(row, Detail::WithRows));
   }
   return anomalies;
 }

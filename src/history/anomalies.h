@@ -9,6 +9,10 @@
 
 namespace sluice::history {
 
+/// Those of any tables, with no rows and no warning.
+AnomalyPage anomalies_of(const Database& database, const std::vector<Lineage>& lineages, const AnomalyQuery& query,
+                         const Reader& reader);
+
 AnomalyPage list_anomalies(const Database& database, const Scope& scope, const AnomalyQuery& query,
                            const Reader& reader);
 

@@ -79,6 +79,12 @@ bool Scope::has_suite_of(const Lineage& lineage) const {
   return !suite || lineage.key.suite == (is_old ? old_suite : suite);
 }
 
+std::vector<Lineage> all_lineages(const Database& database) {
+  std::vector<Lineage> all;
+  for (const Row& row : database(format("{} ORDER BY id", kSelect))) all.push_back(lineage_in(row));
+  return all;
+}
+
 std::vector<Lineage> lineages_of_suites(const Database& database, const Scope& scope) {
   std::vector<Lineage> found;
   for (const Row& row : database(format("{} WHERE env = ?1 ORDER BY id", kSelect), scope.env)) {

@@ -68,6 +68,7 @@ struct Scope {
   [[nodiscard]] bool has_suite_of(const Lineage& lineage) const;
 };
 
+std::vector<Lineage> all_lineages(const Database& database);
 /// Those of its env and suite, whatever their tables are called.
 std::vector<Lineage> lineages_of_suites(const Database& database, const Scope& scope);
 /// Those of them whose latest name is its table's.

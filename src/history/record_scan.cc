@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "history/check_words.h"
 #include "history/news.h"
 #include "history/results.h"
 #include "history/scans.h"
@@ -120,7 +121,8 @@ class Recorder {
     if (table.role != Role::Run) part.tables.push_back(table_to_store(table));
     part = without_secrets(std::move(part), scan_.secrets);
 
-    store_counts(database_, lineage.id, recorded_.id, stored_, table, scan_.run.success);
+    store_counts(database_, lineage.id, recorded_.id, stored_, table, scan_.run);
+    store_check_words(database_, lineage.id, part);
     const std::optional<std::string> warning = store_result(database_, lineage, recorded_.id, part, present_);
     if (warning && recorded_.warnings.empty()) recorded_.warnings.push_back(*warning);
     std::ranges::move(part.tables, std::back_inserter(recorded_.report.tables));

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/digest.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "history/redact.h"
+#include "history/result_cache.h"
 #include "history/scans.h"
 #include "result/json.h"
 #include "result/scan_number.h"
@@ -53,15 +55,27 @@ void merge(Result& whole, Result part) {
 void hide_in(const Database& database, std::string_view table, int64_t lineage, const MaskedFields& masks) {
   const std::string select =
       format("SELECT scan, json FROM {} WHERE lineage = ?1 AND scan > ?2 ORDER BY scan LIMIT 100", table);
-  const std::string update = format("UPDATE {} SET json = ?3 WHERE lineage = ?1 AND scan = ?2", table);
+  const std::string update = format("UPDATE {} SET json = ?3, digest = ?4 WHERE lineage = ?1 AND scan = ?2", table);
   for (std::vector<Row> rows = database(select, lineage, -1); !rows.empty();
        rows = database(select, lineage, rows.back().number(0))) {
     for (const Row& row : rows) {
       const std::string before = row.text(1);
       const std::string after = write_result(with_masks(read_result(before), masks), JsonForm::Whole);
-      if (after != before) database(update, lineage, row.number(0), after);
+      if (after != before) database(update, lineage, row.number(0), after, stable_digest(after));
     }
   }
+}
+
+/// From `results` or `kept_rows`, which has it with this digest.
+std::shared_ptr<const Result> parsed_result(const Database& database, std::string_view table, int64_t lineage,
+                                            int64_t scan, const std::string& digest, ResultCache* cache) {
+  const std::string key = format("{} {} {}", lineage, scan, digest);
+  if (std::shared_ptr<const Result> known = cache != nullptr ? cache->find(key) : nullptr) return known;
+  const std::string json =
+      database(format("SELECT json FROM {} WHERE lineage = ?1 AND scan = ?2", table), lineage, scan).at(0).text(0);
+  auto result = std::make_shared<const Result>(read_result(json));
+  if (cache != nullptr) cache->add(key, result, json.size());
+  return result;
 }
 
 }  // namespace
@@ -69,8 +83,8 @@ void hide_in(const Database& database, std::string_view table, int64_t lineage, 
 std::optional<std::string> store_result(const Database& database, const Lineage& lineage, int64_t scan,
                                         const Result& result, const Present& present) {
   const std::string plain = write_result(without_cells(result), JsonForm::Whole);
-  database("INSERT INTO results VALUES (?1, ?2, ?3) ON CONFLICT (lineage, scan) DO UPDATE SET json = ?3", lineage.id,
-           scan, plain);
+  database("INSERT INTO results VALUES (?1, ?2, ?3, ?4) ON CONFLICT (lineage, scan) DO UPDATE SET digest = ?3, json = ?4", lineage.id,
+           scan, stable_digest(plain), plain);
   if (lineage.keep_seconds == 0) return std::nullopt;
   database("DELETE FROM kept_rows WHERE lineage = ?1 AND scan = ?2", lineage.id, scan);
   const std::string whole = write_result(result, JsonForm::Whole);
@@ -79,23 +93,32 @@ std::optional<std::string> store_result(const Database& database, const Lineage&
     return format("no rows are kept, since {} cannot be made readable by its owner alone: {}", database.name(),
                   *problem);
   const Deadline end(present, lineage.keep_seconds);
-  database("INSERT INTO kept_rows VALUES (?1, ?2, ?3, ?4, ?5, ?6)", lineage.id, scan, lineage.keep_seconds, end.at,
-           end.by_clock, whole);
+  database("INSERT INTO kept_rows VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", lineage.id, scan, lineage.keep_seconds, end.at,
+           end.by_clock, stable_digest(whole), whole);
   return std::nullopt;
+}
+
+std::shared_ptr<const Result> shared_result(const Database& database, const Lineage& lineage, int64_t scan,
+                                            const Reader& reader) {
+  const std::optional<Row> digests = database.first_row(R"(
+    SELECT digest,
+      (SELECT digest FROM kept_rows WHERE lineage = ?1 AND scan = ?2 AND ends_at > ?3 AND ends_by_clock > ?4)
+    FROM results WHERE lineage = ?1 AND scan = ?2)",
+      lineage.id, scan, reader.present.named_time, reader.present.clock);
+  if (!digests) return nullptr;
+  const std::optional<MaskedFields> masks = reader.masks_of(lineage);
+  const bool has_cells = masks && digests->text_if_any(1);
+  std::shared_ptr<const Result> result = parsed_result(database, has_cells ? "kept_rows" : "results", lineage.id, scan,
+                                                       digests->text(has_cells ? 1 : 0), reader.cache);
+  const MaskedFields added = masks.value_or(MaskedFields()).beyond(lineage.masks);
+  return added.empty() ? result : std::make_shared<const Result>(with_masks(*result, added));
 }
 
 std::optional<Result> stored_result(const Database& database, const Lineage& lineage, int64_t scan,
                                     const Reader& reader) {
-  const std::optional<MaskedFields> masks = reader.masks_of(lineage);
-  std::optional<Row> row;
-  if (masks) {
-    row = database.first_row(
-        "SELECT json FROM kept_rows WHERE lineage = ?1 AND scan = ?2 AND ends_at > ?3 AND ends_by_clock > ?4",
-        lineage.id, scan, reader.present.named_time, reader.present.clock);
-  }
-  if (!row) row = database.first_row("SELECT json FROM results WHERE lineage = ?1 AND scan = ?2", lineage.id, scan);
-  if (!row) return std::nullopt;
-  return with_masks(read_result(row->text(0)), masks.value_or(MaskedFields()).beyond(lineage.masks));
+  const std::shared_ptr<const Result> result = shared_result(database, lineage, scan, reader);
+  if (!result) return std::nullopt;
+  return *result;
 }
 
 Result result_of_scan(const Database& database, int64_t scan, const Scope& scope, const Reader& reader) {

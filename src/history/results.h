@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -12,11 +13,14 @@
 
 namespace sluice::history {
 
+class ResultCache;
+
 /// Who is reading, and what they must not see.
 struct Reader {
   Present present;
   /// A table's masks as they are now. Nothing if there is no telling, and then no cell is shown.
   std::function<std::optional<MaskedFields>(const Lineage&)> masks_of;
+  ResultCache* cache = nullptr;
 };
 
 /// `result` has that one table. Returns why its rows are not kept, if they should be.
@@ -26,6 +30,10 @@ std::optional<std::string> store_result(const Database& database, const Lineage&
 /// Nothing for a scan from version 1.
 std::optional<Result> stored_result(const Database& database, const Lineage& lineage, int64_t scan,
                                     const Reader& reader);
+
+/// The same without a copy, or null.
+std::shared_ptr<const Result> shared_result(const Database& database, const Lineage& lineage, int64_t scan,
+                                            const Reader& reader);
 
 /// The report of a scan. Throws Error if it has none of the scope's tables.
 Result result_of_scan(const Database& database, int64_t scan, const Scope& scope, const Reader& reader);

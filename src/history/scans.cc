@@ -65,6 +65,18 @@ std::set<std::string> waived_baselines(const TableScan& table) {
   return keys;
 }
 
+Outcome outcome_of(const TableResult& table, const Result& run) {
+  const auto could_not_run = [](const CheckResult& check) {
+    return check.status == Status::Error && check.explained_by.empty();
+  };
+  if (!run.error.empty() || !table.error.empty() || std::ranges::any_of(table.checks, could_not_run))
+    return Outcome::Error;
+  const auto closes_gate = [](const CheckResult& check) {
+    return check.status == Status::Failed || check.status == Status::Error;
+  };
+  return std::ranges::any_of(table.checks, closes_gate) ? Outcome::Failed : Outcome::Passed;
+}
+
 constexpr std::string_view kSelectTables =
     "SELECT lineage, scan, role, name, row_count, failed_checks, gate_open, standing FROM scanned_tables";
 
@@ -128,7 +140,8 @@ void add_past(const Database& database, int64_t lineage, int64_t scan, TableScan
 }
 
 void store_counts(const Database& database, int64_t lineage, int64_t scan, size_t position, const TableScan& table,
-                  bool gate_open) {
+                  const Result& run) {
+  const bool gate_open = run.success;
   const TableResult& result = table.result;
   SLUICE_ASSERT(table.checks.size() == result.checks.size());
   database("DELETE FROM checks WHERE lineage = ?1 AND scan = ?2", lineage, scan);
@@ -154,8 +167,8 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
              key ? standing_of(*key) : Standing::None, table.is_of_source);
   }
   const std::optional<uint64_t> rows = result.error.empty() ? std::optional(result.rows) : std::nullopt;
-  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)", lineage, scan, position,
-           table.role, result.name, rows, failed_checks, gate_open, standing_of(""));
+  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)", lineage, scan, position,
+           table.role, result.name, rows, failed_checks, gate_open, standing_of(""), outcome_of(result, run));
 }
 
 std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope) {

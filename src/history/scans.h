@@ -36,7 +36,7 @@ void add_past(const Database& database, int64_t lineage, int64_t scan, TableScan
 
 /// Replaces what the scan has of that table. Its checks have their past. `position` is among the run's tables.
 void store_counts(const Database& database, int64_t lineage, int64_t scan, size_t position, const TableScan& table,
-                  bool gate_open);
+                  const Result& run);
 
 /// In the run's order, and in any env.
 std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope);

@@ -51,6 +51,7 @@ constexpr const char* kTables = R"(
     failed_checks BIGINT NOT NULL,
     gate_open BIGINT NOT NULL,                -- Of the whole run.
     standing BIGINT NOT NULL,                 -- A Standing, of `row_count`.
+    outcome BIGINT NOT NULL,                  -- An Outcome.
     PRIMARY KEY (lineage, scan)) {clustered};
   CREATE INDEX tables_of_scan ON scanned_tables (scan);
   CREATE INDEX tables_in_baselines ON scanned_tables (lineage, scan, standing, row_count) WHERE standing > 0;
@@ -73,12 +74,16 @@ constexpr const char* kTables = R"(
   CREATE INDEX checks_in_baselines ON checks (lineage, baseline_key, scan, standing, observed_count) WHERE standing > 0;
 
   -- A Result of that one table, which quotes no cell. Scans from version 1 have none.
-  CREATE TABLE results (lineage BIGINT NOT NULL, scan BIGINT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (lineage, scan));
+  CREATE TABLE results (
+    lineage BIGINT NOT NULL, scan BIGINT NOT NULL,
+    digest TEXT NOT NULL,                     -- Of `json`, which a reader that has parsed it then need not fetch.
+    json TEXT NOT NULL,
+    PRIMARY KEY (lineage, scan));
 
   -- The same with its cells, under `keep_records`. The two ends are those of a Deadline.
   CREATE TABLE kept_rows (
     lineage BIGINT NOT NULL, scan BIGINT NOT NULL, seconds BIGINT NOT NULL,
-    ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, json TEXT NOT NULL,
+    ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, digest TEXT NOT NULL, json TEXT NOT NULL,
     PRIMARY KEY (lineage, scan));
   CREATE INDEX kept_rows_by_end ON kept_rows (lineage, ends_at);
   CREATE INDEX kept_rows_by_clock ON kept_rows (ends_by_clock);
@@ -98,11 +103,19 @@ constexpr const char* kTables = R"(
     events BIGINT NOT NULL,                   -- The length of its timeline.
     UNIQUE (lineage, identity));
   CREATE INDEX anomalies_by_status ON anomalies (lineage, status, last_scan DESC, id);
+  CREATE INDEX anomalies_by_group ON anomalies (lineage, check_set, status, is_record, assignee, last_scan DESC, id);
   CREATE INDEX live_anomalies ON anomalies (lineage, check_set, in_source) WHERE is_live = 1;
 
-  CREATE TABLE anomaly_counts (
-    lineage BIGINT NOT NULL, status TEXT NOT NULL, anomalies BIGINT NOT NULL,
-    PRIMARY KEY (lineage, status)) {clustered};
+  -- How many anomalies are alike in all that a list can be narrowed by. A group that has none is deleted.
+  CREATE TABLE anomaly_groups (
+    lineage BIGINT NOT NULL, status TEXT NOT NULL, check_set TEXT NOT NULL, is_record BIGINT NOT NULL,
+    assignee TEXT NOT NULL, check_ids TEXT NOT NULL, anomalies BIGINT NOT NULL,
+    PRIMARY KEY (lineage, status, check_set, is_record, assignee)) {clustered};
+
+  -- What a search finds a check by that has ever failed: its name and its last message, folded, with no value in it.
+  CREATE TABLE check_words (
+    lineage BIGINT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, words TEXT NOT NULL,
+    PRIMARY KEY (lineage, id)) {clustered};
 
   -- A status or an assignee is NULL unless the event changed it.
   CREATE TABLE anomaly_events (
@@ -166,7 +179,9 @@ constexpr const char* kCopyVersion1 = R"(
     SELECT l.id, t.scan, row_number() OVER (PARTITION BY t.scan ORDER BY t.name) - 1, 0, t.name, t.rows,
       (SELECT count(*) FROM old_checks c INDEXED BY checks_by_scan
        WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage) AND NOT success AND (NOT added OR status = 'failed')),
-      t.gate_open, CASE WHEN coalesce(t.rows, 0) = 0 THEN 0 WHEN s.accepted THEN 2 ELSE t.gate_open END
+      t.gate_open, CASE WHEN coalesce(t.rows, 0) = 0 THEN 0 WHEN s.accepted THEN 2 ELSE t.gate_open END,
+      (SELECT coalesce(max(CASE status WHEN 'error' THEN 2 WHEN 'failed' THEN 1 END), 0) FROM old_checks c INDEXED BY checks_by_scan
+       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage))
     FROM old_tables t JOIN old_scans s ON s.id = t.scan JOIN lineages l ON (l.suite, l.table_key) = (t.suite, t.lineage);
   INSERT INTO checks
     SELECT l.id, c.scan, c.position, c.name, c.name, c.rule, NOT c.added OR c.status = 'failed', c.status, c.success,

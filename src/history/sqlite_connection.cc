@@ -12,6 +12,8 @@
 namespace sluice::history {
 namespace {
 
+constexpr size_t kMostPrepared = 256;
+
 void bind(sqlite3_stmt* statement, int position, const SqlValue& value) {
   if (const auto* number = std::get_if<int64_t>(&value)) {
     sqlite3_bind_int64(statement, position, *number);
@@ -53,7 +55,11 @@ class SqliteConnection final : public Connection {
 
   std::vector<Row> query(std::string_view sql, const std::vector<SqlValue>& values) override {
     auto known = prepared_.find(sql);
-    if (known == prepared_.end()) known = prepared_.emplace(sql, database_.prepare(sql)).first;
+    if (known == prepared_.end()) {
+      // Some statements hold a list of numbers, and a service keeps its connections for months.
+      if (prepared_.size() >= kMostPrepared) prepared_.clear();
+      known = prepared_.emplace(sql, database_.prepare(sql)).first;
+    }
     Statement& statement = known->second;
     sqlite3_reset(statement.get());
     for (size_t i = 0; i < values.size(); ++i) bind(statement.get(), static_cast<int>(i) + 1, values[i]);

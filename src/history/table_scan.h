@@ -24,6 +24,14 @@ enum class Role {
 
 inline bool is_checked(Role role) { return role == Role::Checked || role == Role::StandIn; }
 
+/// What a table's own checks made of it, whatever the run's other tables did.
+enum class Outcome {
+  Passed = 0,
+  Failed = 1,
+  /// It, one of its checks or the run as a whole could not be run.
+  Error = 2,
+};
+
 struct TableScan {
   struct Check {
     /// One that Sluice adds is stored all the same, so that a pass ends its run of failures.

@@ -1,11 +1,17 @@
 #include "history/timeline.h"
 
 #include "base/fail.h"
+#include "base/text.h"
+#include "history/anomaly_groups.h"
+#include "history/refusal.h"
 
 namespace sluice::history {
 namespace {
 
 using Kind = AnomalyEvent::Kind;
+
+/// It is part of an index.
+constexpr size_t kLongestAssignee = 200;
 
 Kind kind_named(const std::string& name) {
   for (const Kind kind : {Kind::Opened, Kind::Returned, Kind::Grew, Kind::Recovered, Kind::Undid}) {
@@ -28,18 +34,22 @@ std::optional<std::string_view> name_of(std::optional<AnomalyStatus> status) {
 }  // namespace
 
 void refuse_unknown_anomaly(const Database& database, int64_t anomaly) {
-  fail("{} has no anomaly {}", database.name(), anomaly);
+  refuse("id", format("{} has no anomaly {}", database.name(), anomaly));
 }
 
-void add_to_count(const Database& database, int64_t lineage, AnomalyStatus status, int64_t more) {
-  database(R"(INSERT INTO anomaly_counts VALUES (?1, ?2, ?3)
-              ON CONFLICT (lineage, status) DO UPDATE SET anomalies = anomaly_counts.anomalies + ?3)",
-           lineage, to_string(status), more);
+AnomalyEvent event_of(const TriageRequest& request) {
+  AnomalyEvent event{.kind = Kind::Triaged, .status = request.status, .comment = escape_bad_bytes(request.comment)};
+  if (request.assignee) event.assignee = escape_bad_bytes(trim_unicode(*request.assignee));
+  if (count_code_points(event.assignee.value_or("")) > kLongestAssignee)
+    refuse("assignee", format("`assignee` is longer than {} characters", kLongestAssignee));
+  if (!event.status && !event.assignee && event.comment.empty())
+    refuse("", "there is nothing to change: give a status, an assignee or a comment");
+  return event;
 }
 
 void add_event(const Database& database, int64_t anomaly, AnomalyEvent event, const Present& present) {
   const std::optional<Row> row =
-      database.first_row("SELECT lineage, status, assignee, events FROM anomalies WHERE id = ?1", anomaly);
+      database.first_row("SELECT lineage, status, assignee, events, check_ids, is_record FROM anomalies WHERE id = ?1", anomaly);
   if (!row) refuse_unknown_anomaly(database, anomaly);
   const AnomalyStatus old_status = anomaly_status_named(row->text(1));
   const std::string old_assignee = row->text(2);
@@ -54,13 +64,18 @@ void add_event(const Database& database, int64_t anomaly, AnomalyEvent event, co
            name_of(event.status), old_assignee, event.assignee, event.comment);
   database("UPDATE anomalies SET events = ?2, assignee = ?3 WHERE id = ?1", anomaly, number,
            event.assignee.value_or(old_assignee));
+  if (event.status || event.assignee) {
+    AnomalyGroup group{row->number(0), old_status, row->text(4), row->truth(5), old_assignee};
+    add_to_group(database, group, -1);
+    group.status = event.status.value_or(old_status);
+    group.assignee = event.assignee.value_or(old_assignee);
+    add_to_group(database, group, 1);
+  }
   if (!event.status) return;
   // One that is opened again by hand waits for the next pass.
   const bool is_open = event.status == AnomalyStatus::Active || event.status == AnomalyStatus::Acknowledged;
   database("UPDATE anomalies SET status = ?2, is_live = CASE WHEN ?3 = 1 THEN 1 ELSE is_live END WHERE id = ?1",
            anomaly, to_string(*event.status), is_open);
-  add_to_count(database, row->number(0), old_status, -1);
-  add_to_count(database, row->number(0), *event.status, 1);
 }
 
 void undo_last_change(const Database& database, int64_t anomaly, const Present& present) {
@@ -71,7 +86,7 @@ void undo_last_change(const Database& database, int64_t anomaly, const Present& 
                                                      anomaly, to_string(Kind::Undid), to_string(Kind::Triaged));
   if (!last) {
     if (timeline_of(database, anomaly).empty()) refuse_unknown_anomaly(database, anomaly);
-    fail("anomaly {} has no change to undo", anomaly);
+    refuse("undo", format("anomaly {} has no change to undo", anomaly));
   }
   database("UPDATE anomaly_events SET is_undone = 1 WHERE anomaly = ?1 AND number = ?2", anomaly, last->number(0));
   add_event(database, anomaly, {.kind = Kind::Undid, .status = status_in(*last, 1), .assignee = last->text_if_any(2)},

@@ -16,13 +16,13 @@ namespace sluice::history {
 /// count as changed. Throws Error if there is no such anomaly.
 void add_event(const Database& database, int64_t anomaly, AnomalyEvent event, const Present& present);
 
+/// Throws Error if it changes nothing, or its assignee is too long for a name.
+AnomalyEvent event_of(const TriageRequest& request);
+
 /// Takes back the last change that still stands. Throws Error if there is none.
 void undo_last_change(const Database& database, int64_t anomaly, const Present& present);
 
 std::vector<AnomalyEvent> timeline_of(const Database& database, int64_t anomaly);
-
-/// For whoever adds anomalies, or changes many at once. `more` may be negative.
-void add_to_count(const Database& database, int64_t lineage, AnomalyStatus status, int64_t more);
 
 [[noreturn]] void refuse_unknown_anomaly(const Database& database, int64_t anomaly);
 

@@ -14,6 +14,7 @@ namespace sluice::server {
 /// Which stretch of a list is wanted.
 struct Paging {
   static constexpr int64_t kLongest = 1000;
+  static constexpr int64_t kFarthest = 1'000'000'000;
 
   int64_t limit = 100;
   int64_t offset = 0;
@@ -44,7 +45,9 @@ class Query {
 /// A JSON object. No body at all is an empty one.
 class JsonBody {
  public:
-  /// Refuses any other key.
+  static constexpr size_t kLongestText = 10'000;
+
+  /// Refuses any other key, and any query.
   JsonBody(const Request& request, const std::vector<std::string>& keys);
 
   [[nodiscard]] bool has(const std::string& key) const { return object_.contains(key); }

@@ -54,6 +54,7 @@ class Workspace {
 
  private:
   struct Connections;
+  using MasksByTable = std::map<std::string, std::vector<std::string>>;
 
   template <typename Work>
   auto visit(history::Access access, const std::string& user, Work& work) const {
@@ -67,11 +68,13 @@ class Workspace {
     }
   }
   void run(history::Access access, const std::string& user, const std::function<void(const Visit&)>& work) const;
-  [[nodiscard]] std::optional<history::MaskedFields> masks_of(const history::Lineage& lineage) const;
+  /// Nothing if there is no telling.
+  [[nodiscard]] std::optional<MasksByTable> masks_of_suite(const std::string& key) const;
 
   SuiteOptions options_;
   mutable SuiteFiles files_;
   history::Location location_;
+  std::string own_user_;
   std::string suite_key_;
   std::string handle_key_;
   std::unique_ptr<Connections> connections_;

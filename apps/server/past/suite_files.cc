@@ -1,0 +1,69 @@
+#include "server/past/suite_files.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "server/http/message.h"
+#include "suite/history_keys.h"
+#include "suite/table_keys.h"
+
+namespace sluice::server {
+namespace {
+
+/// A table that its suite does not name is called after its source, as in a report.
+std::string name_of(const TableEntry& entry, const ParsedSuite& suite, const Variables& variables) {
+  return entry.name.empty() ? read_table_keys(entry, suite.folder(), {}, variables).name : entry.name;
+}
+
+void read_outline(SuiteState& state, const Variables& variables) {
+  // A program that saves the file may have emptied it first, and that must not lift its masks.
+  if (trim_unicode(state.suite.yaml).empty()) fail("{} is empty", state.suite.path);
+  const ParsedSuite parsed(state.suite);
+  const Node& root = parsed.root();
+  if (!root.is_map()) root.fail("a suite is a map with `checks` or `tables` at its top level");
+  state.masks = masks_by_table(root, variables);
+  state.name = name_of_suite(root, variables);
+  for (const TableEntry& entry : choose_tables(root, {}, {}).all) {
+    state.tables.push_back({.name = name_of(entry, parsed, variables),
+                            .is_named = !entry.name.empty(),
+                            .has_source = entry.keys.find("source") != nullptr});
+  }
+}
+
+SuiteState state_with(Suite suite, const Variables& variables) {
+  SuiteState state{.suite = std::move(suite)};
+  try {
+    read_outline(state, variables);
+  } catch (const Error& error) {
+    state.error = error.what();
+    state.tables.clear();
+  }
+  return state;
+}
+
+}  // namespace
+
+const SuiteState::Table& SuiteState::table_named(const std::string& table, int status, const std::string& key) const {
+  if (!error.empty()) throw HttpError(409, "the suite cannot be read: " + error);
+  std::vector<std::string> names;
+  for (const Table& each : tables) {
+    if (each.name == table) return each;
+    names.push_back(each.name);
+  }
+  throw HttpError(status, format("the suite has no table named {}{}", quote(table), did_you_mean(table, names)), key);
+}
+
+std::shared_ptr<const SuiteState> SuiteFiles::state_of(const std::string& path) {
+  Suite suite;
+  try {
+    suite = Suite::from_file(path);
+  } catch (const Error& error) {
+    return std::make_shared<const SuiteState>(SuiteState{.suite = {.path = path}, .error = error.what()});
+  }
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const SuiteState>& state = states_[path];
+  if (!state || state->suite.yaml != suite.yaml)
+    state = std::make_shared<const SuiteState>(state_with(std::move(suite), variables_));
+  return state;
+}
+
+}  // namespace sluice::server

@@ -1,0 +1,136 @@
+#include "server/past/workspace.h"
+
+#include "base/digest.h"
+#include "base/fail.h"
+#include "base/os/file_status.h"
+#include "base/text.h"
+#include "history/result_cache.h"
+#include "server/http/message.h"
+#include "suite/history_keys.h"
+#include "suite/parsed_suite.h"
+
+namespace sluice::server {
+namespace {
+
+constexpr const char* kUsualSuite = "sluice.yaml";
+constexpr size_t kHandleDigits = 20;
+
+SuiteOptions with_places(SuiteOptions options) {
+  options.env = escape_bad_bytes(options.env);
+  if (options.suite.empty() && os::status_of(kUsualSuite)) options.suite = kUsualSuite;
+  if (options.suite.empty() && options.history.empty())
+    fail("there is no {} here; give --suite FILE, or --history to look at a history alone", kUsualSuite);
+  if (options.suite.empty() || !options.history.empty()) return options;
+  const Suite suite = Suite::from_file(options.suite);
+  const ParsedSuite parsed(suite);
+  options.history = history_of_suite(parsed.root(), parsed.folder(), Variables(options.vars));
+  if (options.history.empty()) options.history = history::Location::beside(options.suite).place();
+  return options;
+}
+
+/// What tells a SQLite file from another that has taken its place.
+std::optional<os::FileId> file_of(const history::Location& location) {
+  if (location.is_postgres()) return std::nullopt;
+  const std::optional<os::FileStatus> status = os::status_of(location.place());
+  return status ? std::optional(status->id) : std::nullopt;
+}
+
+}  // namespace
+
+/// There are never more than there are threads.
+struct Workspace::Connections {
+  struct Open {
+    history::Database database;
+    std::optional<os::FileId> file;
+  };
+
+  Open take(const history::Location& location) {
+    const std::optional<os::FileId> file = file_of(location);
+    {
+      const std::scoped_lock lock(mutex);
+      std::erase_if(idle, [&](const Open& open) { return open.file != file; });
+      if (!idle.empty()) {
+        Open open = std::move(idle.back());
+        idle.pop_back();
+        return open;
+      }
+    }
+    history::Database database = history::Database::create(location);
+    if (!file && !location.is_postgres()) history::Transaction(database, history::Access::Write).commit();
+    return {std::move(database), file_of(location)};
+  }
+
+  void put_back(Open open) {
+    const std::scoped_lock lock(mutex);
+    idle.push_back(std::move(open));
+  }
+
+  std::mutex mutex;
+  std::vector<Open> idle;
+  history::ResultCache results;
+};
+
+Workspace::Workspace(SuiteOptions options)
+    : options_(with_places(std::move(options))),
+      files_(Variables(options_.vars)),
+      location_(options_.history),
+      own_user_(history::Present::from("", "").user),
+      connections_(std::make_unique<Connections>()) {
+  if (has_suite()) {
+    const std::shared_ptr<const SuiteState> state = suite();
+    if (!state->error.empty()) throw Error(state->error);
+    suite_key_ = location_.suite_key(options_.suite, state->name);
+  } else {
+    // With no suite to fill it, a new history can only be a slip in typing.
+    history::Database::open_existing(location_, history::Access::Write);
+  }
+  handle_key_ = write("", [](const Visit& visit) {
+    return keyed_digest(visit.database("SELECT value FROM facts WHERE name = 'row_key'").at(0).text(0), "handles");
+  });
+}
+
+Workspace::~Workspace() = default;
+
+std::shared_ptr<const SuiteState> Workspace::suite() const {
+  if (!has_suite()) throw HttpError(409, "this service shows a history alone; start it with --suite to scan or edit");
+  return files_.state_of(options_.suite);
+}
+
+std::string Workspace::check_handle(const std::string& table, const std::string& check_id) const {
+  return keyed_digest(handle_key_, quote(table) + check_id).substr(0, kHandleDigits);
+}
+
+void Workspace::run(history::Access access, const std::string& user,
+                    const std::function<void(const Visit&)>& work) const {
+  std::map<std::string, std::optional<MasksByTable>> masks_by_suite;
+  const auto masks_of_table = [&](const history::Lineage& lineage) -> std::optional<history::MaskedFields> {
+    const std::string& key = lineage.key.suite;
+    if (!masks_by_suite.contains(key)) masks_by_suite[key] = masks_of_suite(key);
+    const std::optional<MasksByTable>& masks = masks_by_suite[key];
+    if (!masks) return std::nullopt;
+    return history::MaskedFields::of_table(lineage.key.table, *masks);
+  };
+  const history::Reader reader{history::Present::from("", user.empty() ? own_user_ : user), masks_of_table,
+                               &connections_->results};
+  Connections::Open open = connections_->take(location_);
+  try {
+    history::Transaction transaction(open.database, access);
+    work({open.database, reader});
+    if (access == history::Access::Write) transaction.commit();
+  } catch (const HttpError&) {
+    // Any other failure may be the connection's own, so that one is closed.
+    connections_->put_back(std::move(open));
+    throw;
+  }
+  connections_->put_back(std::move(open));
+}
+
+std::optional<Workspace::MasksByTable> Workspace::masks_of_suite(const std::string& key) const {
+  if (has_suite() && key == suite_key_) return suite()->masks;
+  const std::string path = location_.suite_path(key);
+  // A suite whose file is not here has only the masks that the history knows of.
+  if (path.empty() || !os::status_of(path)) return MasksByTable();
+  return files_.state_of(path)->masks;
+}
+
+}  // namespace sluice::server
