@@ -161,6 +161,8 @@ std::string bracketed_past_of(const CheckResult& check, const Result& result) {
   return text;
 }
 
+std::string_view label_of(Status status) { return status == Status::NoRows ? "no rows" : to_string(status); }
+
 std::string_view symbol_of(Status status) {
   switch (status) {
     case Status::Passed:

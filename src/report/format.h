@@ -37,6 +37,8 @@ std::vector<std::string> deeds_of(const Result& result);
 std::string novelty_of(const CheckResult& check, const Result& result);
 /// That and its triage, each in brackets after a space, to end a line with.
 std::string bracketed_past_of(const CheckResult& check, const Result& result);
+/// `passed`, `no rows`, ...
+std::string_view label_of(Status status);
 /// `✓`, `✗`, `!`, ...
 std::string_view symbol_of(Status status);
 /// A cell where only text can tell a missing value, an empty string and spaces apart: `∅`, `""`, `" a"`.

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "report/background.h"
 #include "report/format.h"
+#include "report/html_views.h"
 #include "report/records.h"
 #include "report/renderers.h"
 #include "report/templates.h"
@@ -15,10 +16,6 @@
 
 namespace sluice {
 namespace {
-
-View text_or_null(const std::string& text) { return text.empty() ? View() : View(text); }
-
-std::string_view label_of(Status status) { return status == Status::NoRows ? "no rows" : to_string(status); }
 
 /// A cell's text. With a `token`, which is its style, the text stands for a value that cannot be shown.
 struct CellText {
@@ -63,6 +60,8 @@ View source_record_view(const SourceRecord& record, const RecordGrid& grid) {
   return {{"place", std::move(place)}, {"cells", std::move(cells)}};
 }
 
+}  // namespace
+
 View source_records_view(const std::vector<SourceRecord>& records) {
   if (records.empty()) return nullptr;
   std::vector<const SourceRecord*> pointers;
@@ -75,30 +74,13 @@ View source_records_view(const std::vector<SourceRecord>& records) {
           {"records", std::move(rows)}};
 }
 
-/// As a percentage. A check that counts no rows has only the lowest and the highest.
-uint64_t bar_height(const PastResult& scan, uint64_t most_failed_rows) {
-  constexpr uint64_t kLowest = 25;
-  constexpr uint64_t kHighest = 100;
-  if (scan.failed_rows) return kLowest + (kHighest - kLowest) * *scan.failed_rows / most_failed_rows;
-  return scan.status == Status::Passed ? kLowest : kHighest;
-}
+namespace {
 
-View trend_view(const CheckResult& check, int64_t scan_id) {
+View trend_of(const CheckResult& check, const ScanInfo& scan) {
   if (check.trend.empty()) return nullptr;
   std::vector<PastResult> scans = check.trend;
-  scans.push_back({scan_id, check.status, check.asserted_rows, check.failed_rows});
-  uint64_t most_failed_rows = 1;
-  for (const PastResult& scan : scans) most_failed_rows = std::max(most_failed_rows, scan.failed_rows.value_or(0));
-  View bars = View::array();
-  for (const PastResult& scan : scans) {
-    const uint64_t failed_rows = scan.failed_rows.value_or(0);
-    bars.push_back({{"id", scan.scan_id},
-                    {"status", to_string(scan.status)},
-                    {"status_label", label_of(scan.status)},
-                    {"height", bar_height(scan, most_failed_rows)},
-                    {"failed_rows", failed_rows > 0 ? View(counted(failed_rows, "failed row")) : View()}});
-  }
-  return {{"passes", std::ranges::count(scans, Status::Passed, &PastResult::status)}, {"scans", std::move(bars)}};
+  scans.push_back({scan.id, check.status, check.asserted_rows, check.failed_rows, scan.started_at});
+  return trend_view(chart_title_of(scans), chart_points_of(scans));
 }
 
 View row_counts_of(const CheckResult& check) {
@@ -129,7 +111,7 @@ View check_view(const Result& result, const TableResult& table, const CheckResul
           {"notes", check.notes},
           {"rows", row_counts_of(check)},
           {"observed", check.observed ? View(plain_cell(*check.observed)) : View()},
-          {"trend", trend_view(check, result.scan.id)}};
+          {"trend", trend_of(check, result.scan)}};
 }
 
 View anomaly_view(const TableResult& table, const Anomaly& anomaly, size_t first_check_number) {
@@ -197,7 +179,9 @@ View filters_of(const Result& result) {
                       filter_view("status", "Status", std::move(statuses))});
 }
 
-View page_view(const Result& result) {
+}  // namespace
+
+View report_view(const Result& result, const ReportLinks& /*links*/) {
   View tables = View::array();
   size_t first_check_number = 0;
   for (size_t i = 0; i < result.tables.size(); ++i) {
@@ -223,8 +207,6 @@ View page_view(const Result& result) {
           {"tables", std::move(tables)}};
 }
 
-}  // namespace
-
-std::string render_html(const Result& result) { return Templates().render("page.html", page_view(result)); }
+std::string render_html(const Result& result) { return Templates().render("page.html", {{"report", report_view(result)}}); }
 
 }  // namespace sluice

@@ -41,6 +41,9 @@ struct ChartPoint {
 /// A dated SVG chart of one figure, with its limits. The points are oldest first. Null if there are none.
 View chart_view(const std::string& title, const std::vector<ChartPoint>& points);
 
+/// The same in the room of a few words, as a bar for each scan. Its points have no links.
+View trend_view(const std::string& title, const std::vector<ChartPoint>& points);
+
 /// What a check's chart shows: its failed rows if it counts rows, or else its observed figure.
 std::string chart_title_of(const std::vector<PastResult>& trend);
 std::vector<ChartPoint> chart_points_of(const std::vector<PastResult>& trend);

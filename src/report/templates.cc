@@ -32,6 +32,20 @@ void escape_strings(View& view) {
 
 }  // namespace
 
+View text_or_null(const std::string& text) { return text.empty() ? View() : View(text); }
+
+View lines_view(std::string_view text) {
+  View lines = View::array();
+  while (!text.empty()) {
+    const size_t end = std::min(text.find('\n'), text.size());
+    std::string_view line = text.substr(0, end);
+    if (end < text.size() && line.ends_with('\r')) line.remove_suffix(1);
+    lines.push_back(line);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
 std::string_view embedded_text(std::string_view name, std::span<const EmbeddedFile> others) {
   for (const std::span<const EmbeddedFile> files : {report_files(), others}) {
     for (const EmbeddedFile& file : files) {

@@ -19,6 +19,12 @@ namespace sluice {
 /// What a template shows.
 using View = nlohmann::json;
 
+/// Null for an empty text.
+View text_or_null(const std::string& text);
+
+/// The lines of a text, for `{{ join(lines, "<br>") }}`. An empty text has none, which is false to `if`.
+View lines_view(std::string_view text);
+
 /// The report's templates, and any others that use them. It parses each when that is first needed, and is for one
 /// thread.
 class Templates {
