@@ -36,6 +36,12 @@ std::string heading_of(Option::Group group) {
   unreachable();
 }
 
+uint16_t port_number(const std::string& text) {
+  const int64_t port = whole_number("--port", text);
+  if (port > UINT16_MAX) fail("--port must be from 0 to {}, not {}", UINT16_MAX, port);
+  return static_cast<uint16_t>(port);
+}
+
 /// The member that an option sets, if that is a T.
 template <typename T>
 T* member_of(Options& options, const Option& option) {
@@ -62,11 +68,15 @@ class Parser {
     add_anomalies();
     add_triage();
     add_waive();
+    add_serve();
+    add_token();
     add_completion();
   }
 
   CommandLine parse(std::vector<std::string> arguments) {
     if (arguments.empty() || arguments[0] == "help") return {.text = app_.help()};
+    // Only the service runs this one, so it is in no help, completion or suggestion.
+    if (arguments[0] == "serve-child") return {.command = Command::ServeChild};
     const bool names_a_command = !arguments[0].starts_with('-');
     if (names_a_command) {
       require_known_words(arguments, words());
@@ -301,6 +311,45 @@ class Parser {
     current_->add_flag("--revoke", line_.revoke, "End the check's waiver now")->group(heading_);
     add_listing_format();
     add_choice_of_history();
+  }
+
+  void add_served_suite() {
+    single("-s,--suite", "FILE", "The suite that is served. The default is ./sluice.yaml", line_.suite);
+    add_option_named("history");
+    add_option_named("var");
+  }
+
+  void add_network_options() {
+    server::NetworkOptions& network = line_.network;
+    heading_ = "Network";
+    single("--host", "ADDRESS", "Where to listen; the default is 127.0.0.1. Beyond loopback it needs TLS", network.host);
+    single("--port", "N", "The default is 8417, and 0 takes any that is free",
+           [&network](const std::string& number) { network.port = port_number(number); });
+    single("--tls-cert", "FILE", "Serve HTTPS with this PEM certificate and its chain", network.tls_cert);
+    single("--tls-key", "FILE", "The certificate's PEM key", network.tls_key);
+    current_->add_flag("--behind-proxy", network.behind_proxy, "A proxy in front provides TLS")->group(heading_);
+    repeatable("--url", "URL", "An address that users open, such as https://data.example.com",
+               [&network](const std::string& url) { network.urls.push_back(url); });
+  }
+
+  void add_serve() {
+    start("serve", "Serve the web interface and the HTTP API", Command::Serve);
+    current_->footer("Requests need a token: SLUICE_TOKEN, or else one that is printed in a link. See also `sluice token`.");
+    add_served_suite();
+    add_option_named("env");
+    heading_ = "Scans";
+    single("--every", "SPAN", "Scan every table this often, such as 15m", line_.every);
+    current_->add_flag("--publish", line_.publish, "Let the service's scans publish")->group(heading_);
+    add_option_named("threads");
+    add_option_named("memory_limit");
+    add_network_options();
+  }
+
+  void add_token() {
+    start("token", "Add, list or remove the named tokens of `sluice serve`", Command::Token);
+    operands("ACTION", "add NAME, list, or remove NAME")->required();
+    single("--role", "NAME", "For add: viewer, who only reads, or editor", line_.role);
+    add_served_suite();
   }
 
   void add_completion() {

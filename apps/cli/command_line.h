@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "server/entry.h"
 #include "sluice/history.h"
 #include "sluice/options.h"
 
@@ -13,13 +14,14 @@ namespace sluice {
 
 /// What the user asked for.
 struct CommandLine {
-  enum class Command { Print, Check, Init, Import, Sql, Rules, History, Show, Anomalies, Triage, Waive };
+  enum class Command { Print, Check, Init, Import, Sql, Rules, History, Show, Anomalies, Triage, Waive, Serve, ServeChild, Token };
 
   Command command = Command::Print;
   /// For Print: the help, the version or a completion script.
   std::string text;
 
-  /// The data, the file to import, the rule to explain, the scan, the anomalies, or the check to waive.
+  /// The data, the file to import, the rule to explain, the scan, the anomalies, the check to waive, or what to do
+  /// with a token.
   std::vector<std::string> operands;
   std::string suite;
   /// The checks given as options, as YAML.
@@ -40,6 +42,10 @@ struct CommandLine {
   bool list = false;
   bool all = false;
   bool revoke = false;
+  server::NetworkOptions network;
+  std::string every;
+  bool publish = false;
+  std::string role;
 
   /// The options and operands that were given, by their names in the help.
   std::set<std::string> given;

@@ -22,6 +22,8 @@ std::string bash_script(const std::vector<CommandWords>& commands) {
 {}    esac
   elif [[ ${{COMP_WORDS[1]}} == rules ]]; then
     words=$(sluice rules | grep -o '^[a-z_]*')
+  elif [[ ${{COMP_WORDS[1]}} == token ]] && ((COMP_CWORD == 2)); then
+    words='add list remove'
   fi
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }}

@@ -6,6 +6,7 @@
 #include "cli/check_command.h"
 #include "cli/console.h"
 #include "cli/history_command.h"
+#include "cli/service_commands.h"
 #include "cli/signals.h"
 #include "cli/suite_commands.h"
 #include "cli/waive_command.h"
@@ -50,6 +51,14 @@ int run(CommandLine line) {
       return 0;
     case Command::Waive:
       run_waive(line);
+      return 0;
+    case Command::Serve:
+      run_serve(line);
+      return 0;
+    case Command::ServeChild:
+      return run_serve_child();
+    case Command::Token:
+      run_token(line);
       return 0;
     case Command::Sql:
       print_document(sql_script(suite_of(line), data_of(line), line.options, line.dialect));

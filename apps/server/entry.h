@@ -4,7 +4,10 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "history/tokens.h"
 
 namespace sluice::server {
 
@@ -30,6 +33,13 @@ struct NetworkOptions {
   std::string host = "127.0.0.1";
   /// 0 for any that is free.
   uint16_t port = 8417;
+  /// PEM files. Both or neither.
+  std::string tls_cert;
+  std::string tls_key;
+  /// Whether a proxy in front provides TLS.
+  bool behind_proxy = false;
+  /// Such as `https://data.example.com`, by which users reach the service.
+  std::vector<std::string> urls;
 };
 
 struct ServeOptions {
@@ -40,10 +50,14 @@ struct ServeOptions {
 
 /// What libsluice_server exports as `sluice_server`. Each throws Error if it cannot start.
 struct ServerPlugin {
-  /// Until SIGINT or SIGTERM.
-  void (*serve)(const ServeOptions& options);
+  /// Until SIGINT or SIGTERM. `greet` is given the line that says where it is.
+  void (*serve)(const ServeOptions& options, void (*greet)(std::string_view line));
   /// The life of a child process that the service has started. Returns its exit status.
   int (*run_child)();
+  /// Returns the token, which is not stored.
+  std::string (*add_token)(const SuiteOptions& suite, const std::string& name, const std::string& role);
+  std::vector<history::Token> (*list_tokens)(const SuiteOptions& suite);
+  void (*remove_token)(const SuiteOptions& suite, const std::string& name);
 };
 
 }  // namespace sluice::server

@@ -136,6 +136,15 @@ constexpr const char* kTables = R"(
     ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, revoked_by TEXT, revoked_at TEXT);
   CREATE INDEX waivers_of_lineage ON waivers (lineage, ends_by_clock);
 
+  -- Who may use a suite's service. tokens.h and sessions.h say more.
+  CREATE TABLE tokens (
+    suite TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL UNIQUE, role TEXT NOT NULL,
+    added_by TEXT NOT NULL, added_at TEXT NOT NULL,
+    PRIMARY KEY (suite, name)) {clustered};
+  CREATE TABLE sessions (
+    id {id}, hash TEXT NOT NULL UNIQUE, suite TEXT NOT NULL, token TEXT NOT NULL, proof TEXT NOT NULL,
+    ends_at BIGINT NOT NULL);
+
   -- How each check stands that has not passed since it last failed. troubles.h has its key.
   CREATE TABLE troubles (
     lineage BIGINT NOT NULL, check_id TEXT NOT NULL, in_source BIGINT NOT NULL,

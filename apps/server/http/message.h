@@ -53,6 +53,9 @@ struct Response {
   static Response html(std::string body, int status = 200) {
     return {status, "text/html; charset=utf-8", std::move(body)};
   }
+  static Response redirect(std::string location) {
+    return {.status = 303, .headers = {{"Location", std::move(location)}}};
+  }
 };
 
 /// A refusal. The API answers it with `{"error": message, "key": key or null}`, and a page with a page. Any other Error

@@ -24,4 +24,26 @@ struct Route {
 
 using Routes = std::vector<Route>;
 
+class Router {
+ public:
+  explicit Router(Routes routes);
+
+  /// The route for a request, whose captures it sets. Null if there is none.
+  const Route* find(Request& request) const;
+  /// Those that its path takes, for `Allow`.
+  [[nodiscard]] std::vector<std::string> methods_for(const Request& request) const;
+
+ private:
+  struct Entry {
+    Route route;
+    std::vector<std::string> segments;
+  };
+
+  /// Those of the one pattern that suits the path best.
+  [[nodiscard]] std::vector<const Entry*> entries_for(const Request& request) const;
+
+  /// Of any two that can match one path, the better comes first.
+  std::vector<Entry> entries_;
+};
+
 }  // namespace sluice::server
