@@ -277,6 +277,13 @@ class Parser {
     repeatable("--status", "A[,B]",
                "Only these: active, acknowledged (both are `open`), resolved, invalid, discarded (all are `archived`)",
                [this](const std::string& words) { take_statuses(words); });
+    single("--type", "NAME", "Only these: record or shape",
+           [this](const std::string& word) { line_.query.type = anomaly_type_named(word); });
+    single("--check", "NAME", "Only those that fail this check", line_.query.check);
+    single("--assignee", "NAME", "Only those of this person, or \"\" for nobody's",
+           [this](const std::string& name) { line_.query.assignee = name; });
+    single("--search", "WORDS", "Only those with each word in their table, checks, messages or assignee",
+           line_.query.search);
     single("--limit", "N", "How many to list; the default is 100",
            [this](const std::string& count) { line_.query.limit = whole_number("--limit", count); });
     single("--offset", "N", "How many to pass over first",
@@ -322,7 +329,8 @@ class Parser {
   void add_network_options() {
     server::NetworkOptions& network = line_.network;
     heading_ = "Network";
-    single("--host", "ADDRESS", "Where to listen; the default is 127.0.0.1. Beyond loopback it needs TLS", network.host);
+    single("--host", "ADDRESS", "Where to listen; the default is 127.0.0.1. Beyond loopback it needs TLS",
+           network.host);
     single("--port", "N", "The default is 8417, and 0 takes any that is free",
            [&network](const std::string& number) { network.port = port_number(number); });
     single("--tls-cert", "FILE", "Serve HTTPS with this PEM certificate and its chain", network.tls_cert);
@@ -334,7 +342,8 @@ class Parser {
 
   void add_serve() {
     start("serve", "Serve the web interface and the HTTP API", Command::Serve);
-    current_->footer("Requests need a token: SLUICE_TOKEN, or else one that is printed in a link. See also `sluice token`.");
+    current_->footer(
+        "Requests need a token: SLUICE_TOKEN, or else one that is printed in a link. See also `sluice token`.");
     add_served_suite();
     add_option_named("env");
     heading_ = "Scans";

@@ -46,6 +46,9 @@ AnomalyStatus anomaly_status_named(std::string_view name);
 /// The same, and `open` for the first two, `archived` for the other three, and `all`.
 std::vector<AnomalyStatus> anomaly_statuses_named(std::string_view name);
 
+/// `record` or `shape`. Throws Error for any other word.
+Anomaly::Type anomaly_type_named(std::string_view name);
+
 /// One line of an anomaly's timeline.
 struct AnomalyEvent {
   /// A scan makes the first four, and a person the rest.

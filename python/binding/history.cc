@@ -15,8 +15,11 @@ std::string as_page(std::vector<TrackedAnomaly> anomalies) {
 
 /// The page, and its warning.
 std::pair<std::string, std::string> anomalies(const History& history, const std::vector<std::string>& words,
-                                              int64_t limit, int64_t offset) {
-  AnomalyQuery query{.limit = limit, .offset = offset};
+                                              int64_t limit, int64_t offset, const std::optional<std::string>& type,
+                                              const std::string& check, const std::optional<std::string>& assignee,
+                                              const std::string& search) {
+  AnomalyQuery query{.limit = limit, .offset = offset, .check = check, .assignee = assignee, .search = search};
+  if (type) query.type = anomaly_type_named(*type);
   for (const std::string& word : words) {
     for (const AnomalyStatus status : anomaly_statuses_named(word)) query.statuses.push_back(status);
   }
@@ -73,7 +76,8 @@ void define_history(nb::module_& module) {
       .def("show", &History::show, nb::arg("scan").none(), released)
       .def("scans", scans, released)
       .def("accept", &History::accept, released)
-      .def("anomalies", anomalies, released)
+      .def("anomalies", anomalies, nb::arg("statuses"), nb::arg("limit"), nb::arg("offset"), nb::arg("type").none(),
+           nb::arg("check"), nb::arg("assignee").none(), nb::arg("search"), released)
       .def("anomaly", anomaly, released)
       .def("triage", triage, nb::arg("ids"), nb::arg("status").none(), nb::arg("assignee").none(), nb::arg("comment"),
            released)

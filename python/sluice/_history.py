@@ -53,18 +53,38 @@ def accept(scan: int, **where: Unpack[HistoryKeywords]) -> list[str]:
 
 
 def anomalies(
-    status: str | Sequence[str] | None = None, *, limit: int = 100, offset: int = 0, **where: Unpack[HistoryKeywords]
+    status: str | Sequence[str] | None = None,
+    *,
+    type: str | None = None,
+    check: str | None = None,
+    assignee: str | None = None,
+    search: str | None = None,
+    limit: int = 100,
+    offset: int = 0,
+    **where: Unpack[HistoryKeywords],
 ) -> AnomalyPage:
     """The anomalies of past scans, with those that were found last first.
 
     Args:
         status: `active`, `acknowledged`, `resolved`, `invalid` or `discarded`, or several. `open` stands for the first
             two, and `archived` for the rest. The default is all.
+        type: `record` or `shape`.
+        check: The name of a check that they fail.
+        assignee: The empty string for nobody.
+        search: Words that each stand in their table, checks, messages or assignee.
         limit: How many to give, up to 10,000.
         offset: How many to pass over first.
     """
     statuses = [] if status is None else as_names(status)
-    text, warning = history_of(where).anomalies(statuses, whole_number("limit", limit), whole_number("offset", offset))
+    text, warning = history_of(where).anomalies(
+        statuses,
+        whole_number("limit", limit),
+        whole_number("offset", offset),
+        _text_if_given(type),
+        _text_if_given(check) or "",
+        _text_if_given(assignee),
+        _text_if_given(search) or "",
+    )
     if warning:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)
     found = _parsed(text)

@@ -72,17 +72,11 @@ std::vector<SourceRecord> rows_in(const Result& result) {
   return rows;
 }
 
-/// Calls `change` once for each, and returns them as they then are.
 template <typename Change>
-std::vector<TrackedAnomaly> change_each(const HistoryOptions& options, std::vector<int64_t> ids, Change change) {
-  std::set<int64_t> seen;
-  std::erase_if(ids, [&](int64_t id) { return !seen.insert(id).second; });
+std::vector<TrackedAnomaly> change_each(const HistoryOptions& options, const std::vector<int64_t>& ids, Change change) {
   return writing(options, [&](const HistoryView& view) {
-    for (const int64_t id : ids) change(view, id);
-    std::vector<TrackedAnomaly> changed =
-        history::anomalies_numbered(view.database(), ids, view.scope(), view.reader());
-    for (TrackedAnomaly& anomaly : changed) anomaly.source_records.clear();
-    return changed;
+    return history::change_anomalies(view.database(), ids, view.scope(), view.reader(),
+                                     [&](int64_t id) { change(view, id); });
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -22,7 +23,8 @@ enum class Detail { Summary, WithRows };
 /// Turns rows of kSelect into anomalies, with the messages and the rows of their last scans.
 class Describer {
  public:
-  Describer(const Database& database, const Reader& reader, const std::vector<Lineage>& known = {}) : database_(database), reader_(reader) {
+  Describer(const Database& database, const Reader& reader, const std::vector<Lineage>& known = {})
+      : database_(database), reader_(reader) {
     for (const Lineage& lineage : known) lineages_[lineage.id] = lineage;
   }
 
@@ -122,7 +124,8 @@ AnomalyPage anomalies_of(const Database& database, const std::vector<Lineage>& l
   const FoundAnomalies found = find_anomalies(database, lineages, query);
   AnomalyPage page{.total = found.total};
   Describer describer(database, reader, lineages);
-  for (const Row& row : rows_numbered(database, found.ids)) page.items.push_back(describer.describe(row, Detail::Summary));
+  for (const Row& row : rows_numbered(database, found.ids))
+    page.items.push_back(describer.describe(row, Detail::Summary));
   return page;
 }
 
@@ -148,6 +151,16 @@ std::vector<TrackedAnomaly> anomalies_numbered(const Database& database, const s
     anomalies.push_back(describer.describe(row, Detail::WithRows));
   }
   return anomalies;
+}
+
+std::vector<TrackedAnomaly> change_anomalies(const Database& database, std::vector<int64_t> ids, const Scope& scope,
+                                             const Reader& reader, const std::function<void(int64_t)>& change) {
+  std::set<int64_t> seen;
+  std::erase_if(ids, [&](int64_t id) { return !seen.insert(id).second; });
+  for (const int64_t id : ids) change(id);
+  std::vector<TrackedAnomaly> changed = anomalies_numbered(database, ids, scope, reader);
+  for (TrackedAnomaly& anomaly : changed) anomaly.source_records.clear();
+  return changed;
 }
 
 }  // namespace sluice::history

@@ -66,6 +66,13 @@ std::optional<Job> job_numbered(const Database& database, int64_t id) {
   return first_job(database, "id = ?1 OR recorded_as = ?1", id);
 }
 
+std::vector<Job> jobs_among(const Database& database, const std::string& numbers) {
+  std::vector<Job> jobs;
+  for (const Row& row : database(format("{0} WHERE id IN ({1}) OR recorded_as IN ({1})", kSelectJobs, numbers)))
+    jobs.push_back(job_in(row));
+  return jobs;
+}
+
 std::vector<Job> unfinished_jobs(const Database& database, const std::string& suite, const std::string& env) {
   std::vector<Job> jobs;
   const std::string sql = format("{} WHERE suite = ?1 AND env = ?2 AND status IN (?3, ?4) ORDER BY id", kSelectJobs);
@@ -89,8 +96,8 @@ Job queue_job(const Database& database, Job job) {
 }
 
 std::optional<Job> start_next_job(const Database& database, const std::string& suite, const std::string& env) {
-  std::optional<Job> job =
-      first_job(database, "suite = ?1 AND env = ?2 AND status = ?3 ORDER BY id", suite, env, to_string(JobStatus::Queued));
+  std::optional<Job> job = first_job(database, "suite = ?1 AND env = ?2 AND status = ?3 ORDER BY id", suite, env,
+                                     to_string(JobStatus::Queued));
   if (!job) return std::nullopt;
   job->status = JobStatus::Running;
   job->started_at = present_time();

@@ -40,6 +40,8 @@ struct Job {
 
 /// The one that has this number, or was recorded under it.
 std::optional<Job> job_numbered(const Database& database, int64_t id);
+/// The same for each of some numbers, which have commas between.
+std::vector<Job> jobs_among(const Database& database, const std::string& numbers);
 /// Those of a suite and an env that are queued or running, oldest first.
 std::vector<Job> unfinished_jobs(const Database& database, const std::string& suite, const std::string& env);
 std::optional<Job> last_scheduled_job(const Database& database, const std::string& suite, const std::string& env);

@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/list_of.h"
 #include "base/text.h"
+#include "history/refusal.h"
 #include "history/table_scan.h"
 
 namespace sluice::history {
@@ -34,8 +35,9 @@ std::vector<SeenCheck> last_checks(const Database& database, const Lineage& line
   for (const SeenCheck& each : found)
     places.push_back(each.lineage.key.suite.empty() ? each.lineage.name
                                                     : format("{} in {}", each.lineage.name, each.lineage.key.suite));
-  fail("several tables have a check named {} ({}); say which with {}", quote(name), list_of(places, 10),
-       found[0].lineage.name == found[1].lineage.name ? "--suite FILE" : "--table NAME");
+  refuse("table",
+         format("several tables have a check named {} ({}); say which with {}", quote(name), list_of(places, 10),
+                found[0].lineage.name == found[1].lineage.name ? "--suite FILE" : "--table NAME"));
 }
 
 }  // namespace
@@ -64,9 +66,10 @@ SeenCheck last_result_of_check(const Database& database, const Scope& scope, con
   const std::string of_table = scope.table.empty() ? "" : " of a table named " + quote(scope.table);
   const std::string in_env = scope.env.empty() ? "" : " in the env " + quote(scope.env);
   if (names.empty())
-    fail("{} has no scan{}{} that a waiver can be granted on; run `sluice check` first", database.name(), of_table,
-         in_env);
-  fail("the last scan{}{} has no check named {}{}", of_table, in_env, quote(name), did_you_mean(name, names));
+    refuse("table", format("{} has no scan{}{} that a waiver can be granted on; run `sluice check` first",
+                           database.name(), of_table, in_env));
+  refuse("check",
+         format("the last scan{}{} has no check named {}{}", of_table, in_env, quote(name), did_you_mean(name, names)));
 }
 
 }  // namespace sluice::history

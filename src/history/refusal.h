@@ -21,4 +21,14 @@ class Refusal : public Error {
 
 [[noreturn]] inline void refuse(std::string key, const std::string& message) { throw Refusal(std::move(key), message); }
 
+/// Returns what `work` does, whose every Error is the fault of `key`. So it must not use the database.
+template <typename Work>
+auto blaming(const std::string& key, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    refuse(key, error.what());
+  }
+}
+
 }  // namespace sluice::history

@@ -167,8 +167,9 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
              key ? standing_of(*key) : Standing::None, table.is_of_source);
   }
   const std::optional<uint64_t> rows = result.error.empty() ? std::optional(result.rows) : std::nullopt;
-  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)", lineage, scan, position,
-           table.role, result.name, rows, failed_checks, gate_open, standing_of(""), outcome_of(result, run));
+  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)", lineage, scan, position,
+           table.role, result.name, rows, failed_checks, gate_open, standing_of(""), outcome_of(result, run),
+           !run.error.empty());
 }
 
 std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope) {

@@ -28,6 +28,8 @@ constexpr const char* kTables = R"(
     error TEXT NOT NULL DEFAULT '', recorded_as BIGINT, is_scheduled BIGINT NOT NULL DEFAULT 0);
   CREATE INDEX jobs_by_status ON jobs (suite, env, status, id);
   CREATE INDEX jobs_by_record ON jobs (recorded_as);
+  CREATE INDEX unusual_jobs ON jobs (status, suite, env, table_name, recorded_as, id) WHERE status <> 'done';
+  CREATE INDEX renumbered_jobs ON jobs (id, recorded_as) WHERE recorded_as <> id;
   CREATE INDEX scheduled_jobs ON jobs (suite, env, id) WHERE is_scheduled = 1;
 
   -- Whose past it is: one table of one suite, in one env.
@@ -52,6 +54,7 @@ constexpr const char* kTables = R"(
     gate_open BIGINT NOT NULL,                -- Of the whole run.
     standing BIGINT NOT NULL,                 -- A Standing, of `row_count`.
     outcome BIGINT NOT NULL,                  -- An Outcome.
+    run_failed BIGINT NOT NULL,               -- Whether the run failed as a whole.
     PRIMARY KEY (lineage, scan)) {clustered};
   CREATE INDEX tables_of_scan ON scanned_tables (scan);
   CREATE INDEX tables_in_baselines ON scanned_tables (lineage, scan, standing, row_count) WHERE standing > 0;
@@ -190,7 +193,7 @@ constexpr const char* kCopyVersion1 = R"(
        WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage) AND NOT success AND (NOT added OR status = 'failed')),
       t.gate_open, CASE WHEN coalesce(t.rows, 0) = 0 THEN 0 WHEN s.accepted THEN 2 ELSE t.gate_open END,
       (SELECT coalesce(max(CASE status WHEN 'error' THEN 2 WHEN 'failed' THEN 1 END), 0) FROM old_checks c INDEXED BY checks_by_scan
-       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage))
+       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage)), 0
     FROM old_tables t JOIN old_scans s ON s.id = t.scan JOIN lineages l ON (l.suite, l.table_key) = (t.suite, t.lineage);
   INSERT INTO checks
     SELECT l.id, c.scan, c.position, c.name, c.name, c.rule, NOT c.added OR c.status = 'failed', c.status, c.success,

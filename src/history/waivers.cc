@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "history/last_check.h"
 #include "history/redact.h"
+#include "history/refusal.h"
 #include "history/troubles.h"
 #include "judge/waive.h"
 #include "result/json.h"
@@ -120,11 +121,12 @@ std::map<std::string, StandingWaiver> standing_waivers(const Database& database,
 GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const WaiverRequest& request,
                            const Reader& reader) {
   const Present& present = reader.present;
-  const Deadline end(present, seconds_until(request.until, present));
-  if (trim_unicode(request.reason).empty()) fail("a waiver needs a reason: give --reason TEXT");
+  const Deadline end(present, blaming("until", [&] { return seconds_until(request.until, present); }));
+  if (trim_unicode(request.reason).empty()) refuse("reason", "a waiver needs a reason: give --reason TEXT");
   const auto [lineage, scan, is_of_source, check] = last_result_of_check(database, scope, request.check, reader);
+  const Value now = Value::of(Kind::Timestamp, Int128{present.now} * kNanosPerSecond);
   const Extent limit =
-      limit_for(check, request.up_to, Value::of(Kind::Timestamp, Int128{present.now} * kNanosPerSecond));
+      blaming(request.up_to.empty() ? "check" : "up_to", [&] { return limit_for(check, request.up_to, now); });
   for (const Stored& earlier : waivers_of(database, lineage.id, present.clock)) {
     if (earlier.check_id == check.id && earlier.revoked_at.empty()) end_waiver(database, earlier.waiver.id, present);
   }
@@ -137,19 +139,25 @@ GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const W
   return waiver_numbered(database, id, scope, reader);
 }
 
+std::vector<GrantedWaiver> waivers_of_table(const Database& database, const Lineage& lineage, bool with_ended,
+                                            const Reader& reader) {
+  std::vector<GrantedWaiver> waivers;
+  for (const Stored& stored : waivers_of(database, lineage.id)) {
+    const State state = stored.state(reader.present);
+    if (!with_ended && state != State::Active) continue;
+    const std::optional<MaskedFields> masks = reader.masks_of(lineage);
+    const bool is_masked = masks ? masks->with(lineage.masks).touch_any(stored.columns) : !stored.columns.empty();
+    waivers.push_back({stored.waiver, state, lineage.key.suite, lineage.key.env, lineage.name, stored.check_name,
+                       in_words(stored, is_masked), stored.granted_at, stored.revoked_by, stored.revoked_at});
+  }
+  return waivers;
+}
+
 std::vector<GrantedWaiver> list_waivers(const Database& database, const Scope& scope, bool with_ended,
                                         const Reader& reader) {
   std::vector<GrantedWaiver> waivers;
-  for (const Lineage& lineage : lineages_of_tables(database, scope)) {
-    for (const Stored& stored : waivers_of(database, lineage.id)) {
-      const State state = stored.state(reader.present);
-      if (!with_ended && state != State::Active) continue;
-      const std::optional<MaskedFields> masks = reader.masks_of(lineage);
-      const bool is_masked = masks ? masks->with(lineage.masks).touch_any(stored.columns) : !stored.columns.empty();
-      waivers.push_back({stored.waiver, state, lineage.key.suite, lineage.key.env, lineage.name, stored.check_name,
-                         in_words(stored, is_masked), stored.granted_at, stored.revoked_by, stored.revoked_at});
-    }
-  }
+  for (const Lineage& lineage : lineages_of_tables(database, scope))
+    std::ranges::move(waivers_of_table(database, lineage, with_ended, reader), std::back_inserter(waivers));
   std::ranges::sort(waivers, {}, [](const GrantedWaiver& each) { return each.waiver.id; });
   return waivers;
 }
@@ -172,7 +180,10 @@ GrantedWaiver revoke_waiver(const Database& database, const Scope& scope, const 
   if (named.empty() && numbered.empty())
     fail("no waiver in force is for a check named {}, or has that number; `sluice waive --list` shows them",
          quote(check_or_number));
-  const int64_t id = named.empty() ? numbered[0] : named[0];
+  return revoke_waiver_numbered(database, scope, named.empty() ? numbered[0] : named[0], reader);
+}
+
+GrantedWaiver revoke_waiver_numbered(const Database& database, const Scope& scope, int64_t id, const Reader& reader) {
   end_waiver(database, id, reader.present);
   return waiver_numbered(database, id, scope, reader);
 }

@@ -20,6 +20,10 @@ GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const W
                            const Reader& reader);
 std::vector<GrantedWaiver> list_waivers(const Database& database, const Scope& scope, bool with_ended,
                                         const Reader& reader);
+std::vector<GrantedWaiver> waivers_of_table(const Database& database, const Lineage& lineage, bool with_ended,
+                                            const Reader& reader);
+/// It must be one of the scope's, and in force.
+GrantedWaiver revoke_waiver_numbered(const Database& database, const Scope& scope, int64_t id, const Reader& reader);
 GrantedWaiver revoke_waiver(const Database& database, const Scope& scope, const std::string& check_or_number,
                             const Reader& reader);
 

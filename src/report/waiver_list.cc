@@ -1,9 +1,9 @@
-// Waivers, as the history lists them.
+#include "report/waiver_list.h"
+
 #include "base/assert.h"
 #include "base/fail.h"
 #include "report/listing.h"
 #include "report/page.h"
-#include "sluice/history.h"
 
 namespace sluice {
 namespace {
@@ -63,17 +63,23 @@ void write_waiver(JsonWriter& json, const GrantedWaiver& granted) {
   json.end_object();
 }
 
-std::string as_json(const std::vector<GrantedWaiver>& waivers) {
+}  // namespace
+
+std::string waiver_as_json(const GrantedWaiver& waiver) {
+  JsonWriter json;
+  write_waiver(json, waiver);
+  return document_of(json);
+}
+
+std::string waivers_as_json(const std::vector<GrantedWaiver>& waivers, uint64_t total) {
   JsonWriter json;
   begin_items(json);
   for (const GrantedWaiver& granted : waivers) write_waiver(json, granted);
-  return end_items(json, waivers.size());
+  return end_items(json, total);
 }
 
-}  // namespace
-
 std::string render(const std::vector<GrantedWaiver>& waivers, Format format, const Terminal& terminal) {
-  return lists_as_json(format) ? as_json(waivers) : as_text(waivers, terminal);
+  return lists_as_json(format) ? waivers_as_json(waivers, waivers.size()) : as_text(waivers, terminal);
 }
 
 }  // namespace sluice

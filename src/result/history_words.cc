@@ -47,6 +47,12 @@ std::vector<AnomalyStatus> anomaly_statuses_named(std::string_view name) {
   return {anomaly_status_named(name)};
 }
 
+Anomaly::Type anomaly_type_named(std::string_view name) {
+  if (name == "record") return Anomaly::Type::Record;
+  if (name == "shape") return Anomaly::Type::Shape;
+  fail("an anomaly's type is record or shape, not {}", quote(name));
+}
+
 std::string_view to_string(AnomalyEvent::Kind kind) {
   switch (kind) {
     case AnomalyEvent::Kind::Opened:

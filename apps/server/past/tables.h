@@ -17,7 +17,7 @@ struct TableKey {
   std::string env;
   std::string name;
 
-  bool operator==(const TableKey&) const = default;
+  auto operator<=>(const TableKey&) const = default;
 };
 
 /// What a table's own checks made of it in a scan.

@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/os/file_status.h"
 #include "base/text.h"
+#include "history/refusal.h"
 #include "history/result_cache.h"
 #include "server/http/message.h"
 #include "suite/history_keys.h"
@@ -33,6 +34,16 @@ std::optional<os::FileId> file_of(const history::Location& location) {
   if (location.is_postgres()) return std::nullopt;
   const std::optional<os::FileStatus> status = os::status_of(location.place());
   return status ? std::optional(status->id) : std::nullopt;
+}
+
+/// The history words it for the command, whose user may know where the history is.
+HttpError as_http_error(const history::Refusal& refusal, const history::Database& database) {
+  std::string message = refusal.what();
+  replace_all(message, database.name(), "the history");
+  replace_all(message, "--up-to", "`up_to`");
+  replace_all(message, "--table NAME", "`table`");
+  replace_all(message, "run `sluice check`", "run a scan");
+  return {refusal.key() == "id" ? 404 : 400, message, refusal.key()};
 }
 
 }  // namespace
@@ -117,6 +128,10 @@ void Workspace::run(history::Access access, const std::string& user,
     history::Transaction transaction(open.database, access);
     work({open.database, reader});
     if (access == history::Access::Write) transaction.commit();
+  } catch (const history::Refusal& refusal) {
+    const HttpError error = as_http_error(refusal, open.database);
+    connections_->put_back(std::move(open));
+    throw HttpError(error);
   } catch (const HttpError&) {
     // Any other failure may be the connection's own, so that one is closed.
     connections_->put_back(std::move(open));

@@ -1,0 +1,117 @@
+#include "server/past/scans.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "report/listing.h"
+#include "result/json.h"
+#include "server/api/routes.h"
+
+namespace sluice::server {
+namespace {
+
+constexpr JsonWriter::Layout kLines = JsonWriter::Layout::Lines;
+constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
+
+void write_request(JsonWriter& json, const std::optional<history::Job>& job) {
+  json.key("request");
+  if (!job) {
+    json.null();
+    return;
+  }
+  json.begin_object(kSpaced).key("id").number(job->id);
+  write_text_or_null(json, "table", job->table);
+  write_text(json, "user", job->user);
+  json.key("queued_at").string(job->queued_at);
+  write_text_or_null(json, "ended_at", job->ended_at);
+  json.end_object();
+}
+
+void write_summary(JsonWriter& json, const ScanSummary& scan) {
+  json.key("id").number(scan.id).key("status").string(to_string(scan.status));
+  json.key("started_at").string(scan.started_at).key("success");
+  if (scan.success) {
+    json.boolean(*scan.success);
+  } else {
+    json.null();
+  }
+  write_request(json, scan.job);
+  json.key("tables").begin_array(kLines);
+  for (const ScanSummary::Table& table : scan.tables) {
+    json.begin_object(kSpaced);
+    write_table_key(json, table.key);
+    write_outcome(json, table.outcome);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void write_progress(JsonWriter& json, const std::optional<ScanProgress>& progress) {
+  json.key("progress");
+  if (!progress) {
+    json.null();
+    return;
+  }
+  json.begin_object(kSpaced);
+  write_text_or_null(json, "table", progress->table);
+  json.key("rows").number(progress->rows).key("seconds").raw(format("{:.1f}", progress->seconds)).end_object();
+}
+
+Response scan_response(const Service& service, int64_t id, int status = 200) {
+  const ScanDetail scan = scan_numbered(service.workspace, service.scans, id);
+  JsonWriter json;
+  json.begin_object(kLines);
+  write_summary(json, scan.summary);
+  write_progress(json, scan.progress);
+  write_text_or_null(json, "error", scan.error);
+  json.key("result").raw(scan.result ? trim_unicode(write_result(*scan.result, JsonForm::Public)) : "null");
+  json.end_object();
+  return Response::json(document_of(json), status);
+}
+
+Response get_scans(const Service& service, const Request& request) {
+  const Query query(request, {"table", "suite", "env", "limit", "offset"});
+  std::optional<TableKey> table;
+  if (!query.text("table").empty())
+    table = table_key(service.workspace, query.text("table"), query.text_if_any("suite"), query.text_if_any("env"));
+  for (const std::string key : {"suite", "env"}) {
+    if (!table && query.text_if_any(key)) refuse_key(key, format("`{}` goes only with `table`", key));
+  }
+  const ScanList scans = list_scans(service.workspace, table, query.paging());
+  JsonWriter json;
+  begin_items(json);
+  for (const ScanSummary& scan : scans.items) {
+    json.begin_object(kLines);
+    write_summary(json, scan);
+    json.end_object();
+  }
+  return Response::json(end_items(json, scans.total));
+}
+
+Response post_scan(Service& service, const Request& request) {
+  const JsonBody body(request, {"table"});
+  const history::Job job = service.scans.submit(body.text_if_any("table").value_or(""), request.user.name);
+  Response response = scan_response(service, job.id, 202);
+  response.headers.emplace_back("Location", format("/api/v1/scans/{}", job.id));
+  return response;
+}
+
+Response get_scan(const Service& service, const Request& request) {
+  return scan_response(service, number_in_path(request));
+}
+
+Response delete_scan(Service& service, const Request& request) {
+  const int64_t id = number_in_path(request);
+  service.scans.cancel(id, request.user.name);
+  return scan_response(service, id);
+}
+
+}  // namespace
+
+void add_scan_routes(Routes& routes, Service& service) {
+  routes.push_back({"GET", "/api/v1/scans", Role::Viewer, std::bind_front(get_scans, std::cref(service))});
+  routes.push_back({"POST", "/api/v1/scans", Role::Editor, std::bind_front(post_scan, std::ref(service))});
+  routes.push_back({"GET", "/api/v1/scans/{id}", Role::Viewer, std::bind_front(get_scan, std::cref(service))});
+  routes.push_back({"DELETE", "/api/v1/scans/{id}", Role::Editor, std::bind_front(delete_scan, std::ref(service))});
+}
+
+}  // namespace sluice::server

@@ -1,0 +1,166 @@
+#include "server/past/tables.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "base/assert.h"
+#include "base/fail.h"
+#include "history/scans.h"
+#include "server/past/known_tables.h"
+
+namespace sluice::server {
+namespace {
+
+using history::Database;
+using history::Role;
+using history::Row;
+
+std::vector<TableInScan> last_scans(const Database& database, int64_t lineage, int64_t most) {
+  static const std::string sql = format(R"(
+    SELECT {} FROM scanned_tables t JOIN scans s ON s.id = t.scan
+    WHERE t.lineage = ?1 AND t.role <= ?2 ORDER BY t.scan DESC LIMIT ?3)",
+                                        kTableInScan);
+  std::vector<Row> rows = database(sql, lineage, Role::Checked, most);
+  if (rows.empty()) rows = database(sql, lineage, Role::LookedIn, most);
+  std::vector<TableInScan> scans;
+  for (const Row& row : rows) scans.push_back(table_in_scan(row));
+  std::ranges::reverse(scans);
+  return scans;
+}
+
+/// What the states of all tables are made of, besides their own scans.
+class Surroundings {
+ public:
+  explicit Surroundings(const Database& database) : database_(database) {
+    for (const Row& row : database(R"(
+        SELECT lineage, CAST(sum(anomalies) AS BIGINT) FROM anomaly_groups
+        WHERE status IN ('active', 'acknowledged') GROUP BY 1)")) {
+      open_anomalies_[row.number(0)] = row.number(1);
+    }
+    // Nothing tells which tables a command was for, so its failure is that of all.
+    for (const Row& row : database(R"(
+        SELECT suite, env, (SELECT scan FROM scanned_tables WHERE lineage = l.id
+          AND NOT EXISTS (SELECT 1 FROM jobs WHERE recorded_as = scan) ORDER BY scan DESC LIMIT 1)
+        FROM lineages l WHERE kind = ?1)",
+                                   history::LineageKey::Kind::Run)) {
+      note_failed_run({row.text(0), row.text(1), ""}, row.number(2));
+    }
+    for (const Row& row : database("SELECT suite, env, table_name, max(coalesce(recorded_as, id)) FROM jobs WHERE "
+                                   "status <> 'done' AND status = 'failed' GROUP BY 1, 2, 3")) {
+      note_failed_run({row.text(0), row.text(1), row.text(2)}, row.number(3));
+    }
+  }
+
+  [[nodiscard]] TableState state_of(const KnownTable& table, int64_t most_scans) const {
+    TableState state{.key = table.key,
+                     .is_served = table.served.has_value(),
+                     .can_be_scanned = table.served && table.served->has_source};
+    if (table.lineage) {
+      state.scans = last_scans(database_, table.lineage->id, most_scans);
+      if (open_anomalies_.contains(table.lineage->id)) state.open_anomalies = open_anomalies_.at(table.lineage->id);
+    }
+    if (!state.scans.empty()) state.gate = state.scans.back().gate;
+    const int64_t failed_run =
+        std::max(last_failed_run(table.key), last_failed_run({table.key.suite, table.key.env, ""}));
+    const int64_t last_scan = state.scans.empty() ? 0 : state.scans.back().scan;
+    if (failed_run > 0 && failed_run >= last_scan) state.gate = Gate::Error;
+    if (failed_run > last_scan) state.failed_run = failed_run;
+    return state;
+  }
+
+ private:
+  void note_failed_run(const TableKey& key, int64_t scan) { failed_runs_[key] = std::max(failed_runs_[key], scan); }
+
+  [[nodiscard]] int64_t last_failed_run(const TableKey& key) const {
+    return failed_runs_.contains(key) ? failed_runs_.at(key) : 0;
+  }
+
+  const Database& database_;
+  std::map<int64_t, uint64_t> open_anomalies_;
+  /// An empty name is for all of a suite's tables.
+  std::map<TableKey, int64_t> failed_runs_;
+};
+
+int urgency_of(const TableState& table) {
+  switch (table.gate) {
+    case Gate::Error:
+      return 4;
+    case Gate::Closed:
+      return 3;
+    case Gate::Open:
+      return table.scans.back().failed_checks > 0 ? 2 : 1;
+    case Gate::Unscanned:
+      return 0;
+  }
+  unreachable();
+}
+
+/// Without its anomalies, which may be many.
+TableResult last_result(const Visit& visit, const history::Lineage& lineage, int64_t scan) {
+  const std::shared_ptr<const Result> stored = history::shared_result(visit.database, lineage, scan, visit.reader);
+  if (!stored || stored->tables.empty())
+    return {.name = lineage.name, .checks = history::counted_checks(visit.database, lineage.id, scan)};
+  const TableResult& table = stored->tables[0];
+  return {.name = table.name,
+          .source = table.source,
+          .rows = table.rows,
+          .error = table.error,
+          .notes = table.notes,
+          .checks = table.checks,
+          .published_rows = table.published_rows,
+          .quarantined_rows = table.quarantined_rows};
+}
+
+}  // namespace
+
+std::string_view to_string(Gate gate) {
+  switch (gate) {
+    case Gate::Error:
+      return "error";
+    case Gate::Closed:
+      return "closed";
+    case Gate::Open:
+      return "open";
+    case Gate::Unscanned:
+      return "unscanned";
+  }
+  unreachable();
+}
+
+std::vector<TableState> list_tables(const Workspace& workspace, int64_t most_scans) {
+  std::vector<TableState> states = workspace.read([&](const Visit& visit) {
+    const Surroundings surroundings(visit.database);
+    std::vector<TableState> found;
+    for (const KnownTable& table : known_tables(workspace, visit.database))
+      found.push_back(surroundings.state_of(table, most_scans));
+    return found;
+  });
+  // Such a table was only ever looked in.
+  std::erase_if(states, [](const TableState& state) { return !state.is_served && state.scans.empty(); });
+  std::ranges::stable_sort(states, std::greater(),
+                           [](const TableState& state) { return std::tuple(urgency_of(state), state.is_served); });
+  return states;
+}
+
+TableOverTime table_over_time(const Workspace& workspace, const TableKey& key, int64_t most_scans) {
+  return workspace.read([&](const Visit& visit) {
+    const KnownTable known = known_table(workspace, visit.database, key);
+    TableOverTime table{.state = Surroundings(visit.database).state_of(known, most_scans)};
+    if (!known.lineage || table.state.scans.empty()) return table;
+    const int64_t scan = table.state.scans.back().scan;
+    table.last = last_result(visit, *known.lineage, scan);
+    std::vector<CheckResult> checks = std::exchange(table.last.checks, {});
+    history::add_trends(visit.database, known.lineage->id, scan + 1, checks);
+    for (CheckResult& check : checks)
+      table.checks.push_back({workspace.check_handle(known.lineage->key.table, check.id), std::move(check)});
+    return table;
+  });
+}
+
+TableKey table_key(const Workspace& workspace, const std::string& name, const std::optional<std::string>& suite,
+                   const std::optional<std::string>& env) {
+  return {suite.value_or(workspace.suite_key()), env.value_or(workspace.options().env), name};
+}
+
+}  // namespace sluice::server
