@@ -1,9 +1,11 @@
 import os
 import signal
+import uuid
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.histories import PostgresHistory, SqliteHistory
 from support.servers import start_postgres
 
 settings.register_profile(
@@ -29,3 +31,18 @@ def own_folder(tmp_path, monkeypatch):
 def postgres():
     with start_postgres() as server:
         yield server
+
+
+@pytest.fixture
+def in_sqlite():
+    return SqliteHistory()
+
+
+@pytest.fixture
+def in_postgres(postgres):
+    return PostgresHistory(postgres, f"history_{uuid.uuid4().hex}")
+
+
+@pytest.fixture(params=["in_sqlite", "in_postgres"])
+def history(request):
+    return request.getfixturevalue(request.param)

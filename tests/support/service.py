@@ -29,6 +29,9 @@ class Reply:
 class Service:
     """A context manager. The service runs in the working folder, and its standard error goes to `log`."""
 
+    # Each is given the method, the target, the body and the reply of every request.
+    watchers = ()
+
     def __init__(self, *arguments, env=None, log="service.log"):
         self.log = os.path.abspath(log)
         variables = {**os.environ, "SLUICE_TOKEN": TOKEN, **(env or {})}
@@ -71,7 +74,10 @@ class Service:
         try:
             target = path if path.startswith("/") else f"/api/v1/{path}"
             connection.request(method, target, body, {**sent, **(headers or {})})
-            return Reply(connection.getresponse())
+            reply = Reply(connection.getresponse())
+            for watch in Service.watchers:
+                watch(method, target, body, reply)
+            return reply
         finally:
             connection.close()
 
