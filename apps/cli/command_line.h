@@ -14,7 +14,22 @@ namespace sluice {
 
 /// What the user asked for.
 struct CommandLine {
-  enum class Command { Print, Check, Init, Import, Sql, Rules, History, Show, Anomalies, Triage, Waive, Serve, ServeChild, Token };
+  enum class Command {
+    Print,
+    Check,
+    Init,
+    Import,
+    Sql,
+    Rules,
+    History,
+    Show,
+    Anomalies,
+    Triage,
+    Waive,
+    Serve,
+    ServeChild,
+    Token
+  };
 
   Command command = Command::Print;
   /// For Print: the help, the version or a completion script.

@@ -1,5 +1,4 @@
 // Puts the service together, and gives the command its ways in.
-#include "base/fail.h"
 #include "server/access/named_tokens.h"
 #include "server/access/sign_in.h"
 #include "server/entry.h"

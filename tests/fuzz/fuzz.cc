@@ -21,6 +21,9 @@
 #include "history/secrets.h"
 #include "import/import.h"
 #include "result/json.h"
+#include "server/access/credentials.h"
+#include "server/access/site.h"
+#include "server/http/codec.h"
 #include "suite/suite.h"
 #include "suite/variables.h"
 #include "table/table.h"
@@ -201,6 +204,44 @@ void fuzz_result(std::string_view input) {
   }
 }
 
+/// Unset if it is refused or cut short.
+std::optional<server::Request> request_in(std::string_view input, size_t piece_bytes) {
+  server::RequestReader reader;
+  server::Request request;
+  std::string bytes;
+  bool has_head = false;
+  try {
+    for (size_t at = 0; at < input.size(); at += piece_bytes) {
+      bytes += input.substr(at, piece_bytes);
+      has_head = has_head || reader.take_head(bytes, request);
+      if (!has_head) continue;
+      reader.limit_body(10'000);
+      if (reader.is_done() || reader.take_body(bytes, request)) return request;
+    }
+  } catch (const server::HttpError& error) {
+    server::error_as_json(error);
+  }
+  return std::nullopt;
+}
+
+/// However its bytes arrive, a request is read as the same, and what is made of it adds no line to a response.
+void fuzz_request(std::string_view input) {
+  const std::optional<server::Request> request = request_in(input, input.size());
+  if (!request) return;
+  const std::string next = server::target_without(*request, "token");
+  if (const std::optional<server::Request> in_pieces = request_in(input, 3))
+    require_equal(next + request->body, server::target_without(*in_pieces, "token") + in_pieces->body);
+
+  const server::Site site({.urls = {"https://data.example.com"}}, {});
+  server::Response response = server::Response::redirect(server::is_local_target(next) ? next : "/");
+  const std::string secret = server::cookie_named(*request, site.cookie_name(*request)) + bearer_token(*request);
+  response.headers.emplace_back("Set-Cookie", site.cookie(*request, secret, 1));
+  require_equal(std::to_string(std::ranges::count(bytes_of(response, *request, true), '\n')), "7");
+  site.require_own_host(*request);
+  site.require_own_origin(*request);
+  server::read_fields(request->body);
+}
+
 const std::map<std::string, void (*)(std::string_view)> kTargets = {
     {"csv", [](std::string_view input) { fuzz_file("input.csv", input); }},
     {"tsv", [](std::string_view input) { fuzz_file("input.tsv", input); }},
@@ -212,6 +253,7 @@ const std::map<std::string, void (*)(std::string_view)> kTargets = {
     {"date_format", fuzz_date_format},
     {"variables", fuzz_variables},
     {"import", fuzz_import},
+    {"request", fuzz_request},
     {"result", fuzz_result}};
 
 }  // namespace

@@ -146,6 +146,16 @@ def result_seeds():
     return [path.read_text() for path in sorted(ROOT.glob("tests/data/results/*.json"))]
 
 
+def request_seeds():
+    form = "Host: data.example.com\r\nOrigin: https://data.example.com:443\r\nSec-Fetch-Site: same-origin\r\n"
+    return [
+        "GET /tables/a%2Fb?token=x&q=a+%C3%A9 HTTP/1.1\r\nHost: [::1]:80\r\nCookie: a=b; sluice_session_80=c\r\n\r\n",
+        f"POST /sign-in HTTP/1.1\r\n{form}Content-Length: 16\r\n\r\ntoken=x&next=%2F",
+        "PUT /api HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer x\r\nTransfer-Encoding: chunked\r\n\r\n"
+        "2;a=b\r\n{}\r\n0\r\nA: b\r\n\r\n",
+    ]
+
+
 SEEDS = {
     "csv": csv_seeds,
     "tsv": tsv_seeds,
@@ -157,6 +167,7 @@ SEEDS = {
     "date_format": date_format_seeds,
     "variables": variable_seeds,
     "import": import_seeds,
+    "request": request_seeds,
     "result": result_seeds,
 }
 

@@ -40,7 +40,9 @@ OwnToken OwnToken::from_environment() {
 }
 
 Accounts::Accounts(const Workspace& workspace, std::string own_token)
-    : workspace_(workspace), own_token_(std::move(own_token)), owner_{history::Present::from("", "").user, Role::Editor} {}
+    : workspace_(workspace),
+      own_token_(std::move(own_token)),
+      owner_{history::Present::from("", "").user, Role::Editor} {}
 
 User Accounts::user_of_token(const std::string& token) const {
   if (token.empty()) return {};

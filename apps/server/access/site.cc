@@ -32,7 +32,9 @@ Site::Site(const NetworkOptions& options, Binding binding)
   }
 }
 
-std::string Site::address() const { return format("{}://{}:{}", has_tls_ ? "https" : "http", host_name_, binding_.port); }
+std::string Site::address() const {
+  return format("{}://{}:{}", has_tls_ ? "https" : "http", host_name_, binding_.port);
+}
 
 std::string Site::public_address() const { return urls_.empty() ? address() : urls_[0].text(); }
 

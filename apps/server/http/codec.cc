@@ -1,9 +1,11 @@
 // The only file that includes Boost.Beast, which is slow to compile.
 #include "server/http/codec.h"
 
+#include <array>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/status.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <ctime>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -18,6 +20,13 @@ namespace http = boost::beast::http;
 
 [[noreturn]] void refuse_size(int status, std::string_view what, size_t most_bytes) {
   throw HttpError(status, format("{} longer than {} KiB", what, most_bytes / 1024));
+}
+
+std::string date_of_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%a, %d %b %Y %T GMT", gmtime_r(&now, &parts))};
 }
 
 void copy_headers(const http::fields& fields, Request& request) {
@@ -59,7 +68,8 @@ bool RequestReader::take_head(std::string& bytes, Request& request) {
   if (request.target.size() > limits::kTargetBytes) refuse_size(414, "the address is", limits::kTargetBytes);
   copy_headers(head, request);
   // A proxy might take such a body to end elsewhere.
-  if (request.headers.contains("transfer-encoding") && lower(request.header("transfer-encoding")) != "chunked")
+  const auto encoding = request.headers.find("transfer-encoding");
+  if (encoding != request.headers.end() && !boost::beast::iequals(encoding->second, "chunked"))
     throw HttpError(400, "the only Transfer-Encoding that is taken is chunked");
   read_target(request);
   return true;
@@ -95,6 +105,7 @@ std::string bytes_of(const Response& response, const Request& request, bool keep
   const bool may_have_body = response.status != 204 && response.status != 304;
   if (may_have_body) add("Content-Length", std::to_string(response.body.size()));
   if (!response.content_type.empty()) add("Content-Type", response.content_type);
+  add("Date", date_of_now());
   add("Connection", keeps_alive ? "keep-alive" : "close");
   for (const auto& [name, value] : response.headers) add(name, value);
   bytes += "\r\n";

@@ -1,6 +1,5 @@
 #include "server/http/dispatcher.h"
 
-#include <algorithm>
 #include <cstdio>
 
 #include "base/fail.h"
@@ -9,6 +8,7 @@
 #include "server/access/credentials.h"
 #include "server/access/sign_in.h"
 #include "server/pages/layout.h"
+#include "sluice/run.h"
 
 namespace sluice::server {
 namespace {
@@ -52,7 +52,7 @@ HttpError current_problem(const Request& request) {
     log_failure(request, error.what());
     if (request.user.role != Role::Anyone) return {500, error.what()};
   } catch (const std::exception& error) {
-    log_failure(request, error.what());
+    log_failure(request, reason_for(error));
   } catch (...) {
     log_failure(request, "an unknown exception");
   }

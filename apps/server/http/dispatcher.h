@@ -1,7 +1,7 @@
 // Takes a request from its head to its response: past the guards, and to its handler.
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "server/access/accounts.h"
 #include "server/access/site.h"

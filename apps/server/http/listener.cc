@@ -7,6 +7,7 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
@@ -97,14 +98,14 @@ class Listener::Loop {
     attempt(format("cannot listen on port {} of {}", options.port, options.host), [&] {
       acceptor_ = tcp::acceptor(io_, endpoint);
       acceptor_.non_blocking(true);
+      endpoint_ = acceptor_.local_endpoint();
     });
     fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
     for (const int signal : {SIGINT, SIGTERM}) signals_.add(signal, asio::signal_set::flags::restart);
   }
 
   [[nodiscard]] Binding binding() const {
-    const tcp::endpoint endpoint = acceptor_.local_endpoint();
-    return {endpoint.port(), endpoint.address().is_loopback(), endpoint.address().is_unspecified()};
+    return {endpoint_.port(), endpoint_.address().is_loopback(), endpoint_.address().is_unspecified()};
   }
 
   void run(const Dispatcher& dispatcher, const std::function<void()>& release_handlers) {
@@ -134,12 +135,11 @@ class Listener::Loop {
   }
 
   awaitable<void> accept_clients() {
-    const tcp protocol = acceptor_.local_endpoint().protocol();
     while (is_listening()) {
       // Asio's own accept would leave a moment in which a scan's process could inherit the socket.
       const int client = accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC);
       if (client >= 0) {
-        asio::co_spawn(io_, converse(tcp::socket(io_, protocol, client)), asio::detached);
+        asio::co_spawn(io_, converse(client), asio::detached);
         co_await asio::post(io_, asio::use_awaitable);
       } else if (errno == EAGAIN) {
         co_await acceptor_.async_wait(tcp::acceptor::wait_read, asio::use_awaitable);
@@ -180,9 +180,9 @@ class Listener::Loop {
   }
 
   /// It mostly ends by what the wire throws.
-  awaitable<void> converse(tcp::socket socket) {
+  awaitable<void> converse(int client) {
     if (wires_.size() >= limits::kConnections) close_longest_waiting();
-    Wire wire(std::move(socket), tls_.get(), wires_);
+    Wire wire(tcp::socket(io_, endpoint_.protocol(), client), tls_.get(), wires_);
     wire.allow(limits::kHeadSeconds * second_);
     co_await wire.shake_hands();
     for (bool goes_on = true; goes_on && is_listening();) {
@@ -264,6 +264,7 @@ class Listener::Loop {
   std::set<Wire*> wires_;
   asio::io_context io_{1};
   tcp::acceptor acceptor_{io_};
+  tcp::endpoint endpoint_;
   asio::signal_set signals_{io_};
   asio::steady_timer sweep_{io_};
   Workers open_{1};

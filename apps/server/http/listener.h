@@ -1,7 +1,6 @@
 // The service's socket. One thread moves all the bytes, and others work out the answers.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 

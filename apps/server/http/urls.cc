@@ -96,6 +96,8 @@ std::optional<Origin> Origin::read(std::string_view text) {
   return Origin{scheme, *host};
 }
 
-std::string Origin::text() const { return format("{}://{}{}{}", scheme, host.name, host.port.empty() ? "" : ":", host.port); }
+std::string Origin::text() const {
+  return format("{}://{}{}{}", scheme, host.name, host.port.empty() ? "" : ":", host.port);
+}
 
 }  // namespace sluice::server
