@@ -19,6 +19,7 @@ from checks import FULL, KEYS
 from history import time_history
 from peers import check_counts, counts, scan, table
 from results import Pair, record
+from service import time_service
 from timing import best
 from workloads import MILLION, NOW, ROOT, SLUICE, data, orders
 
@@ -243,4 +244,5 @@ INTERFACES = {
     "s3": time_s3,
     "postgres": time_postgres,
     "history": time_history,
+    "service": time_service,
 }

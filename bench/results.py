@@ -20,6 +20,9 @@ HEADER = (
 PAIR_HEADER = "| Case | Sluice, ms | Peer | Peer, ms | Speed-up | Goal |\n|---|--:|---|--:|--:|---|"
 
 HISTORY_HEADER = "| Case | SQLite, ms | PostgreSQL, ms | Goal, ms |\n|---|--:|--:|---|"
+SERVICE_HEADER = (
+    "| 95th percentile, ms | SQLite | SQLite, no pauses | PostgreSQL | PostgreSQL, no pauses |\n|---|--:|--:|--:|--:|"
+)
 
 
 def figure(number: float) -> str:
@@ -101,7 +104,20 @@ class HistoryRow:
         return [self.name, *(f"{seconds * 1000:.1f}" for seconds in times.values()), goal]
 
 
-def line(result: Row | Pair | HistoryRow) -> str:
+@dataclass
+class ServiceRow:
+    """Seconds under each load. Those that miss the goal are in bold."""
+
+    name: str
+    latencies: list[float]
+    goal: float
+
+    def cells(self) -> list[str]:
+        shown = [(figure(seconds * 1000), seconds < self.goal) for seconds in self.latencies]
+        return [self.name, *(text if is_quick else f"**{text}**" for text, is_quick in shown)]
+
+
+def line(result: Row | Pair | HistoryRow | ServiceRow) -> str:
     return "| " + " | ".join(result.cells()) + " |"
 
 
@@ -109,7 +125,7 @@ def pair_table(pairs: list[Pair], table: str) -> list[str]:
     return [PAIR_HEADER, *(line(pair) for pair in pairs if pair.table == table)]
 
 
-def record(result: Row | Pair | HistoryRow) -> None:
+def record(result: Row | Pair | HistoryRow | ServiceRow) -> None:
     print(line(result), flush=True)
     saved = json.loads(SAVED.read_text()) if SAVED.exists() else {}
     SAVED.write_text(json.dumps(saved | {f"{result.name}{getattr(result, 'peer', '')}": asdict(result)}))
@@ -156,6 +172,8 @@ def write_docs() -> None:
         ("others", pair_table(pairs, "others")),
         ("shortcuts", pair_table(pairs, "shortcuts")),
         ("history", [HISTORY_HEADER, *(line(HistoryRow(**each)) for each in saved.values() if "sqlite" in each)]),
+        ("service", [SERVICE_HEADER, *(line(ServiceRow(**each)) for each in saved.values() if "latencies" in each)]),
+        ("served", pair_table(pairs, "served")),
     ):
         page = re.sub(f"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", "\n".join([*lines, ""]), page, count=1)
     (DOCS / "performance.md").write_text(page)
