@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "history/check_changes.h"
 #include "history/check_words.h"
 #include "history/news.h"
 #include "history/results.h"
@@ -25,6 +26,7 @@ void change_lineage(const Database& database, const Lineage& before, const Linea
   if (added.empty()) return;
   hide_in_results(database, after.id, added);
   hide_in_waivers(database, after.id, added);
+  hide_in_check_changes(database, after.key.suite, after.key.table, added);
   forget_extents(database, after.id);
 }
 

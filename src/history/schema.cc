@@ -157,6 +157,12 @@ constexpr const char* kTables = R"(
     check_name TEXT NOT NULL,
     PRIMARY KEY (lineage, check_id, in_source)) {clustered};
 
+  -- What the editor did to a suite's file. A check that was added has no old side, and one that was removed no new.
+  CREATE TABLE check_changes (
+    id {id}, suite TEXT NOT NULL, table_key TEXT NOT NULL, who TEXT NOT NULL, happened_at TEXT NOT NULL,
+    old_id TEXT, old_name TEXT, old_entry TEXT, new_id TEXT, new_name TEXT, new_entry TEXT);
+  CREATE INDEX check_changes_of_table ON check_changes (suite, table_key, id);
+
   -- Alerts that have not been delivered. A run that is sending one has claimed it.
   CREATE TABLE outbox (
     id {id}, env TEXT NOT NULL, suite TEXT NOT NULL, channel TEXT NOT NULL,

@@ -291,6 +291,8 @@ class SchemaWriter {
 
 }  // namespace
 
+std::string_view name_of_type(Parameter::Type type) { return form_of(type).kind; }
+
 std::string suite_json_schema() { return SchemaWriter().write(); }
 
 }  // namespace sluice

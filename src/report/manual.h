@@ -4,6 +4,7 @@
 #include <string>
 
 #include "sluice/report.h"
+#include "suite/rules/parameter.h"
 
 namespace sluice {
 
@@ -15,5 +16,7 @@ std::string explain_rule(const Rule& rule, const Terminal& terminal);
 std::string rules_markdown();
 /// For editors, and for generating the Python builders.
 std::string suite_json_schema();
+/// Its `x-kind` in that schema.
+std::string_view name_of_type(Parameter::Type type);
 
 }  // namespace sluice

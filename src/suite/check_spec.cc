@@ -37,12 +37,6 @@ CheckSpec spec_at(const Node& node, const Rule& rule) {
 
 bool has_no_value(const Node& node) { return node.is_null() && node.text.empty(); }
 
-bool is_short_form(const Node& head, const Rule& rule) {
-  if (!head.is_map()) return !has_no_value(head);
-  const bool maps_columns_to_types = rule.name == "schema" && head.find("fields") == nullptr;
-  return maps_columns_to_types;
-}
-
 /// `field` and `fields` stand for each other.
 void respell_fields(Node& argument, const Rule& rule) {
   if (argument.key == "field" && find_parameter(rule, "fields") != nullptr) {
@@ -74,6 +68,12 @@ CheckSpec& CheckSpec::add(std::string_view key, Node value) {
   value.key = key;
   arguments.children.push_back(std::move(value));
   return *this;
+}
+
+bool is_short_form(const Node& head, const Rule& rule) {
+  if (!head.is_map()) return !has_no_value(head);
+  const bool maps_columns_to_types = rule.name == "schema" && head.find("fields") == nullptr;
+  return maps_columns_to_types;
 }
 
 CheckSpec read_check(const Node& entry) {

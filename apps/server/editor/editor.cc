@@ -1,0 +1,154 @@
+#include "server/editor/editor.h"
+
+#include <unistd.h>
+
+#include "history/check_changes.h"
+#include "server/editor/suite_text.h"
+#include "server/editor/vetting.h"
+#include "store/store.h"
+
+namespace sluice::server {
+namespace {
+
+/// How often a save starts again because the file has just been changed.
+constexpr int kMostTries = 5;
+
+std::optional<history::CheckChange::State> state_of(const SuiteCheck* check) {
+  if (check == nullptr) return std::nullopt;
+  return history::CheckChange::State{check->shown.id, check->name, check->entry};
+}
+
+std::string edited_text(const SuiteChecks& suite, const TableChecks& table, const SuiteCheck* before,
+                        const CheckSpec* after) {
+  const std::string& text = suite.state.suite.yaml;
+  const std::string key = key_of_table(table.table);
+  try {
+    if (before == nullptr) return with_check_added(text, key, *after);
+    if (after == nullptr) return with_check_removed(text, key, before->position);
+    return with_check_replaced(text, key, before->position, *after);
+  } catch (const Error& error) {
+    throw HttpError(409, format("this change can be made only in the suite's file: {}", error.what()));
+  }
+}
+
+/// Out of sight, with the file's mode and owner.
+std::unique_ptr<Staged> staged_in_place_of(const std::string& path, const std::string& text) {
+  try {
+    // A rename would replace even a file that was made read-only.
+    if (access(path.c_str(), W_OK) != 0) fail_errno("cannot write " + path);
+    std::unique_ptr<Staged> file = stage_small_file(Place(path), text);
+    file->prepare();
+    return file;
+  } catch (const Error& error) {
+    throw HttpError(409, error.what());
+  }
+}
+
+/// False, with nothing done, if the file is no longer `old`. The history's writers take turns, so other services'
+/// saves do too.
+bool commit(const Workspace& workspace, const Suite& old, const std::string& text, history::CheckChange change) {
+  const std::unique_ptr<Staged> file = staged_in_place_of(old.path, text);
+  const bool is_done = workspace.write(change.who, [&](const Visit& visit) {
+    change.happened_at = history::time_text(visit.reader.present.clock);
+    if (Suite::from_file(old.path).yaml != old.yaml) return false;
+    record_check_change(visit.database, workspace.suite_key(), change);
+    file->commit();
+    return true;
+  });
+  if (is_done) file->sync();
+  return is_done;
+}
+
+}  // namespace
+
+SuiteChecks::Found find_editable(const SuiteChecks& suite, const std::string& handle) {
+  const SuiteChecks::Found found = suite.find(handle);
+  if (!found.check->why_read_only.empty())
+    throw HttpError(403, "this check is read-only: " + found.check->why_read_only, "id");
+  return found;
+}
+
+void Editor::note_shown(const User& user, const SuiteCheck& check) {
+  if (!user.may_edit()) return;
+  const std::scoped_lock lock(shown_mutex_);
+  shown_[{user.name, check.handle}] = check.version;
+}
+
+Editor::Saved Editor::add(const User& user, const std::string& table, const CheckSpec& spec) {
+  const auto edit_of = [&](const SuiteChecks& suite) { return Edit{&suite.table_named(table, 400), nullptr, &spec}; };
+  return save(user, edit_of).value();
+}
+
+Editor::Saved Editor::replace(const User& user, const CheckReference& reference, const CheckSpec& spec) {
+  const auto edit_of = [&](const SuiteChecks& suite) {
+    const auto [table, check] = find_unchanged(suite, user, reference);
+    return Edit{table, check, &spec};
+  };
+  return save(user, edit_of).value();
+}
+
+void Editor::remove(const User& user, const CheckReference& reference) {
+  save(user, [&](const SuiteChecks& suite) {
+    const auto [table, check] = find_unchanged(suite, user, reference);
+    return Edit{table, check, nullptr};
+  });
+}
+
+SuiteChecks::Found Editor::find_unchanged(const SuiteChecks& suite, const User& user, const CheckReference& reference) {
+  std::optional<std::string> shown;
+  {
+    const std::scoped_lock lock(shown_mutex_);
+    if (const auto found = shown_.find({user.name, reference.handle}); found != shown_.end()) shown = found->second;
+  }
+  const std::optional<std::string> expected = reference.version.empty() ? shown : reference.version;
+  const SuiteCheck* check = suite.find_if_any(reference.handle).check;
+  // A change to what a check measures gives it another handle.
+  const bool has_changed = check != nullptr ? expected && check->version != expected : shown && !shown->empty();
+  if (has_changed)
+    throw HttpError(409, "this check has been changed or removed since you read it; read it again", "version");
+  return find_editable(suite, reference.handle);
+}
+
+std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_of) {
+  const Workspace& workspace = service_.workspace;
+  // This looks at the data, so other saves do not wait for it.
+  const std::shared_ptr<const SuiteChecks> first = checks_of_suite(workspace);
+  if (const Edit edit = edit_of(*first); edit.after != nullptr) {
+    const Check check = vetted(*first, *edit.table, *edit.after, edit.before);
+    require_columns(service_.trials, *first, *edit.table, check, edit.before);
+  }
+  const std::scoped_lock lock(saving_);
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    const std::shared_ptr<const SuiteChecks> suite = checks_of_suite(workspace);
+    suite->require_readable();
+    const Edit edit = edit_of(*suite);
+    if (edit.after != nullptr) vetted(*suite, *edit.table, *edit.after, edit.before);
+    SuiteState state = suite->state;
+    state.suite.yaml = edited_text(*suite, *edit.table, edit.before, edit.after);
+    if (state.suite.yaml == suite->state.suite.yaml) return Saved{edit.table->table, *edit.before};
+    require_loads(workspace, *suite, state.suite.yaml);
+
+    const SuiteChecks edited(workspace, state);
+    std::optional<Saved> saved;
+    if (edit.after != nullptr) {
+      const size_t position = edit.before != nullptr ? edit.before->position : edit.table->checks.size();
+      saved = {edit.table->table, edited.table_named(edit.table->table.name, 409).checks.at(position)};
+    }
+    const history::CheckChange change{.table = key_of_table(edit.table->table),
+                                      .who = user.name,
+                                      .before = state_of(edit.before),
+                                      .after = state_of(saved ? &saved->check : nullptr)};
+    if (!commit(workspace, suite->state.suite, state.suite.yaml, change)) continue;
+    note_saved(user, edit, saved);
+    return saved;
+  }
+  throw HttpError(409, "the suite's file keeps changing; try again");
+}
+
+void Editor::note_saved(const User& user, const Edit& edit, const std::optional<Saved>& saved) {
+  const std::scoped_lock lock(shown_mutex_);
+  if (edit.before != nullptr) shown_[{user.name, edit.before->handle}] = "";
+  if (saved) shown_[{user.name, saved->check.handle}] = saved->check.version;
+}
+
+}  // namespace sluice::server

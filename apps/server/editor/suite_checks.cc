@@ -1,0 +1,174 @@
+#include "server/editor/suite_checks.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "plan/masked_literals.h"
+#include "server/editor/suite_text.h"
+#include "server/http/message.h"
+#include "suite/check_id.h"
+#include "suite/rules/catalogue.h"
+#include "suite/table_checks.h"
+#include "suite/variables.h"
+
+namespace sluice::server {
+namespace {
+
+/// Unset if a variable is not set, or the arguments do not suit the rule.
+std::optional<Check> built(CheckSpec spec, const Variables& variables) {
+  try {
+    expand_variables(spec.arguments, variables);
+    return build_check(std::move(spec), {});
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// As much of a check as its name is made of, with nothing in it that came from a variable.
+Check for_naming(const CheckSpec& written, const std::optional<Check>& check) {
+  Check named = check.value_or(Check{.spec = written, .rule = &find_rule(written.rule)});
+  const Node* name = written.arguments.find("name");
+  named.name = name != nullptr ? name->text : "";
+  if (!may_hold_variables(written.arguments)) return named;
+  for (std::string& field : named.claim.fields) {
+    if (!mentions_any(written.arguments, {field})) field = "${…}";
+  }
+  return named;
+}
+
+/// An entry that cannot be put on one line is shown by its rule.
+std::string entry_of(const CheckSpec& spec) {
+  try {
+    return write_check(spec);
+  } catch (const Error&) {
+    return spec.rule;
+  }
+}
+
+class TableReader {
+ public:
+  TableReader(const Workspace& workspace, const Guard& guard, const SuiteState::Table& table)
+      : workspace_(workspace), guard_(guard), key_(key_of_table(table)), named_{.name = table.name} {}
+
+  /// Throws Error for an entry that names no rule, or for two checks of one name.
+  std::vector<SuiteCheck> read(const Node& root) && {
+    std::vector<CheckSpec> written = written_in(root);
+    assign_ids(written);
+    for (const CheckSpec& spec : written) ++copies_[entry_of(spec)];
+    for (const CheckSpec& spec : written) add(spec);
+    name_all();
+    return std::move(checks_);
+  }
+
+ private:
+  [[nodiscard]] std::vector<CheckSpec> written_in(const Node& root) const {
+    std::vector<CheckSpec> written;
+    const Node* entries = checks_in(root, key_);
+    if (entries == nullptr || entries->is_null()) return written;
+    if (!entries->is_list()) entries->fail("`checks` must be a list: start each check with `- `");
+    for (const Node& entry : entries->children) written.push_back(read_check(entry));
+    return written;
+  }
+
+  void add(const CheckSpec& written) {
+    const std::optional<Check> check = built(written, Variables(workspace_.options().vars));
+    const std::vector<MaskedUse> uses = guard_.uses_in(key_, written, check);
+    const CheckSpec shown = without_masked_values(written, uses);
+    // With the copies, so that a request that is repeated does not take a second one for the first.
+    const std::string entry = entry_of(written);
+    const std::string content = format("version {} {}", copies_.at(entry), entry);
+    checks_.push_back({.position = checks_.size(),
+                       .handle = workspace_.check_handle(key_, written.id),
+                       .version = workspace_.check_handle(key_, content),
+                       .shown = shown,
+                       .entry = entry_of(shown),
+                       .why_read_only = guard_.why_read_only(written, uses)});
+    named_.checks.push_back(for_naming(written, check));
+  }
+
+  void name_all() {
+    name_checks(named_);
+    // Without the table's columns, whatever a masked field is compared with may be a value in the wrong quotes.
+    const std::vector<Column> no_columns;
+    const ColumnIndex index(no_columns);
+    const Masks masks = guard_.masks_of(key_);
+    for (size_t i = 0; i < checks_.size(); ++i) {
+      Check& check = named_.checks[i];
+      MaskedLiterals(check, masks, &index).hide_in(check);
+      checks_[i].name = guard_.knows_masks() ? check.name : check.spec.rule;
+    }
+  }
+
+  const Workspace& workspace_;
+  const Guard& guard_;
+  std::string key_;
+  std::map<std::string, size_t> copies_;
+  std::vector<SuiteCheck> checks_;
+  /// It has a check for each of those.
+  TableSpec named_;
+};
+
+}  // namespace
+
+std::string key_of_table(const SuiteState::Table& table) { return table.is_named ? table.name : ""; }
+
+SuiteChecks::SuiteChecks(const Workspace& workspace, SuiteState suite_state)
+    : state(std::move(suite_state)), guard(state.masks) {
+  if (!state.error.empty()) return;
+  root = parse_yaml(state.suite.yaml, state.suite.path);
+  for (const SuiteState::Table& table : state.tables) {
+    TableChecks& read = tables.emplace_back(table);
+    try {
+      read.checks = TableReader(workspace, guard, table).read(root);
+    } catch (const Error& error) {
+      read.error = error.what();
+    }
+  }
+}
+
+const TableChecks& SuiteChecks::table_named(const std::string& name, int status) const {
+  return tables[&state.table_named(name, status) - state.tables.data()];
+}
+
+SuiteChecks::Found SuiteChecks::find_if_any(const std::string& handle) const {
+  for (const TableChecks& table : tables) {
+    const auto found = std::ranges::find(table.checks, handle, &SuiteCheck::handle);
+    if (found != table.checks.end()) return {&table, &*found};
+  }
+  return {};
+}
+
+SuiteChecks::Found SuiteChecks::find(const std::string& handle) const {
+  const Found found = find_if_any(handle);
+  if (found.check != nullptr) return found;
+  require_readable();
+  throw HttpError(404, "the suite has no such check; it may have been changed or removed", "id");
+}
+
+void SuiteChecks::require_readable() const {
+  if (!state.error.empty()) throw HttpError(409, "the suite cannot be read: " + state.error);
+  for (const TableChecks& table : tables) table.require_readable();
+}
+
+void TableChecks::require_readable() const {
+  if (!error.empty()) throw HttpError(409, "the suite cannot be read: " + error);
+}
+
+std::shared_ptr<const SuiteChecks> checks_of_suite(const Workspace& workspace) {
+  // Each state belongs to one workspace, and none takes the address of the one that is held here.
+  static std::mutex mutex;
+  static std::shared_ptr<const SuiteState> last_state;
+  static std::shared_ptr<const SuiteChecks> last_checks;
+  const std::shared_ptr<const SuiteState> state = workspace.suite();
+  const std::scoped_lock lock(mutex);
+  if (state != last_state) {
+    last_checks = std::make_shared<const SuiteChecks>(workspace, *state);
+    last_state = state;
+  }
+  return last_checks;
+}
+
+}  // namespace sluice::server

@@ -1,0 +1,58 @@
+#include "server/editor/trial.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/editor/vetting.h"
+
+namespace sluice::server {
+namespace {
+
+void erase_keys(Node& map, const std::vector<std::string>& keys) {
+  std::erase_if(map.children, [&](const Node& entry) { return std::ranges::count(keys, entry.key) > 0; });
+}
+
+Node& entry_of(Node& map, const std::string& key) { return *std::ranges::find(map.children, key, &Node::key); }
+
+/// The suite with this as its table's only check, and with nowhere to send rows or alerts.
+Suite suite_for_trial(const SuiteChecks& suite, const SuiteState::Table& table, const CheckSpec& spec) {
+  Node root = suite.root;
+  erase_keys(root, {"notify"});
+  Node& keys = table.is_named ? entry_of(entry_of(root, "tables"), table.name) : root;
+  erase_keys(keys, {"checks", "publish", "quarantine"});
+  keys.type = Node::Type::Map;
+  keys.children.push_back({.type = Node::Type::List, .children = {parse_yaml(write_check(spec), "")}, .key = "checks"});
+  try {
+    return {flow_yaml(root), suite.state.suite.path};
+  } catch (const Error& error) {
+    throw HttpError(409, error.what());
+  }
+}
+
+/// The trial's suite is all on one line, which is no line of the file.
+void drop_places(Result& result, const Suite& suite) {
+  const std::string place = Node{.file = std::make_shared<const std::string>(suite.path), .line = 1}.place();
+  replace_all(result.error, place, "");
+  for (TableResult& table : result.tables) {
+    for (CheckResult& check : table.checks) replace_all(check.error, place, "");
+  }
+}
+
+bool has_check_that_cannot_run(const TableResult& table) {
+  return table.error.empty() && std::ranges::count(table.checks, Status::Error, &CheckResult::status) > 0;
+}
+
+}  // namespace
+
+Result try_check(Service& service, const SuiteChecks& suite, const TableChecks& table, const CheckSpec& spec,
+                 const SuiteCheck* replaced) {
+  const Check check = vetted(suite, table, spec, replaced);
+  const Suite trial = suite_for_trial(suite, table.table, spec);
+  Result result = service.trials.dry_run(trial, table.table);
+  if (std::ranges::any_of(result.tables, has_check_that_cannot_run))
+    require_columns(service.trials, suite, table, check, nullptr);
+  drop_places(result, trial);
+  return without_secrets(service.workspace, suite, std::move(result));
+}
+
+}  // namespace sluice::server

@@ -1,0 +1,26 @@
+// What a check that an editor has written must pass. Each throws HttpError, which names the key at fault as the API
+// spells it.
+#pragma once
+
+#include <string>
+
+#include "server/editor/suite_checks.h"
+#include "server/scans/trials.h"
+#include "suite/check.h"
+
+namespace sluice::server {
+
+/// Builds it, if the guard lets it through and it suits its table. `replaced` is null for a new check.
+Check vetted(const SuiteChecks& suite, const TableChecks& table, const CheckSpec& spec, const SuiteCheck* replaced);
+
+/// Refuses a column that its table lacks, unless `replaced` named it too. A table that cannot be read may have any.
+void require_columns(Trials& trials, const SuiteChecks& suite, const TableChecks& table, const Check& check,
+                     const SuiteCheck* replaced);
+
+/// As the history would keep it, with no value of a variable that may be a secret.
+Result without_secrets(const Workspace& workspace, const SuiteChecks& suite, Result result);
+
+/// Throws HttpError (409) unless the whole of this text of the suite loads.
+void require_loads(const Workspace& workspace, const SuiteChecks& suite, const std::string& text);
+
+}  // namespace sluice::server
