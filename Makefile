@@ -44,6 +44,9 @@ demo: build
 	@echo; echo '$$ sluice check --suite examples/warehouse/sluice.yaml'; echo
 	@build/bin/sluice check --suite examples/warehouse/sluice.yaml --report build/demo.html; test $$? -eq 1
 	@echo; echo "The replayed events closed the gate, as they should. The same report as a page: build/demo.html"
+	@rm -rf build/shop && python examples/shop/make_history.py build/bin/sluice build/shop
+	@echo; echo "build/shop is a shop with five weeks of scans. To see it in a browser, run this and open the link that it prints:"
+	@echo; echo "    build/bin/sluice serve --suite build/shop/sluice.yaml"; echo
 
 test: build
 	$(call compile,release,build,unit_tests)
