@@ -65,5 +65,10 @@ export function toast(text, { isProblem = false, action } = {}) {
   if (action) box.append(toastButton(action.label, action.act));
   box.append(toastButton("Dismiss", () => box.remove()));
   document.getElementById("toasts")?.replaceChildren(box);
+  if (action) {
+    // So that the next Tab reaches it.
+    box.tabIndex = -1;
+    box.focus();
+  }
   if (!isProblem && !action) setTimeout(() => box.remove(), TOAST_MILLISECONDS);
 }

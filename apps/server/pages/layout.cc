@@ -56,7 +56,7 @@ Response page_response(const Request& request, WebPage page, int status) {
   View view{{"title", page.title},
             {"content", page.content},
             {"icon", url_of_asset("icon.svg")},
-            {"styles", urls_of_assets({"report.css", "app.css"}, page.styles)},
+            {"styles", urls_of_assets({"report.css", "app.css", "pages.css"}, page.styles)},
             {"scripts", urls_of_assets({"app.js"}, page.scripts)},
             {"user", user_view(request.user)},
             {"navigation", navigation_view(page.section)},

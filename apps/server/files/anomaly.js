@@ -1,0 +1,16 @@
+// An anomaly's page: its status, its assignee and its comments.
+
+import { onSubmit } from "./changes.js";
+import { triage } from "./triage.js";
+
+const { id, status: shownStatus, assignee: shownAssignee } = document.getElementById("anomaly")?.dataset ?? {};
+
+// What the user left alone is not sent, so that it cannot overwrite what someone else has set meanwhile.
+onSubmit("#triage-form", ({ status, assignee }) =>
+  triage([Number(id)], {
+    status: status === shownStatus ? undefined : status,
+    assignee: assignee === shownAssignee ? undefined : assignee.trim(),
+  }),
+);
+
+onSubmit("#comment-form", ({ comment }) => triage([Number(id)], { comment: comment.trim() }));

@@ -1,0 +1,90 @@
+// A change goes through the API. The page is then loaded again, so that it shows only what the service knows.
+
+import { ApiError, call, toast } from "./api.js";
+
+const NEWS = "sluice-news";
+
+/**
+ * Loads the page again, which then tells of the change.
+ * @param {string} text
+ * @param {number[]} [undoable] The anomalies whose last change it offers to take back.
+ */
+export function reloadAndTell(text, undoable = []) {
+  sessionStorage.setItem(NEWS, JSON.stringify({ text, undoable }));
+  location.reload();
+}
+
+export function tellOfLastChange() {
+  const news = sessionStorage.getItem(NEWS);
+  if (news === null) return;
+  sessionStorage.removeItem(NEWS);
+  const { text, undoable } = JSON.parse(news);
+  const undo = async () => {
+    await call("PATCH", "anomalies", { ids: undoable, undo: true });
+    reloadAndTell("The change was undone.");
+  };
+  toast(text, undoable.length > 0 ? { action: { label: "Undo", act: () => attempt(undo) } } : {});
+}
+
+let isChanging = false;
+
+/**
+ * Makes one change at a time, so that a double click makes it once. A refusal is shown in the form, or else in a toast.
+ * @param {() => Promise<void>} change It ends by leaving the page.
+ * @param {HTMLFormElement} [form]
+ */
+export async function attempt(change, form) {
+  if (isChanging) return;
+  isChanging = true;
+  try {
+    await change();
+  } catch (error) {
+    isChanging = false;
+    if (!(error instanceof ApiError)) throw error;
+    if (form) showRefusal(form, error);
+    else toast(error.message, { isProblem: true });
+  }
+}
+
+// Back may bring the page back just as it was left.
+window.addEventListener("pageshow", () => {
+  isChanging = false;
+});
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {ApiError} error
+ */
+function showRefusal(form, error) {
+  form.querySelector(".refusal")?.replaceChildren(error.message);
+  for (const field of form.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
+  const field = form.elements.namedItem(error.key ?? "");
+  if (!(field instanceof HTMLElement)) return;
+  field.setAttribute("aria-invalid", "true");
+  field.focus();
+}
+
+/**
+ * @param {string} selector Of any number of forms.
+ * @param {(values: Record<string, string>, form: HTMLFormElement) => Promise<void>} change
+ */
+export function onSubmit(selector, change) {
+  for (const form of document.querySelectorAll(selector)) {
+    if (!(form instanceof HTMLFormElement)) continue;
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const values = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+      attempt(() => change(values, form), form);
+    });
+  }
+}
+
+/**
+ * @param {string} selector Of any number of buttons.
+ * @param {(button: HTMLButtonElement) => Promise<void>} change
+ */
+export function onClick(selector, change) {
+  for (const button of document.querySelectorAll(selector)) {
+    if (button instanceof HTMLButtonElement) button.addEventListener("click", () => attempt(() => change(button)));
+  }
+}

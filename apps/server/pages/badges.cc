@@ -1,0 +1,99 @@
+#include "server/pages/badges.h"
+
+#include "base/assert.h"
+
+namespace sluice::server {
+namespace {
+
+View badge_of(Gate gate) {
+  switch (gate) {
+    case Gate::Error:
+      return badge_view("broken", "Error");
+    case Gate::Closed:
+      return badge_view("bad", "Gate closed");
+    case Gate::Open:
+      return badge_view("good", "Gate open");
+    case Gate::Unscanned:
+      return badge_view("idle", "Never scanned");
+  }
+  unreachable();
+}
+
+}  // namespace
+
+View badge_view(const char* look, const char* text) { return {{"look", look}, {"text", text}}; }
+
+View badge_of(const TableInScan& scan) {
+  return scan.was_held_back ? badge_view("held", "Held back") : badge_of(scan.gate);
+}
+
+View badge_of(const TableState& table) {
+  if (table.failed_run) return badge_view("broken", "Run failed");
+  return table.scans.empty() ? badge_of(table.gate) : badge_of(table.scans.back());
+}
+
+View badge_of(const ScanSummary& scan) {
+  switch (scan.status) {
+    case history::JobStatus::Queued:
+      return badge_view("idle", "Queued");
+    case history::JobStatus::Running:
+      return badge_view("busy", "Running");
+    case history::JobStatus::Done:
+      return badge_of(scan.success.value_or(false) ? Gate::Open : Gate::Closed);
+    case history::JobStatus::Failed:
+      return badge_view("broken", "Run failed");
+    case history::JobStatus::Cancelled:
+      return badge_view("void", "Cancelled");
+  }
+  unreachable();
+}
+
+View badge_of(Status status) {
+  switch (status) {
+    case Status::Passed:
+      return badge_view("good", "Passed");
+    case Status::Failed:
+      return badge_view("bad", "Failed");
+    case Status::Warned:
+      return badge_view("wary", "Warned");
+    case Status::Quarantined:
+      return badge_view("aside", "Quarantined");
+    case Status::Error:
+      return badge_view("broken", "Error");
+    case Status::NoRows:
+      return badge_view("wary", "No rows");
+    case Status::Waived:
+      return badge_view("aside", "Waived");
+  }
+  unreachable();
+}
+
+View badge_of(AnomalyStatus status) {
+  switch (status) {
+    case AnomalyStatus::Active:
+      return badge_view("live", "Active");
+    case AnomalyStatus::Acknowledged:
+      return badge_view("seen", "Acknowledged");
+    case AnomalyStatus::Resolved:
+      return badge_view("good", "Resolved");
+    case AnomalyStatus::Invalid:
+      return badge_view("void", "Invalid");
+    case AnomalyStatus::Discarded:
+      return badge_view("void", "Discarded");
+  }
+  unreachable();
+}
+
+View badge_of(GrantedWaiver::State state) {
+  switch (state) {
+    case GrantedWaiver::State::Active:
+      return badge_view("aside", "In force");
+    case GrantedWaiver::State::Expired:
+      return badge_view("void", "Expired");
+    case GrantedWaiver::State::Revoked:
+      return badge_view("void", "Revoked");
+  }
+  unreachable();
+}
+
+}  // namespace sluice::server

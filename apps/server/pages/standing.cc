@@ -1,0 +1,53 @@
+#include "server/pages/standing.h"
+
+#include <algorithm>
+
+#include "base/assert.h"
+#include "base/fail.h"
+#include "history/jobs.h"
+#include "report/format.h"
+#include "server/pages/parts.h"
+
+namespace sluice::server {
+namespace {
+
+std::string reason_for(const TableInScan& scan) {
+  const std::string checks = grouped(scan.failed_checks, "check");
+  switch (scan.gate) {
+    case Gate::Error:
+      return scan.rows ? "A check could not run" : "It could not be read";
+    case Gate::Closed:
+      return scan.failed_checks > 0 ? checks + " did not hold" : "Its checks closed the gate";
+    case Gate::Open:
+      if (scan.was_held_back) return "It passed, but something else closed the gate";
+      return scan.failed_checks > 0 ? format("It passed, though {} did not hold", checks) : "It passed";
+    case Gate::Unscanned:
+      return "It was not checked";
+  }
+  unreachable();
+}
+
+}  // namespace
+
+View standing_view(const TableState& table) {
+  if (table.failed_run) return {{"reason", "The last run failed before it got to this table"}, {"scan", *table.failed_run}};
+  if (table.scans.empty()) return {{"reason", "Nothing is known of its data yet"}, {"scan", nullptr}};
+  return {{"reason", reason_for(table.scans.back())}, {"scan", table.scans.back().scan}};
+}
+
+View notices_view(const Workspace& workspace) {
+  if (!workspace.has_suite()) return nullptr;
+  const std::vector<history::Job> jobs = workspace.read([&](const Visit& visit) {
+    return history::unfinished_jobs(visit.database, workspace.suite_key(), workspace.options().env);
+  });
+  View view{{"suite_error", lines_view(workspace.suite()->error)}, {"job", nullptr}};
+  if (!jobs.empty())
+    view["job"] = {{"id", jobs[0].id}, {"status", to_string(jobs[0].status)}, {"behind", jobs.size() - 1}};
+  return view;
+}
+
+bool can_scan_any(const Workspace& workspace) {
+  return workspace.has_suite() && std::ranges::any_of(workspace.suite()->tables, &SuiteState::Table::has_source);
+}
+
+}  // namespace sluice::server
