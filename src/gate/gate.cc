@@ -40,6 +40,7 @@ class Gate {
 
   FinishedRun run_stages() {
     const RunContext context = RunContext::from(options_);
+    if (!options_.now.empty()) report_.scan = scan_starting_at(context.now, options_);
     const Resources& resources = context.resources;
     RunHistory& history = history_.emplace(parsed_suite_, options_, context, !data_.empty());
 
