@@ -41,7 +41,7 @@ View selects_view(const Query& query, const AnomalyChoices& choices, const std::
   add("assignee", "Assignee", followed_by({{"", "Anyone"}, {"-", "Nobody"}}, choices.assignees));
   const std::vector<Choice> envs = followed_by({{"", "Any"}, {"-", "No env"}}, choices.envs);
   if (envs.size() > 2 || !query.text("env").empty()) add("env", "Env", envs);
-  if (!query.text("suite").empty()) add("suite", "Suite", {{"", "Any"}});
+  if (!query.text("suite").empty()) add("suite", "Suite", {{"", "Any"}, {"-", "No suite"}});
   return selects;
 }
 

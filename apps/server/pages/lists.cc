@@ -8,6 +8,8 @@
 namespace sluice::server {
 namespace {
 
+std::string name_or_none(const std::string& name) { return name.empty() ? "-" : url_encoded(name); }
+
 View row_of(const Workspace& workspace, const TrackedAnomaly& anomaly, AnomalyColumns columns) {
   const FailedCheck first = anomaly.failed_checks.empty() ? FailedCheck() : anomaly.failed_checks.front();
   const size_t checks = anomaly.failed_checks.size();
@@ -44,7 +46,7 @@ View open_anomalies_view(const Workspace& workspace, const TableKey& table, cons
 
 std::string url_of_anomalies(const TableKey& table, const std::string& check) {
   const std::string url = format("/anomalies?table={}&suite={}&env={}", url_encoded(table.name),
-                                 url_encoded(table.suite), table.env.empty() ? "-" : url_encoded(table.env));
+                                 name_or_none(table.suite), name_or_none(table.env));
   return check.empty() ? url : format("{}&check={}", url, url_encoded(check));
 }
 

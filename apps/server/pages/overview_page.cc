@@ -16,8 +16,12 @@ namespace {
 bool is_failing(Gate gate) { return gate == Gate::Closed || gate == Gate::Error; }
 
 /// A mark for each scan, and the same in words for those who cannot see them.
-View gate_trend_view(const std::vector<TableInScan>& scans) {
+View gate_trend_view(const TableState& table) {
+  std::vector<TableInScan> scans = table.scans;
+  if (table.failed_run) scans.push_back({});
   if (scans.empty()) return nullptr;
+  // A run may fail after the table has passed.
+  if (table.gate == Gate::Error) scans.back() = {.gate = Gate::Error};
   View looks = View::array();
   for (const TableInScan& scan : scans) looks.push_back(badge_of(scan)["look"]);
   const auto passes = std::ranges::count(scans, Gate::Open, &TableInScan::gate);
@@ -33,7 +37,7 @@ View row_of(const Workspace& workspace, const TableState& table) {
           {"rows", last.rows ? grouped(*last.rows) : "–"},
           {"anomalies", table.open_anomalies > 0 ? View(grouped(table.open_anomalies)) : View()},
           {"anomalies_url", url_of_anomalies(table.key)},
-          {"trend", gate_trend_view(table.scans)}};
+          {"trend", gate_trend_view(table)}};
 }
 
 View totals_view(const Workspace& workspace, const std::vector<TableState>& tables) {
