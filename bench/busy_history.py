@@ -32,7 +32,10 @@ def write_suite(folder: Path, big_tables: dict[str, str]) -> Path:
 
 def write_batch(scan: int, gaps: int) -> None:
     rows = [
-        [f"{scan}-{row}", *("" if row // GAPS == column and row % GAPS < gaps else f"v{row}" for column in range(len(FIELDS)))]
+        [
+            f"{scan}-{row}",
+            *("" if row // GAPS == column and row % GAPS < gaps else f"v{row}" for column in range(len(FIELDS))),
+        ]
         for row in range(1000)
     ]
     (HOME / "today.csv").write_text("\n".join(map(",".join, [["id", *FIELDS], *rows])) + "\n")

@@ -16,7 +16,6 @@ from contextlib import chdir
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import busy_history
 from busy_history import ANOMALIES, FIELDS, PEOPLE, SCANS, TABLES
@@ -159,11 +158,10 @@ def in_sqlite(built: Path) -> list[Latencies]:
 
 
 def in_postgres(built: Path) -> list[Latencies]:
-    server: Any
-    with import_module("support.servers").start_postgres("fsync=on") as server:
-        with harness.Service("--history", server.url) as service:
-            busy_history.copy_to_postgres(built, server)
-            return time_loads(service.port)
+    servers = import_module("support.servers")
+    with servers.start_postgres("fsync=on") as server, harness.Service("--history", server.url) as service:
+        busy_history.copy_to_postgres(built, server)
+        return time_loads(service.port)
 
 
 def time_service() -> None:

@@ -21,7 +21,8 @@ class Matcher {
           const std::string& search)
       : query_(query), words_(split(fold(escape_bad_bytes(search)), ' ')) {
     std::erase(words_, "");
-    for (const Lineage& lineage : lineages) tables_[lineage.id] = words_.empty() ? "" : fold(escape_bad_bytes(lineage.name));
+    for (const Lineage& lineage : lineages)
+      tables_[lineage.id] = words_.empty() ? "" : fold(escape_bad_bytes(lineage.name));
     if (reads_checks()) checks_ = all_check_words(database);
   }
 
@@ -100,7 +101,8 @@ class FirstAnomalies {
     const Rank to_beat = merged == most_ ? first_.back() : Rank{-1, 0};
     const std::string sql = format(R"(
       SELECT last_scan, id FROM anomalies WHERE {} AND last_scan >= ?1 AND (last_scan > ?1 OR id + 0 < ?2)
-      ORDER BY last_scan DESC, id LIMIT ?3)", condition);
+      ORDER BY last_scan DESC, id LIMIT ?3)",
+                                   condition);
     for (const Row& row : database_(sql, to_beat.last_scan, to_beat.id, most_, values...))
       first_.push_back({row.number(0), row.number(1)});
     std::inplace_merge(first_.begin(), first_.begin() + merged, first_.end());

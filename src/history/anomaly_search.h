@@ -1,5 +1,5 @@
-// Finds the anomalies that a query means. It takes time for each group of them, and none for each anomaly that is not on
-// the page or before it.
+// Finds the anomalies that a query means. It takes time for each group of them, and none for each anomaly that is not
+// on the page or before it.
 #pragma once
 
 #include <cstdint>

@@ -25,7 +25,8 @@ void store_check_words(const Database& database, int64_t lineage, const Result& 
     for (const CheckResult& check : table.checks) {
       if (check.success || check.status == Status::Error) continue;
       database(
-          "INSERT INTO check_words VALUES (?1, ?2, ?3, ?4) ON CONFLICT (lineage, id) DO UPDATE SET name = ?3, words = ?4",
+          "INSERT INTO check_words VALUES (?1, ?2, ?3, ?4) ON CONFLICT (lineage, id) DO UPDATE SET name = ?3, words = "
+          "?4",
           lineage, check.id, check.name, fold(escape_bad_bytes(check.name + " " + message_without_values(check))));
     }
   }

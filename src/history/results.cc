@@ -83,8 +83,9 @@ std::shared_ptr<const Result> parsed_result(const Database& database, std::strin
 std::optional<std::string> store_result(const Database& database, const Lineage& lineage, int64_t scan,
                                         const Result& result, const Present& present) {
   const std::string plain = write_result(without_cells(result), JsonForm::Whole);
-  database("INSERT INTO results VALUES (?1, ?2, ?3, ?4) ON CONFLICT (lineage, scan) DO UPDATE SET digest = ?3, json = ?4", lineage.id,
-           scan, stable_digest(plain), plain);
+  database(
+      "INSERT INTO results VALUES (?1, ?2, ?3, ?4) ON CONFLICT (lineage, scan) DO UPDATE SET digest = ?3, json = ?4",
+      lineage.id, scan, stable_digest(plain), plain);
   if (lineage.keep_seconds == 0) return std::nullopt;
   database("DELETE FROM kept_rows WHERE lineage = ?1 AND scan = ?2", lineage.id, scan);
   const std::string whole = write_result(result, JsonForm::Whole);
@@ -100,11 +101,12 @@ std::optional<std::string> store_result(const Database& database, const Lineage&
 
 std::shared_ptr<const Result> shared_result(const Database& database, const Lineage& lineage, int64_t scan,
                                             const Reader& reader) {
-  const std::optional<Row> digests = database.first_row(R"(
+  const std::optional<Row> digests =
+      database.first_row(R"(
     SELECT digest,
       (SELECT digest FROM kept_rows WHERE lineage = ?1 AND scan = ?2 AND ends_at > ?3 AND ends_by_clock > ?4)
     FROM results WHERE lineage = ?1 AND scan = ?2)",
-      lineage.id, scan, reader.present.named_time, reader.present.clock);
+                         lineage.id, scan, reader.present.named_time, reader.present.clock);
   if (!digests) return nullptr;
   const std::optional<MaskedFields> masks = reader.masks_of(lineage);
   const bool has_cells = masks && digests->text_if_any(1);

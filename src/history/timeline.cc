@@ -48,8 +48,8 @@ AnomalyEvent event_of(const TriageRequest& request) {
 }
 
 void add_event(const Database& database, int64_t anomaly, AnomalyEvent event, const Present& present) {
-  const std::optional<Row> row =
-      database.first_row("SELECT lineage, status, assignee, events, check_ids, is_record FROM anomalies WHERE id = ?1", anomaly);
+  const std::optional<Row> row = database.first_row(
+      "SELECT lineage, status, assignee, events, check_ids, is_record FROM anomalies WHERE id = ?1", anomaly);
   if (!row) refuse_unknown_anomaly(database, anomaly);
   const AnomalyStatus old_status = anomaly_status_named(row->text(1));
   const std::string old_assignee = row->text(2);

@@ -125,7 +125,8 @@ class Tracker {
               lineage_, sighting.identity, anomaly.type == Anomaly::Type::Record, sighting.check_ids,
               stable_digest(sighting.check_ids), names_in(anomaly), anomaly.description,
               to_string(AnomalyStatus::Active), scan_, table_.is_of_source);
-    add_to_group(database_, {lineage_, AnomalyStatus::Active, sighting.check_ids, anomaly.type == Anomaly::Type::Record}, 1);
+    add_to_group(database_,
+                 {lineage_, AnomalyStatus::Active, sighting.check_ids, anomaly.type == Anomaly::Type::Record}, 1);
     add_event(database_, id, {.kind = AnomalyEvent::Kind::Opened, .scan = scan_}, present_);
     return {.id = id};
   }
@@ -172,7 +173,8 @@ class Tracker {
       return database_(sql, lineage_, stable_digest(check_ids), table_.is_of_source, more...);
     };
     uint64_t count = 0;
-    for (const Row& row : of_them(format("SELECT count(*), status, is_record, assignee FROM anomalies WHERE {} GROUP BY 2, 3, 4", told))) {
+    for (const Row& row : of_them(
+             format("SELECT count(*), status, is_record, assignee FROM anomalies WHERE {} GROUP BY 2, 3, 4", told))) {
       count += row.number(0);
       AnomalyGroup group{lineage_, anomaly_status_named(row.text(1)), check_ids, row.truth(2), row.text(3)};
       add_to_group(database_, group, -row.number(0));

@@ -45,6 +45,13 @@ def test_anomalies_are_listed_triaged_and_undone(history, where):
     [changed] = sluice.triage(1, status="acknowledged", assignee="bo", comment="mine", user="cy", **where)
     assert (changed.status, changed.assignee) == ("acknowledged", "bo")
     assert [each.id for each in sluice.anomalies(["acknowledged", "invalid"], **where)] == [1]
+    for narrowing, ids in [
+        ({"assignee": ""}, [2]),
+        ({"search": "BO total"}, [1]),
+        ({"type": "shape"}, []),
+        ({"check": "x"}, []),
+    ]:
+        assert [each.id for each in sluice.anomalies(**narrowing, **where)] == ids
     one = sluice.anomaly(1, **where)
     assert (one.timeline[-1].user, one.timeline[-1].comment) == ("cy", "mine")
     assert one.source_records[0].values["note"] == "first"

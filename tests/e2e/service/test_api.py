@@ -219,7 +219,10 @@ def test_bad_input_names_its_key():
 def test_each_filter_finds_what_a_plain_search_of_the_whole_list_does(history):
     dice = random.Random(14)
     checks = "[not_null: a, not_null: b, unique: c, not_null: {field: c, name: Schlüssel}]"
-    write("sluice.yaml", "tables:\n" + "".join(f"  {t}: {{source: {t}.csv, checks: {checks}}}\n" for t in ("north", "south")))
+    write(
+        "sluice.yaml",
+        "tables:\n" + "".join(f"  {t}: {{source: {t}.csv, checks: {checks}}}\n" for t in ("north", "south")),
+    )
     with Service("--history", history.location) as service:
         for _ in range(6):
             for table in ("north", "south"):
@@ -228,7 +231,10 @@ def test_each_filter_finds_what_a_plain_search_of_the_whole_list_does(history):
                 write(f"{table}.csv", "n,a,b,c\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
             history.run("check")
             known = [each["id"] for each in service.get("anomalies?limit=1000")["items"]]
-            for change in ({"status": dice.choice(["acknowledged", "invalid"])}, {"assignee": dice.choice(["Finance", "ops", ""])}):
+            for change in (
+                {"status": dice.choice(["acknowledged", "invalid"])},
+                {"assignee": dice.choice(["Finance", "ops", ""])},
+            ):
                 assert service.request("PATCH", "anomalies", {"ids": dice.sample(known, 4), **change}).status == 200
 
         whole = service.get("anomalies?limit=1000")["items"]
@@ -258,7 +264,9 @@ def test_each_filter_finds_what_a_plain_search_of_the_whole_list_does(history):
                 page = service.get(f"anomalies?{'&'.join({first, second})}&limit=3&offset=1")
                 assert page == {"items": expected[1:4], "total": len(expected)}, (first, second)
 
-        by_command = history.json("anomalies", "--type", "record", "--assignee", "", "--check", "not_null(a)", "--search", "SOUTH")
+        by_command = history.json(
+            "anomalies", "--type", "record", "--assignee", "", "--check", "not_null(a)", "--search", "SOUTH"
+        )
         assert by_command["total"] > 0
         assert by_command == service.get("anomalies?type=record&assignee=-&check=not_null(a)&q=SOUTH")
 
