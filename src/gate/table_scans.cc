@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "gate/present.h"
 #include "judge/plain_error.h"
+#include "suite/variables.h"
 
 namespace sluice {
 namespace {
@@ -18,6 +19,16 @@ std::string digest_of_columns(const Table& table) {
   }
   std::ranges::sort(names);
   return stable_digest(join(names, ","));
+}
+
+std::set<std::string> variables_in_limits(const Check& check) {
+  std::set<std::string> names;
+  if (!may_hold_variables(check.spec.arguments)) return names;
+  for (const Parameter& parameter : check.rule->all_parameters()) {
+    const Node* given = check.spec.arguments.find(parameter.name);
+    if (given != nullptr && parameter.role == Parameter::Role::Threshold) names.merge(variables_in(*given));
+  }
+  return names;
 }
 
 history::Role role_of(const PlannedSuite& suite, const PlannedTable& table) {
@@ -65,7 +76,8 @@ std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const
       const Check& check = *planned.checks[i].check;
       scan.checks.push_back({.is_listed = is_listed(check, result.checks[i].status, result),
                              .observed_count = verdicts[position][i].figures.observed_count,
-                             .counts_all_rows = check.spec.rule == "row_count" && !check.filter});
+                             .counts_all_rows = check.spec.rule == "row_count" && !check.filter,
+                             .variables_in_limits = variables_in_limits(check)});
     }
     scan.result = std::move(result);
     scans.push_back(std::move(scan));

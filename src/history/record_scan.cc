@@ -76,12 +76,12 @@ class Recorder {
     change_lineage(database_, before, lineage);
     delete_rows_expired_by_now(database_, lineage.id, present_);
 
-    add_past(database_, lineage.id, recorded_.id, table);
+    add_past(database_, lineage, recorded_.id, table);
     std::vector<Movement> movements;
     if (table.result.error.empty())
       movements = track_anomalies(database_, before, recorded_.id, table, outer_key_, present_);
     add_changes(news_of(database_, lineage.id, recorded_.id, table, movements, present_));
-    if (table.is_listed) store(lineage, table);
+    if (table.is_listed) store_without_secret_limits(lineage, table);
     recorded_.tables.push_back(std::move(table.result));
   }
 
@@ -111,6 +111,18 @@ class Recorder {
 
  private:
   void add_changes(std::vector<Change> changes) { std::ranges::move(changes, std::back_inserter(recorded_.changes)); }
+
+  /// The run's own reports still show them.
+  void store_without_secret_limits(const Lineage& lineage, const TableScan& table) {
+    std::optional<TableScan> copy;
+    for (size_t i = 0; i < table.checks.size(); ++i) {
+      if (!has_secret_limits(table.checks[i], scan_.secrets)) continue;
+      if (!copy) copy = table;
+      copy->result.checks[i].limits.reset();
+      copy->result.checks[i].tolerance.clear();
+    }
+    store(lineage, copy ? *copy : table);
+  }
 
   /// What is of no one table goes with the first.
   void store(const Lineage& lineage, const TableScan& table) {
@@ -153,7 +165,7 @@ RecordedScan rehearse_scan(const Database& database, NewScan scan, OuterKey& out
   RecordedScan rehearsed{.id = add_scan(database, scan.id, scan.run.scan.started_at)};
   for (TableScan& table : scan.tables) {
     const Lineage lineage = find_or_add_lineage(database, table.key, table.result.name);
-    add_past(database, lineage.id, rehearsed.id, table);
+    add_past(database, lineage, rehearsed.id, table);
     if (table.result.error.empty()) track_anomalies(database, lineage, rehearsed.id, table, outer_key, present);
     rehearsed.tables.push_back(std::move(table.result));
   }

@@ -27,7 +27,10 @@ void use_standard_message(FailedCheck& failed) {
 
 void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) {
   const bool lists_values = check.extent && !check.extent->faults.empty();
-  if (exposure.figure_is_of_values && check.observed) check.observed = {Cell::Kind::Masked, std::string(kMasked)};
+  if (exposure.figure_is_of_values && check.observed) {
+    check.observed = {Cell::Kind::Masked, std::string(kMasked)};
+    check.limits.reset();
+  }
   if (check.extent && (exposure.figure_is_of_values || lists_values)) check.extent = without_values(*check.extent);
   unquote(check, table, exposure.of_cells);
   unquote(check, table, exposure.of_values);

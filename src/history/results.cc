@@ -8,6 +8,7 @@
 #include "history/redact.h"
 #include "history/result_cache.h"
 #include "history/scans.h"
+#include "history/trends.h"
 #include "result/json.h"
 #include "result/scan_number.h"
 
@@ -60,8 +61,11 @@ void hide_in(const Database& database, std::string_view table, int64_t lineage, 
        rows = database(select, lineage, rows.back().number(0))) {
     for (const Row& row : rows) {
       const std::string before = row.text(1);
-      const std::string after = write_result(with_masks(read_result(before), masks), JsonForm::Whole);
-      if (after != before) database(update, lineage, row.number(0), after, stable_digest(after));
+      const Result hidden = with_masks(read_result(before), masks);
+      const std::string after = write_result(hidden, JsonForm::Whole);
+      if (after == before) continue;
+      database(update, lineage, row.number(0), after, stable_digest(after));
+      hide_in_trends(database, lineage, row.number(0), hidden);
     }
   }
 }
@@ -129,7 +133,7 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
   for (const ScannedTable& scanned : tables_of_scan(database, scan, scope)) {
     std::optional<Result> stored = stored_result(database, scanned.lineage, scan, reader);
     Result part = stored ? std::move(*stored) : result_from_counts(database, scanned);
-    for (TableResult& table : part.tables) add_trends(database, scanned.lineage.id, scan, table.checks);
+    for (TableResult& table : part.tables) add_trends_up_to(database, scanned.lineage, scan - 1, kTrendLength, reader, table.checks);
     if (!whole) {
       whole = std::move(part);
       continue;

@@ -3,44 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 #include "base/assert.h"
 #include "base/fail.h"
-#include "result/status.h"
+#include "history/trends.h"
 
 namespace sluice::history {
 namespace {
-
-constexpr int64_t kTrendLength = 20;
-
-/// A name that this version does not know is read as an error.
-Status status_named(const std::string& name) {
-  for (const Status status : kStatuses) {
-    if (to_string(status) == name) return status;
-  }
-  return Status::Error;
-}
-
-/// From the table's last `most` scans up to the scan `last`.
-void add_trends_up_to(const Database& database, int64_t lineage, int64_t last, int64_t most,
-                      std::vector<CheckResult>& checks) {
-  const std::vector<Row> scans = database(
-      "SELECT scan FROM scanned_tables WHERE lineage = ?1 AND scan <= ?2 AND role <= ?3 ORDER BY scan DESC LIMIT ?4",
-      lineage, last, Role::StandIn, most);
-  if (scans.empty()) return;
-  std::unordered_map<std::string_view, CheckResult*> by_id;
-  for (CheckResult& check : checks) by_id[check.id] = &check;
-  for (const Row& row : database(R"(
-      SELECT id, scan, status, asserted_rows, failed_rows FROM checks
-      WHERE lineage = ?1 AND scan >= ?2 AND scan <= ?3 ORDER BY scan)",
-                                 lineage, scans.back().number(0), last)) {
-    const auto check = by_id.find(row.text(0));
-    if (check == by_id.end()) continue;
-    check->second->trend.push_back(
-        {row.number(1), status_named(row.text(2)), row.number_if_any(3), row.number_if_any(4)});
-  }
-}
 
 /// A scan that could not run the check, or had no rows for it, neither starts nor ends a run of failures. Nor does a
 /// sample do so for the source.
@@ -77,6 +46,11 @@ Outcome outcome_of(const TableResult& table, const Result& run) {
   return std::ranges::any_of(table.checks, closes_gate) ? Outcome::Failed : Outcome::Passed;
 }
 
+template <typename Whole, typename Part>
+std::optional<Part> part_of(const std::optional<Whole>& whole, Part Whole::* part) {
+  return whole ? std::optional((*whole).*part) : std::nullopt;
+}
+
 constexpr std::string_view kSelectTables =
     "SELECT lineage, scan, role, name, row_count, failed_checks, gate_open, standing FROM scanned_tables";
 
@@ -110,7 +84,14 @@ std::map<int64_t, std::vector<ScannedTable>> last_tables(const Database& databas
 PastScans::Trends trends_of(const Database& database, const Lineage& lineage, const std::string& name, int64_t most) {
   const int64_t last = database.number("SELECT max(scan) FROM checks WHERE lineage = ?1", lineage.id);
   std::vector<CheckResult> checks = counted_checks(database, lineage.id, last);
-  add_trends_up_to(database, lineage.id, last, most, checks);
+  add_trends(database, lineage, last, most, {}, checks);
+  // Its reader's masks are not known here.
+  for (CheckResult& check : checks) {
+    for (PastResult& past : check.trend) {
+      past.observed.reset();
+      past.limits.reset();
+    }
+  }
   return {lineage.key.suite, name, std::move(checks)};
 }
 
@@ -126,16 +107,17 @@ void require_scan(const Database& database, int64_t scan) {
   if (!database.first_row("SELECT 1 FROM scans WHERE id = ?1", scan)) fail("{} has no scan #{}", database.name(), scan);
 }
 
-void add_trends(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks) {
-  add_trends_up_to(database, lineage, scan - 1, kTrendLength, checks);
+void add_trends_up_to(const Database& database, const Lineage& lineage, int64_t last, int64_t most,
+                      const Reader& reader, std::vector<CheckResult>& checks) {
+  add_trends(database, lineage, last, most, reader.masks_of(lineage).value_or(MaskedFields()), checks);
 }
 
-void add_past(const Database& database, int64_t lineage, int64_t scan, TableScan& table) {
+void add_past(const Database& database, const Lineage& lineage, int64_t scan, TableScan& table) {
   if (table.role == Role::LookedIn) return;
-  add_trends(database, lineage, scan, table.result.checks);
+  add_trends(database, lineage, scan - 1, kTrendLength, table.masks, table.result.checks);
   for (CheckResult& check : table.result.checks) {
     const bool is_failing = !check.success && check.status != Status::Error;
-    if (is_failing) check.failing_since = start_of_failures(database, lineage, check.id, scan, table.is_of_source);
+    if (is_failing) check.failing_since = start_of_failures(database, lineage.id, check.id, scan, table.is_of_source);
   }
 }
 
@@ -161,10 +143,13 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
     if (!was_checked) continue;
     const bool has_own_baseline = more.observed_count && !more.counts_all_rows;
     const std::optional<std::string> key = has_own_baseline ? std::optional(baseline_key(check.id)) : std::nullopt;
-    database("INSERT INTO checks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
+    database(R"(INSERT INTO checks VALUES
+                (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20))",
              lineage, scan, i, check.id, check.name, check.rule, more.is_listed, to_string(check.status), check.success,
              check.asserted_rows, check.failed_rows, check.failing_since, key, more.observed_count,
-             key ? standing_of(*key) : Standing::None, table.is_of_source);
+             key ? standing_of(*key) : Standing::None, table.is_of_source, part_of(check.observed, &Cell::kind),
+             part_of(check.observed, &Cell::text), part_of(check.limits, &Limits::lowest),
+             part_of(check.limits, &Limits::highest));
   }
   const std::optional<uint64_t> rows = result.error.empty() ? std::optional(result.rows) : std::nullopt;
   database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)", lineage, scan, position,
@@ -214,7 +199,7 @@ std::vector<CheckResult> counted_checks(const Database& database, int64_t lineag
                                  lineage, scan)) {
     CheckResult check{.name = row.text(0),
                       .rule = row.text(1),
-                      .status = status_named(row.text(2)),
+                      .status = check_status_named(row.text(2)),
                       .success = row.truth(3),
                       .asserted_rows = row.number_if_any(4),
                       .failed_rows = row.number_if_any(5),

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "history/baselines.h"
+#include "history/results.h"
 #include "history/table_scan.h"
 #include "sluice/history.h"
 
@@ -29,10 +30,11 @@ int64_t add_scan(const Database& database, std::optional<int64_t> id, const std:
 /// Throws Error if there is none of this number.
 void require_scan(const Database& database, int64_t scan);
 
-/// Gives each check its `trend`, from the scans before this one.
-void add_trends(const Database& database, int64_t lineage, int64_t scan, std::vector<CheckResult>& checks);
-/// That, and its `failing_since`.
-void add_past(const Database& database, int64_t lineage, int64_t scan, TableScan& table);
+/// Gives each check its `trend`, by its `id`, from the table's last `most` scans up to and including `last`.
+void add_trends_up_to(const Database& database, const Lineage& lineage, int64_t last, int64_t most,
+                      const Reader& reader, std::vector<CheckResult>& checks);
+/// Gives each check its `trend` from the scans before this one, and its `failing_since`.
+void add_past(const Database& database, const Lineage& lineage, int64_t scan, TableScan& table);
 
 /// Replaces what the scan has of that table. Its checks have their past. `position` is among the run's tables.
 void store_counts(const Database& database, int64_t lineage, int64_t scan, size_t position, const TableScan& table,

@@ -71,6 +71,8 @@ constexpr const char* kTables = R"(
     observed_count BIGINT,
     standing BIGINT NOT NULL,                 -- A Standing, of `observed_count`.
     in_source BIGINT NOT NULL,                -- Whether no data was given in place of a `source`.
+    observed_kind BIGINT, observed TEXT,      -- A Cell. It and the Limits are hidden whenever those in `results` are.
+    lowest TEXT, highest TEXT,
     PRIMARY KEY (lineage, scan, position)) {clustered};
   CREATE INDEX checks_with_verdicts ON checks (lineage, id, in_source, scan, failing_since)
     WHERE status NOT IN ('error', 'no_rows');
@@ -205,7 +207,8 @@ constexpr const char* kCopyVersion1 = R"(
     SELECT l.id, c.scan, c.position, c.name, c.name, c.rule, NOT c.added OR c.status = 'failed', c.status, c.success,
       c.asserted_rows, c.failed_rows,
       iif(c.is_failing, min(iif(c.is_failing, c.scan, NULL)) OVER (PARTITION BY l.id, c.name, c.passes), NULL),
-      iif(c.observed_count IS NULL, NULL, c.name), c.observed_count, iif(c.observed_count IS NULL, 0, t.standing), 1
+      iif(c.observed_count IS NULL, NULL, c.name), c.observed_count, iif(c.observed_count IS NULL, 0, t.standing), 1,
+      iif(c.observed_count IS NULL, NULL, 3), c.observed_count, NULL, NULL
     FROM (SELECT *, NOT success AND status != 'error' AS is_failing,
             sum(success AND status != 'no_rows') OVER (PARTITION BY suite, lineage, name ORDER BY scan) AS passes
           FROM old_checks) c

@@ -57,4 +57,8 @@ Result without_secrets(Result result, const std::map<std::string, std::string>& 
   return result;
 }
 
+bool has_secret_limits(const TableScan::Check& check, const std::map<std::string, std::string>& secrets) {
+  return std::ranges::any_of(check.variables_in_limits, [&](const std::string& name) { return secrets.contains(name); });
+}
+
 }  // namespace sluice::history

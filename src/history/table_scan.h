@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct TableScan {
     std::optional<uint64_t> observed_count;
     /// Whether that is the table's own count of rows.
     bool counts_all_rows = false;
+    /// Those that its thresholds name.
+    std::set<std::string> variables_in_limits;
   };
 
   LineageKey key;

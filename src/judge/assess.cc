@@ -1,5 +1,7 @@
 #include "judge/assess.h"
 
+#include "value/number.h"
+
 namespace sluice {
 namespace {
 
@@ -7,6 +9,12 @@ bool within_tolerance(const Check& check, const Metric& metric) {
   if (!check.coverage) return metric.failed <= check.max_failed_rows.value_or(0);
   const Value passed = Value::integer(metric.asserted - metric.failed);
   return check.coverage->compare(passed, Value::integer(metric.asserted)) >= 0;
+}
+
+Passing passing_failed_rows(const Check& check, const Metric& metric) {
+  if (!check.coverage) return {.highest = Value::integer(check.max_failed_rows.value_or(0))};
+  const Value asserted = Value::integer(metric.asserted);
+  return Passing{.highest = distance_between(asserted, check.coverage->of(asserted))}.counts();
 }
 
 Kind kind_of_first_field(const PlannedTable& table, const PlannedCheck& check) {
@@ -44,6 +52,7 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
   const Check& check = *planned.check;
   Assessment assessment{.figures = {.asserted_rows = metric.asserted, .failed_rows = metric.failed},
                         .lacks_rows = metric.asserted == 0};
+  assessment.figures.limits = passing_failed_rows(check, metric).limits();
   assessment.figures.extent = {extents::kFailedRows, std::to_string(metric.failed)};
   if (!within_tolerance(check, metric))
     assessment.finding = RowsFailed{metric.failed, metric.asserted, metric.unreadable};
@@ -65,6 +74,7 @@ Assessment assess_figure(const PlannedSuite& suite, const PlannedCheck& check, c
                                     .extent = std::move(judgement.extent)},
                         .lacks_rows = facts.metrics[0]->asserted == 0 && needs_rows(suite, check),
                         .absent_fields = std::move(judgement.absent_fields)};
+  if (assessment.figures.observed->kind != Cell::Kind::Masked) assessment.figures.limits = judgement.passing.limits();
   if (const std::optional<FigureUnreadable> unreadable = find_unreadable(suite, check, facts)) {
     assessment.finding = *unreadable;
     // A waiver for what cannot be read must not let a wrong figure through with it.

@@ -50,6 +50,11 @@ bool yields_record_anomalies(const Check& check) {
   return check.rule->scope == Rule::Scope::Row && !check.coverage && !check.max_failed_rows;
 }
 
+std::string tolerance_of(const Check& check) {
+  if (check.coverage) return "coverage " + check.coverage->text;
+  return check.max_failed_rows.value_or(0) > 0 ? format("max_failed_rows {}", *check.max_failed_rows) : "";
+}
+
 void add_highlights(std::vector<std::string> names, SourceRecord& record) {
   const std::unordered_set<std::string> known(record.highlight.begin(), record.highlight.end());
   for (std::string& name : names) {
@@ -185,6 +190,8 @@ CheckResult result_of(const PlannedSuite& suite, const PlannedTable& table, cons
                      .failed_rows = verdict.figures.failed_rows,
                      .counts = verdict.figures.counts,
                      .observed = verdict.figures.observed,
+                     .limits = verdict.figures.limits,
+                     .tolerance = tolerance_of(check),
                      .notes = verdict.notes,
                      .waiver = verdict.waiver,
                      .id = check.spec.id,

@@ -18,6 +18,7 @@ struct Figures {
   std::optional<uint64_t> failed_rows;
   std::vector<std::pair<std::string, uint64_t>> counts;
   std::optional<Cell> observed;
+  std::optional<Limits> limits;
   /// `observed`, if it counts rows or values, so that the history may keep it.
   std::optional<uint64_t> observed_count;
   /// Whether `observed` is made of the values, rather than of counts.

@@ -26,9 +26,9 @@ bool counts_rows(const std::vector<PastResult>& trend) {
 std::string words_for(const Limits& limits) {
   const std::string lowest = readable_figure(limits.lowest);
   const std::string highest = readable_figure(limits.highest);
-  if (lowest.empty()) return highest.empty() ? "" : "at most " + highest;
-  if (highest.empty()) return (date_label(limits.lowest).day.empty() ? "at least " : "no earlier than ") + lowest;
-  return lowest == highest ? "exactly " + lowest : format("from {} to {}", lowest, highest);
+  if (lowest.empty()) return highest.empty() ? "" : "upper limit " + highest;
+  if (highest.empty()) return "lower limit " + lowest;
+  return lowest == highest ? "must be " + lowest : format("limits {} to {}", lowest, highest);
 }
 
 std::string Series::Scan::figure_in_words() const {
@@ -42,7 +42,7 @@ std::string Series::Scan::title() const {
   if (point.status == Status::Error) return text + ": could not run";
   text += format(": {}, {}", figure_in_words(), label_of(point.status));
   const std::string limits = words_for(point.limits);
-  return limits.empty() ? text : format("{} (limit: {})", text, limits);
+  return limits.empty() ? text : format("{} ({})", text, limits);
 }
 
 Series::Series(const std::vector<ChartPoint>& points) {

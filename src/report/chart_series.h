@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-/// `at most 10`, `from 5 to 10`, or nothing.
+/// `upper limit 10`, `limits 5 to 10`, or nothing. Whether a figure on a limit passes is left unsaid.
 std::string words_for(const Limits& limits);
 
 /// There must be at least one point, and the points must outlive it.
@@ -26,7 +26,7 @@ class Series {
 
     /// For a reader.
     [[nodiscard]] std::string figure_in_words() const;
-    /// `Scan #12, 4 Jan 2027 09:30 UTC: 46, failed (limit: at most 10)`.
+    /// `Scan #12, 4 Jan 2027 09:30 UTC: 46, failed (upper limit 10)`.
     [[nodiscard]] std::string title() const;
   };
 

@@ -67,11 +67,20 @@ void describe(auto& codec, Is<Anomaly> auto& anomaly) {
   codec.whole_only("id", anomaly.id);
 }
 
+void describe(auto& codec, Is<Limits> auto& limits) {
+  codec.if_any("lowest", limits.lowest);
+  codec.if_any("highest", limits.highest);
+}
+
 void describe(auto& codec, Is<PastResult> auto& past) {
   codec.always("scan", past.scan_id);
   codec.always("status", past.status);
   codec.if_any("asserted_rows", past.asserted_rows);
   codec.if_any("failed_rows", past.failed_rows);
+  codec.if_any("started_at", past.started_at);
+  codec.if_any("table_rows", past.table_rows);
+  codec.if_any("observed", past.observed);
+  codec.if_any("limits", past.limits);
 }
 
 void describe(auto& codec, Is<Explanation::Common> auto& common) {
@@ -136,6 +145,8 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
   codec.if_any("failed_rows", check.failed_rows);
   codec.spread("counts", check.counts);
   codec.if_any("observed", check.observed);
+  codec.whole_only("limits", check.limits);
+  codec.whole_only("tolerance", check.tolerance);
   codec.whole_only("trend", check.trend);
   codec.if_any("failing_since", check.failing_since);
   codec.if_any("explanation", check.explanation);

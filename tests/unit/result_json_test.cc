@@ -31,9 +31,13 @@ auto fields_of(json_fields::Is<Anomaly> auto& anomaly) {
   auto& [type, description, failed_checks, source_records, id] = anomaly;
   return std::tie(type, description, failed_checks, source_records, id);
 }
+auto fields_of(json_fields::Is<Limits> auto& limits) {
+  auto& [lowest, highest] = limits;
+  return std::tie(lowest, highest);
+}
 auto fields_of(json_fields::Is<PastResult> auto& past) {
-  auto& [scan_id, status, asserted_rows, failed_rows] = past;
-  return std::tie(scan_id, status, asserted_rows, failed_rows);
+  auto& [scan_id, status, asserted_rows, failed_rows, started_at, table_rows, observed, limits] = past;
+  return std::tie(scan_id, status, asserted_rows, failed_rows, started_at, table_rows, observed, limits);
 }
 auto fields_of(json_fields::Is<Explanation::Common> auto& common) {
   auto& [cells, rows] = common;
@@ -65,10 +69,10 @@ auto fields_of(json_fields::Is<Exposure> auto& exposure) {
 }
 auto fields_of(json_fields::Is<CheckResult> auto& check) {
   auto& [name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
-         failed_rows, counts, observed, notes, trend, failing_since, explanation, waiver, triage, id, extent,
+         failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver, triage, id, extent,
          exposure] = check;
   return std::tie(name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
-                  failed_rows, counts, observed, notes, trend, failing_since, explanation, waiver, triage, id, extent,
+                  failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver, triage, id, extent,
                   exposure);
 }
 auto fields_of(json_fields::Is<TableResult> auto& table) {

@@ -73,12 +73,17 @@ Claim build(const Arguments& arguments) {
   const std::string subject = format("the {} of {}", statistic.noun, field);
   Claim claim{{field}};
   if (statistic.yields == Statistic::Yields::Share) {
-    claim.judge = std::bind_front(judge_share, subject, arguments.share_range());
+    claim.judge = [subject, range = arguments.share_range()](const Facts& facts) {
+      return judge_share(subject, range, facts).against(range.passing());
+    };
     claim.measures = measures_of_share(statistic, field, arguments);
     return claim;
   }
   const Range range = bounds_of(statistic, arguments);
-  claim.judge = std::bind_front(judge_value, subject, statistic.yields == Statistic::Yields::OneOfTheValues, range);
+  const bool is_a_cell = statistic.yields == Statistic::Yields::OneOfTheValues;
+  claim.judge = [subject, is_a_cell, range](const Facts& facts) {
+    return judge_value(subject, is_a_cell, range, facts).against(range.passing());
+  };
   claim.measures = {aggregate_of(statistic, statistic.operand(column(field), range.kind()))};
   return claim;
 }

@@ -10,6 +10,15 @@ Measure distinct_keys(const std::vector<std::string>& fields, WordReading readin
   return {uniqueness};
 }
 
+Judgement judge(const std::string& key, const Range& range, const Facts& facts) {
+  // The count for `min` is reported if it fails, and otherwise the one for `max`.
+  uint64_t count = facts.metrics.front()->distinct();
+  if (range.holds(Value::integer(count))) count = facts.metrics.back()->distinct();
+  if (range.holds(Value::integer(count))) return Judgement::passed(Observed::count(count));
+  return Judgement::failed(Observed::count(count), range.side_of(Value::integer(count)),
+                           format("{} has {}, not {}", key, counted(count, "distinct value"), range.describe()));
+}
+
 Claim build(const Arguments& arguments) {
   Claim claim{arguments.fields()};
   const Range range = arguments.range();
@@ -17,12 +26,7 @@ Claim build(const Arguments& arguments) {
   if (arguments.find("min") != nullptr) claim.measures.push_back(distinct_keys(claim.fields, WordReading::Absent));
   if (arguments.find("max") != nullptr) claim.measures.push_back(distinct_keys(claim.fields, WordReading::Text));
   claim.judge = [range, key = key_name(claim.fields)](const Facts& facts) {
-    // The count for `min` is reported if it fails, and otherwise the one for `max`.
-    uint64_t count = facts.metrics.front()->distinct();
-    if (range.holds(Value::integer(count))) count = facts.metrics.back()->distinct();
-    if (range.holds(Value::integer(count))) return Judgement::passed(Observed::count(count));
-    return Judgement::failed(Observed::count(count), range.side_of(Value::integer(count)),
-                             format("{} has {}, not {}", key, counted(count, "distinct value"), range.describe()));
+    return judge(key, range, facts).against(range.passing());
   };
   return claim;
 }

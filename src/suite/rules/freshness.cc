@@ -30,6 +30,8 @@ Judgement judge_age(const std::string& field, const Value& max_age, const std::s
   }
   // Data that stands still only grows older, so a waiver is held to its newest time and not to its age.
   judgement.extent = {.kind = extents::kNewest, .figure = to_text(newest), .lower_is_worse = true};
+  const Int128 oldest = facts.now.exact - max_age.exact;
+  judgement.passing.lowest = Value::of(Kind::Timestamp, floor_divide(oldest, kNanosPerSecond) * kNanosPerSecond);
   return judgement;
 }
 

@@ -85,6 +85,13 @@ Side Range::side_of(const Value& value, const Locale& locale) const {
   return floor.holds(value, locale) ? Side::Above : Side::Below;
 }
 
+Passing Range::passing() const {
+  Passing passing;
+  for (const Bound& bound : bounds)
+    passing = passing.within(bound.is_lower() ? Passing{.lowest = bound.value} : Passing{.highest = bound.value});
+  return passing;
+}
+
 std::string Range::describe() const {
   if (bounds.size() == 2 && bounds[0].op == Op::GreaterEqual && bounds[1].op == Op::LessEqual) {
     return bounds[0].text == bounds[1].text ? bounds[0].text

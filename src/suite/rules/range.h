@@ -6,6 +6,7 @@
 
 #include "expr/expr.h"
 #include "suite/rules/extent.h"
+#include "suite/rules/passing.h"
 #include "value/convert.h"
 #include "yaml/node.h"
 
@@ -42,6 +43,7 @@ struct Range {
   [[nodiscard]] bool holds(const Value& value, const Locale& locale = {}) const;
   /// Of a value that it does not hold.
   [[nodiscard]] Side side_of(const Value& value, const Locale& locale = {}) const;
+  [[nodiscard]] Passing passing() const;
   /// `between 1 and 5`, `at least 1`, `above 0 and at most 9`.
   [[nodiscard]] std::string describe() const;
 };

@@ -5,13 +5,13 @@
 namespace sluice {
 namespace {
 
-/// Whether a gap between the two figures is small enough, given the other table's figure.
-using Tolerance = std::function<bool(const Value& gap, const Value& theirs)>;
+/// The widest gap between the two figures that passes, given the other table's figure.
+using Tolerance = std::function<Value(const Value& theirs)>;
 
 Tolerance tolerance_of(const Node* node) {
   if (node != nullptr && trim(node->as_text()).ends_with('%')) {
-    return [share = Share::from(*node, false)](const Value& gap, const Value& theirs) {
-      return share.compare(gap, distance_between(theirs, Value::integer(0))) <= 0;
+    return [share = Share::from(*node, false)](const Value& theirs) {
+      return share.of(distance_between(theirs, Value::integer(0)));
     };
   }
   Value amount = Value::integer(0);
@@ -20,7 +20,7 @@ Tolerance tolerance_of(const Node* node) {
     if (!amount.present() || amount.exact < 0)
       node->fail("`tolerance` must be an amount such as 0.01, or a share such as 0.1%");
   }
-  return [amount](const Value& gap, const Value&) { return compare_numbers(gap, amount) <= 0; };
+  return [amount](const Value&) { return amount; };
 }
 
 struct Comparison {
@@ -28,7 +28,7 @@ struct Comparison {
   std::string ours;
   std::string theirs;
   Observed::Origin origin;
-  Tolerance tolerates;
+  Tolerance widest_gap;
 };
 
 /// The sum of no values is 0.
@@ -43,12 +43,15 @@ Judgement judge(const Comparison& comparison, const Facts& facts) {
     return observed.reveals_values() ? facts.show(figure) : to_text(figure);
   };
   Judgement judgement = Judgement::passed(observed);
-  if (!gap.present() || !comparison.tolerates(gap, theirs)) {
+  if (!gap.present() || compare_numbers(gap, comparison.widest_gap(theirs)) > 0) {
     judgement = Judgement::failed(
         observed, Side::Above,
         format("{} is {}, but {} in {}", comparison.ours, show(ours), show(theirs), comparison.theirs));
   }
   judgement.extent = gap.present() ? Extent{extents::kGap, to_text(gap)} : Extent{extents::kNoFigure};
+  if (!theirs.present()) return judgement;
+  const Passing passing = Passing::around(theirs, comparison.widest_gap(theirs));
+  judgement.passing = observed.reveals_values() ? passing : passing.counts();
   return judgement;
 }
 
@@ -83,7 +86,7 @@ Claim build(const Arguments& arguments) {
   const std::string& table = arguments.get("table").as_text();
   claim.measures[1].table_name = table;
   comparison.theirs = table + in_field;
-  comparison.tolerates = tolerance_of(arguments.find("tolerance"));
+  comparison.widest_gap = tolerance_of(arguments.find("tolerance"));
   claim.judge = std::bind_front(judge, comparison);
   return claim;
 }

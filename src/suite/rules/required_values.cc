@@ -24,6 +24,7 @@ Claim build(const Arguments& arguments) {
                facts.masked ? "" : ": " + list_of(absent, 25));
     Judgement judgement =
         absent.empty() ? Judgement::passed(occurring) : Judgement::failed(occurring, Side::Below, lack);
+    judgement.passing.lowest = Value::integer(values.size());
     if (!facts.masked) judgement.extent = extent_of_faults(absent);
     return judgement;
   };

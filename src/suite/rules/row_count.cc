@@ -27,17 +27,27 @@ Judgement judge_change(const Observed& rows, const Share& max_change, const std:
              max_change.text, to_text(median), counted(baseline.size(), "passing scan")));
 }
 
+Passing passing_of(const Range& range, const std::optional<Share>& max_change, const std::vector<uint64_t>& baseline) {
+  if (!max_change || baseline.empty()) return range.passing();
+  const Value median = median_of(baseline);
+  return Passing::around(median, max_change->of(median)).counts().within(range.passing());
+}
+
+Judgement judge(const Range& range, const std::optional<Share>& max_change, const Facts& facts) {
+  const Observed rows{facts.figure(), Observed::Origin::Count};
+  if (!range.holds(rows.value)) {
+    return Judgement::failed(rows, range.side_of(rows.value),
+                             format("the row count is {}, not {}", to_text(rows.value), range.describe()));
+  }
+  return max_change ? judge_change(rows, *max_change, facts.baseline) : Judgement::passed(rows);
+}
+
 Claim build(const Arguments& arguments) {
   std::optional<Share> max_change;
   if (const Node* node = arguments.find("max_change")) max_change = Share::from(*node, false);
   Claim claim{.measures = {aggregate_of(count_statistic())}, .needs_history = max_change.has_value()};
   claim.judge = [range = arguments.range(max_change.has_value()), max_change](const Facts& facts) {
-    const Observed rows{facts.figure(), Observed::Origin::Count};
-    if (!range.holds(rows.value)) {
-      return Judgement::failed(rows, range.side_of(rows.value),
-                               format("the row count is {}, not {}", to_text(rows.value), range.describe()));
-    }
-    return max_change ? judge_change(rows, *max_change, facts.baseline) : Judgement::passed(rows);
+    return judge(range, max_change, facts).against(passing_of(range, max_change, facts.baseline));
   };
   if (const Node* min = arguments.find("min")) claim.fewest_rows = min->as_count();
   return claim;

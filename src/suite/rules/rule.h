@@ -16,6 +16,7 @@
 #include "suite/rules/arguments.h"
 #include "suite/rules/extent.h"
 #include "suite/rules/parameter.h"
+#include "suite/rules/passing.h"
 #include "value/convert.h"
 
 namespace sluice {
@@ -76,11 +77,19 @@ struct Judgement {
     return {.holds = false, .failure = std::move(why), .observed = observed, .extent = observed.extent(side)};
   }
 
+  /// The same, saying which figures would pass.
+  [[nodiscard]] Judgement against(const Passing& figures) && {
+    passing = figures;
+    return std::move(*this);
+  }
+
   /// Whether the assertion holds.
   bool holds = false;
   /// Why it does not.
   std::string failure;
   Observed observed;
+  /// Of figures like the observed one. A mask that hides that hides these too.
+  Passing passing;
   /// What a waiver is held to. It is the observed figure, unless the rule has a better measure of its failure.
   std::optional<Extent> extent;
   /// What to say in place of `failure` where no cell may be quoted, if that may quote some.

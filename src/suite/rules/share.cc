@@ -32,9 +32,11 @@ Share Share::from(const Node& node, bool at_most_all) {
 
 bool Share::exceeds_all() const { return compare_numbers(fraction, Value::integer(1)) > 0; }
 
-int Share::compare(const Value& part, const Value& whole) const {
+Value Share::of(const Value& whole) const {
   const Value amount = multiply_numbers(whole, fraction);
-  return compare_numbers(part, amount.present() ? amount : Value::floating(to_double(whole) * to_double(fraction)));
+  return amount.present() ? amount : Value::floating(to_double(whole) * to_double(fraction));
 }
+
+int Share::compare(const Value& part, const Value& whole) const { return compare_numbers(part, of(whole)); }
 
 }  // namespace sluice

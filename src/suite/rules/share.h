@@ -21,6 +21,8 @@ struct Share {
 
   [[nodiscard]] bool is_percentage() const { return text.ends_with('%'); }
   [[nodiscard]] bool exceeds_all() const;
+  /// This share of a number. It is exact if that fits.
+  [[nodiscard]] Value of(const Value& whole) const;
   /// Negative, zero or positive as `part` is below, at or above this share of `whole`.
   [[nodiscard]] int compare(const Value& part, const Value& whole) const;
 };

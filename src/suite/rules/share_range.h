@@ -15,6 +15,7 @@ class ShareRange {
 
   [[nodiscard]] bool empty() const { return range_.bounds.empty(); }
   [[nodiscard]] std::string describe() const { return range_.describe(); }
+  [[nodiscard]] Passing passing() const { return range_.passing(); }
 
   // The ratio's whole must not be 0.
   [[nodiscard]] bool holds(Ratio ratio) const;
