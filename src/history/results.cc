@@ -133,7 +133,8 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
   for (const ScannedTable& scanned : tables_of_scan(database, scan, scope)) {
     std::optional<Result> stored = stored_result(database, scanned.lineage, scan, reader);
     Result part = stored ? std::move(*stored) : result_from_counts(database, scanned);
-    for (TableResult& table : part.tables) add_trends_up_to(database, scanned.lineage, scan - 1, kTrendLength, reader, table.checks);
+    for (TableResult& table : part.tables)
+      add_trends_up_to(database, scanned.lineage, scan - 1, kTrendLength, reader, table.checks);
     if (!whole) {
       whole = std::move(part);
       continue;

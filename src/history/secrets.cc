@@ -58,7 +58,8 @@ Result without_secrets(Result result, const std::map<std::string, std::string>& 
 }
 
 bool has_secret_limits(const TableScan::Check& check, const std::map<std::string, std::string>& secrets) {
-  return std::ranges::any_of(check.variables_in_limits, [&](const std::string& name) { return secrets.contains(name); });
+  return std::ranges::any_of(check.variables_in_limits,
+                             [&](const std::string& name) { return secrets.contains(name); });
 }
 
 }  // namespace sluice::history

@@ -32,7 +32,8 @@ void hide_figures(const Database& database, int64_t lineage, const MaskedFields&
       if (!past.observed) continue;
       const auto [hidden, is_new] = hidden_by_scan.try_emplace(past.scan_id);
       if (is_new) {
-        for (const Row& row : database("SELECT json FROM results WHERE lineage = ?1 AND scan = ?2", lineage, past.scan_id))
+        for (const Row& row :
+             database("SELECT json FROM results WHERE lineage = ?1 AND scan = ?2", lineage, past.scan_id))
           hidden->second = checks_with_masked_figures(with_masks(read_result(row.text(0)), masks));
       }
       if (!hidden->second.contains(check.id)) continue;

@@ -69,11 +69,11 @@ auto fields_of(json_fields::Is<Exposure> auto& exposure) {
 }
 auto fields_of(json_fields::Is<CheckResult> auto& check) {
   auto& [name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
-         failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver, triage, id, extent,
-         exposure] = check;
+         failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver, triage, id,
+         extent, exposure] = check;
   return std::tie(name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
-                  failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver, triage, id, extent,
-                  exposure);
+                  failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver,
+                  triage, id, extent, exposure);
 }
 auto fields_of(json_fields::Is<TableResult> auto& table) {
   auto& [name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows] = table;

@@ -151,7 +151,7 @@ TableOverTime table_over_time(const Workspace& workspace, const TableKey& key, i
     const int64_t scan = table.state.scans.back().scan;
     table.last = last_result(visit, *known.lineage, scan);
     std::vector<CheckResult> checks = std::exchange(table.last.checks, {});
-    history::add_trends(visit.database, known.lineage->id, scan + 1, checks);
+    history::add_trends_up_to(visit.database, *known.lineage, scan, most_scans, visit.reader, checks);
     for (CheckResult& check : checks)
       table.checks.push_back({workspace.check_handle(known.lineage->key.table, check.id), std::move(check)});
     return table;
