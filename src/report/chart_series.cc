@@ -11,8 +11,7 @@ namespace sluice {
 namespace {
 
 std::optional<Magnitude> figure_of(const ChartPoint& point) {
-  if (!point.figure || point.status == Status::Error) return std::nullopt;
-  return magnitude_of(point.figure->text);
+  return point.figure ? magnitude_of(point.figure->text) : std::nullopt;
 }
 
 bool counts_rows(const std::vector<PastResult>& trend) {
@@ -32,14 +31,14 @@ std::string words_for(const Limits& limits) {
 }
 
 std::string Series::Scan::figure_in_words() const {
-  const bool has_figure = point.figure && point.figure->kind != Cell::Kind::Missing && point.status != Status::Error;
+  const bool has_figure = point.figure && point.figure->kind != Cell::Kind::Missing;
   return has_figure ? readable_figure(point.figure->text) : "no figure";
 }
 
 std::string Series::Scan::title() const {
   std::string text = format("Scan #{}", point.scan);
   if (!date.day.empty()) text += format(", {} UTC", date.whole());
-  if (point.status == Status::Error) return text + ": could not run";
+  if (point.status == Status::Error && !point.figure) return text + ": could not run";
   text += format(": {}, {}", figure_in_words(), label_of(point.status));
   const std::string limits = words_for(point.limits);
   return limits.empty() ? text : format("{} ({})", text, limits);

@@ -23,8 +23,8 @@ struct ReportLinks {
 /// A whole scan, from its verdict to its last anomaly, to stand inside `<main>`. report.js adds its filters.
 View report_view(const Result& result, const ReportLinks& links = {});
 
-/// Null if there are none.
-View source_records_view(const std::vector<SourceRecord>& records);
+/// Null if there are none. `failed_rows` is how many they are the first of, if that is known.
+View source_records_view(const std::vector<SourceRecord>& records, std::optional<uint64_t> failed_rows = {});
 
 /// One scan in a chart.
 struct ChartPoint {

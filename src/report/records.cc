@@ -84,11 +84,13 @@ std::string RecordGrid::place_heading() const {
   unreachable();
 }
 
-std::string RecordGrid::place_of(const SourceRecord& record) const {
+std::string RecordGrid::number_of(const SourceRecord& record) const {
   const std::optional<uint64_t> number = numbering_ == Numbering::Lines ? record.line : record.row;
-  std::string place = several_files_ ? record.file + ":" : "";
-  if (number) place += std::to_string(*number);
-  return place;
+  return number ? std::to_string(*number) : "";
+}
+
+std::string RecordGrid::place_of(const SourceRecord& record) const {
+  return (several_files_ ? record.file + ":" : "") + number_of(record);
 }
 
 RecordGrid::Lookup::Lookup(const SourceRecord& record) {

@@ -34,6 +34,9 @@ class RecordGrid {
   [[nodiscard]] bool has_places() const { return numbering_ != Numbering::None; }
   /// `line`, `row`, or nothing.
   [[nodiscard]] std::string place_heading() const;
+  [[nodiscard]] bool has_several_files() const { return several_files_; }
+  /// Its line or row, or nothing.
+  [[nodiscard]] std::string number_of(const SourceRecord& record) const;
   /// Its number, after its file if they are of several.
   [[nodiscard]] std::string place_of(const SourceRecord& record) const;
 
