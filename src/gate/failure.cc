@@ -59,9 +59,14 @@ std::string already_written(const Result& result) {
 }
 
 std::vector<std::string> record_failure(const Suite& suite, const Options& options, const std::string& why) {
+  return record_failure(suite, options, ScanTerms(), why);
+}
+
+std::vector<std::string> record_failure(const Suite& suite, const Options& options, const ScanTerms& terms,
+                                        const std::string& why) {
   try {
     const ParsedSuite parsed(suite);
-    RunHistory history(parsed, options, RunContext::from(options), true);
+    RunHistory history(parsed, options, terms, RunContext::from(options), !terms.is_of_service());
     Result result = history.record({}, {}, nullptr, failed_result(options, why));
     cancellable([&] { history.send_alerts(result.warnings); });
     return result.warnings;

@@ -10,6 +10,8 @@
 #include "gate/read_back.h"
 #include "gate/record.h"
 #include "judge/judge.h"
+#include "judge/plain_error.h"
+#include "suite/with_sources.h"
 #include "value/time.h"
 
 namespace sluice {
@@ -29,12 +31,13 @@ Options with_only_existing_reports(Options options) {
 /// Holds what the stages have made, so that a run that fails can say how far it got.
 class Gate {
  public:
-  Gate(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request)
+  Gate(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request, const ScanTerms& terms)
       : suite_path_(suite.path),
         parsed_suite_(suite),
         data_(data),
         options_(options),
         request_(request),
+        terms_(terms),
         named_paths_(parsed_suite_, data, options),
         report_{.scan = scan_starting_at(started_, options), .dry_run = options.dry_run} {}
 
@@ -42,10 +45,10 @@ class Gate {
     const RunContext context = RunContext::from(options_);
     if (!options_.now.empty()) report_.scan = scan_starting_at(context.now, options_);
     const Resources& resources = context.resources;
-    RunHistory& history = history_.emplace(parsed_suite_, options_, context, !data_.empty());
+    RunHistory& history = history_.emplace(parsed_suite_, options_, terms_, context, !data_.empty());
 
     for (const Data& given : data_) rows_->given.push_back(given.source);
-    rows_->suite = plan_run(parsed_suite_, data_, options_, request_, context);
+    rows_->suite = plan_run(load(context.variables), options_, request_, context);
     const PlannedSuite& suite = rows_->suite;
     std::vector<std::string> other_inputs = history.files();
     other_inputs.push_back(suite_path_);
@@ -61,7 +64,7 @@ class Gate {
     const Findings& found = report_.found.emplace(explain_run(measured, verdicts, resources));
 
     Outputs outputs(plan, suite, options_, resources);
-    const StagingInput to_stage{measured, quarantine, found.result, plan, options_, request_, resources};
+    const StagingInput to_stage{measured, quarantine, found.result, plan, options_, request_, terms_, resources};
     report_.staging = stage_outputs(to_stage, outputs, report_.warnings);
     // The last chance to cancel.
     Heartbeat(resources, "").beat_now(0);
@@ -86,6 +89,8 @@ class Gate {
     }
     result = present(rows_->suite, std::move(result));
     result.error = leave_failure(result, suite_path_, named_paths_, rows_->suite, options);
+    // A service stores it, as the history does its own.
+    if (terms_.is_of_service()) result.error = plain_error(rows_->suite, result.error);
     return result;
   }
 
@@ -96,12 +101,18 @@ class Gate {
   }
 
  private:
+  LoadedSuite load(const Variables& variables) {
+    if (terms_.is_of_service()) return load_tables_with_sources(parsed_suite_, options_, variables, report_.warnings);
+    return load_suite(parsed_suite_, data_, options_, variables);
+  }
+
   const Value started_ = clock_now();
   const std::string& suite_path_;
   const ParsedSuite parsed_suite_;
   const std::vector<Data>& data_;
   const Options& options_;
   const RunRequest& request_;
+  const ScanTerms& terms_;
   const NamedPaths named_paths_;
 
   std::optional<RunHistory> history_;
@@ -113,8 +124,8 @@ class Gate {
 }  // namespace
 
 FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
-                     const RunRequest& request) {
-  Gate gate(suite, data, options, request);
+                     const RunRequest& request, const ScanTerms& terms) {
+  Gate gate(suite, data, options, request, terms);
   FinishedRun run;
   try {
     run = gate.run_stages();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gate/quarantine.h"
+#include "gate/scan_terms.h"
 #include "sluice/run.h"
 
 namespace sluice {
@@ -31,6 +32,6 @@ struct FinishedRun {
 /// Calls the stages in turn. Whatever it throws, each report says first that the run failed. An Error is then a
 /// RunFailed, and what Options::on_progress throws comes out as it is.
 FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
-                     const RunRequest& request);
+                     const RunRequest& request, const ScanTerms& terms = {});
 
 }  // namespace sluice

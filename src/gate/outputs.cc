@@ -38,13 +38,13 @@ int turn_of(Role role) {
 Outputs::Outputs(const OutputPlan& plan, const PlannedSuite& suite, const Options& options, const Resources& resources)
     : plan_(plan), suite_(suite), options_(options), resources_(resources) {}
 
-std::vector<std::string> Outputs::clear_up() const {
+std::vector<std::string> Outputs::clear_up(bool writes_tables) const {
   std::vector<Place> all = plan_.reports;
   if (plan_.failed_rows) all.push_back(*plan_.failed_rows);
   std::vector<std::string> warnings;
   for (const OutputPlan::OfTable& table : plan_.tables) {
     const std::vector<Place> places = places_of(table);
-    if (!options_.dry_run) all.insert(all.end(), places.begin(), places.end());
+    if (writes_tables) all.insert(all.end(), places.begin(), places.end());
     std::vector<std::string> names;
     for (const Place& place : places) {
       if (store_of(place).was_cut_short(place)) names.push_back(place.name);

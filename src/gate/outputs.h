@@ -20,8 +20,9 @@ class Outputs {
   /// All must outlive it.
   Outputs(const OutputPlan& plan, const PlannedSuite& suite, const Options& options, const Resources& resources);
 
-  /// Removes what killed runs left. Returns a warning for each table whose last commit was cut short.
-  [[nodiscard]] std::vector<std::string> clear_up() const;
+  /// Removes what killed runs left where this one writes. Returns a warning for each table whose last commit was cut
+  /// short.
+  [[nodiscard]] std::vector<std::string> clear_up(bool writes_tables) const;
   /// For a run that fails: gives up each report whose path holds anything but an earlier one, and returns those.
   std::vector<Place> spare_foreign_reports();
   void stage_failed_rows(const std::vector<FailedRows>& failed);

@@ -1,4 +1,4 @@
-// The first stage: from a suite's text to what is going to be measured.
+// The first stage: from a loaded suite to what is going to be measured.
 #pragma once
 
 #include <vector>
@@ -9,8 +9,7 @@
 
 namespace sluice {
 
-/// Loads the suite and opens the data, but reads no row. Throws Error if the run cannot start.
-PlannedSuite plan_run(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
-                      const RunRequest& request, const RunContext& context);
+/// Opens the data, but reads no row. Throws Error if the run cannot start.
+PlannedSuite plan_run(LoadedSuite loaded, const Options& options, const RunRequest& request, const RunContext& context);
 
 }  // namespace sluice

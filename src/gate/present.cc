@@ -10,7 +10,7 @@ namespace {
 void add_staging(const Staging::OfTable& staged, TableResult& table) {
   table.published_rows = staged.published_rows;
   table.quarantined_rows = staged.quarantined_rows;
-  if (staged.dry_run_note) table.notes.push_back(*staged.dry_run_note);
+  if (staged.note) table.notes.push_back(*staged.note);
 }
 
 void keep_listed_checks(const PlannedTable& planned, TableResult& table) {

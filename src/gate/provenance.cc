@@ -6,9 +6,11 @@
 
 #include "base/digest.h"
 #include "base/passwords.h"
+#include "history/secrets.h"
 #include "plan/masks.h"
 #include "store/location.h"
 #include "suite/check.h"
+#include "suite/history_keys.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -46,10 +48,26 @@ void add_used_as_secrets(const Node& node, const std::vector<std::string>& maske
   }
 }
 
+const Node* root_if_readable(const ParsedSuite& suite) {
+  try {
+    return &suite.root();
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
 }  // namespace
 
+std::map<std::string, std::vector<std::string>> masks_if_readable(const Node& root, const Variables& variables) {
+  try {
+    return masks_by_table(root, variables);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 RecordedVariables variables_to_record(const Node& root, const Options& options,
-                                      const std::vector<std::string>& masked) {
+                                      const std::map<std::string, std::vector<std::string>>& masks_of_tables) {
   RecordedVariables recorded;
   for (const std::string& name : variables_in(root)) {
     const std::optional<std::string> inherited = Variables().find(name);
@@ -57,6 +75,8 @@ RecordedVariables variables_to_record(const Node& root, const Options& options,
   }
   if (options.vars.empty()) return recorded;
 
+  std::vector<std::string> masked = options.mask;
+  for (const auto& [table, fields] : masks_of_tables) masked.insert(masked.end(), fields.begin(), fields.end());
   std::set<std::string> used_as_secrets;
   add_used_as_secrets(root, masked, used_as_secrets);
   for (const char* key : {"notify", "history"}) {
@@ -72,6 +92,15 @@ RecordedVariables variables_to_record(const Node& root, const Options& options,
                                                 : Cell{Cell::Kind::Text, escape_bad_bytes(value)});
   }
   return recorded;
+}
+
+Result without_secrets_of(const Suite& suite, const Options& options, Result result) {
+  const ParsedSuite parsed(suite);
+  const Node* root = root_if_readable(parsed);
+  // No variable has been expanded in a suite that is not YAML.
+  if (root == nullptr) return result;
+  const auto masks = masks_if_readable(*root, Variables(options.vars));
+  return history::without_secrets(std::move(result), variables_to_record(*root, options, masks).secrets);
 }
 
 std::string digest_of(const Suite& suite) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "context/variables.h"
 #include "sluice/result.h"
 #include "suite/parsed_suite.h"
 
@@ -17,8 +18,15 @@ struct RecordedVariables {
   std::map<std::string, std::string> secrets;
 };
 
-/// `masked` are the fields of all its tables.
-RecordedVariables variables_to_record(const Node& root, const Options& options, const std::vector<std::string>& masked);
+/// As masks_by_table(), or none: a table that the run does not read may have a mistake there, or a variable that is not
+/// set.
+std::map<std::string, std::vector<std::string>> masks_if_readable(const Node& root, const Variables& variables);
+
+RecordedVariables variables_to_record(const Node& root, const Options& options,
+                                      const std::map<std::string, std::vector<std::string>>& masks_of_tables);
+
+/// With `${NAME}` in place of each secret, as the history would store it.
+Result without_secrets_of(const Suite& suite, const Options& options, Result result);
 
 std::string digest_of(const Suite& suite);
 

@@ -5,6 +5,7 @@
 #include "base/os/process.h"
 #include "gate/baselines.h"
 #include "gate/provenance.h"
+#include "history/jobs.h"
 #include "judge/plain_error.h"
 #include "suite/history_keys.h"
 
@@ -21,16 +22,7 @@ std::optional<history::Location> location_of(const ParsedSuite& suite, const Opt
   return history::Location::beside(suite.suite().path);
 }
 
-/// A table that the run does not read may have a mistake there, or a variable that is not set.
-std::map<std::string, std::vector<std::string>> masks_if_readable(const Node& root, const Variables& variables) {
-  try {
-    return masks_by_table(root, variables);
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-int64_t seconds_to_keep_if_readable(const std::string& table, const Node& root, const Variables& variables) {
+std::optional<int64_t> seconds_to_keep_if_readable(const std::string& table, const Node& root, const Variables& variables) {
   try {
     return seconds_to_keep_of(table, root, variables);
   } catch (const Error&) {
@@ -50,9 +42,10 @@ void forget_anomalies_from(int64_t first_new, TableResult& table) {
 
 }  // namespace
 
-RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context, bool is_given_data)
+RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const ScanTerms& terms, const RunContext& context, bool is_given_data)
     : suite_(suite),
       options_(options),
+      terms_(terms),
       variables_(context.variables),
       resources_(context.resources),
       location_(location_of(suite, options, context.variables)),
@@ -68,7 +61,7 @@ RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const R
   if (name_.empty()) name_ = identity_.key;
   alerts_ = RunAlerts(read_channels(suite.root(), context.variables, !options.dry_run), identity_);
   // Looking up the account reads files, which a run with nothing to record can spare.
-  if (location_ || alerts_.has_channels()) present_ = history::Present::from(options.now, "");
+  if (location_ || alerts_.has_channels()) present_ = history::Present::from(options.now, terms.user);
 }
 
 std::vector<std::string> RunHistory::files() const {
@@ -87,7 +80,7 @@ void RunHistory::open() {
 }
 
 void RunHistory::give_up(const Error& error, std::vector<std::string>& warnings) {
-  warnings.push_back(format("this scan is not recorded: {}", error.what()));
+  warnings.push_back(format("{}: {}", kNotRecorded, error.what()));
   location_.reset();
   database_.reset();
   alerts_.forget_posted();
@@ -118,9 +111,7 @@ void RunHistory::adopt(const PlannedSuite& suite) const {
 
 history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts& verdicts, const Findings* found,
                                       Result assembled) const {
-  std::vector<std::string> masked = options_.mask;
-  for (const auto& [table, fields] : masks_) masked.insert(masked.end(), fields.begin(), fields.end());
-  RecordedVariables variables = variables_to_record(suite_.root(), options_, masked);
+  RecordedVariables variables = variables_to_record(suite_.root(), options_, masks_);
   history::NewScan scan{
       .id = scan_id_,
       .suite = identity_.key,
@@ -132,6 +123,7 @@ history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts&
   if (found != nullptr) {
     scan.tables = table_scans(identity_, suite, verdicts, *found, std::exchange(assembled.tables, {}), masks_);
   }
+  for (history::TableScan& table : scan.tables) table.by_service = terms_.is_of_service();
   assembled.error = plain_error(suite, assembled.error);
   scan.run = std::move(assembled);
   ScanInfo& origin = scan.run.scan;
@@ -157,6 +149,7 @@ history::RecordedScan RunHistory::store(const PlannedSuite& suite, history::NewS
     for (TableResult& table : rehearsed.tables) forget_anomalies_from(first_new, table);
     return rehearsed;
   }
+  if (terms_.job && location_) scan.id = history::number_to_record(database, *terms_.job, scan);
   history::RecordedScan recorded = history::record_scan(database, std::move(scan), outer_key, present_);
   warnings.insert(warnings.end(), recorded.warnings.begin(), recorded.warnings.end());
   alerts_.post(database, recorded, present_, warnings);
@@ -168,6 +161,7 @@ history::RecordedScan RunHistory::store(const PlannedSuite& suite, history::NewS
 
 Result RunHistory::record(const PlannedSuite& suite, const Verdicts& verdicts, const Findings* found,
                           Result assembled) {
+  if (terms_.before_record) terms_.before_record();
   if (location_) {
     try {
       history::RecordedScan recorded = store(suite, new_scan(suite, verdicts, found, assembled), assembled.warnings);

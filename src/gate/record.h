@@ -4,21 +4,26 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "context/run_context.h"
 #include "gate/alerts.h"
+#include "gate/scan_terms.h"
 #include "gate/table_scans.h"
 #include "judge/baselines.h"
 
 namespace sluice {
+
+/// How the warning starts that says why.
+inline constexpr std::string_view kNotRecorded = "this scan is not recorded";
 
 /// A history that cannot be read or written is a warning, and is then left alone. Alerts go out all the same, as if
 /// everything were new.
 class RunHistory {
  public:
   /// Opens nothing yet. Throws Error if the suite or the options name a history or a channel that cannot be one.
-  RunHistory(const ParsedSuite& suite, const Options& options, const RunContext& context, bool is_given_data);
+  RunHistory(const ParsedSuite& suite, const Options& options, const ScanTerms& terms, const RunContext& context, bool is_given_data);
 
   /// Its files, which no output may replace.
   [[nodiscard]] std::vector<std::string> files() const;
@@ -46,6 +51,7 @@ class RunHistory {
 
   const ParsedSuite& suite_;
   const Options& options_;
+  const ScanTerms& terms_;
   Variables variables_;
   Resources resources_;
   history::Present present_;

@@ -24,6 +24,13 @@ std::string dry_run_note(const PlannedTable& table, uint64_t published, uint64_t
   return format("{}, replacing {}", note, held.description);
 }
 
+/// It is stored, so it names no path that a later mask would have to hide.
+std::string unpublished_note(uint64_t published, uint64_t quarantined) {
+  const std::string note = format("nothing was written, since the service runs without --publish; with it, {} would be published",
+                                  grouped(published, "row"));
+  return quarantined == 0 ? note : format("{}, and {} set aside", note, grouped(quarantined));
+}
+
 /// What a real run finds out by trying.
 void require_could_be_staged(const std::string& path, const std::vector<std::string>& masked) {
   if (path.empty()) return;
@@ -54,8 +61,9 @@ Staging::OfTable stage_table(const StagingInput& input, size_t position, Outputs
     if (!publishes) return {};
     require_could_be_staged(table.spec.publish, input.plan.masked);
     require_could_be_staged(table.spec.quarantine, input.plan.masked);
-    return {.dry_run_note = dry_run_note(table, published, quarantined, input.plan.masked, input.resources)};
+    return {.note = dry_run_note(table, published, quarantined, input.plan.masked, input.resources)};
   }
+  if (publishes && !input.terms.publishes) return {.note = unpublished_note(published, quarantined)};
   const bool is_split_by_caller = input.request.split && table.spec.is_held_by_caller();
   if (!publishes && !is_split_by_caller) return {};
   if (publishes) outputs.stage_table(position, set_aside.rows, published, quarantined);
@@ -65,7 +73,8 @@ Staging::OfTable stage_table(const StagingInput& input, size_t position, Outputs
 }  // namespace
 
 Staging stage_outputs(const StagingInput& input, Outputs& outputs, std::vector<std::string>& warnings) {
-  for (std::string& warning : outputs.clear_up()) warnings.push_back(std::move(warning));
+  const bool writes_tables = input.terms.publishes && !input.options.dry_run;
+  for (std::string& warning : outputs.clear_up(writes_tables)) warnings.push_back(std::move(warning));
   if (could_not_run(input.found)) {
     for (const Place& place : outputs.spare_foreign_reports()) warnings.push_back(left_alone(place));
   }

@@ -8,6 +8,7 @@
 
 #include "gate/outputs.h"
 #include "gate/quarantine.h"
+#include "gate/scan_terms.h"
 #include "sluice/run.h"
 
 namespace sluice {
@@ -17,8 +18,8 @@ struct Staging {
   struct OfTable {
     std::optional<uint64_t> published_rows;
     std::optional<uint64_t> quarantined_rows;
-    /// In a dry run: what a real one would do.
-    std::optional<std::string> dry_run_note;
+    /// For a run that does not publish: what one that did would do.
+    std::optional<std::string> note;
   };
 
   /// For each table of the planned suite.
@@ -35,6 +36,7 @@ struct StagingInput {
   const OutputPlan& plan;
   const Options& options;
   const RunRequest& request;
+  const ScanTerms& terms;
   const Resources& resources;
 };
 

@@ -31,6 +31,13 @@ std::set<std::string> variables_in_limits(const Check& check) {
   return names;
 }
 
+std::optional<uint64_t> bytes_of(const PlannedTable& table) {
+  if (!table.data || table.data->residence() != Residence::Files) return std::nullopt;
+  uint64_t bytes = 0;
+  for (const Table::Part& part : table.data->parts()) bytes += part.file->size;
+  return bytes;
+}
+
 history::Role role_of(const PlannedSuite& suite, const PlannedTable& table) {
   if (!table.spec.selected) return history::Role::LookedIn;
   return reads_only_sources(suite, table) ? history::Role::Checked : history::Role::StandIn;
@@ -69,7 +76,8 @@ std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const
         .is_of_source = reads_only_sources(suite, planned),
         .is_listed = is_listed(planned, result),
         .masks = {planned.masked_fields, history::MaskedFields::of_table(key.table, masks).of_others},
-        .keep_seconds = planned.spec.keep_seconds.value_or(0),
+        .keep_seconds = planned.spec.keep_seconds,
+        .bytes = bytes_of(planned),
         .error_without_cells = plain_error(planned, result.error),
         .rows = found.rows[position]};
     for (size_t i = 0; i < result.checks.size(); ++i) {

@@ -27,6 +27,24 @@ std::vector<uint64_t> baseline(const Database& database, int64_t lineage, const 
   return counts;
 }
 
+bool repeats_baseline(const Database& database, int64_t lineage, int64_t scan, const TableScan& table,
+                      const std::string& key, uint64_t count) {
+  constexpr std::string_view kOfTable = R"(
+    SELECT row_count, row_count, bytes, by_service FROM scanned_tables WHERE lineage = ?1 AND scan < ?2 AND standing > 0
+    ORDER BY scan DESC LIMIT 1)";
+  constexpr std::string_view kOfCheck = R"(
+    SELECT observed_count, row_count, bytes, by_service
+    FROM (SELECT scan, observed_count FROM checks WHERE lineage = ?1 AND scan < ?2 AND baseline_key = ?3 AND standing > 0
+          ORDER BY scan DESC LIMIT 1) member
+      JOIN scanned_tables t ON t.lineage = ?1 AND t.scan = member.scan)";
+  const std::optional<Row> last =
+      key.empty() ? database.first_row(kOfTable, lineage, scan) : database.first_row(kOfCheck, lineage, scan, key);
+  if (!last) return false;
+  const bool is_same = last->values[0] == sql_value(count) && last->values[1] == sql_value(table.result.rows) &&
+                       last->values[2] == sql_value(table.bytes);
+  return is_same && (table.by_service || last->truth(3));
+}
+
 std::vector<std::string> accept(const Database& database, int64_t scan, const Scope& scope) {
   require_scan(database, scan);
   std::vector<std::string> names;

@@ -1,8 +1,11 @@
 #include "history/jobs.h"
 
+#include <algorithm>
+
 #include "base/assert.h"
 #include "base/fail.h"
 #include "history/present.h"
+#include "history/record_scan.h"
 #include "history/scans.h"
 
 namespace sluice::history {
@@ -40,6 +43,18 @@ std::optional<Job> first_job(const Database& database, std::string_view conditio
   const std::optional<Row> row = database.first_row(format("{} WHERE {} LIMIT 1", kSelectJobs, condition), values...);
   if (!row) return std::nullopt;
   return job_in(*row);
+}
+
+/// A run that failed before it had any table is of them all.
+bool is_overtaken(const Database& database, int64_t id, const NewScan& scan) {
+  const auto has_later_scan = [&](const Lineage& lineage) {
+    const bool is_its_own = scan.tables.empty() || lineage.key.kind == LineageKey::Kind::Run ||
+                            std::ranges::find(scan.tables, lineage.key, &TableScan::key) != scan.tables.end();
+    return is_its_own &&
+           database.first_row("SELECT 1 FROM scanned_tables WHERE lineage = ?1 AND scan >= ?2 LIMIT 1", lineage.id, id);
+  };
+  return std::ranges::any_of(lineages_of_suites(database, {.env = scan.run.scan.env, .suite = scan.suite}),
+                             has_later_scan);
 }
 
 std::string present_time() { return time_text(seconds_on_clock()); }
@@ -107,13 +122,22 @@ std::optional<Job> start_next_job(const Database& database, const std::string& s
   return job;
 }
 
-void set_recorded_as(const Database& database, int64_t id, int64_t scan) {
-  database("UPDATE jobs SET recorded_as = ?2 WHERE id = ?1", id, scan);
+void requeue_job(const Database& database, int64_t id) {
+  database("UPDATE jobs SET status = ?2, started_at = '' WHERE id = ?1 AND status = ?3", id, to_string(JobStatus::Queued),
+           to_string(JobStatus::Running));
 }
 
 void end_job(const Database& database, int64_t id, JobStatus status, const std::string& error) {
   database("UPDATE jobs SET status = ?2, ended_at = ?3, error = ?4 WHERE id = ?1", id, to_string(status),
            present_time(), error);
+}
+
+int64_t number_to_record(const Database& database, int64_t id, const NewScan& scan) {
+  const std::optional<Job> job = first_job(database, "id = ?1", id);
+  if (job && job->recorded_as) return *job->recorded_as;
+  const int64_t number = job && !is_overtaken(database, id, scan) ? id : database.next_id("scans");
+  database("UPDATE jobs SET recorded_as = ?2 WHERE id = ?1", id, number);
+  return number;
 }
 
 }  // namespace sluice::history

@@ -52,7 +52,12 @@ std::optional<Job> last_scheduled_job(const Database& database, const std::strin
 Job queue_job(const Database& database, Job job);
 /// Marks the oldest that is queued as running, and returns it.
 std::optional<Job> start_next_job(const Database& database, const std::string& suite, const std::string& env);
-void set_recorded_as(const Database& database, int64_t id, int64_t scan);
+/// Undoes that, if it is still running.
+void requeue_job(const Database& database, int64_t id);
 void end_job(const Database& database, int64_t id, JobStatus status, const std::string& error);
+
+struct NewScan;
+/// In the transaction that records a job's scan: sets its `recorded_as`, and returns that.
+int64_t number_to_record(const Database& database, int64_t id, const NewScan& scan);
 
 }  // namespace sluice::history

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "history/check_changes.h"
 #include "history/check_words.h"
+#include "history/keeping.h"
 #include "history/news.h"
 #include "history/results.h"
 #include "history/scans.h"
@@ -17,11 +18,10 @@
 namespace sluice::history {
 namespace {
 
-/// Stores the change, and brings all that is stored of the table into line with it.
+/// Stores the change, and hides in all that is stored of the table what its masks now do.
 void change_lineage(const Database& database, const Lineage& before, const Lineage& after) {
   if (after == before) return;
   update_lineage(database, after);
-  if (after.keep_seconds < before.keep_seconds) keep_no_longer_than(database, after.id, after.keep_seconds);
   const MaskedFields added = after.masks.beyond(before.masks);
   if (added.empty()) return;
   hide_in_results(database, after.id, added);
@@ -45,6 +45,8 @@ TableResult table_to_store(const TableScan& table) {
   return stored;
 }
 
+Keeping keeping_of(const TableScan& table) { return {table.keep_seconds, table.by_service}; }
+
 class Recorder {
  public:
   Recorder(const Database& database, NewScan& scan, OuterKey& outer_key, const Present& present)
@@ -61,7 +63,7 @@ class Recorder {
       Lineage lineage = before;
       lineage.masks = before.masks.with(scan_.masks_of(before.key.table));
       if (before.keep_seconds > 0)
-        lineage.keep_seconds = std::min(before.keep_seconds, scan_.seconds_to_keep_of(before.key.table));
+        lineage.keep_seconds = shorten_keeping(database_, before, scan_.seconds_to_keep_of(before.key.table));
       change_lineage(database_, before, lineage);
     }
   }
@@ -70,7 +72,7 @@ class Recorder {
     const Lineage before = find_or_add_lineage(database_, table.key, table.result.name);
     Lineage lineage = before;
     lineage.masks = table.masks;
-    lineage.keep_seconds = table.keep_seconds;
+    lineage.keep_seconds = std::max(shorten_keeping(database_, before, table.keep_seconds), keeping_of(table).seconds);
     if (table.is_of_source) lineage.name = table.result.name;
     if (table.result.error.empty()) lineage.row_masks = table.masks.own;
     change_lineage(database_, before, lineage);
@@ -137,7 +139,7 @@ class Recorder {
 
     store_counts(database_, lineage.id, recorded_.id, stored_, table, scan_.run);
     store_check_words(database_, lineage.id, part);
-    const std::optional<std::string> warning = store_result(database_, lineage, recorded_.id, part, present_);
+    const std::optional<std::string> warning = store_result(database_, lineage, recorded_.id, part, keeping_of(table), present_);
     if (warning && recorded_.warnings.empty()) recorded_.warnings.push_back(*warning);
     std::ranges::move(part.tables, std::back_inserter(recorded_.report.tables));
     ++stored_;

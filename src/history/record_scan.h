@@ -27,7 +27,7 @@ struct NewScan {
   std::vector<TableScan> tables;
   // By a LineageKey's `table`, since the suite also has its say on the past of tables that this run does not read.
   std::function<MaskedFields(const std::string&)> masks_of;
-  std::function<int64_t(const std::string&)> seconds_to_keep_of;
+  std::function<std::optional<int64_t>(const std::string&)> seconds_to_keep_of;
   /// The values of variables that must not be stored, by name.
   std::map<std::string, std::string> secrets;
 };

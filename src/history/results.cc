@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "history/keeping.h"
 #include "history/redact.h"
 #include "history/result_cache.h"
 #include "history/scans.h"
@@ -85,21 +86,22 @@ std::shared_ptr<const Result> parsed_result(const Database& database, std::strin
 }  // namespace
 
 std::optional<std::string> store_result(const Database& database, const Lineage& lineage, int64_t scan,
-                                        const Result& result, const Present& present) {
+                                        const Result& result, const Keeping& keeping, const Present& present) {
   const std::string plain = write_result(without_cells(result), JsonForm::Whole);
   database(
       "INSERT INTO results VALUES (?1, ?2, ?3, ?4) ON CONFLICT (lineage, scan) DO UPDATE SET digest = ?3, json = ?4",
       lineage.id, scan, stable_digest(plain), plain);
   if (lineage.keep_seconds == 0) return std::nullopt;
   database("DELETE FROM kept_rows WHERE lineage = ?1 AND scan = ?2", lineage.id, scan);
+  if (keeping.seconds == 0) return std::nullopt;
   const std::string whole = write_result(result, JsonForm::Whole);
   if (whole == plain) return std::nullopt;
   if (const std::optional<std::string> problem = database.connection().make_private())
     return format("no rows are kept, since {} cannot be made readable by its owner alone: {}", database.name(),
                   *problem);
-  const Deadline end(present, lineage.keep_seconds);
-  database("INSERT INTO kept_rows VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", lineage.id, scan, lineage.keep_seconds, end.at,
-           end.by_clock, stable_digest(whole), whole);
+  const Deadline end(present, keeping.seconds);
+  database("INSERT INTO kept_rows VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", lineage.id, scan, keeping.seconds,
+           keeping.by_service, end.at, end.by_clock, stable_digest(whole), whole);
   return std::nullopt;
 }
 
@@ -156,13 +158,6 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
 void hide_in_results(const Database& database, int64_t lineage, const MaskedFields& masks) {
   hide_in(database, "results", lineage, masks);
   hide_in(database, "kept_rows", lineage, masks);
-}
-
-void keep_no_longer_than(const Database& database, int64_t lineage, int64_t seconds) {
-  database(
-      R"(UPDATE kept_rows SET ends_at = ends_at - seconds + ?2, ends_by_clock = ends_by_clock - seconds + ?2, seconds = ?2
-              WHERE lineage = ?1 AND seconds > ?2)",
-      lineage, seconds);
 }
 
 bool has_expired_rows(const Database& database, const Present& present) {

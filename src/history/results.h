@@ -14,6 +14,7 @@
 namespace sluice::history {
 
 class ResultCache;
+struct Keeping;
 
 /// Who is reading, and what they must not see.
 struct Reader {
@@ -25,7 +26,7 @@ struct Reader {
 
 /// `result` has that one table. Returns why its rows are not kept, if they should be.
 std::optional<std::string> store_result(const Database& database, const Lineage& lineage, int64_t scan,
-                                        const Result& result, const Present& present);
+                                        const Result& result, const Keeping& keeping, const Present& present);
 
 /// Nothing for a scan from version 1.
 std::optional<Result> stored_result(const Database& database, const Lineage& lineage, int64_t scan,
@@ -40,8 +41,6 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
 
 /// Rewrites all that is stored of a table.
 void hide_in_results(const Database& database, int64_t lineage, const MaskedFields& masks);
-/// Brings forward the end of each row that was to be kept for longer.
-void keep_no_longer_than(const Database& database, int64_t lineage, int64_t seconds);
 // By the clock, and of every suite.
 bool has_expired_rows(const Database& database, const Present& present);
 void delete_expired_rows(const Database& database, const Present& present);

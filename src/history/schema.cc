@@ -41,7 +41,7 @@ constexpr const char* kTables = R"(
     masks TEXT NOT NULL DEFAULT '[]',         -- All that is stored of it is hidden by these,
     other_masks TEXT NOT NULL DEFAULT '[]',   -- and by these of the suite's other tables.
     row_masks TEXT NOT NULL DEFAULT '[]',     -- Those under which its rows' identities were made.
-    keep_seconds BIGINT NOT NULL DEFAULT 0,
+    keep_seconds BIGINT NOT NULL DEFAULT 0,   -- None of its rows is kept for longer.
     UNIQUE (env, suite, kind, table_key));
 
   CREATE TABLE scanned_tables (
@@ -55,6 +55,8 @@ constexpr const char* kTables = R"(
     standing BIGINT NOT NULL,                 -- A Standing, of `row_count`.
     outcome BIGINT NOT NULL,                  -- An Outcome.
     run_failed BIGINT NOT NULL,               -- Whether the run failed as a whole.
+    bytes BIGINT,                             -- Of its files. NULL if it has none.
+    by_service BIGINT NOT NULL,
     PRIMARY KEY (lineage, scan)) {clustered};
   CREATE INDEX tables_of_scan ON scanned_tables (scan);
   CREATE INDEX tables_in_baselines ON scanned_tables (lineage, scan, standing, row_count) WHERE standing > 0;
@@ -85,11 +87,12 @@ constexpr const char* kTables = R"(
     json TEXT NOT NULL,
     PRIMARY KEY (lineage, scan));
 
-  -- The same with its cells, under `keep_records`. The two ends are those of a Deadline.
+  -- The same with its cells, under `keep_records` or of a service's scan. The two ends are those of a Deadline.
   CREATE TABLE kept_rows (
-    lineage BIGINT NOT NULL, scan BIGINT NOT NULL, seconds BIGINT NOT NULL,
+    lineage BIGINT NOT NULL, scan BIGINT NOT NULL, seconds BIGINT NOT NULL, by_service BIGINT NOT NULL,
     ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, digest TEXT NOT NULL, json TEXT NOT NULL,
     PRIMARY KEY (lineage, scan));
+  CREATE INDEX kept_rows_by_length ON kept_rows (lineage, by_service, seconds);
   CREATE INDEX kept_rows_by_end ON kept_rows (lineage, ends_at);
   CREATE INDEX kept_rows_by_clock ON kept_rows (ends_by_clock);
 
@@ -201,7 +204,7 @@ constexpr const char* kCopyVersion1 = R"(
        WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage) AND NOT success AND (NOT added OR status = 'failed')),
       t.gate_open, CASE WHEN coalesce(t.rows, 0) = 0 THEN 0 WHEN s.accepted THEN 2 ELSE t.gate_open END,
       (SELECT coalesce(max(CASE status WHEN 'error' THEN 2 WHEN 'failed' THEN 1 END), 0) FROM old_checks c INDEXED BY checks_by_scan
-       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage)), 0
+       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage)), 0, NULL, 0
     FROM old_tables t JOIN old_scans s ON s.id = t.scan JOIN lineages l ON (l.suite, l.table_key) = (t.suite, t.lineage);
   INSERT INTO checks
     SELECT l.id, c.scan, c.position, c.name, c.name, c.rule, NOT c.added OR c.status = 'failed', c.status, c.success,

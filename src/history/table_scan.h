@@ -50,7 +50,11 @@ struct TableScan {
   bool is_of_source = true;
   bool is_listed = true;
   MaskedFields masks;
-  int64_t keep_seconds = 0;
+  /// Its `keep_records`, or the suite's.
+  std::optional<int64_t> keep_seconds;
+  /// Of its files. Unset if it has none.
+  std::optional<uint64_t> bytes;
+  bool by_service = false;
 
   /// With every check, listed or not.
   TableResult result;

@@ -10,6 +10,7 @@
 #include "report/format.h"
 #include "report/records.h"
 #include "result/json.h"
+#include "result/quarantining.h"
 
 namespace sluice {
 namespace {
@@ -66,6 +67,7 @@ void add_check(Message::Item& item, const CheckResult& check) {
 
 Message::Item item_of(const Change& change, const Result& result, bool with_cells) {
   Message::Item item{.change = change};
+  item.only_would_quarantine = change.event == Event::Quarantined && only_would_quarantine(result);
   item.change.table = clipped(change.table, kLongestName);
   item.change.check = clipped(change.check, kLongestName);
   item.change.anomalies.resize(std::min(change.anomalies.size(), Change::kMostNumbers));

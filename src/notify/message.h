@@ -26,6 +26,8 @@ struct Message {
 
   struct Item {
     Change change;
+    /// Whether its event is Quarantined though no row was set aside.
+    bool only_would_quarantine = false;
     /// Why the check failed, or the error. Empty for what has recovered, or is not in the result.
     std::string message;
     std::optional<uint64_t> asserted_rows;

@@ -34,11 +34,12 @@ Status status_of(Event event) {
 
 std::string capitalised(std::string_view words) { return upper(words.substr(0, 1)).append(words.substr(1)); }
 
-std::string what_changed(const Change& change) {
+std::string what_changed(const Message::Item& item) {
+  const Change& change = item.change;
   if (change.check.empty()) return change.table.empty() ? "an error of the run" : "an error of " + change.table;
   std::string check = format("{} on {}", change.check, change.table);
   if (change.event == Event::Recovered) return check;
-  return format("{} ({})", check, to_string(status_of(change.event)));
+  return format("{} ({})", check, item.only_would_quarantine ? "would quarantine" : to_string(status_of(change.event)));
 }
 
 /// `Anomalies 4, 5 and 410 more`.
@@ -84,7 +85,7 @@ Prose::Paragraph paragraph_of(const Message::Item& item) {
   std::erase(lines, "");
   std::ranges::transform(lines, lines.begin(), printable);
   return {printable(format("{} {}: {}", symbol_of(status_of(change.event)), capitalised(to_string(change.kind)),
-                           what_changed(change))),
+                           what_changed(item))),
           lines};
 }
 

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "report/background.h"
+#include "result/quarantining.h"
 
 namespace sluice {
 namespace {
@@ -82,7 +83,7 @@ std::string summary_of(const Result& result) {
   if (unread > 0 && !tells_of_errors) parts.push_back(counted(unread, "table") + " could not be read");
   const uint64_t quarantined = count_checks(result, Status::Quarantined);
   if (quarantined > 0)
-    parts.push_back(format("{} {}", quarantined, result.dry_run ? "would quarantine" : "quarantined"));
+    parts.push_back(format("{} {}", quarantined, only_would_quarantine(result) ? "would quarantine" : "quarantined"));
   const uint64_t waived = count_checks(result, Status::Waived);
   if (waived > 0) parts.push_back(format("{} waived", waived));
   const uint64_t warnings = count_checks(result, Status::Warned) + count_checks(result, Status::NoRows);
@@ -138,7 +139,11 @@ std::string outcome_of(const Written& written) {
 
 std::vector<std::string> deeds_of(const Result& result) {
   std::vector<std::string> sentences;
-  if (result.dry_run) sentences.emplace_back("This was a dry run: no table was written, and no row was set aside");
+  if (result.dry_run) {
+    sentences.emplace_back("This was a dry run: no table was written, and no row was set aside");
+  } else if (only_would_quarantine(result)) {
+    sentences.emplace_back("No table was written, and no row was set aside");
+  }
   for (const Written& written : result.written) {
     const std::string text = outcome_of(written);
     sentences.push_back(upper(text.substr(0, 1)) + text.substr(1));

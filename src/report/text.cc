@@ -8,6 +8,7 @@
 #include "report/background.h"
 #include "report/escape.h"
 #include "report/format.h"
+#include "result/quarantining.h"
 #include "report/page.h"
 #include "report/records.h"
 #include "report/renderers.h"
@@ -21,7 +22,7 @@ constexpr int64_t kLinesOnAScreen = 22;
 
 using Spans = std::vector<Page::Span>;
 
-std::string label_of(Status status, bool dry_run) {
+std::string label_of(Status status, const Result& result) {
   switch (status) {
     case Status::Passed:
     case Status::Failed:
@@ -30,7 +31,7 @@ std::string label_of(Status status, bool dry_run) {
     case Status::NoRows:
       return "warning: ";
     case Status::Quarantined:
-      return dry_run ? "would quarantine: " : "quarantined: ";
+      return only_would_quarantine(result) ? "would quarantine: " : "quarantined: ";
     case Status::Error:
       return "error: ";
     case Status::Waived:
@@ -52,7 +53,7 @@ void write_check(Page& page, const Result& result, const TableResult& table, con
   page.line(2,
             {{format("{} ", symbol_of(check.status)), ink_of(check.status)},
              {name + std::string(padding, ' '), quiet ? Ink::Plain : Ink::Strong},
-             {label_of(check.status, result.dry_run), ink_of(check.status)},
+             {label_of(check.status, result), ink_of(check.status)},
              {outcome_in(result, table, check), quiet ? Ink::Faint : Ink::Plain},
              {bracketed_past_of(check, result), Ink::Faint}},
             name_width + 6);

@@ -57,12 +57,13 @@ int64_t seconds_to_keep(const Node& node) {
   return static_cast<int64_t>(span.exact / kNanosPerSecond);
 }
 
-int64_t usual_seconds_to_keep(const Node& root, const Variables& variables) {
+std::optional<int64_t> usual_seconds_to_keep(const Node& root, const Variables& variables) {
   const std::optional<Node> keep = expanded(root, "keep_records", variables);
-  return keep ? seconds_to_keep(*keep) : 0;
+  if (!keep) return std::nullopt;
+  return seconds_to_keep(*keep);
 }
 
-int64_t seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables) {
+std::optional<int64_t> seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables) {
   const Node* tables = root.is_map() ? root.find("tables") : nullptr;
   const Node* keys = tables != nullptr ? tables->find(table) : nullptr;
   const std::optional<Node> keep = keys != nullptr ? expanded(*keys, "keep_records", variables) : std::nullopt;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,11 +21,11 @@ std::string history_of_suite(const Node& root, const std::string& folder, const 
 
 /// Of one `keep_records`. 0 for `none`.
 int64_t seconds_to_keep(const Node& node);
-/// For a table that has no `keep_records` of its own.
-int64_t usual_seconds_to_keep(const Node& root, const Variables& variables);
+/// For a table that has no `keep_records` of its own. Unset if the suite has none either.
+std::optional<int64_t> usual_seconds_to_keep(const Node& root, const Variables& variables);
 
 /// For any table, even one that the suite no longer has.
-int64_t seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables);
+std::optional<int64_t> seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables);
 
 /// Each table's `masked`. The only table of a suite that has no `tables` is under an empty name.
 std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& variables);

@@ -9,6 +9,7 @@
 #include "suite/table_checks.h"
 #include "suite/table_entries.h"
 #include "suite/table_keys.h"
+#include "suite/with_sources.h"
 
 namespace sluice {
 namespace {
@@ -110,20 +111,41 @@ class Loader {
   std::vector<size_t> needed_;
 };
 
+LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const Options& options,
+                          const Variables& variables) {
+  const Node& root = suite.root();
+  LoadedSuite loaded{.strict = options.strict};
+  loaded.max_record_anomalies = limit_on_examples(root, "max_record_anomalies", options.max_record_anomalies);
+  loaded.max_source_records = limit_on_examples(root, "max_source_records", options.max_source_records);
+  loaded.has_masks = std::ranges::any_of(entries.all, has_masks);
+  loaded.tables = Loader(suite, std::move(entries), options, variables).load();
+  const std::optional<int64_t> keep_seconds = usual_seconds_to_keep(root, variables);
+  for (TableSpec& table : loaded.tables) {
+    if (!table.keep_seconds) table.keep_seconds = keep_seconds;
+  }
+  return loaded;
+}
+
 }  // namespace
 
 LoadedSuite load_suite(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
                        const Variables& variables) {
-  const Node& root = top_level_of(suite);
-  LoadedSuite loaded{.strict = options.strict};
-  loaded.max_record_anomalies = limit_on_examples(root, "max_record_anomalies", options.max_record_anomalies);
-  loaded.max_source_records = limit_on_examples(root, "max_source_records", options.max_source_records);
-  TableEntries entries = choose_tables(root, data, options);
-  loaded.has_masks = std::ranges::any_of(entries.all, has_masks);
-  loaded.tables = Loader(suite, std::move(entries), options, variables).load();
-  const int64_t keep_seconds = usual_seconds_to_keep(root, variables);
-  for (TableSpec& table : loaded.tables) table.keep_seconds = table.keep_seconds.value_or(keep_seconds);
-  return loaded;
+  return load_selected(suite, choose_tables(top_level_of(suite), data, options), options, variables);
+}
+
+LoadedSuite load_tables_with_sources(const ParsedSuite& suite, const Options& options, const Variables& variables,
+                                     std::vector<std::string>& warnings) {
+  TableEntries entries = choose_tables(top_level_of(suite), {}, options);
+  const auto can_be_read = [](const TableEntry& entry) {
+    return entry.selected && entry.keys.find("source") != nullptr;
+  };
+  const bool some_can_be_read = std::ranges::any_of(entries.all, can_be_read);
+  for (TableEntry& entry : entries.all) {
+    if (!some_can_be_read || !entry.selected || can_be_read(entry)) continue;
+    entry.selected = false;
+    warnings.push_back(format("the table {} was not checked, since it has no `source`", quote(entry.name)));
+  }
+  return load_selected(suite, std::move(entries), options, variables);
 }
 
 LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options,

@@ -1,54 +1,221 @@
 #include "server/scans/queue.h"
 
+#include <algorithm>
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 
+#include "base/fail.h"
+#include "base/resources.h"
+#include "base/text.h"
 #include "server/http/message.h"
+#include "server/scans/process.h"
+#include "server/scans/running_job.h"
+#include "server/scans/schedule.h"
 #include "sluice/run.h"
 
 namespace sluice::server {
+namespace {
+
+using history::Database;
+using history::Job;
+using history::JobStatus;
+
+constexpr int64_t kMostQueued = 32;
+constexpr const char* kScheduleUser = "schedule";
+constexpr std::chrono::seconds kBetweenTries(1);
+/// Another service may have left jobs in the queue.
+constexpr std::chrono::minutes kLongestRest(1);
+
+bool has_no_source(const SuiteState& suite) {
+  return suite.error.empty() && std::ranges::none_of(suite.tables, &SuiteState::Table::has_source);
+}
+
+/// As Job::table. A suite that cannot be read is left for the scan of every table to fail on.
+std::string table_to_scan(const SuiteState& suite, const std::string& name) {
+  if (name.empty()) {
+    if (has_no_source(suite)) throw HttpError(409, "no table of the suite has a `source`, so there is nothing to scan");
+    return "";
+  }
+  const SuiteState::Table& table = suite.table_named(name, 400);
+  if (!table.has_source)
+    throw HttpError(409, format("the table {} has no `source`, so there is nothing to scan", quote(name)), "table");
+  return table.is_named ? name : "";
+}
+
+JobSetting setting_of(const Workspace& workspace, ScanOptions options) {
+  Resources::from({.threads = options.threads, .memory_limit = options.memory_limit});
+  if (options.publish && !workspace.has_suite()) fail("--publish needs a suite; give --suite FILE");
+  return {workspace.options(), std::move(options), own_program(), Span::from_variable("SLUICE_SCAN_PATIENCE", "1h")};
+}
+
+std::optional<Span> span_between_scans(const Workspace& workspace, const std::string& every) {
+  if (every.empty()) return std::nullopt;
+  if (!workspace.has_suite()) fail("--every needs a suite; give --suite FILE");
+  if (has_no_source(*workspace.suite())) fail("--every has nothing to scan, since no table of the suite has a `source`");
+  return Span::from(every, "--every");
+}
+
+}  // namespace
 
 class ScanQueue::Worker {
  public:
-  Worker(const Workspace& workspace, ScanOptions options) : workspace(workspace), options(std::move(options)) {}
+  Worker(const Workspace& workspace, ScanOptions options)
+      : workspace_(workspace),
+        suite_(workspace.suite_key()),
+        env_(workspace.options().env),
+        setting_(setting_of(workspace, std::move(options))),
+        every_(span_between_scans(workspace, setting_.scans.every)) {}
 
-  void run(const history::Job& job) {
-    const SuiteOptions& served = workspace.options();
-    history::JobStatus status = history::JobStatus::Done;
-    std::string error;
-    try {
-      check(Suite::from_file(served.suite), {},
-            {.table = job.table, .vars = served.vars, .scan_id = job.id, .history = served.history, .env = served.env});
-    } catch (const Error& problem) {
-      status = history::JobStatus::Failed;
-      error = problem.what();
-    }
-    workspace.write(job.user, [&](const Visit& visit) {
-      if (error.empty()) history::set_recorded_as(visit.database, job.id, job.id);
-      history::end_job(visit.database, job.id, status, error);
+  void start() {
+    if (!workspace_.has_suite()) return;
+    write([&](const Database& database) {
+      for (const Job& job : history::unfinished_jobs(database, suite_, env_)) {
+        if (job.status == JobStatus::Running) end_as_cut_short(database, job);
+      }
+      if (every_) schedule_.emplace(every_->length, history::last_scheduled_job(database, suite_, env_));
     });
+    thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+  }
+
+  Job submit(const std::string& table, const std::string& user) {
+    Job job{.suite = suite_, .env = env_, .table = table_to_scan(*workspace_.suite(), table), .user = user};
+    write([&](const Database& database) {
+      const std::vector<Job> unfinished = history::unfinished_jobs(database, suite_, env_);
+      if (std::ranges::count(unfinished, JobStatus::Queued, &Job::status) >= kMostQueued)
+        throw HttpError(429, format("{} scans are queued already; wait for one to start, or cancel one", kMostQueued));
+      job = history::queue_job(database, job);
+    });
+    const std::scoped_lock lock(mutex_);
+    has_news_ = true;
+    news_.notify_one();
+    return job;
+  }
+
+  void cancel(int64_t id, const std::string& user) {
+    // A running scan can be stopped while the history is out of reach.
+    if (cancel_if_running(id, user)) return;
+    write([&](const Database& database) {
+      const std::optional<Job> job = history::job_numbered(database, id);
+      if (!job || job->suite != suite_ || job->env != env_)
+        throw HttpError(404, format("this service was not asked for a scan #{}", id), "id");
+      if (job->status == JobStatus::Queued) {
+        end_as_cancelled(database, job->id, user);
+      } else if (job->status != JobStatus::Running) {
+        throw HttpError(409, format("scan #{} has ended already, as {}", id, to_string(job->status)), "id");
+      } else if (!cancel_if_running(job->id, user)) {
+        throw HttpError(409, format("another service is running scan #{}", id), "id");
+      }
+    });
+  }
+
+  /// Null if there is none.
+  [[nodiscard]] std::shared_ptr<RunningJob> running() const {
+    const std::scoped_lock lock(mutex_);
+    return running_;
+  }
+
+  [[nodiscard]] const ScanOptions& options() const { return setting_.scans; }
+
+ private:
+  void write(const std::function<void(const Database&)>& change) const {
+    workspace_.write("", [&](const Visit& visit) { change(visit.database); });
+  }
+
+  [[nodiscard]] bool cancel_if_running(int64_t id, const std::string& user) const {
+    const std::shared_ptr<RunningJob> job = running();
+    if (!job || job->id() != id) return false;
+    if (!job->cancel(user))
+      throw HttpError(409, format("it is too late to cancel scan #{}, which is being recorded or has ended", id), "id");
+    return true;
+  }
+
+  void set_running(std::shared_ptr<RunningJob> job) {
+    const std::scoped_lock lock(mutex_);
+    running_ = std::move(job);
   }
 
   void work(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      const std::optional<history::Job> job = workspace.write("", [&](const Visit& visit) {
-        return history::start_next_job(visit.database, workspace.suite_key(), workspace.options().env);
-      });
-      if (job) {
-        run(*job);
-        continue;
-      }
-      std::unique_lock lock(mutex);
-      changed.wait(lock, stop, [&] { return std::exchange(has_news, false); });
+      const bool went_well = attempt([&] { take_turn(stop); });
+      if (!went_well) rest_until(Schedule::Clock::now() + kBetweenTries, stop);
+    }
+    attempt([&] { end_last_job(); });
+  }
+
+  /// Only the history can fail it, and the log tells of that once until it is back.
+  bool attempt(const std::function<void()>& step) {
+    try {
+      step();
+      return true;
+    } catch (const std::exception& problem) {
+      if (!std::exchange(is_out_of_reach_, true))
+        log_warning("scans wait until the history can be written: " + reason_for(problem));
+      return false;
     }
   }
 
-  const Workspace& workspace;
-  ScanOptions options;
-  std::mutex mutex;
-  std::condition_variable_any changed;
-  bool has_news = false;
-  std::jthread thread;
+  void take_turn(const std::stop_token& stop) {
+    end_last_job();
+    const std::optional<Job> job = start_next_job();
+    is_out_of_reach_ = false;
+    if (!job) {
+      const Schedule::Clock::time_point latest = Schedule::Clock::now() + kLongestRest;
+      rest_until(schedule_ ? std::min(schedule_->next_turn(), latest) : latest, stop);
+      return;
+    }
+    running()->run(setting_, stop);
+    if (schedule_ && job->table.empty()) schedule_->move_on();
+  }
+
+  void end_last_job() {
+    const std::shared_ptr<RunningJob> job = running();
+    if (!job) return;
+    write([&](const Database& database) { job->record_end(database); });
+    set_running(nullptr);
+  }
+
+  std::optional<Job> start_next_job() {
+    const bool is_due = schedule_ && schedule_->is_due();
+    std::optional<Job> job;
+    write([&](const Database& database) {
+      if (is_due) queue_scheduled_job(database);
+      job = history::start_next_job(database, suite_, env_);
+      // Before the commit, so that whoever then finds it running can cancel it.
+      if (job) set_running(std::make_shared<RunningJob>(*job));
+    });
+    if (schedule_ && is_due) schedule_->move_on();
+    return job;
+  }
+
+  void queue_scheduled_job(const Database& database) const {
+    if (std::ranges::any_of(history::unfinished_jobs(database, suite_, env_), &std::string::empty, &Job::table)) return;
+    history::queue_job(database, {.suite = suite_, .env = env_, .user = kScheduleUser, .is_scheduled = true});
+  }
+
+  void rest_until(Schedule::Clock::time_point time, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    news_.wait_until(lock, stop, time, [this] { return has_news_; });
+    has_news_ = false;
+  }
+
+  const Workspace& workspace_;
+  const std::string suite_;
+  const std::string env_;
+  const JobSetting setting_;
+  const std::optional<Span> every_;
+
+  // The thread's own.
+  std::optional<Schedule> schedule_;
+  bool is_out_of_reach_ = false;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any news_;
+  bool has_news_ = false;
+  std::shared_ptr<RunningJob> running_;
+
+  /// Last, so that it has ended before the others go.
+  std::jthread thread_;
 };
 
 ScanQueue::ScanQueue(const Workspace& workspace, ScanOptions options)
@@ -56,36 +223,18 @@ ScanQueue::ScanQueue(const Workspace& workspace, ScanOptions options)
 
 ScanQueue::~ScanQueue() = default;
 
-void ScanQueue::start() {
-  worker_->thread = std::jthread([this](const std::stop_token& stop) { worker_->work(stop); });
+void ScanQueue::start() { worker_->start(); }
+
+history::Job ScanQueue::submit(const std::string& table, const std::string& user) { return worker_->submit(table, user); }
+
+void ScanQueue::cancel(int64_t id, const std::string& user) { worker_->cancel(id, user); }
+
+std::optional<ScanProgress> ScanQueue::progress_of(int64_t id) const {
+  const std::shared_ptr<RunningJob> job = worker_->running();
+  if (!job || job->id() != id) return std::nullopt;
+  return job->progress();
 }
 
-history::Job ScanQueue::submit(const std::string& table, const std::string& user) {
-  const Workspace& workspace = worker_->workspace;
-  const std::shared_ptr<const SuiteState> suite = workspace.suite();
-  const bool is_named = !table.empty() && suite->table_named(table, 400).is_named;
-  history::Job job = workspace.write(user, [&](const Visit& visit) {
-    return history::queue_job(
-        visit.database,
-        {.suite = workspace.suite_key(), .env = workspace.options().env, .table = is_named ? table : "", .user = user});
-  });
-  const std::scoped_lock lock(worker_->mutex);
-  worker_->has_news = true;
-  worker_->changed.notify_all();
-  return job;
-}
-
-void ScanQueue::cancel(int64_t id, const std::string& user) {
-  worker_->workspace.write(user, [&](const Visit& visit) {
-    const std::optional<history::Job> job = history::job_numbered(visit.database, id);
-    if (!job) throw HttpError(404, "there is no such scan", "id");
-    if (job->status != history::JobStatus::Queued) throw HttpError(409, "the scan is no longer queued", "id");
-    history::end_job(visit.database, job->id, history::JobStatus::Cancelled, "");
-  });
-}
-
-std::optional<ScanProgress> ScanQueue::progress_of(int64_t /*id*/) const { return std::nullopt; }
-
-const ScanOptions& ScanQueue::options() const { return worker_->options; }
+const ScanOptions& ScanQueue::options() const { return worker_->options(); }
 
 }  // namespace sluice::server

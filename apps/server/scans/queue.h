@@ -24,7 +24,8 @@ class ScanQueue {
   ScanQueue(const Workspace& workspace, ScanOptions options);
   ScanQueue(const ScanQueue&) = delete;
   ScanQueue& operator=(const ScanQueue&) = delete;
-  /// Stops the scan that is running, and marks it as cut short. Those that are queued wait for the next start.
+  /// Stops the scan that is running, and marks it as cut short, or waits for one that is being recorded. Those that are
+  /// queued wait for the next start.
   ~ScanQueue();
 
   /// Marks the scans that an earlier service cut short, takes up those that it had queued, and starts the schedule.
@@ -32,7 +33,8 @@ class ScanQueue {
 
   /// `table` is empty for all. Throws HttpError for a table that cannot be scanned, or if the queue is full.
   history::Job submit(const std::string& table, const std::string& user);
-  /// Throws HttpError if there is no such job of this service's, or it has ended.
+  /// Throws HttpError if there is no such job of this service's, or it is too late. One that is running then stops, and
+  /// is sure to end as cancelled.
   void cancel(int64_t id, const std::string& user);
   /// Unset unless that job is running.
   [[nodiscard]] std::optional<ScanProgress> progress_of(int64_t id) const;

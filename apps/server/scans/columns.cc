@@ -1,0 +1,45 @@
+#include "server/scans/columns.h"
+
+#include <algorithm>
+
+#include "context/run_context.h"
+#include "judge/plain_error.h"
+#include "plan/planner.h"
+#include "suite/rules/arguments.h"
+
+namespace sluice::server {
+namespace {
+
+constexpr const char* kIsMasked = "masked";
+
+std::string type_of(const Column& column) {
+  const Kind kind = column.type.kind == Kind::Any ? column.seen : column.type.kind;
+  if (kind == Kind::Cell) return "";
+  if (is_number(kind) && kind != Kind::Integer) return "number";
+  const std::string name(to_string(kind));
+  return std::ranges::count(type_names(), name) > 0 ? name : "";
+}
+
+}  // namespace
+
+Words find_columns(const Suite& suite, const Options& options) {
+  const RunContext context = RunContext::from(options);
+  const PlannedSuite planned = plan_suite(load_suite(suite, {}, options, context.variables),
+                                          {.resources = context.resources, .now = context.now});
+  Words found;
+  for (const PlannedTable& table : planned.tables) {
+    if (!table.spec.selected) continue;
+    if (!table.data) throw Error(plain_error(table, table.error));
+    for (const Column& column : table.data->columns())
+      found.insert(found.end(), {column.name, type_of(column), table.masks.touches(column.name) ? kIsMasked : ""});
+  }
+  return found;
+}
+
+std::vector<ColumnOfTable> columns_in(const Words& found) {
+  std::vector<ColumnOfTable> columns;
+  for (size_t i = 0; i + 2 < found.size(); i += 3) columns.push_back({found[i], found[i + 1], found[i + 2] == kIsMasked});
+  return columns;
+}
+
+}  // namespace sluice::server

@@ -1,0 +1,54 @@
+// What a child process is told to do, and what it answers.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "server/entry.h"
+#include "server/scans/link.h"
+#include "sluice/sluice.h"
+
+namespace sluice::server {
+
+struct Task {
+  enum class Kind {
+    Scan,
+    /// Tells the history and the channels of a scan whose own process could not.
+    TellFailure,
+    DryRun,
+    ListColumns,
+  };
+
+  Kind kind = Kind::Scan;
+  SuiteOptions served;
+  ScanOptions scans;
+  /// As Options::table.
+  std::string table;
+
+  // For the first two kinds, which read the suite's file.
+  int64_t job = 0;
+  std::string user;
+  std::string failure;
+
+  /// For the other two.
+  std::string yaml;
+
+  /// Those of its run.
+  [[nodiscard]] Options options() const;
+};
+
+struct Answer {
+  /// Why the task failed. It holds no cell and no secret.
+  std::string error;
+  /// A scan's warnings, a dry run's result in the whole form, or each column's name, type and mask.
+  Words texts;
+};
+
+Words to_words(const Task& task);
+/// Throws Error if another version of Sluice wrote it.
+Task task_in(const Words& words);
+
+Words to_words(const Answer& answer);
+Answer answer_in(const Words& words);
+
+}  // namespace sluice::server
