@@ -28,9 +28,9 @@ def history(request):
 
 
 def test_a_scan_is_recorded_and_told_as_any_other(history, hook):
+    token = history.text("token", "add", "ana", "--role", "editor").split()[0]
     write("monday.csv", orders(missing=[3]))
     write("sluice.yaml", f"notify: [webhook: '{hook.url}']\nsource: ${{DAY}}.csv\nchecks: [not_null: total]")
-    token = history.text("token", "add", "ana", "--role", "editor").split()[0]
     with serve("--history", history.location, "--env", "staging", "--var", "DAY=monday") as service:
         asked = service.request("POST", "scans", {"table": "monday"}, token=token)
         first = service.wait_for(asked.json["id"])
