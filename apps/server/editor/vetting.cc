@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "gate/provenance.h"
-#include "history/secrets.h"
 #include "server/editor/check_json.h"
 #include "server/http/message.h"
 #include "suite/suite.h"
@@ -129,9 +128,7 @@ void require_columns(Trials& trials, const SuiteChecks& suite, const TableChecks
 }
 
 Result without_secrets(const Workspace& workspace, const SuiteChecks& suite, Result result) {
-  const RecordedVariables variables =
-      variables_to_record(suite.root, {.vars = workspace.options().vars}, suite.guard.fields_masked_in(std::nullopt));
-  return history::without_secrets(std::move(result), variables.secrets);
+  return without_secrets_of(suite.state.suite, {.vars = workspace.options().vars}, std::move(result));
 }
 
 void require_loads(const Workspace& workspace, const SuiteChecks& suite, const std::string& text) {

@@ -32,16 +32,16 @@ void on_interruption(sighandler_t action) {
 
 /// Makes this process the first to give way, and ties its life to the service's.
 void become_child() {
-  if (fcntl(kLinkOfChild, F_SETFD, FD_CLOEXEC) != 0) fail("only `sluice serve` starts this command");
+  if (fcntl(kTetherOfChild, F_SETFD, FD_CLOEXEC) != 0) fail("only `sluice serve` starts this command");
   on_interruption(SIG_DFL);
   [[maybe_unused]] const int niceness = nice(kNiceness);
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-void require_service(Link& link) {
-  link.receive(std::chrono::milliseconds(0));
-  if (link.has_ended()) throw Dismissed();
+void require_service(Tether& tether) {
+  tether.receive(std::chrono::milliseconds(0));
+  if (tether.has_ended()) throw Dismissed();
 }
 
 /// A commit is finished even if the service dies. The next sign of progress then ends the run.
@@ -60,7 +60,7 @@ std::string error_of_scan(const Result& result) {
 
 class Child {
  public:
-  Child(Link& link, Task task) : link_(link), task_(std::move(task)), options_(task_.options()) {
+  Child(Tether& tether, Task task) : tether_(tether), task_(std::move(task)), options_(task_.options()) {
     options_.on_progress = [this](const Progress& progress) { report(progress); };
   }
 
@@ -118,22 +118,22 @@ class Child {
   /// The service says either that the scan is cancelled or that it no longer can be.
   void ask_to_record() {
     if (may_record_) return;
-    link_.send({said::kMayRecord});
-    if (!link_.receive()) throw Cancelled{std::make_exception_ptr(Dismissed())};
+    tether_.send({said::kMayRecord});
+    if (!tether_.receive()) throw Cancelled{std::make_exception_ptr(Dismissed())};
     may_record_ = true;
     on_interruption(SIG_IGN);
   }
 
   /// It sends only what is new, so that a scan which waits for ever falls silent. A trial is timed as a whole.
   void report(const Progress& progress) {
-    require_service(link_);
+    require_service(tether_);
     Words words = {said::kProgress, progress.table, std::to_string(progress.rows)};
     if (is_trial() || words == last_progress_) return;
-    link_.send(words);
+    tether_.send(words);
     last_progress_ = std::move(words);
   }
 
-  Link& link_;
+  Tether& tether_;
   const Task task_;
   Options options_;
   Suite suite_;
@@ -141,9 +141,9 @@ class Child {
   Words last_progress_;
 };
 
-Answer answer_to(const Words& task, Link& link) {
+Answer answer_to(const Words& task, Tether& tether) {
   try {
-    return Child(link, task_in(task)).answer();
+    return Child(tether, task_in(task)).answer();
   } catch (const Error& error) {
     return {error.what()};
   } catch (const std::bad_alloc&) {
@@ -157,12 +157,12 @@ Answer answer_to(const Words& task, Link& link) {
 
 int run_child() {
   become_child();
-  Link link(kLinkOfChild);
+  Tether tether(kTetherOfChild);
   try {
-    const std::optional<Words> task = link.receive();
+    const std::optional<Words> task = tether.receive();
     // It may have died before this process was tied to it.
-    require_service(link);
-    link.send(to_words(answer_to(task.value(), link)));
+    require_service(tether);
+    tether.send(to_words(answer_to(task.value(), tether)));
   } catch (const Dismissed&) {
     return 0;
   }

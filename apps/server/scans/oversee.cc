@@ -10,19 +10,19 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kBetweenLooks(50);
 
 /// After it has been let record.
-Ending await_answer(Link& link) {
-  while (const std::optional<Words> words = link.receive()) {
+Ending await_answer(Tether& tether) {
+  while (const std::optional<Words> words = tether.receive()) {
     if (words->at(0) == said::kAnswer) return {.answer = answer_in(*words)};
   }
   return {Ending::Kind::Died};
 }
 
-Ending watch(Link& link, const Overseer& overseer) {
+Ending watch(Tether& tether, const Overseer& overseer) {
   Clock::time_point last_word = Clock::now();
   while (!overseer.wants_to_stop()) {
-    const std::optional<Words> words = link.receive(kBetweenLooks);
+    const std::optional<Words> words = tether.receive(kBetweenLooks);
     if (!words) {
-      if (link.has_ended()) return {Ending::Kind::Died};
+      if (tether.has_ended()) return {Ending::Kind::Died};
       if (Clock::now() - last_word > overseer.patience.length) return {Ending::Kind::TimedOut};
       continue;
     }
@@ -34,8 +34,8 @@ Ending watch(Link& link, const Overseer& overseer) {
       continue;
     }
     if (!overseer.may_record()) break;
-    link.send({said::kGoOn});
-    return await_answer(link);
+    tether.send({said::kGoOn});
+    return await_answer(tether);
   }
   return {Ending::Kind::Stopped};
 }
@@ -44,8 +44,8 @@ Ending watch(Link& link, const Overseer& overseer) {
 
 Ending oversee(const Task& task, const Overseer& overseer) {
   Process process(overseer.program);
-  process.link().send(to_words(task));
-  Ending ending = watch(process.link(), overseer);
+  process.tether().send(to_words(task));
+  Ending ending = watch(process.tether(), overseer);
   ending.death = process.end();
   return ending;
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "server/scans/span.h"
+#include "server/scans/time_span.h"
 #include "server/scans/task.h"
 
 namespace sluice::server {
@@ -13,7 +13,7 @@ struct Overseer {
   /// From own_program().
   std::string program;
   /// How long the child may go without a word.
-  Span patience;
+  TimeSpan patience;
   /// Asked many times a second.
   std::function<bool()> wants_to_stop;
   /// Once this has said yes, the child is left to finish, however long it takes.

@@ -32,15 +32,15 @@ std::vector<char*> environment_without_token() {
 }
 
 /// Standard error stays the service's, since a crash is told there.
-pid_t spawn(std::string program, const Descriptor& link) {
+pid_t spawn(std::string program, const Descriptor& tether) {
   const std::vector<char*> environment = environment_without_token();
   std::string command = "serve-child";
   const std::array<char*, 3> arguments = {program.data(), command.data(), nullptr};
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, link.fd(), kLinkOfChild);
-  posix_spawn_file_actions_addclosefrom_np(&files, kLinkOfChild + 1);
+  posix_spawn_file_actions_adddup2(&files, tether.fd(), kTetherOfChild);
+  posix_spawn_file_actions_addclosefrom_np(&files, kTetherOfChild + 1);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
 
@@ -89,17 +89,17 @@ struct Process::Sockets {
 Process::Process(const std::string& program) : Process(program, Sockets::joined()) {}
 
 Process::Process(const std::string& program, Sockets sockets)
-    : socket_(std::move(sockets.ours)), link_(socket_.fd()), id_(spawn(program, sockets.theirs)) {}
+    : socket_(std::move(sockets.ours)), tether_(socket_.fd()), id_(spawn(program, sockets.theirs)) {}
 
 Process::~Process() {
   if (id_) kill_and_reap();
 }
 
 std::string Process::end() {
-  link_.hang_up();
+  tether_.hang_up();
   // Its end closes only as it exits, when a kill no longer changes its status.
   const auto deadline = std::chrono::steady_clock::now() + kTimeToClearUp;
-  while (!link_.has_ended() && std::chrono::steady_clock::now() < deadline) link_.receive(kTimeToClearUp);
+  while (!tether_.has_ended() && std::chrono::steady_clock::now() < deadline) tether_.receive(kTimeToClearUp);
   return words_for(kill_and_reap());
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/os/descriptor.h"
-#include "server/scans/link.h"
+#include "server/scans/tether.h"
 
 namespace sluice::server {
 
@@ -24,7 +24,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  [[nodiscard]] Link& link() { return link_; }
+  [[nodiscard]] Tether& tether() { return tether_; }
 
   /// Asks it to stop, gives it a second to clear up, and kills it. Returns how it ended, as words that follow "its
   /// process".
@@ -37,7 +37,7 @@ class Process {
   int kill_and_reap();
 
   Descriptor socket_;
-  Link link_;
+  Tether tether_;
   /// Unset once it has been reaped.
   std::optional<pid_t> id_;
 };

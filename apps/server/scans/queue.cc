@@ -46,14 +46,14 @@ std::string table_to_scan(const SuiteState& suite, const std::string& name) {
 JobSetting setting_of(const Workspace& workspace, ScanOptions options) {
   Resources::from({.threads = options.threads, .memory_limit = options.memory_limit});
   if (options.publish && !workspace.has_suite()) fail("--publish needs a suite; give --suite FILE");
-  return {workspace.options(), std::move(options), own_program(), Span::from_variable("SLUICE_SCAN_PATIENCE", "1h")};
+  return {workspace.options(), std::move(options), own_program(), TimeSpan::from_variable("SLUICE_SCAN_PATIENCE", "1h")};
 }
 
-std::optional<Span> span_between_scans(const Workspace& workspace, const std::string& every) {
+std::optional<TimeSpan> span_between_scans(const Workspace& workspace, const std::string& every) {
   if (every.empty()) return std::nullopt;
   if (!workspace.has_suite()) fail("--every needs a suite; give --suite FILE");
   if (has_no_source(*workspace.suite())) fail("--every has nothing to scan, since no table of the suite has a `source`");
-  return Span::from(every, "--every");
+  return TimeSpan::from(every, "--every");
 }
 
 }  // namespace
@@ -203,7 +203,7 @@ class ScanQueue::Worker {
   const std::string suite_;
   const std::string env_;
   const JobSetting setting_;
-  const std::optional<Span> every_;
+  const std::optional<TimeSpan> every_;
 
   // The thread's own.
   std::optional<Schedule> schedule_;

@@ -19,7 +19,7 @@ struct JobSetting {
   SuiteOptions served;
   ScanOptions scans;
   std::string program;
-  Span patience;
+  TimeSpan patience;
 };
 
 class RunningJob {

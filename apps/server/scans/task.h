@@ -5,7 +5,7 @@
 #include <string>
 
 #include "server/entry.h"
-#include "server/scans/link.h"
+#include "server/scans/tether.h"
 #include "sluice/sluice.h"
 
 namespace sluice::server {

@@ -98,7 +98,7 @@ class Trials::Children {
   const Workspace& workspace_;
   const ScanOptions options_;
   const std::string program_ = own_program();
-  const Span time_limit_ = Span::from_variable("SLUICE_TRIAL_LIMIT", "60s");
+  const TimeSpan time_limit_ = TimeSpan::from_variable("SLUICE_TRIAL_LIMIT", "60s");
   std::atomic<int> under_way_ = 0;
   std::atomic<bool> is_stopping_ = false;
 

@@ -37,7 +37,7 @@ class HeldStatus:
         return 200
 
 
-def test_a_child_has_nothing_of_the_service_but_its_link():
+def test_a_child_has_nothing_of_the_service_but_its_socket():
     write_two_tables()
     with serve("--var", "PASSWORD=hunter2") as service:
         submit(service, "slow")
@@ -218,3 +218,19 @@ def test_a_trial_has_a_time_limit():
         reply = validate(service, "slow")
         assert reply.status == 503 and "took more than 1s" in reply.json["error"]
         assert children_of(service) == []
+
+
+def test_columns_come_with_their_types_and_masks():
+    write("events.jsonl", '{"id": 1, "price": 1.5, "user": {"email": "a@example.com", "vip": true}}\n')
+    write("sluice.yaml", "source: events.jsonl\nmasked: [user.email]\nchecks: [not_null: id]")
+    with serve() as service:
+        columns = service.get("tables/events/columns")["items"]
+        write("sluice.yaml", "source: gone/events.jsonl\nchecks: [not_null: id]")
+        assert service.request("GET", "tables/events/columns").status == 409
+    assert [tuple(column.values()) for column in columns] == [
+        ("id", "integer", False),
+        ("price", "number", False),
+        ("user", None, True),
+        ("user.email", "text", True),
+        ("user.vip", "boolean", False),
+    ]

@@ -6,11 +6,11 @@
 
 namespace sluice::server {
 
-struct Span {
+struct TimeSpan {
   /// Throws Error about `name` unless `text` is from a second to a year.
-  static Span from(const std::string& text, const std::string& name);
+  static TimeSpan from(const std::string& text, const std::string& name);
   /// From a variable of the environment, if that is set.
-  static Span from_variable(const char* name, const char* usual);
+  static TimeSpan from_variable(const char* name, const char* usual);
 
   std::chrono::milliseconds length;
   /// As it was written.

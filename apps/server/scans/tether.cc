@@ -1,4 +1,4 @@
-#include "server/scans/link.h"
+#include "server/scans/tether.h"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -11,7 +11,7 @@
 
 namespace sluice::server {
 
-void Link::send(const Words& words) const {
+void Tether::send(const Words& words) const {
   const std::string message = write_part(words) + '\0';
   for (std::string_view rest = message; !rest.empty();) {
     const ssize_t sent = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
@@ -20,7 +20,7 @@ void Link::send(const Words& words) const {
   }
 }
 
-std::optional<Words> Link::receive(std::chrono::milliseconds patience) {
+std::optional<Words> Tether::receive(std::chrono::milliseconds patience) {
   size_t end = received_.find('\0', searched_);
   while (end == std::string::npos) {
     searched_ = received_.size();
@@ -38,12 +38,12 @@ std::optional<Words> Link::receive(std::chrono::milliseconds patience) {
   return words;
 }
 
-std::optional<Words> Link::receive() {
+std::optional<Words> Tether::receive() {
   std::optional<Words> words;
   while (!words && !has_ended_) words = receive(std::chrono::minutes(1));
   return words;
 }
 
-void Link::hang_up() const { shutdown(socket_, SHUT_WR); }
+void Tether::hang_up() const { shutdown(socket_, SHUT_WR); }
 
 }  // namespace sluice::server

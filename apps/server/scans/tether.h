@@ -9,7 +9,7 @@
 namespace sluice::server {
 
 /// The child's end.
-inline constexpr int kLinkOfChild = 3;
+inline constexpr int kTetherOfChild = 3;
 
 /// Its first word says what it is.
 using Words = std::vector<std::string>;
@@ -25,10 +25,10 @@ inline constexpr const char* kGoOn = "go on";
 inline constexpr const char* kAnswer = "answer";
 }  // namespace said
 
-class Link {
+class Tether {
  public:
   /// It does not close `socket`.
-  explicit Link(int socket) : socket_(socket) {}
+  explicit Tether(int socket) : socket_(socket) {}
 
   /// A message that the other end does not take is lost, and receive() then tells why.
   void send(const Words& words) const;
