@@ -182,7 +182,7 @@ class ScanQueue::Worker {
       if (is_due) queue_scheduled_job(database);
       job = history::start_next_job(database, suite_, env_);
       // Before the commit, so that whoever then finds it running can cancel it.
-      if (job) set_running(std::make_shared<RunningJob>(*job));
+      if (job) set_running(std::make_shared<RunningJob>(*job, workspace_.suite()));
     });
     if (schedule_ && is_due) schedule_->move_on();
     return job;

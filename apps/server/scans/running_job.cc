@@ -1,5 +1,6 @@
 #include "server/scans/running_job.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "base/fail.h"
@@ -21,6 +22,13 @@ ScanProgress RunningJob::progress() const {
   const std::scoped_lock lock(mutex_);
   const auto taken = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - started_);
   return {progress_.table, progress_.rows, static_cast<double>(taken.count()) / 1000};
+}
+
+void RunningJob::note(const Progress& progress) {
+  // Some steps give a file's name instead, which may hold a secret.
+  if (std::ranges::count(suite_->tables, progress.table, &SuiteState::Table::name) == 0) return;
+  const std::scoped_lock lock(mutex_);
+  progress_ = progress;
 }
 
 bool RunningJob::cancel(const std::string& user) {
@@ -56,11 +64,7 @@ std::string RunningJob::scan(const JobSetting& setting, const std::stop_token& s
                           .patience = setting.patience,
                           .wants_to_stop = [&] { return stop.stop_requested() || is_cancelled(); },
                           .may_record = [&] { return was_let_record = pass_point_of_no_return(); },
-                          .on_progress =
-                              [this](const Progress& progress) {
-                                const std::scoped_lock lock(mutex_);
-                                if (!progress.table.empty()) progress_ = progress;
-                              }};
+                          .on_progress = [this](const Progress& progress) { note(progress); }};
   const Ending ending = oversee(task, overseer);
   std::string why;
   switch (ending.kind) {

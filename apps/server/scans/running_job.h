@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <stop_token>
@@ -24,7 +25,7 @@ struct JobSetting {
 
 class RunningJob {
  public:
-  explicit RunningJob(history::Job job) : job_(std::move(job)) {}
+  RunningJob(history::Job job, std::shared_ptr<const SuiteState> suite) : job_(std::move(job)), suite_(std::move(suite)) {}
 
   [[nodiscard]] int64_t id() const { return job_.id; }
   [[nodiscard]] ScanProgress progress() const;
@@ -40,12 +41,14 @@ class RunningJob {
   /// Returns why it failed, if it did.
   std::string scan(const JobSetting& setting, const std::stop_token& stop);
   void tell_failure(Task task, Overseer overseer, const std::string& why);
+  void note(const Progress& progress);
   void warn(const Words& warnings) const;
   [[nodiscard]] bool is_cancelled() const;
   /// Ends the time in which it can be cancelled. Returns false if it has been.
   bool pass_point_of_no_return();
 
   const history::Job job_;
+  const std::shared_ptr<const SuiteState> suite_;
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   /// Set once it has been run, and empty if that went well.
   std::optional<std::string> error_;

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.command import sluice, write
+from support.command import messages, sluice, write
 from support.histories import PostgresHistory, SqliteHistory, in_days, orders, write_suite
 from support.receivers import start_hook
 from support.scanning import being_read, serve, submit, told, write_two_tables
@@ -28,10 +28,10 @@ def history(request):
 
 
 def test_a_scan_is_recorded_and_told_as_any_other(history, hook):
-    token = history.text("token", "add", "ana", "--role", "editor").split()[0]
     write("monday.csv", orders(missing=[3]))
     write("sluice.yaml", f"notify: [webhook: '{hook.url}']\nsource: ${{DAY}}.csv\nchecks: [not_null: total]")
     with serve("--history", history.location, "--env", "staging", "--var", "DAY=monday") as service:
+        token = history.text("token", "add", "ana", "--role", "editor", env={"DAY": "monday"}).split()[0]
         asked = service.request("POST", "scans", {"table": "monday"}, token=token)
         first = service.wait_for(asked.json["id"])
         write("monday.csv", orders())
@@ -107,8 +107,8 @@ def test_unchanged_data_joins_a_baseline_once(history):
     def baselines():
         """The length of that of all rows, and of the filter's."""
         write("orders.csv", orders(rows=90))
-        checks = history.run("check", "--dry-run", "--format", "json").checks
-        return [int(check["message"].split("the last ")[1].split()[0]) for check in checks]
+        table = history.run("check", "--dry-run", "--format", "json").table
+        return [int(message.split("the last ")[1].split()[0]) for message in messages(table)]
 
     with serve("--history", history.location) as service:
 

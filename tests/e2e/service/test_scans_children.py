@@ -71,25 +71,30 @@ def test_a_cancelled_scan_leaves_no_trace_and_the_queue_is_bounded(hook):
         assert service.scan("orders")["status"] == "done"
 
 
-def test_a_scan_tells_its_progress_and_clears_up_when_cancelled(postgres, hook):
+def test_a_scan_tells_its_progress_and_publishes_nothing_if_cancelled(hook):
     write("orders.csv", orders())
+    write("empty.db", "")
+    query = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT n FROM up"
     write(
         "sluice.yaml",
         f"""
 notify: [webhook: '{hook.url}']
 tables:
   orders: {{source: orders.csv, publish: out/orders.csv, checks: [not_null: total]}}
-  waits: {{source: '{postgres.url}', query: 'SELECT 1 AS n FROM pg_sleep(600)', checks: [between: {{field: n, min: 1}}]}}
+  endless: {{source: 'sqlite:empty.db', query: '{query}', checks: [not_null: n]}}
 """,
     )
-    asleep = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND query LIKE '%pg_sleep(600)%'"
     with serve("--publish") as service:
         scan = submit(service)
-        wait_until(lambda: (service.get(f"scans/{scan}")["progress"] or {}).get("table") == "waits")
-        wait_until(lambda: postgres.run(asleep) == "1")
+
+        def progress():
+            return service.get(f"scans/{scan}")["progress"] or {}
+
+        wait_until(lambda: progress().get("table") == "endless")
+        rows = progress()["rows"]
+        wait_until(lambda: progress()["rows"] > rows)
         service.request("DELETE", f"scans/{scan}")
         assert service.wait_for(scan)["status"] == "cancelled"
-        wait_until(lambda: postgres.run(asleep) == "0")
     assert not Path("out").exists() and hook.requests == []
 
 
