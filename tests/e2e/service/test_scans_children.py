@@ -81,7 +81,7 @@ def test_a_scan_tells_its_progress_and_publishes_nothing_if_cancelled(hook):
 notify: [webhook: '{hook.url}']
 tables:
   orders: {{source: orders.csv, publish: out/orders.csv, checks: [not_null: total]}}
-  endless: {{source: 'sqlite:empty.db', query: '{query}', checks: [not_null: n]}}
+  endless: {{source: 'sqlite:///empty.db', query: '{query}', checks: [not_null: n]}}
 """,
     )
     with serve("--publish") as service:
