@@ -43,6 +43,18 @@ std::string with_commas(std::string number) {
   return number;
 }
 
+/// A long fraction is cut short, rather than rounded to what might look like its limit.
+std::string shortened(std::string_view number) {
+  constexpr size_t kFewestDigits = 6;
+  constexpr size_t kFewestDecimals = 2;
+  const size_t point = number.find('.');
+  const size_t first_digit = number.find_first_of("123456789");
+  const bool is_plain_fraction = point != std::string_view::npos && number.find_first_of("eE") == std::string_view::npos;
+  if (!is_plain_fraction || first_digit == std::string_view::npos) return std::string(number);
+  const size_t end = std::max(first_digit + kFewestDigits + (first_digit < point ? 1 : 0), point + 1 + kFewestDecimals);
+  return end + 1 < number.size() ? format("{}…", number.substr(0, end)) : std::string(number);
+}
+
 int exponent_of(long double amount) { return static_cast<int>(std::floor(std::log10(amount) + 1e-9L)); }
 
 /// The least of 1, 2 or 5 times a power of ten that is at least `least`.
@@ -114,7 +126,7 @@ std::optional<Magnitude> magnitude_of(std::string_view figure) {
 std::string readable_figure(std::string_view figure) {
   const std::optional<Magnitude> magnitude = magnitude_of(figure);
   if (!magnitude) return std::string(figure);
-  if (!magnitude->is_time) return with_commas(std::string(figure));
+  if (!magnitude->is_time) return with_commas(shortened(figure));
   const DateLabel label = label_at(magnitude->amount);
   const bool has_clock = figure.find(':') != std::string_view::npos;
   return has_clock ? label.whole() : format("{} {}", label.day, label.year);

@@ -18,7 +18,7 @@ struct Magnitude {
 /// Nothing unless the text is a finite number, a date or a timestamp.
 std::optional<Magnitude> magnitude_of(std::string_view figure);
 
-/// A figure for a reader: `1,234.5` or `4 Jan 2027 09:30`, and any other text as it is.
+/// A figure for a reader: `1,234.5`, `0.333333…` or `4 Jan 2027 09:30`, and any other text as it is.
 std::string readable_figure(std::string_view figure);
 
 /// The parts of a time, in UTC.

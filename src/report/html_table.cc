@@ -67,6 +67,12 @@ void add_charts(const ShownTable& shown, const CheckResult& check, View& view) {
   if (check.status != Status::Passed || check.observed) view["chart"] = chart_view(title, points);
 }
 
+/// Empty for none.
+std::string counted_anomalies(size_t count) {
+  if (count == 0) return "";
+  return count == 1 ? "1 anomaly" : grouped(count) + " anomalies";
+}
+
 View check_view(const ShownTable& shown, const CheckResult& check, size_t anomalies) {
   const bool needs_words = !check.success || check.status == Status::NoRows;
   View view = {{"number", shown.number_of(check)},
@@ -77,7 +83,7 @@ View check_view(const ShownTable& shown, const CheckResult& check, size_t anomal
                {"novelty", text_or_null(novelty_of(check, shown.result))},
                {"triage", text_or_null(triage_of(check))},
                {"allowance", text_or_null(allowance_of(check))},
-               {"anomalies", anomalies > 0 ? View(format("{} {}", grouped(anomalies), anomalies == 1 ? "anomaly" : "anomalies")) : View()},
+               {"anomalies", text_or_null(counted_anomalies(anomalies))},
                {"observed", check.observed ? View(readable_figure(plain_cell(*check.observed))) : View()}};
   view["waiver"] = lines_view(waiver_of(check));
   view["explanation"] = explanation_lines(check);

@@ -95,13 +95,32 @@ function revealCell(frame) {
   frame.scrollLeft = Math.min(hiddenPart, room);
 }
 
+/**
+ * What lies above an element has only a guessed height until it is near the window, so the place is sought again as
+ * that settles.
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} block
+ */
+function bringIntoView(element, block, frames = 4) {
+  element.scrollIntoView({ block, inline: "nearest" });
+  if (frames > 0) requestAnimationFrame(() => bringIntoView(element, block, frames - 1));
+}
+
 /** A list that is one tab stop. */
 class ArrowList {
-  /** @param {HTMLElement} list */
-  constructor(list) {
+  /**
+   * @param {HTMLElement} list
+   * @param {HTMLElement} hint It names the keys.
+   */
+  constructor(list, hint) {
     this.stops = all(list, STOPS);
-    list.classList.add("arrow-list");
-    list.addEventListener("focusin", (event) => this.enterAt(event.target));
+    list.addEventListener("focusin", (event) => {
+      this.enterAt(event.target);
+      hint.hidden = !this.stops.some((stop) => stop.matches(":focus-visible"));
+    });
+    list.addEventListener("focusout", () => {
+      hint.hidden = true;
+    });
     list.addEventListener("keydown", (event) => this.move(event));
   }
 
@@ -162,7 +181,7 @@ class Report {
     this.form = form;
     this.lists = all(root, ".checks, .anomalies")
       .filter((list) => all(list, STOPS).length > MOST_TAB_STOPS)
-      .map((list) => new ArrowList(list));
+      .map((list) => new ArrowList(list, all(root, ".keys")[0]));
     this.watcher = new IntersectionObserver((entries) => this.prepareSeen(entries), { rootMargin: "200px" });
     form.hidden = false;
     form.addEventListener("submit", (event) => event.preventDefault());
@@ -170,7 +189,6 @@ class Report {
     form.addEventListener("change", () => this.readForm(false));
     root.addEventListener("click", (event) => this.follow(event));
     addEventListener("popstate", () => this.readUrl());
-    addEventListener("beforeprint", () => this.markAll());
   }
 
   /** @param {string} name */
@@ -230,7 +248,7 @@ class Report {
   revealTarget() {
     const named = document.getElementById(location.hash.slice(1));
     const target = /** @type {HTMLElement | null | undefined} */ (named?.closest(".check, .anomaly, .scanned"));
-    if (target) target.scrollIntoView();
+    if (target) bringIntoView(target, "start");
     else this.revealFirstFind();
     return target;
   }
@@ -242,7 +260,7 @@ class Report {
       this.prepare(block);
       const found = block.querySelector("mark");
       if (!found) continue;
-      (found.closest("td") ?? found).scrollIntoView({ block: "nearest", inline: "nearest" });
+      bringIntoView(found, "nearest");
       return;
     }
   }
@@ -293,10 +311,6 @@ class Report {
   prepareSeen(entries) {
     for (const entry of entries) if (entry.isIntersecting) this.prepare(entry.target);
   }
-
-  markAll() {
-    for (const block of all(this.root, BLOCKS)) if (this.pattern) mark(block, this.pattern);
-  }
 }
 
 /**
@@ -322,5 +336,6 @@ const form = root?.querySelector(".report-filters");
 if (root instanceof HTMLElement && form instanceof HTMLFormElement) {
   const report = new Report(root, form);
   report.readUrl();
-  report.revealTarget();
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (arrival?.type !== "back_forward") report.revealTarget();
 }

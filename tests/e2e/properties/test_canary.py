@@ -15,13 +15,15 @@ from support.command import NOW, sluice, write
 from support.servers import free_port, start_minio
 
 TEXT, NUMBER, DAY = "Canary@zq.example", 918273645, "1931-05-27"
-MARKS = ["canary", "zq.example", str(NUMBER), "1931-05"]
+MARKS = ["canary", "zq.example", str(NUMBER), f"{NUMBER:,}", "1931-05", "may 1931"]
 MASKED = ["secret", "pin", "born"]
 CHECKS = [
     *({"not_null": {"field": "id", "anomaly_message_field": field}} for field in [*MASKED, "secrte"]),
     *({rule: field} for rule in ("unique", "not_empty", "not_future", "not_null") for field in MASKED),
     *({"type": {"field": field, "is": kind}} for field in MASKED for kind in ("integer", "date", "boolean")),
     *({"aggregate": {"field": field, "of": of, "max": 0}} for field in MASKED for of in ("max", "sum")),
+    {"aggregate": {"field": "pin", "of": "max", "max": NUMBER}},
+    {"aggregate": {"field": "born", "of": "max", "max": DAY}},
     {"aggregate": {"field": "born", "of": "min", "min": "2000-01-01"}},
     {"accepted_values": {"field": "secret", "values": [TEXT.lower()]}},
     {"rejected_values": {"field": "secret", "values": [TEXT]}},
@@ -129,8 +131,9 @@ def run_every_command(chance, keys, masked):
     reports = [each for ending in ("html", "json", "xml", "md") for each in ("--report", f"out/r.{ending}")]
     query = ["--query", keys["query"]] if "query" in keys else []
     return [
-        sluice("check", *common, *reports),
         sluice("check", *common, "--failed-rows", f"out/rows.{chance.choice(['csv', 'jsonl', 'parquet'])}"),
+        # The second scan's reports have trends.
+        sluice("check", *common, *reports),
         sluice("sql", *common, "--dialect", chance.choice(["postgres", "duckdb", "spark"])),
         sluice("init", keys["source"], "--table", "t", *query, *mask),
         sluice("history", "--format", chance.choice(["text", "json"])),
