@@ -1,5 +1,6 @@
 """The queue, and the processes that scans and trials run in: cancelled, killed, hung and left behind."""
 
+import gzip
 import os
 import shutil
 import signal
@@ -73,15 +74,15 @@ def test_a_cancelled_scan_leaves_no_trace_and_the_queue_is_bounded(hook):
 
 def test_a_scan_tells_its_progress_and_publishes_nothing_if_cancelled(hook):
     write("orders.csv", orders())
-    write("empty.db", "")
-    query = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT n FROM up"
+    # Ten thousand million rows, of which it reads the first few.
+    write("endless.csv.gz", gzip.compress(b"n\n") + gzip.compress(b"1\n" * 1_000_000) * 10_000)
     write(
         "sluice.yaml",
         f"""
 notify: [webhook: '{hook.url}']
 tables:
   orders: {{source: orders.csv, publish: out/orders.csv, checks: [not_null: total]}}
-  endless: {{source: 'sqlite:///empty.db', query: '{query}', checks: [not_null: n]}}
+  endless: {{source: endless.csv.gz, checks: [not_null: n]}}
 """,
     )
     with serve("--publish") as service:
