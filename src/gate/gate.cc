@@ -31,7 +31,8 @@ Options with_only_existing_reports(Options options) {
 /// Holds what the stages have made, so that a run that fails can say how far it got.
 class Gate {
  public:
-  Gate(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request, const ScanTerms& terms)
+  Gate(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request,
+       const ScanTerms& terms)
       : suite_path_(suite.path),
         parsed_suite_(suite),
         data_(data),

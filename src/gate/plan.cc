@@ -18,7 +18,8 @@ bool needs_every_failing_row(const PlannedSuite& suite, const Options& options, 
 
 }  // namespace
 
-PlannedSuite plan_run(LoadedSuite loaded, const Options& options, const RunRequest& request, const RunContext& context) {
+PlannedSuite plan_run(LoadedSuite loaded, const Options& options, const RunRequest& request,
+                      const RunContext& context) {
   if (std::ranges::none_of(loaded.tables, &TableSpec::has_own_checks)) {
     fail(
         "there are no checks to run: give a suite, or a check such as --not-null FIELD; `sluice init DATA` writes a "

@@ -22,7 +22,8 @@ std::optional<history::Location> location_of(const ParsedSuite& suite, const Opt
   return history::Location::beside(suite.suite().path);
 }
 
-std::optional<int64_t> seconds_to_keep_if_readable(const std::string& table, const Node& root, const Variables& variables) {
+std::optional<int64_t> seconds_to_keep_if_readable(const std::string& table, const Node& root,
+                                                   const Variables& variables) {
   try {
     return seconds_to_keep_of(table, root, variables);
   } catch (const Error&) {
@@ -42,7 +43,8 @@ void forget_anomalies_from(int64_t first_new, TableResult& table) {
 
 }  // namespace
 
-RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const ScanTerms& terms, const RunContext& context, bool is_given_data)
+RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const ScanTerms& terms,
+                       const RunContext& context, bool is_given_data)
     : suite_(suite),
       options_(options),
       terms_(terms),

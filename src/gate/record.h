@@ -23,7 +23,8 @@ inline constexpr std::string_view kNotRecorded = "this scan is not recorded";
 class RunHistory {
  public:
   /// Opens nothing yet. Throws Error if the suite or the options name a history or a channel that cannot be one.
-  RunHistory(const ParsedSuite& suite, const Options& options, const ScanTerms& terms, const RunContext& context, bool is_given_data);
+  RunHistory(const ParsedSuite& suite, const Options& options, const ScanTerms& terms, const RunContext& context,
+             bool is_given_data);
 
   /// Its files, which no output may replace.
   [[nodiscard]] std::vector<std::string> files() const;

@@ -26,8 +26,9 @@ std::string dry_run_note(const PlannedTable& table, uint64_t published, uint64_t
 
 /// It is stored, so it names no path that a later mask would have to hide.
 std::string unpublished_note(uint64_t published, uint64_t quarantined) {
-  const std::string note = format("nothing was written, since the service runs without --publish; with it, {} would be published",
-                                  grouped(published, "row"));
+  const std::string note =
+      format("nothing was written, since the service runs without --publish; with it, {} would be published",
+             grouped(published, "row"));
   return quarantined == 0 ? note : format("{}, and {} set aside", note, grouped(quarantined));
 }
 

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "history/present.h"
 #include "history/record_scan.h"
+#include "history/redact.h"
 #include "history/scans.h"
 
 namespace sluice::history {
@@ -123,13 +124,22 @@ std::optional<Job> start_next_job(const Database& database, const std::string& s
 }
 
 void requeue_job(const Database& database, int64_t id) {
-  database("UPDATE jobs SET status = ?2, started_at = '' WHERE id = ?1 AND status = ?3", id, to_string(JobStatus::Queued),
-           to_string(JobStatus::Running));
+  database("UPDATE jobs SET status = ?2, started_at = '' WHERE id = ?1 AND status = ?3", id,
+           to_string(JobStatus::Queued), to_string(JobStatus::Running));
 }
 
 void end_job(const Database& database, int64_t id, JobStatus status, const std::string& error) {
   database("UPDATE jobs SET status = ?2, ended_at = ?3, error = ?4 WHERE id = ?1", id, to_string(status),
            present_time(), error);
+}
+
+void hide_in_jobs(const Database& database, const std::string& suite, const std::string& env,
+                  const MaskedFields& masks) {
+  for (const Row& row : database("SELECT id, error FROM jobs WHERE suite = ?1 AND env = ?2 AND status = ?3", suite, env,
+                                 to_string(JobStatus::Failed))) {
+    const std::string hidden = with_masks({.error = row.text(1)}, masks).error;
+    if (hidden != row.text(1)) database("UPDATE jobs SET error = ?2 WHERE id = ?1", row.number(0), hidden);
+  }
 }
 
 int64_t number_to_record(const Database& database, int64_t id, const NewScan& scan) {

@@ -56,6 +56,11 @@ std::optional<Job> start_next_job(const Database& database, const std::string& s
 void requeue_job(const Database& database, int64_t id);
 void end_job(const Database& database, int64_t id, JobStatus status, const std::string& error);
 
+struct MaskedFields;
+/// Hides in their errors what is hidden in that of a run.
+void hide_in_jobs(const Database& database, const std::string& suite, const std::string& env,
+                  const MaskedFields& masks);
+
 struct NewScan;
 /// In the transaction that records a job's scan: sets its `recorded_as`, and returns that.
 int64_t number_to_record(const Database& database, int64_t id, const NewScan& scan);

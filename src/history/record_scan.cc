@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "history/check_changes.h"
 #include "history/check_words.h"
+#include "history/jobs.h"
 #include "history/keeping.h"
 #include "history/news.h"
 #include "history/results.h"
@@ -27,6 +28,7 @@ void change_lineage(const Database& database, const Lineage& before, const Linea
   hide_in_results(database, after.id, added);
   hide_in_waivers(database, after.id, added);
   hide_in_check_changes(database, after.key.suite, after.key.table, added);
+  hide_in_jobs(database, after.key.suite, after.key.env, added);
   forget_extents(database, after.id);
 }
 
@@ -139,7 +141,8 @@ class Recorder {
 
     store_counts(database_, lineage.id, recorded_.id, stored_, table, scan_.run);
     store_check_words(database_, lineage.id, part);
-    const std::optional<std::string> warning = store_result(database_, lineage, recorded_.id, part, keeping_of(table), present_);
+    const std::optional<std::string> warning =
+        store_result(database_, lineage, recorded_.id, part, keeping_of(table), present_);
     if (warning && recorded_.warnings.empty()) recorded_.warnings.push_back(*warning);
     std::ranges::move(part.tables, std::back_inserter(recorded_.report.tables));
     ++stored_;

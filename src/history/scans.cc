@@ -147,14 +147,14 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
                 (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20))",
              lineage, scan, i, check.id, check.name, check.rule, more.is_listed, to_string(check.status), check.success,
              check.asserted_rows, check.failed_rows, check.failing_since, key, more.observed_count,
-             key ? standing_of(*key, more.observed_count.value_or(0)) : Standing::None, table.is_of_source, part_of(check.observed, &Cell::kind),
-             part_of(check.observed, &Cell::text), part_of(check.limits, &Limits::lowest),
-             part_of(check.limits, &Limits::highest));
+             key ? standing_of(*key, more.observed_count.value_or(0)) : Standing::None, table.is_of_source,
+             part_of(check.observed, &Cell::kind), part_of(check.observed, &Cell::text),
+             part_of(check.limits, &Limits::lowest), part_of(check.limits, &Limits::highest));
   }
   const std::optional<uint64_t> rows = result.error.empty() ? std::optional(result.rows) : std::nullopt;
-  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)", lineage, scan, position,
-           table.role, result.name, rows, failed_checks, gate_open, standing_of("", result.rows), outcome_of(result, run),
-           !run.error.empty(), table.bytes, table.by_service);
+  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)", lineage, scan,
+           position, table.role, result.name, rows, failed_checks, gate_open, standing_of("", result.rows),
+           outcome_of(result, run), !run.error.empty(), table.bytes, table.by_service);
 }
 
 std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope) {

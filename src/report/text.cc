@@ -8,11 +8,11 @@
 #include "report/background.h"
 #include "report/escape.h"
 #include "report/format.h"
-#include "result/quarantining.h"
 #include "report/page.h"
 #include "report/records.h"
 #include "report/renderers.h"
 #include "report/text_rows.h"
+#include "result/quarantining.h"
 
 namespace sluice {
 namespace {

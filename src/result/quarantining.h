@@ -4,8 +4,8 @@
 
 namespace sluice {
 
-/// Whether it has checks that are Quarantined though no row was set aside: it is of a dry run, or of a service that does
-/// not publish.
+/// Whether it has checks that are Quarantined though no row was set aside: it is of a dry run, or of a service that
+/// does not publish.
 bool only_would_quarantine(const Result& result);
 
 }  // namespace sluice

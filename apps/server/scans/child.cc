@@ -109,10 +109,9 @@ class Child {
   }
 
   ScanTerms terms_of_job() {
-    return {.job = task_.job,
-            .user = task_.user,
-            .publishes = task_.scans.publish,
-            .before_record = [this] { ask_to_record(); }};
+    return {.job = task_.job, .user = task_.user, .publishes = task_.scans.publish, .before_record = [this] {
+              ask_to_record();
+            }};
   }
 
   /// The service says either that the scan is cancelled or that it no longer can be.

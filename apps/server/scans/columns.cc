@@ -38,7 +38,8 @@ Words find_columns(const Suite& suite, const Options& options) {
 
 std::vector<ColumnOfTable> columns_in(const Words& found) {
   std::vector<ColumnOfTable> columns;
-  for (size_t i = 0; i + 2 < found.size(); i += 3) columns.push_back({found[i], found[i + 1], found[i + 2] == kIsMasked});
+  for (size_t i = 0; i + 2 < found.size(); i += 3)
+    columns.push_back({found[i], found[i + 1], found[i + 2] == kIsMasked});
   return columns;
 }
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "server/scans/time_span.h"
 #include "server/scans/task.h"
+#include "server/scans/time_span.h"
 
 namespace sluice::server {
 

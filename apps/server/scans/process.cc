@@ -62,6 +62,16 @@ pid_t spawn(std::string program, const Descriptor& tether) {
   return id;
 }
 
+/// Returns what waitpid() tells.
+int kill_and_reap(pid_t id) {
+  // With whatever a driver has started.
+  kill(-id, SIGKILL);
+  int status = 0;
+  while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
 std::string words_for(int status) {
   if (!WIFSIGNALED(status)) return format("ended with status {} and no answer", WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGKILL)
@@ -92,7 +102,7 @@ Process::Process(const std::string& program, Sockets sockets)
     : socket_(std::move(sockets.ours)), tether_(socket_.fd()), id_(spawn(program, sockets.theirs)) {}
 
 Process::~Process() {
-  if (id_) kill_and_reap();
+  if (id_) kill_and_reap(*id_);
 }
 
 std::string Process::end() {
@@ -100,17 +110,7 @@ std::string Process::end() {
   // Its end closes only as it exits, when a kill no longer changes its status.
   const auto deadline = std::chrono::steady_clock::now() + kTimeToClearUp;
   while (!tether_.has_ended() && std::chrono::steady_clock::now() < deadline) tether_.receive(kTimeToClearUp);
-  return words_for(kill_and_reap());
-}
-
-int Process::kill_and_reap() {
-  const pid_t id = std::exchange(id_, std::nullopt).value();
-  // With whatever a driver has started.
-  kill(-id, SIGKILL);
-  int status = 0;
-  while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status;
+  return words_for(kill_and_reap(std::exchange(id_, std::nullopt).value()));
 }
 
 }  // namespace sluice::server

@@ -33,8 +33,6 @@ class Process {
  private:
   struct Sockets;
   Process(const std::string& program, Sockets sockets);
-  /// Returns what waitpid() tells.
-  int kill_and_reap();
 
   Descriptor socket_;
   Tether tether_;

@@ -46,13 +46,15 @@ std::string table_to_scan(const SuiteState& suite, const std::string& name) {
 JobSetting setting_of(const Workspace& workspace, ScanOptions options) {
   Resources::from({.threads = options.threads, .memory_limit = options.memory_limit});
   if (options.publish && !workspace.has_suite()) fail("--publish needs a suite; give --suite FILE");
-  return {workspace.options(), std::move(options), own_program(), TimeSpan::from_variable("SLUICE_SCAN_PATIENCE", "1h")};
+  return {workspace.options(), std::move(options), own_program(),
+          TimeSpan::from_variable("SLUICE_SCAN_PATIENCE", "1h")};
 }
 
 std::optional<TimeSpan> span_between_scans(const Workspace& workspace, const std::string& every) {
   if (every.empty()) return std::nullopt;
   if (!workspace.has_suite()) fail("--every needs a suite; give --suite FILE");
-  if (has_no_source(*workspace.suite())) fail("--every has nothing to scan, since no table of the suite has a `source`");
+  if (has_no_source(*workspace.suite()))
+    fail("--every has nothing to scan, since no table of the suite has a `source`");
   return TimeSpan::from(every, "--every");
 }
 
@@ -225,7 +227,9 @@ ScanQueue::~ScanQueue() = default;
 
 void ScanQueue::start() { worker_->start(); }
 
-history::Job ScanQueue::submit(const std::string& table, const std::string& user) { return worker_->submit(table, user); }
+history::Job ScanQueue::submit(const std::string& table, const std::string& user) {
+  return worker_->submit(table, user);
+}
 
 void ScanQueue::cancel(int64_t id, const std::string& user) { worker_->cancel(id, user); }
 

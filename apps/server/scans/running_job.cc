@@ -58,7 +58,8 @@ void RunningJob::run(const JobSetting& setting, const std::stop_token& stop) {
 }
 
 std::string RunningJob::scan(const JobSetting& setting, const std::stop_token& stop) {
-  const Task task{.served = setting.served, .scans = setting.scans, .table = job_.table, .job = job_.id, .user = job_.user};
+  const Task task{
+      .served = setting.served, .scans = setting.scans, .table = job_.table, .job = job_.id, .user = job_.user};
   bool was_let_record = false;
   const Overseer overseer{.program = setting.program,
                           .patience = setting.patience,
@@ -109,7 +110,8 @@ void RunningJob::record_end(const history::Database& database) {
   if (!pass_point_of_no_return()) {
     end_as_cancelled(database, job_.id, cancelled_by_.value_or(""));
   } else if (error_) {
-    history::end_job(database, job_.id, error_->empty() ? JobStatus::Done : JobStatus::Failed, escape_bad_bytes(*error_));
+    history::end_job(database, job_.id, error_->empty() ? JobStatus::Done : JobStatus::Failed,
+                     escape_bad_bytes(*error_));
   } else {
     // The transaction that took it off the queue failed, but may have been committed.
     history::requeue_job(database, job_.id);

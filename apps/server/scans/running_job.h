@@ -25,7 +25,8 @@ struct JobSetting {
 
 class RunningJob {
  public:
-  RunningJob(history::Job job, std::shared_ptr<const SuiteState> suite) : job_(std::move(job)), suite_(std::move(suite)) {}
+  RunningJob(history::Job job, std::shared_ptr<const SuiteState> suite)
+      : job_(std::move(job)), suite_(std::move(suite)) {}
 
   [[nodiscard]] int64_t id() const { return job_.id; }
   [[nodiscard]] ScanProgress progress() const;

@@ -7,9 +7,9 @@ namespace {
 
 /// All but its variables, in the order in which they are sent.
 void for_each_member(auto& task, auto visit) {
-  [&](auto&... members) { (visit(members), ...); }(
-      task.kind, task.served.suite, task.served.history, task.served.env, task.scans.publish, task.scans.threads,
-      task.scans.memory_limit, task.table, task.job, task.user, task.failure, task.yaml);
+  [&](auto&... members) { (visit(members), ...); }(task.kind, task.served.suite, task.served.history, task.served.env,
+                                                   task.scans.publish, task.scans.threads, task.scans.memory_limit,
+                                                   task.table, task.job, task.user, task.failure, task.yaml);
 }
 
 std::string word_of(const std::string& text) { return text; }

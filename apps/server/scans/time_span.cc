@@ -14,6 +14,8 @@ TimeSpan TimeSpan::from(const std::string& text, const std::string& name) {
   return {std::chrono::milliseconds(static_cast<int64_t>(span.exact / 1'000'000)), text};
 }
 
-TimeSpan TimeSpan::from_variable(const char* name, const char* usual) { return from(Variables().find(name).value_or(usual), name); }
+TimeSpan TimeSpan::from_variable(const char* name, const char* usual) {
+  return from(Variables().find(name).value_or(usual), name);
+}
 
 }  // namespace sluice::server

@@ -87,8 +87,9 @@ class Trials::Children {
       case Ending::Kind::Stopped:
         throw HttpError(503, "the service is stopping");
       case Ending::Kind::TimedOut:
-        throw HttpError(503, format("the look at the data took more than {}, and was stopped; SLUICE_TRIAL_LIMIT sets that time",
-                                    time_limit_.text));
+        throw HttpError(
+            503, format("the look at the data took more than {}, and was stopped; SLUICE_TRIAL_LIMIT sets that time",
+                        time_limit_.text));
       case Ending::Kind::Died:
         throw HttpError(503, "the look at the data failed: its process " + ending.death);
     }

@@ -97,7 +97,9 @@ def test_with_publish_it_writes_as_the_command_does(hook):
         table = service.scan()["result"]["tables"][0]
 
     assert (table["published_rows"], table["quarantined_rows"]) == (19, 1)
-    assert len(Path("out/orders.csv").read_text().splitlines()) == 20 and "shelf-3" in Path("held/orders.csv").read_text()
+    assert (
+        len(Path("out/orders.csv").read_text().splitlines()) == 20 and "shelf-3" in Path("held/orders.csv").read_text()
+    )
     assert "1 quarantined" in hook.accepted[0]["summary"] and "would" not in sluice("show").out
 
 
@@ -188,6 +190,17 @@ def test_a_broken_suite_fails_its_scans_and_gives_no_secret_away():
     assert "sluice.yaml" in not_yaml["error"] and "sluice.yaml" in gone["error"] and "${LIMIT}" in with_secret["error"]
     assert b"hunter2" not in Path(".sluice/history.db").read_bytes() + Path(service.log).read_bytes()
     assert "orders.csv" in unread["result"]["tables"][0]["error"]
+
+
+def test_a_later_mask_hides_a_partition_in_an_error():
+    write("orders.csv", orders())
+    write_suite(table="publish: out/note=shelf-3/orders.csv\nquarantine: out/note=shelf-3/orders.csv")
+    with serve() as service:
+        failed = service.scan()
+        assert failed["status"] == "failed" and "note=shelf-3" in failed["error"]
+        write_suite(table="masked: [note]")
+        service.scan()
+        assert "note=<masked>" in service.get(f"scans/{failed['id']}")["error"]
 
 
 def change_history(sql):
