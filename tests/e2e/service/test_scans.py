@@ -235,7 +235,7 @@ def test_the_schedule_goes_on_from_its_last_scan():
     def scans_at_start():
         with serve("--history", "past.db", "--every", "1h") as service:
             # One that is due is queued before any other starts.
-            service.scan()
+            service.scan("orders")
             return [service.wait_for(scan["id"])["result"]["scan"]["user"] for scan in scheduled(service)]
 
     assert scans_at_start() == ["schedule"]
