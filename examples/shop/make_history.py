@@ -1,4 +1,4 @@
-"""Makes a folder with the shop's suite and data, and replays five weeks of nightly scans there, up to now.
+"""Makes a folder with the shop's suite and data, and replays five weeks of daily scans there, up to now.
 
 The data is made up. The scans, the triage and the waiver all go through the `sluice` command.
 """
@@ -19,11 +19,14 @@ Row = dict[str, object]
 
 DAYS = 35
 
+# In the order in which they are loaded, each with the hours from its scan to the day's last.
+TABLES = {"inventory": 9.2, "customers": 5.5, "events": 2.1, "orders": 0.3, "payments": 0}
+
 # The days on which something is wrong, counted back from today.
-EVENTS_REPLAYED = (27, 26)
-ORDERS_CUT_SHORT = (20,)
+EVENTS_REPLAYED = (18, 17, 0)
+ORDERS_CUT_SHORT = (12,)
 INVENTORY_ABSENT = (15,)
-INVENTORY_STALE = (10, 9)
+INVENTORY_STALE = (8, 7)
 BAD_ADDRESSES = range(7)
 NEW_PAYMENT_METHOD = range(5)
 TOTALS_MISSING = range(2)
@@ -32,7 +35,10 @@ TOTALS_MISSING = range(2)
 @dataclass(frozen=True)
 class Day:
     ago: int
-    scanned_at: datetime
+    ends_at: datetime
+
+    def scanned_at(self, table: str) -> datetime:
+        return self.ends_at - timedelta(hours=TABLES[table])
 
     def random(self, table: str) -> random.Random:
         return random.Random(f"{table} {self.ago}")
@@ -42,9 +48,10 @@ class Day:
         quietness = 0.88 if self.ago % 7 in (3, 4) else 1
         return round(usual * (1 - self.ago / 300) * quietness * self.random(table).uniform(0.96, 1.04))
 
-    def times(self, count: int) -> Iterator[str]:
-        """Spread over the day before the scan."""
-        return (iso(self.scanned_at - timedelta(days=1 - number / count)) for number in range(count))
+    def times(self, table: str, usual: int) -> Iterator[str]:
+        """One for each of a table's rows, spread over the day before its scan."""
+        count = self.size(table, usual)
+        return (iso(self.scanned_at(table) - timedelta(days=1 - number / count)) for number in range(count))
 
 
 def iso(moment: datetime) -> str:
@@ -80,11 +87,12 @@ def orders(day: Day) -> list[Row]:
             "placed_at": placed_at,
             "load_note": "",
         }
-        for number, placed_at in enumerate(day.times(day.size("orders", 1200)))
+        for number, placed_at in enumerate(day.times("orders", 1200))
     ]
     if day.ago in TOTALS_MISSING:
-        for row in chance.sample(rows, 2 if day.ago else 5):
-            row.update(channel="marketplace", total="", load_note="The marketplace sent no price for this order")
+        for row in chance.sample(rows, 2 if day.ago else 4):
+            note = f"The marketplace sent no price for bundle B-{chance.randint(100, 999)}"
+            row.update(channel="marketplace", total="", load_note=note)
     if day.ago == 0:
         rows[311]["quantity"] = 0
     return rows[: len(rows) * 2 // 5] if day.ago in ORDERS_CUT_SHORT else rows
@@ -104,7 +112,7 @@ def payments(day: Day, placed: list[Row]) -> list[Row]:
         if order["total"] and chance.random() < 0.94
     ]
     if day.ago in NEW_PAYMENT_METHOD:
-        for row in chance.sample(rows, chance.randint(1, 3)):
+        for row in chance.sample(rows, chance.randint(1, 2)):
             row["method"] = "gift_card"
     return rows
 
@@ -118,7 +126,7 @@ def events(day: Day) -> list[Row]:
             "kind": chance.choice(["view", "view", "view", "search", "add_to_cart", "checkout"]),
             "occurred_at": occurred_at,
         }
-        for number, occurred_at in enumerate(day.times(day.size("events", 3000)))
+        for number, occurred_at in enumerate(day.times("events", 3000))
     ]
     return rows + rows[900 : chance.randint(1100, 1400)] if day.ago in EVENTS_REPLAYED else rows
 
@@ -126,7 +134,7 @@ def events(day: Day) -> list[Row]:
 def inventory(day: Day) -> list[Row]:
     chance = day.random("inventory")
     days_stale = max(INVENTORY_STALE) + 1 - day.ago if day.ago in INVENTORY_STALE else 0
-    counted_at = iso(day.scanned_at - timedelta(days=days_stale, hours=3))
+    counted_at = iso(day.scanned_at("inventory") - timedelta(days=days_stale, hours=3))
     return [
         {"sku": f"SKU-{sku:04}", "warehouse": warehouse, "on_hand": chance.randint(0, 400), "counted_at": counted_at}
         for sku in range(240 + (DAYS - day.ago) // 6 * 4)
@@ -172,10 +180,10 @@ class Shop:
             raise SystemExit(f"sluice {arguments[0]} exited with {done.returncode}: {done.stderr}")
         return done.stdout
 
-    def scan(self, day: Day) -> None:
-        write_data(self.folder / "data", day)
-        self.clock = day.scanned_at
-        self.run("nightly-load", "check", statuses=(2,) if day.ago in INVENTORY_ABSENT else (0, 1))
+    def scan(self, day: Day, table: str) -> None:
+        self.clock = day.scanned_at(table)
+        is_absent = table == "inventory" and day.ago in INVENTORY_ABSENT
+        self.run("daily-load", "check", "--table", table, statuses=(2,) if is_absent else (0, 1))
 
     def act(self, user: str, *arguments: str) -> None:
         self.clock += timedelta(minutes=47)
@@ -190,10 +198,10 @@ class Shop:
 
 
 def respond(shop: Shop, ago: int) -> None:
-    """What the teams did after that day's scan."""
-    if ago == max(EVENTS_REPLAYED):
+    """What the teams did after that day's scans."""
+    if ago == EVENTS_REPLAYED[0]:
         shop.triage("data-team", "events", "The collector retried after a timeout and sent a batch twice.", "platform")
-    if ago == min(EVENTS_REPLAYED):
+    if ago == EVENTS_REPLAYED[1]:
         shop.triage("platform", "events", "The collector now drops a batch that it has sent before.")
     if ago == max(ORDERS_CUT_SHORT):
         shop.triage("data-team", "orders", "The export ran out of disk, and stopped partway.", "platform")
@@ -224,7 +232,10 @@ def main() -> None:
     last_scan = datetime.now(timezone.utc) - timedelta(minutes=12)
     shop = Shop(given.sluice.resolve(), given.folder, last_scan)
     for ago in reversed(range(DAYS)):
-        shop.scan(Day(ago, last_scan - timedelta(days=ago)))
+        day = Day(ago, last_scan - timedelta(days=ago))
+        write_data(given.folder / "data", day)
+        for table in TABLES:
+            shop.scan(day, table)
         respond(shop, ago)
 
 

@@ -1,4 +1,4 @@
-# A shop's nightly load. make_history.py writes its data, and five weeks of its history.
+# A shop's tables, each checked as it is loaded. make_history.py writes its data, and five weeks of its history.
 name: shop
 keep_records: 30d
 
