@@ -32,12 +32,23 @@ function showSelection(all) {
   document.getElementById("selected")?.replaceChildren(`${count} selected`);
 }
 
+/**
+ * By Tab, the buttons lie beyond the whole list.
+ * @param {KeyboardEvent} event
+ */
+function triageOnEnter(event) {
+  if (event.key !== "Enter" || selected().length === 0) return;
+  event.preventDefault();
+  document.querySelector("dialog")?.showModal();
+}
+
 if (selectAll instanceof HTMLInputElement) {
   selectAll.addEventListener("change", () => {
     for (const box of boxes) box.checked = selectAll.checked;
     showSelection(selectAll);
   });
   for (const box of boxes) box.addEventListener("change", () => showSelection(selectAll));
+  for (const box of [selectAll, ...boxes]) box.addEventListener("keydown", triageOnEnter);
 }
 
 onClick("#selection [data-status]", (button) => triage(selected(), { status: button.dataset.status }));

@@ -21,7 +21,7 @@ constexpr int64_t kDay = 24 * kHour;
 std::string span_in_words(int64_t seconds) {
   if (seconds < kHour) return counted(seconds / kMinute, "minute");
   if (seconds < 2 * kDay) return counted(seconds / kHour, "hour");
-  return grouped(seconds / kDay, "day");
+  return grouped((seconds + kDay / 2) / kDay, "day");
 }
 
 std::string age_in_words(int64_t seconds) {

@@ -27,13 +27,13 @@ std::string tables_of(const ScanSummary& scan) {
   return scan.job->table.empty() ? "Every table" : scan.job->table;
 }
 
-/// What closed its gate or stopped it, if anything did.
+/// Which of several tables closed its gate, or what stopped it, if anything did.
 std::string trouble_of(const ScanSummary& scan) {
   std::vector<std::string> names;
   for (const ScanSummary::Table& table : scan.tables) {
     if (table.outcome.gate == Gate::Closed || table.outcome.gate == Gate::Error) names.push_back(table.key.name);
   }
-  if (!names.empty()) return "Closed by " + list_of(names, kMostTablesNamed);
+  if (!names.empty() && scan.tables.size() > 1) return "Closed by " + list_of(names, kMostTablesNamed);
   return scan.job ? scan.job->error : "";
 }
 
