@@ -14,3 +14,8 @@ onSubmit("#triage-form", ({ status, assignee }) =>
 );
 
 onSubmit("#comment-form", ({ comment }) => triage([Number(id)], { comment: comment.trim() }));
+
+// On a narrow screen, the cell at fault may lie beyond the edge of its table.
+const fault = document.querySelector(".records .fault");
+const frame = fault?.closest(".scroll");
+if (fault && frame) frame.scrollLeft = fault.getBoundingClientRect().right - frame.getBoundingClientRect().right + 16;

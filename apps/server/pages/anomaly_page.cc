@@ -52,6 +52,12 @@ View failed_checks_view(const Workspace& workspace, const TableKey& table, const
   return views;
 }
 
+View records_view(const AnomalyDetail& detail) {
+  const bool speaks_for_its_check = detail.anomaly.type == Anomaly::Type::Shape && !detail.checks.empty();
+  return source_records_view(detail.anomaly.source_records,
+                             speaks_for_its_check ? detail.checks[0].last.failed_rows : std::nullopt);
+}
+
 std::string changes_in(const AnomalyEvent& event) {
   std::vector<std::string> changes;
   if (event.status) changes.push_back("set it to " + badge_of(*event.status)["text"].get<std::string>());
@@ -123,7 +129,7 @@ Response anomaly_page(const Request& request, const Service& service) {
                          {"last_scan", anomaly.last_scan},
                          {"scans", grouped(anomaly.occurrences, "scan")},
                          {"checks", failed_checks_view(workspace, table, detail)},
-                         {"records", source_records_view(anomaly.source_records)},
+                         {"records", records_view(detail)},
                          {"is_of_no_row", !detail.checks.empty() && std::ranges::all_of(detail.checks, counts_no_rows)},
                          {"waivers", std::move(waivers)},
                          {"timeline", timeline_view(anomaly.timeline)}},

@@ -42,8 +42,10 @@ View results_view(const std::vector<ChartPoint>& points, const std::string& labe
   return rows;
 }
 
-View last_result_view(const CheckResult& check) {
-  return {{"outcome", outcome_of(check)},
+View last_result_view(const CheckResult& check, const TableState& table) {
+  return {{"scanned", moment_view(table.scans.back().started_at)},
+          {"failed_run", table.failed_run ? View(*table.failed_run) : View()},
+{"outcome", outcome_of(check)},
           {"figure", chart_title_of(check.trend)},
           {"rule", check.rule},
           {"fields", check.fields},
@@ -84,7 +86,7 @@ Response check_page(const Request& request, const Service& service) {
             {"waiver", nullptr},
             {"changes", nullptr}};
   if (check.past != nullptr) {
-    view["last"] = last_result_view(check.past->last);
+    view["last"] = last_result_view(check.past->last, table.state);
     view["results"] = results_view(paging.of(newest_first), chart_title_of(check.past->last.trend));
     view["anomalies"] = open_anomalies_view(workspace, key, check.name);
     view["waiver"] = check_waiver_view(workspace, key, *check.past, list_waivers(workspace, false), request.user);

@@ -85,7 +85,7 @@ def test_a_table_joins_the_checks_of_its_suite_with_their_last_results():
         ]
         assert "No results yet" in page(service, link(table, "not_null(email)"))
         check = words(page(service, link(table, "row_count")))
-        assert "limit: at least 5 " in check
+        assert "lower limit 5 " in check
         assert re.search(r"changed row_count .* Before .*min: 5\b.* After .*min: 50", check)
         assert "did not keep them, or they have expired" in page(service, "/anomalies/1")
 
