@@ -12,7 +12,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 Row = dict[str, object]
@@ -229,7 +229,7 @@ def main() -> None:
 
     (given.folder / "data").mkdir(parents=True)
     shutil.copy(Path(__file__).with_name("sluice.yaml"), given.folder)
-    last_scan = datetime.now(timezone.utc) - timedelta(minutes=12)
+    last_scan = datetime.now(UTC) - timedelta(minutes=12)
     shop = Shop(given.sluice.resolve(), given.folder, last_scan)
     for ago in reversed(range(DAYS)):
         day = Day(ago, last_scan - timedelta(days=ago))

@@ -79,7 +79,8 @@ Response anomalies_page(const Request& request, const Service& service) {
                 {"warning", text_or_null(found.warning)},
                 {"statuses", select_view("status", "Status", with_statuses({{"", "Leave as it is"}}, "all"), "")},
                 {"assignees", choices.assignees},
-                {"list", anomaly_list_view(workspace, found.items, {.names_tables = true, .can_select = request.user.may_edit()})},
+                {"list", anomaly_list_view(workspace, found.items,
+                                           {.names_tables = true, .can_select = request.user.may_edit()})},
                 {"pager", pager_view(request, {filter.query.limit, filter.query.offset}, found.total)}},
        .scripts = {"anomalies.js"}});
 }

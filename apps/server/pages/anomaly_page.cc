@@ -61,7 +61,8 @@ View records_view(const AnomalyDetail& detail) {
 std::string changes_in(const AnomalyEvent& event) {
   std::vector<std::string> changes;
   if (event.status) changes.push_back("set it to " + badge_of(*event.status)["text"].get<std::string>());
-  if (event.assignee) changes.push_back(event.assignee->empty() ? "unassigned it" : "assigned it to " + *event.assignee);
+  if (event.assignee)
+    changes.push_back(event.assignee->empty() ? "unassigned it" : "assigned it to " + *event.assignee);
   return join_words(changes);
 }
 
@@ -124,7 +125,7 @@ Response anomaly_page(const Request& request, const Service& service) {
                          {"table", table_link_view(workspace, table)},
                          {"assignee", anomaly.assignee},
                          {"status", status},
-{"statuses", select_view("status", "Status", with_statuses({}, "all"), status)},
+                         {"statuses", select_view("status", "Status", with_statuses({}, "all"), status)},
                          {"first_scan", anomaly.first_scan},
                          {"last_scan", anomaly.last_scan},
                          {"scans", grouped(anomaly.occurrences, "scan")},

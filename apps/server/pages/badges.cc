@@ -29,7 +29,7 @@ View badge_of(const TableInScan& scan) {
 
 View badge_of(const TableState& table) {
   if (table.gate == Gate::Error && (table.failed_run || table.scans.back().gate != Gate::Error))
- return badge_view("broken", "Run failed");
+    return badge_view("broken", "Run failed");
   return table.scans.empty() ? badge_of(table.gate) : badge_of(table.scans.back());
 }
 

@@ -37,7 +37,7 @@ View results_view(const std::vector<ChartPoint>& points, const std::string& labe
                     {"started", moment_view(point.started_at)},
                     {"figure", point.figure ? readable_figure(plain_cell(*point.figure)) : "–"},
                     {"label", label},
-{"limit", text_or_null(words_for(point.limits))}});
+                    {"limit", text_or_null(words_for(point.limits))}});
   }
   return rows;
 }
@@ -45,7 +45,7 @@ View results_view(const std::vector<ChartPoint>& points, const std::string& labe
 View last_result_view(const CheckResult& check, const TableState& table) {
   return {{"scanned", moment_view(table.scans.back().started_at)},
           {"failed_run", table.failed_run ? View(*table.failed_run) : View()},
-{"outcome", outcome_of(check)},
+          {"outcome", outcome_of(check)},
           {"figure", chart_title_of(check.trend)},
           {"rule", check.rule},
           {"fields", check.fields},
@@ -81,7 +81,7 @@ Response check_page(const Request& request, const Service& service) {
             {"editor_url", check.editor_url()},
             {"definition", definition_view(check.listed)},
             {"chart", check.chart()},
-                        {"pager", pager_view(request, paging, newest_first.size())},
+            {"pager", pager_view(request, paging, newest_first.size())},
             {"last", nullptr},
             {"waiver", nullptr},
             {"changes", nullptr}};
@@ -91,7 +91,8 @@ Response check_page(const Request& request, const Service& service) {
     view["anomalies"] = open_anomalies_view(workspace, key, check.name);
     view["waiver"] = check_waiver_view(workspace, key, *check.past, list_waivers(workspace, false), request.user);
   }
-  if (table.state.is_served) view["changes"] = check_changes_view(list_check_changes(workspace, key.name, check.handle));
+  if (table.state.is_served)
+    view["changes"] = check_changes_view(list_check_changes(workspace, key.name, check.handle));
   return page_response(request, {.title = check.name,
                                  .section = WebPage::Section::Overview,
                                  .trail = {{"Overview", "/"}, {key.name, url_of_table(workspace, key)}},

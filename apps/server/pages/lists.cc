@@ -18,7 +18,8 @@ View row_of(const Workspace& workspace, const TrackedAnomaly& anomaly, AnomalyCo
           {"message", first.message.empty() ? anomaly.description : first.message},
           {"checks", checks > 1 ? format("{} and {} more", first.check, checks - 1) : first.check},
           {"can_select", columns.can_select},
-{"table", columns.names_tables ? table_link_view(workspace, {anomaly.suite, anomaly.env, anomaly.table}) : View()},
+          {"table",
+           columns.names_tables ? table_link_view(workspace, {anomaly.suite, anomaly.env, anomaly.table}) : View()},
           {"badge", badge_of(anomaly.status)},
           {"assignee", text_or_null(anomaly.assignee)},
           {"scan", anomaly.last_scan},
@@ -29,7 +30,8 @@ View row_of(const Workspace& workspace, const TrackedAnomaly& anomaly, AnomalyCo
 
 const char* name_of(Anomaly::Type type) { return type == Anomaly::Type::Record ? "Record" : "Shape"; }
 
-View anomaly_list_view(const Workspace& workspace, const std::vector<TrackedAnomaly>& anomalies, AnomalyColumns columns) {
+View anomaly_list_view(const Workspace& workspace, const std::vector<TrackedAnomaly>& anomalies,
+                       AnomalyColumns columns) {
   if (anomalies.empty()) return nullptr;
   View rows = View::array();
   for (const TrackedAnomaly& anomaly : anomalies) rows.push_back(row_of(workspace, anomaly, columns));

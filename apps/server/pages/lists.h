@@ -20,7 +20,8 @@ struct AnomalyColumns {
 };
 
 /// Null if there are none.
-View anomaly_list_view(const Workspace& workspace, const std::vector<TrackedAnomaly>& anomalies, AnomalyColumns columns);
+View anomaly_list_view(const Workspace& workspace, const std::vector<TrackedAnomaly>& anomalies,
+                       AnomalyColumns columns);
 
 /// The first few open anomalies of a table, or of one of its checks, and the way to the rest.
 View open_anomalies_view(const Workspace& workspace, const TableKey& table, const std::string& check = "");

@@ -55,7 +55,8 @@ View pager_view(const Request& request, const Paging& paging, uint64_t total) {
   return view;
 }
 
-View select_view(const std::string& key, const std::string& label, std::vector<Choice> choices, const std::string& chosen) {
+View select_view(const std::string& key, const std::string& label, std::vector<Choice> choices,
+                 const std::string& chosen) {
   if (!chosen.empty() && std::ranges::find(choices, chosen, &Choice::value) == choices.end())
     choices.push_back({chosen, chosen});
   View options = View::array();

@@ -25,7 +25,8 @@ struct Choice {
 };
 
 /// What is `chosen` is always among the choices, so that a form never hides what narrows a list.
-View select_view(const std::string& key, const std::string& label, std::vector<Choice> choices, const std::string& chosen);
+View select_view(const std::string& key, const std::string& label, std::vector<Choice> choices,
+                 const std::string& chosen);
 
 /// The choices, and then one for each status of anomalies that is `open`, `archived` or among `all`.
 std::vector<Choice> with_statuses(std::vector<Choice> choices, std::string_view kind);

@@ -33,11 +33,12 @@ View linked_report_view(const Workspace& workspace, const ScanSummary& scan, con
 View job_view(const Workspace& workspace, const ScanSummary& scan) {
   if (!scan.job) return nullptr;
   const history::Job& job = *scan.job;
-  return {{"status", to_string(job.status)},
-          {"is_unfinished", job.status == history::JobStatus::Queued || job.status == history::JobStatus::Running},
-          {"is_served", workspace.has_suite() && job.suite == workspace.suite_key() && job.env == workspace.options().env},
-          {"table", job.table},
-          {"starter", starter_of(scan)}};
+  return {
+      {"status", to_string(job.status)},
+      {"is_unfinished", job.status == history::JobStatus::Queued || job.status == history::JobStatus::Running},
+      {"is_served", workspace.has_suite() && job.suite == workspace.suite_key() && job.env == workspace.options().env},
+      {"table", job.table},
+      {"starter", starter_of(scan)}};
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ std::string reason_for(const TableInScan& scan) {
 }  // namespace
 
 View standing_view(const TableState& table) {
-  if (table.failed_run) return {{"reason", "The last run failed before it got to this table"}, {"scan", *table.failed_run}};
+  if (table.failed_run)
+    return {{"reason", "The last run failed before it got to this table"}, {"scan", *table.failed_run}};
   if (table.scans.empty()) return {{"reason", "Nothing is known of its data yet"}, {"scan", nullptr}};
   const TableInScan& last = table.scans.back();
   const std::string reason = table.gate == last.gate ? reason_for(last) : "The run failed after it checked this table";

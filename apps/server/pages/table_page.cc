@@ -52,7 +52,8 @@ View charts_view(const Workspace& workspace, const TableKey& table, const std::v
   for (const JoinedCheck& check : checks) {
     if (charts.size() == kMostChecksCharted) break;
     if (!is_worth_a_chart(check)) continue;
-    charts.push_back({{"name", check.name}, {"url", url_of_check(workspace, table, check.handle)}, {"chart", check.chart()}});
+    charts.push_back(
+        {{"name", check.name}, {"url", url_of_check(workspace, table, check.handle)}, {"chart", check.chart()}});
   }
   return charts;
 }
@@ -83,7 +84,7 @@ View past_scans_view(const Workspace& workspace, const TableKey& table) {
                     {"started", moment_view(scan.started_at)},
                     {"figure", has_verdict && own->outcome.rows ? grouped(*own->outcome.rows) : "–"},
                     {"label", "Rows"},
-{"limit", nullptr}});
+                    {"limit", nullptr}});
   }
   return {{"rows", std::move(rows)},
           {"total", grouped(scans.total)},
@@ -101,30 +102,30 @@ Response table_page(const Request& request, const Service& service) {
   const Paging paging = Query(request, {"limit", "offset"}).paging(kChecksOnAPage);
   const std::vector<JoinedCheck> checks = paging.of(joined.checks);
 
-  return page_response(
-      request, {.title = state.key.name,
-                .section = WebPage::Section::Overview,
-                .trail = {{"Overview", "/"}},
-                .content = "table_page.html",
-                .view = {{"table", table_link_view(workspace, state.key)},
-                         {"badge", badge_of(state)},
-                         {"standing", standing_view(state)},
-                         {"source", text_or_null(table.last.source)},
-                         {"scanned", state.scans.empty() ? View() : moment_view(state.scans.back().started_at)},
-                         {"error", lines_view(table.last.error)},
-                         {"notes", table.last.notes},
-                         {"notices", notices_view(workspace)},
-                         {"can_scan", state.can_be_scanned},
-                         {"adding_url", state.is_served ? View(url_to_add_check(state.key.name)) : View()},
-                         {"checks_error", lines_view(joined.error)},
-                         {"check_count", grouped(joined.checks.size())},
-                         {"checks", check_rows_view(workspace, state.key, checks, request.user)},
-                         {"pager", pager_view(request, paging, joined.checks.size())},
-                         {"rows_chart", rows_chart_view(state.scans)},
-                         {"charts", charts_view(workspace, state.key, checks)},
-                         {"anomalies", open_anomalies_view(workspace, state.key)},
-                         {"scans", past_scans_view(workspace, state.key)},
-                         {"changes", check_changes_view(joined.changes)}}});
+  return page_response(request,
+                       {.title = state.key.name,
+                        .section = WebPage::Section::Overview,
+                        .trail = {{"Overview", "/"}},
+                        .content = "table_page.html",
+                        .view = {{"table", table_link_view(workspace, state.key)},
+                                 {"badge", badge_of(state)},
+                                 {"standing", standing_view(state)},
+                                 {"source", text_or_null(table.last.source)},
+                                 {"scanned", state.scans.empty() ? View() : moment_view(state.scans.back().started_at)},
+                                 {"error", lines_view(table.last.error)},
+                                 {"notes", table.last.notes},
+                                 {"notices", notices_view(workspace)},
+                                 {"can_scan", state.can_be_scanned},
+                                 {"adding_url", state.is_served ? View(url_to_add_check(state.key.name)) : View()},
+                                 {"checks_error", lines_view(joined.error)},
+                                 {"check_count", grouped(joined.checks.size())},
+                                 {"checks", check_rows_view(workspace, state.key, checks, request.user)},
+                                 {"pager", pager_view(request, paging, joined.checks.size())},
+                                 {"rows_chart", rows_chart_view(state.scans)},
+                                 {"charts", charts_view(workspace, state.key, checks)},
+                                 {"anomalies", open_anomalies_view(workspace, state.key)},
+                                 {"scans", past_scans_view(workspace, state.key)},
+                                 {"changes", check_changes_view(joined.changes)}}});
 }
 
 }  // namespace sluice::server

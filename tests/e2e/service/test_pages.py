@@ -4,9 +4,10 @@ import html
 import json
 import re
 
+from support.scanning import being_read, submit, write_two_tables
+
 from support.command import sluice, write
 from support.histories import orders, write_suite
-from support.scanning import being_read, submit, write_two_tables
 from support.service import Service
 
 SUITE = """tables:
@@ -74,7 +75,12 @@ def test_a_table_joins_the_checks_of_its_suite_with_their_last_results():
     write_suite("unique: id", "not_null: total", "not_null: email", "row_count: {min: 5}")
     with Service() as service:
         counting = service.get("checks")["items"][3]
-        assert service.request("PUT", f"checks/{counting['id']}", {"table": "orders", "rule": "row_count", "min": 50}).status == 200
+        assert (
+            service.request(
+                "PUT", f"checks/{counting['id']}", {"table": "orders", "rule": "row_count", "min": 50}
+            ).status
+            == 200
+        )
         table = page(service, "/tables/orders")
         assert rows(table) == [
             ("not_null(total)", "Failed"),
