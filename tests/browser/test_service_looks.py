@@ -38,10 +38,12 @@ def served(tmp_path_factory):
         service = Service(env={"SLUICE_USER": MARKUP["user"]})
     with service:
         check = service.get("checks")["items"][0]["id"]
+        edit = {"table": MARKUP["table"], "rule": "not_null", "field": "id", "name": MARKUP["check"], "description": "edited"}
+        assert service.request("PUT", f"checks/{check}", edit).status == 200
         table = f"/tables/{quote(MARKUP['table'], safe='')}"
         pages = {
             "overview": ("/", "table suite"),
-            "table": (table, "table check column cell assignee"),
+            "table": (table, "table check column cell description assignee user"),
             "check": (f"{table}/checks/{check}", "table check description reason user"),
             "scans": ("/scans", "table"),
             "scan": ("/scans/1", "table check column cell description user"),
@@ -77,6 +79,13 @@ def test_each_page_fits_keeps_markup_as_text_and_labels_its_controls(browser, se
         assert (page["red"] < 128) == (scheme == "dark"), name
         assert page_width(browser) <= size[0], name
         assert [error for error in console_errors(browser) if name != "error" or "404" not in error] == [], name
+
+
+def test_a_check_that_was_edited_says_so_and_shows_the_change(browser, served):
+    service, _, pages = served
+    visit(browser, service, pages["check"][0])
+    assert texts(browser, ".page-head .tag") == ["Edited since this result"]
+    assert ["description: edited" in entry for entry in texts(browser, ".edit")] == [False, True]
 
 
 def test_a_viewer_sees_no_control_that_changes_anything(browser, served):

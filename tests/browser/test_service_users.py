@@ -11,9 +11,8 @@ from support.scanning import being_read
 from support.browsing import PHONE, console_errors, screenshot, texts, use_scheme, use_screen, use_scripts
 from support.command import sluice, write
 from support.histories import orders
-from support.pages import SUITE, control, find, follow, new_page, press, tab_to, viewers_token, visit, write_history
+from support.pages import SUITE, control, find, follow, new_page, press, tab_to, viewers_token, visit, wait_for, wait_for_words, write_history
 from support.service import Service
-from support.waiting import wait_until
 
 NO_TOTAL = "total has no value"
 
@@ -44,7 +43,8 @@ def test_a_viewer_signs_in_follows_a_failure_to_its_cell_and_signs_out(browser, 
 
     assert texts(browser, "tbody .badge") == ["Gate closed", "Held back"]
     follow(browser, "orders")
-    follow(browser, "not_null(total)")
+    with new_page(browser):
+        find(browser, "#checks tbody a").click()
     assert texts(browser, "#past-results .badge") == ["Failed", "Passed"]
     assert texts(browser, "#past-results time")[1].startswith("3 days ago")
     with new_page(browser):
@@ -52,7 +52,7 @@ def test_a_viewer_signs_in_follows_a_failure_to_its_cell_and_signs_out(browser, 
     assert texts(browser, "h1") == ["Record Anomaly #1"]
     assert texts(browser, "#failed-checks .hint") == ["Closes the gate"]
     assert texts(browser, ".records .fault") == ["missing"]
-    assert "buyer3" not in browser.page_source
+    assert "shelf-3" in browser.page_source and "buyer3" not in browser.page_source
 
     follow(browser, "Sign out")
     browser.get(f"{service.url}/anomalies/1")
@@ -71,7 +71,7 @@ def test_filters_live_in_the_address_and_need_no_script(browser, service):
     assert browser.current_url == f"{service.url}/anomalies?table=users&status=open"
     assert texts(browser, "tbody .lead a") == ["name has no value"]
     browser.back()
-    wait_until(lambda: Select(find(browser, "[name=table]")).first_selected_option.text == "Any")
+    wait_for(browser, "location.search.includes('offset') && document.querySelector('[name=table]').value === ''")
 
     use_scripts(browser, False)
     with new_page(browser):
@@ -155,8 +155,8 @@ def test_an_editor_waives_a_check_scans_and_revokes(browser, service):
     find(browser, "[name=reason]").send_keys("Refunds have no total.")
     find(browser, "[name=up_to]").send_keys("many")
     control(browser, "Grant").click()
-    wait_until(lambda: texts(browser, "dialog .refusal"))
-    assert "many" in texts(browser, "dialog .refusal")[0]
+    wait_for_words(browser, "dialog .refusal", "“Up to” must be a count")
+    assert browser.switch_to.active_element.get_attribute("name") == "up_to"
     screenshot(browser, "waiver-dialog")
     console_errors(browser)
 
@@ -184,21 +184,18 @@ def test_an_editor_cancels_a_scan_then_runs_it_again_to_its_report(browser, serv
     visit(browser, service, "/tables/slow")
     assert texts(browser, ".badge") == ["Never scanned", "Not run yet"]
 
-    def says(selector, words):
-        return words in browser.execute_script(f"return document.querySelector('{selector}')?.textContent ?? ''")
-
     control(browser, "Run scan").click()
     with being_read():
-        wait_until(lambda: says("#progress-words", "s so far"))
+        wait_for_words(browser, "#progress-words", "s so far")
         screenshot(browser, "scan-running")
         control(browser, "Cancel scan").click()
-        wait_until(lambda: says("#no-report", "steward"))
+        wait_for_words(browser, "#no-report", "steward")
     assert texts(browser, ".badge") == ["Cancelled"]
     screenshot(browser, "scan-cancelled")
 
     control(browser, "Run it again").click()
     with being_read() as feed:
         feed(orders(missing=[2]))
-    wait_until(lambda: says(".report", "total has no value"))
+    wait_for_words(browser, ".report", "total has no value")
     assert browser.current_url == f"{service.url}/scans/4"
     assert console_errors(browser) == []

@@ -2,13 +2,14 @@
 
 from contextlib import contextmanager
 
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.support.wait import WebDriverWait
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.keys import Keys
 
 from support.command import sluice, write
 from support.histories import in_days, orders
 from support.service import TOKEN
-from support.waiting import wait_until
 
 SUITE = """keep_records: 30d
 tables:
@@ -52,12 +53,22 @@ def control(browser, text):
     return shown
 
 
+def wait_for(browser, condition):
+    """Until a page has loaded of which this JavaScript is true. One that is being left may refuse to be asked."""
+    waiting = WebDriverWait(browser, 60, poll_frequency=0.01, ignored_exceptions=[WebDriverException])
+    waiting.until(lambda _: browser.execute_script(f"return document.readyState === 'complete' && ({condition})"))
+
+
+def wait_for_words(browser, selector, words):
+    wait_for(browser, f"document.querySelector('{selector}')?.textContent.includes('{words}')")
+
+
 @contextmanager
 def new_page(browser):
     """Waits until what is done inside has loaded a page, or the same one again."""
     browser.execute_script("window.isOld = true")
     yield
-    wait_until(lambda: browser.execute_script("return !window.isOld && document.readyState === 'complete'"))
+    wait_for(browser, "!window.isOld")
 
 
 def follow(browser, text):

@@ -56,12 +56,17 @@ window.addEventListener("pageshow", () => {
  * @param {ApiError} error
  */
 function showRefusal(form, error) {
-  form.querySelector(".refusal")?.replaceChildren(error.message);
   for (const field of form.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
+  let words = error.message;
   const field = form.elements.namedItem(error.key ?? "");
-  if (!(field instanceof HTMLElement)) return;
-  field.setAttribute("aria-invalid", "true");
-  field.focus();
+  if (field instanceof HTMLElement) {
+    field.setAttribute("aria-invalid", "true");
+    field.focus();
+    // The API calls it by its key, and the user by its label.
+    const label = field.closest("label")?.firstChild?.textContent;
+    if (label) words = words.replace(`\`${error.key}\``, `“${label}”`);
+  }
+  form.querySelector(".refusal")?.replaceChildren(words);
 }
 
 /**

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "history/jobs.h"
 #include "report/format.h"
+#include "server/editor/suite_checks.h"
 #include "server/pages/parts.h"
 
 namespace sluice::server {
@@ -27,6 +28,13 @@ std::string reason_for(const TableInScan& scan) {
   unreachable();
 }
 
+std::string first_error_of(const SuiteChecks& suite) {
+  for (const TableChecks& table : suite.tables) {
+    if (!table.error.empty()) return table.error;
+  }
+  return suite.state.error;
+}
+
 }  // namespace
 
 View standing_view(const TableState& table) {
@@ -43,7 +51,7 @@ View notices_view(const Workspace& workspace) {
   const std::vector<history::Job> jobs = workspace.read([&](const Visit& visit) {
     return history::unfinished_jobs(visit.database, workspace.suite_key(), workspace.options().env);
   });
-  View view{{"suite_error", lines_view(workspace.suite()->error)}, {"job", nullptr}};
+  View view{{"suite_error", lines_view(first_error_of(*checks_of_suite(workspace)))}, {"job", nullptr}};
   if (!jobs.empty())
     view["job"] = {{"id", jobs[0].id}, {"status", to_string(jobs[0].status)}, {"behind", jobs.size() - 1}};
   return view;

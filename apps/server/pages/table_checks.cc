@@ -60,14 +60,14 @@ View JoinedCheck::editor_url() const {
 
 JoinedChecks join_checks(const Workspace& workspace, const TableOverTime& table) {
   JoinedChecks joined;
+  bool knows_the_suite = false;
   if (table.state.is_served) {
     CheckListing listing = list_checks(workspace, table.state.key.name);
-    joined.error = std::move(listing.error);
+    knows_the_suite = listing.error.empty();
     joined.changes = list_check_changes(workspace, table.state.key.name);
     for (ListedCheck& listed : listing.checks)
       joined.checks.push_back(with_its_past(std::move(listed), table, joined.changes));
   }
-  const bool knows_the_suite = table.state.is_served && joined.error.empty();
   for (const CheckOverTime& past : table.checks) {
     if (std::ranges::count(joined.checks, &past, &JoinedCheck::past) > 0) continue;
     joined.checks.push_back({.handle = past.handle,

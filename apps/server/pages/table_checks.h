@@ -34,8 +34,6 @@ struct JoinedCheck {
 struct JoinedChecks {
   /// Those that fail come first. Equals are in the suite's order.
   std::vector<JoinedCheck> checks;
-  /// Why the suite's own cannot be read, if they cannot.
-  std::string error;
   /// Newest first.
   std::vector<ListedChange> changes;
 };

@@ -117,7 +117,6 @@ Response table_page(const Request& request, const Service& service) {
                                  {"notices", notices_view(workspace)},
                                  {"can_scan", state.can_be_scanned},
                                  {"adding_url", state.is_served ? View(url_to_add_check(state.key.name)) : View()},
-                                 {"checks_error", lines_view(joined.error)},
                                  {"check_count", grouped(joined.checks.size())},
                                  {"checks", check_rows_view(workspace, state.key, checks, request.user)},
                                  {"pager", pager_view(request, paging, joined.checks.size())},

@@ -60,8 +60,9 @@ def test_the_overview_shows_no_table_as_open_unless_its_last_run_was():
 
         sluice("check", "--table", "good")
         assert ("good", "Gate open") in rows(page(service, "/"))
-        write("sluice.yaml", SUITE + "  [")
-        assert "sluice.yaml" in words(page(service, "/").partition('id="suite-error"')[2][:400])
+        for broken, fault in [("  [", "sluice.yaml"), ("  more: {checks: [not_nul: id]}", "not_nul")]:
+            write("sluice.yaml", SUITE + broken)
+            assert fault in words(page(service, "/").partition('id="suite-error"')[2][:600])
         assert sluice("check").status == 2
         assert ("good", "Run failed") in rows(page(service, "/"))
         assert rows(page(service, "/scans"))[0] == ("Scan #4", "Run failed")
@@ -74,27 +75,19 @@ def test_a_table_joins_the_checks_of_its_suite_with_their_last_results():
     sluice("check")
     write_suite("unique: id", "not_null: total", "not_null: email", "row_count: {min: 5}")
     with Service() as service:
-        counting = service.get("checks")["items"][3]
-        assert (
-            service.request(
-                "PUT", f"checks/{counting['id']}", {"table": "orders", "rule": "row_count", "min": 50}
-            ).status
-            == 200
-        )
         table = page(service, "/tables/orders")
         assert rows(table) == [
             ("not_null(total)", "Failed"),
             ("not_null(email)", "Not run yet"),
             ("unique(id)", "Passed"),
-            ("row_count Edited since this result", "Passed"),
+            ("row_count", "Passed"),
             ("not_null(note) Not in the suite now", "Passed"),
         ]
         assert "No results yet" in page(service, link(table, "not_null(email)"))
-        check = words(page(service, link(table, "row_count")))
-        assert "lower limit 5 " in check
-        assert re.search(r"changed row_count .* Before .*min: 5\b.* After .*min: 50", check)
+        assert "lower limit 5 " in words(page(service, link(table, "row_count")))
         assert "did not keep them, or they have expired" in page(service, "/anomalies/1")
 
+        write_suite("row_count: {min: 50}")
         sluice("check")
         assert "has been removed or changed" in page(service, link(table, "not_null(note)"), 404)
         assert "no row is at fault" in page(service, "/anomalies/2")
