@@ -43,7 +43,7 @@ def served(tmp_path_factory):
         table = f"/tables/{quote(MARKUP['table'], safe='')}"
         pages = {
             "overview": ("/", "table suite"),
-            "table": (table, "table check column cell description assignee user"),
+            "table": (table, "table check column cell assignee user"),
             "check": (f"{table}/checks/{check}", "table check description reason user"),
             "scans": ("/scans", "table"),
             "scan": ("/scans/1", "table check column cell description user"),
@@ -85,7 +85,7 @@ def test_a_check_that_was_edited_says_so_and_shows_the_change(browser, served):
     service, _, pages = served
     visit(browser, service, pages["check"][0])
     assert texts(browser, ".page-head .tag") == ["Edited since this result"]
-    assert ["description: edited" in entry for entry in texts(browser, ".edit")] == [False, True]
+    assert [("description_w" in entry, "edited" in entry) for entry in texts(browser, ".edit")] == [(True, False), (False, True)]
 
 
 def test_a_viewer_sees_no_control_that_changes_anything(browser, served):

@@ -63,7 +63,7 @@ def test_the_overview_shows_no_table_as_open_unless_its_last_run_was():
         for broken, fault in [("  [", "sluice.yaml"), ("  more: {checks: [not_nul: id]}", "not_nul")]:
             write("sluice.yaml", SUITE + broken)
             assert fault in words(page(service, "/").partition('id="suite-error"')[2][:600])
-        assert sluice("check").status == 2
+        assert service.scan()["status"] == "failed"
         assert ("good", "Run failed") in rows(page(service, "/"))
         assert rows(page(service, "/scans"))[0] == ("Scan #4", "Run failed")
         assert "The last run failed" in page(service, "/tables/good")
