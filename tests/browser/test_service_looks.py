@@ -38,7 +38,13 @@ def served(tmp_path_factory):
         service = Service(env={"SLUICE_USER": MARKUP["user"]})
     with service:
         check = service.get("checks")["items"][0]["id"]
-        edit = {"table": MARKUP["table"], "rule": "not_null", "field": "id", "name": MARKUP["check"], "description": "edited"}
+        edit = {
+            "table": MARKUP["table"],
+            "rule": "not_null",
+            "field": "id",
+            "name": MARKUP["check"],
+            "description": "edited",
+        }
         assert service.request("PUT", f"checks/{check}", edit).status == 200
         table = f"/tables/{quote(MARKUP['table'], safe='')}"
         pages = {
@@ -85,7 +91,10 @@ def test_a_check_that_was_edited_says_so_and_shows_the_change(browser, served):
     service, _, pages = served
     visit(browser, service, pages["check"][0])
     assert texts(browser, ".page-head .tag") == ["Edited since this result"]
-    assert [("description_w" in entry, "edited" in entry) for entry in texts(browser, ".edit")] == [(True, False), (False, True)]
+    assert [("description_w" in entry, "edited" in entry) for entry in texts(browser, ".edit")] == [
+        (True, False),
+        (False, True),
+    ]
 
 
 def test_a_viewer_sees_no_control_that_changes_anything(browser, served):

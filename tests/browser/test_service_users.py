@@ -6,12 +6,25 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
-from support.scanning import being_read
 
 from support.browsing import PHONE, console_errors, screenshot, texts, use_scheme, use_screen, use_scripts
 from support.command import sluice, write
 from support.histories import orders
-from support.pages import SUITE, control, find, follow, new_page, press, tab_to, viewers_token, visit, wait_for, wait_for_words, write_history
+from support.pages import (
+    SUITE,
+    control,
+    find,
+    follow,
+    new_page,
+    press,
+    tab_to,
+    viewers_token,
+    visit,
+    wait_for,
+    wait_for_words,
+    write_history,
+)
+from support.scanning import being_read
 from support.service import Service
 
 NO_TOTAL = "total has no value"

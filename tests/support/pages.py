@@ -3,9 +3,9 @@
 from contextlib import contextmanager
 
 from selenium.common.exceptions import WebDriverException
-from selenium.webdriver.support.wait import WebDriverWait
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
 from support.command import sluice, write
 from support.histories import in_days, orders

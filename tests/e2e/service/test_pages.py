@@ -4,10 +4,9 @@ import html
 import json
 import re
 
-from support.scanning import being_read, submit, write_two_tables
-
 from support.command import sluice, write
 from support.histories import orders, write_suite
+from support.scanning import being_read, submit, write_two_tables
 from support.service import Service
 
 SUITE = """tables:
@@ -60,7 +59,7 @@ def test_the_overview_shows_no_table_as_open_unless_its_last_run_was():
 
         sluice("check", "--table", "good")
         assert ("good", "Gate open") in rows(page(service, "/"))
-        for broken, fault in [("  [", "sluice.yaml"), ("  more: {checks: [not_nul: id]}", "not_nul")]:
+        for broken, fault in [("  [", "sluice.yaml"), ("  more: {source: bad.csv, checks: [not_nul: id]}", "not_nul")]:
             write("sluice.yaml", SUITE + broken)
             assert fault in words(page(service, "/").partition('id="suite-error"')[2][:600])
         assert service.scan()["status"] == "failed"
