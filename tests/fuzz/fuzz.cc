@@ -24,6 +24,8 @@
 #include "server/access/credentials.h"
 #include "server/access/site.h"
 #include "server/http/codec.h"
+#include "server/editor/json_nodes.h"
+#include "server/editor/suite_text.h"
 #include "suite/suite.h"
 #include "suite/variables.h"
 #include "table/table.h"
@@ -242,7 +244,50 @@ void fuzz_request(std::string_view input) {
   server::read_fields(request->body);
 }
 
+/// An edit is refused or proved. None reads outside the text, and adding never shortens it.
+void fuzz_edits_of(std::string_view suite, const std::string& table) {
+  const auto unless_refused = [&](const auto& edit) {
+    try {
+      return edit();
+    } catch (const Error&) {
+      return std::string(suite);
+    }
+  };
+  const CheckSpec other = CheckSpec("accepted_values").add("field", "a").add("values", {"x", "007", "y: z"});
+  const std::string longer = unless_refused([&] { return server::with_check_added(suite, table, other); });
+  if (longer.size() < suite.size()) require_equal(std::string(suite), longer);
+  const Node root = parse_yaml(suite, "");
+  const Node* checks = server::checks_in(root, table);
+  for (size_t i = 0; checks != nullptr && i < std::min<size_t>(checks->children.size(), 4); ++i) {
+    unless_refused([&] { return server::with_check_removed(suite, table, i); });
+    CheckSpec changed = read_check(checks->children[i]);
+    std::ranges::reverse(changed.arguments.children);
+    if (!changed.arguments.children.empty()) changed.arguments.children.pop_back();
+    for (const CheckSpec& check : {other, changed.add("description", "x")})
+      unless_refused([&] { return server::with_check_replaced(suite, table, i, check); });
+  }
+}
+
+void fuzz_edit(std::string_view input) {
+  const Node root = parse_yaml(input, "");
+  const Node* tables = root.find("tables");
+  fuzz_edits_of(input, tables != nullptr && !tables->children.empty() ? tables->children.back().key : "");
+}
+
+/// What is read is written in a form that reads as the same.
+void fuzz_check_json(std::string_view input) {
+  const auto written = [](std::string_view text) {
+    JsonWriter json;
+    server::write_node(json, server::node_of_json(text));
+    return json.take();
+  };
+  const std::string once = written(input);
+  require_equal(once, written(once));
+}
+
 const std::map<std::string, void (*)(std::string_view)> kTargets = {
+    {"edit", fuzz_edit},
+    {"check_json", fuzz_check_json},
     {"csv", [](std::string_view input) { fuzz_file("input.csv", input); }},
     {"tsv", [](std::string_view input) { fuzz_file("input.tsv", input); }},
     {"json", [](std::string_view input) { fuzz_file("input.json", input); }},

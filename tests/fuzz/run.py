@@ -156,7 +156,17 @@ def request_seeds():
     ]
 
 
+def edit_seeds():
+    return suite_seeds() + re.findall(r'R"\((.*?)\)"', (ROOT / "tests/unit/suite_text_test.cc").read_text(), re.S)
+
+
+def check_json_seeds():
+    return ['{"rule": "between", "min": 1.10, "max": -1e3, "values": ["007", null, true, {"a": "\\u00e9"}]}']
+
+
 SEEDS = {
+    "edit": edit_seeds,
+    "check_json": check_json_seeds,
     "csv": csv_seeds,
     "tsv": tsv_seeds,
     "json": json_seeds,

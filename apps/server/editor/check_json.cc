@@ -16,8 +16,9 @@ namespace {
 
 using Layout = JsonWriter::Layout;
 
-/// Those of a check that are not the suite's. The last two are only given, and are passed over when they come back.
-constexpr std::array<std::string_view, 6> kOwnKeys = {"id", "table", "rule", "version", "display_name", "read_only"};
+/// Those of a check that are not the suite's. The last three are only given, and are passed over when they come back.
+constexpr std::array<std::string_view, 7> kOwnKeys = {"id",           "table", "rule",     "version",
+                                                      "display_name", "yaml",  "read_only"};
 
 std::string_view name_of(Rule::Scope scope) {
   switch (scope) {
@@ -144,6 +145,7 @@ void write_check(JsonWriter& json, const SuiteState::Table& table, const SuiteCh
   }
   write_text(json, "version", check.version);
   write_text(json, "display_name", check.name);
+  write_text(json, "yaml", check.entry);
   write_text_or_null(json, "read_only", check.why_read_only);
   json.end_object();
 }
