@@ -271,7 +271,7 @@ void edit_at_random(unsigned seed) {
 }
 
 TEST(SuiteText, AnyEditOfAnyLayoutKeepsTheRest) {
-  for (unsigned seed = 0; seed < 300 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < (getenv("N") ? atoi(getenv("N")) : 300) && !HasFailure(); ++seed) {
     try {
       edit_at_random(seed);
     } catch (const Error& error) {

@@ -111,18 +111,15 @@ SuiteChecks::Found Editor::find_unchanged(const SuiteChecks& suite, const User& 
 
 std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_of) {
   const Workspace& workspace = service_.workspace;
-  // This looks at the data, so other saves do not wait for it.
-  const std::shared_ptr<const SuiteChecks> first = checks_of_suite(workspace);
-  if (const Edit edit = edit_of(*first); edit.after != nullptr) {
-    const Check check = vetted(*first, *edit.table, *edit.after, edit.before);
-    require_columns(service_.trials, *first, *edit.table, check, edit.before);
-  }
   const std::scoped_lock lock(saving_);
   for (int tries = 0; tries < kMostTries; ++tries) {
     const std::shared_ptr<const SuiteChecks> suite = checks_of_suite(workspace);
     suite->require_readable();
     const Edit edit = edit_of(*suite);
-    if (edit.after != nullptr) vetted(*suite, *edit.table, *edit.after, edit.before);
+    if (edit.after != nullptr) {
+      const Check check = vetted(*suite, *edit.table, *edit.after, edit.before);
+      require_columns(service_.trials, *suite, *edit.table, check, edit.before);
+    }
     SuiteState state = suite->state;
     state.suite.yaml = edited_text(*suite, *edit.table, edit.before, edit.after);
     if (state.suite.yaml == suite->state.suite.yaml) return Saved{edit.table->table, *edit.before};

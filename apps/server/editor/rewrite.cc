@@ -47,14 +47,14 @@ void Rewrite::insert(const Span& collection, bool is_map, size_t position, const
 void Rewrite::remove(const Span& collection, const std::vector<size_t>& positions, OwnComments comments) {
   for (const size_t position : positions) remove_item(collection, position, comments);
   const std::vector<Span>& items = collection.children;
-  const bool ends_with_comma = after_comma(items.back()) != items.back().end;
-  if (collection.style != Span::Style::Flow || ends_with_comma) return;
-  // The item that is now the last loses its comma.
   size_t kept = items.size();
   while (kept > 0 && std::ranges::binary_search(positions, kept - 1)) --kept;
-  if (kept == 0 || kept == items.size()) return;
+  if (collection.style != Span::Style::Flow || kept == 0 || kept == items.size()) return;
+  // The item that is now the last ends as the last one did.
   const size_t comma_end = after_comma(items[kept - 1]);
-  erase(comma_end - 1, after_spaces(comma_end) == items[kept].lead ? items[kept].lead : comma_end);
+  const bool had_last_comma = after_comma(items.back()) != items.back().end;
+  if (!had_last_comma) erase(comma_end - 1, comma_end);
+  if (after_spaces(comma_end) == items[kept].lead) erase(comma_end, items[kept].lead);
 }
 
 void Rewrite::start_list_at(const Span& null_value, const Node& item, size_t step) {
@@ -116,6 +116,12 @@ size_t Rewrite::after_spaces(size_t position) const {
 
 size_t Rewrite::after_line_break(size_t position) const {
   return std::min(position + (text_.substr(position).starts_with("\r\n") ? 2 : 1), text_.size());
+}
+
+/// 0 on the first line.
+size_t Rewrite::end_of_line_above(size_t position) const {
+  const size_t line = line_start(text_, position);
+  return line - std::min<size_t>(text_.substr(0, line).ends_with("\r\n") ? 2 : 1, line);
 }
 
 /// Its own end, if no comma follows it.
@@ -183,12 +189,13 @@ void Rewrite::remove_item(const Span& collection, size_t position, OwnComments c
   move_comments_up(item.lead, stop, item.lead);
   const size_t next = after_spaces(stop);
   const bool has_comment = text_.substr(next).starts_with('#');
+  const bool is_last = position + 1 == collection.children.size();
   if (has_own_lines && !has_comment) {
     erase_lines(item.lead, stop);
-  } else if (!ends_line(stop) || has_own_lines) {
-    // What follows takes its place, unless that is a closing bracket.
-    erase(item.lead, stop == item.end && !has_comment ? stop : next);
-  } else if (collection.style == Span::Style::Block && !has_comment) {
+  } else if (has_own_lines || (!ends_line(stop) && !is_last)) {
+    // Its comment or the next item takes its place.
+    erase(item.lead, next);
+  } else if (collection.style == Span::Style::Block && !has_comment && !is_last) {
     // It shares its line with a dash, which the next item comes up to.
     erase(item.lead, std::min(text_.find_first_not_of(" \t\r\n", stop), text_.size()));
   } else {
@@ -196,19 +203,8 @@ void Rewrite::remove_item(const Span& collection, size_t position, OwnComments c
   }
 }
 
-/// Those that the stretch lies on.
-void Rewrite::erase_lines(size_t begin, size_t end) {
-  begin = line_start(text_, begin);
-  end = line_end(text_, end);
-  if (end < text_.size()) {
-    erase(begin, after_line_break(end));
-    return;
-  }
-  // A text that ends with no line break still does.
-  while (begin > 0 && erased_[begin - 1]) --begin;
-  const size_t size_of_break = text_.substr(0, begin).ends_with("\r\n") ? 2 : 1;
-  erase(begin - std::min(size_of_break, begin), end);
-}
+/// Those that the stretch lies on, with the line break before them, since the text may not end with one.
+void Rewrite::erase_lines(size_t begin, size_t end) { erase(end_of_line_above(begin), line_end(text_, end)); }
 
 void Rewrite::erase(size_t begin, size_t end) {
   for (size_t position = begin; position < end; ++position) erased_[position] = true;
@@ -219,10 +215,9 @@ void Rewrite::move_comments_up(size_t begin, size_t end, size_t above) {
   const auto first = std::ranges::lower_bound(spans_.comments, begin, {}, &Stretch::begin);
   for (auto comment = first; comment != spans_.comments.end() && comment->begin < end; ++comment) {
     const size_t line = line_start(text_, above);
-    inserted_[line]
-        .append(text_.substr(line, after_spaces(line) - line))
-        .append(text_.substr(comment->begin, comment->end - comment->begin))
-        .append(line_break_);
+    std::string moved(text_.substr(line, after_spaces(line) - line));
+    moved += text_.substr(comment->begin, comment->end - comment->begin);
+    inserted_[end_of_line_above(above)] += line > 0 ? line_break_ + moved : moved + line_break_;
   }
 }
 

@@ -44,6 +44,7 @@ class Rewrite {
   [[nodiscard]] bool ends_line(size_t position) const;
   [[nodiscard]] size_t after_spaces(size_t position) const;
   [[nodiscard]] size_t after_line_break(size_t position) const;
+  [[nodiscard]] size_t end_of_line_above(size_t position) const;
   [[nodiscard]] size_t after_comma(const Span& item) const;
   [[nodiscard]] size_t end_of_lines(size_t end, size_t column) const;
 

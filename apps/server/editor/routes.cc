@@ -7,7 +7,6 @@
 #include "server/editor/editor.h"
 #include "server/editor/editor_page.h"
 #include "server/editor/trial.h"
-#include "server/editor/vetting.h"
 #include "server/http/input.h"
 
 namespace sluice::server {
@@ -66,19 +65,15 @@ class EditorApi {
 
   Response columns(const Request& request) {
     const Paging paging = Query(request, {"limit", "offset"}).paging(Paging::kLongest);
-    const std::shared_ptr<const SuiteChecks> suite = checks_of_suite(workspace_);
+    const std::shared_ptr<const SuiteState> suite = workspace_.suite();
     const auto write = [](JsonWriter& json, const ColumnOfTable& column) {
       json.begin_object(JsonWriter::Layout::Spaced);
       write_text(json, "name", column.name);
       write_text_or_null(json, "type", column.type);
       json.key("masked").boolean(column.is_masked).end_object();
     };
-    try {
-      const SuiteState::Table& table = suite->state.table_named(request.captures.at("name"), 404, "name");
-      return list_response(service_.trials.columns_of(table), paging, write);
-    } catch (const HttpError& error) {
-      throw HttpError(error.status(), without_secrets(workspace_, *suite, {.error = error.what()}).error, error.key());
-    }
+    const SuiteState::Table& table = suite->table_named(request.captures.at("name"), 404, "name");
+    return list_response(service_.trials.columns_of(table), paging, write);
   }
 
   Response list(const Request& request) {

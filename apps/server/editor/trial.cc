@@ -14,14 +14,16 @@ void erase_keys(Node& map, const std::vector<std::string>& keys) {
 
 Node& entry_of(Node& map, const std::string& key) { return *std::ranges::find(map.children, key, &Node::key); }
 
-/// The suite with this as its table's only check, and with nowhere to send rows or alerts.
-Suite suite_for_trial(const SuiteChecks& suite, const SuiteState::Table& table, const CheckSpec& spec) {
+/// The suite with this as its table's only check.
+Suite suite_for_trial(const SuiteChecks& suite, const SuiteState::Table& table, const Check& check) {
   Node root = suite.root;
   erase_keys(root, {"notify"});
   Node& keys = table.is_named ? entry_of(entry_of(root, "tables"), table.name) : root;
-  erase_keys(keys, {"checks", "publish", "quarantine"});
+  erase_keys(keys, {"checks"});
+  // A dry run writes nothing, but a check can quarantine only if there is somewhere to do so.
+  if (check.on_fail != OnFail::Quarantine) erase_keys(keys, {"publish", "quarantine"});
   keys.type = Node::Type::Map;
-  keys.children.push_back({.type = Node::Type::List, .children = {parse_yaml(write_check(spec), "")}, .key = "checks"});
+  keys.children.push_back({.type = Node::Type::List, .children = {parse_yaml(write_check(check.spec), "")}, .key = "checks"});
   try {
     return {flow_yaml(root), suite.state.suite.path};
   } catch (const Error& error) {
@@ -47,7 +49,7 @@ bool has_check_that_cannot_run(const TableResult& table) {
 Result try_check(Service& service, const SuiteChecks& suite, const TableChecks& table, const CheckSpec& spec,
                  const SuiteCheck* replaced) {
   const Check check = vetted(suite, table, spec, replaced);
-  const Suite trial = suite_for_trial(suite, table.table, spec);
+  const Suite trial = suite_for_trial(suite, table.table, check);
   Result result = service.trials.dry_run(trial, table.table);
   if (std::ranges::any_of(result.tables, has_check_that_cannot_run))
     require_columns(service.trials, suite, table, check, nullptr);

@@ -90,15 +90,15 @@ std::vector<NamedColumn> columns_named_by(const SuiteCheck* check) {
   }
 }
 
-/// Empty if the table cannot be read.
+/// Empty if the table cannot be read just now.
 std::vector<Column> columns_in(Trials& trials, const SuiteState::Table& table) {
-  std::vector<Column> columns;
   try {
+    std::vector<Column> columns;
     for (const ColumnOfTable& column : trials.columns_of(table)) columns.push_back({column.name});
-  } catch (const HttpError& error) {
-    if (error.status() != 409) throw;
+    return columns;
+  } catch (const HttpError&) {
+    return {};
   }
-  return columns;
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ tables:
   orders:
     source: orders.csv
     publish: out/orders.csv
+    quarantine: out/held.csv
     checks:
       - not_null: total  # finance
       - between:
@@ -232,6 +233,13 @@ def test_validate_tries_one_check_and_leaves_no_trace(service):
     assert "orders.csv" in service.request("POST", "checks/validate", UNIQUE).json["result"]["tables"][0]["error"]
     assert suite() == SUITE and not os.path.exists("out")
     assert [service.get(path)["total"] for path in ("scans", "anomalies", "checks/changes")] == [0, 0, 0]
+
+
+def test_a_key_that_only_a_late_record_has_is_a_column(service):
+    write("events.jsonl", '{"id": 1}\n' * 300_000 + '{"id": 2, "rare": {"inner": 1}}\n')
+    write("sluice.yaml", "source: events.jsonl\n")
+    assert service.request("POST", "checks", {"rule": "between", "field": "rare.inner", "min": 1}).status == 201
+    assert refusal(service.request("POST", "checks", {"rule": "not_null", "field": "absent"})) == (400, "fields")
 
 
 def test_a_viewer_only_reads(service):
