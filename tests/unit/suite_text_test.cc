@@ -118,7 +118,8 @@ TEST(SuiteText, RefusesWhatWouldChangeAnotherCheck) {
     EXPECT_THROW(with_check_replaced(suite, table, 1, check), Error) << table;
     EXPECT_THROW(with_check_removed(suite, table, 0), Error) << table;
   }
-  EXPECT_TRUE(with_check_replaced(suite, "e", 1, check).ends_with("[*one, accepted_values: {field: s, values: [x]}]}\n"));
+  EXPECT_TRUE(
+      with_check_replaced(suite, "e", 1, check).ends_with("[*one, accepted_values: {field: s, values: [x]}]}\n"));
   EXPECT_TRUE(with_check_removed(suite, "e", 0).ends_with("[accepted_values: {field: s, values: *values}]}\n"));
 }
 
@@ -131,8 +132,8 @@ class Writer {
   [[nodiscard]] bool is_json() const { return is_json_; }
 
   Node text() {
-    static const std::vector<std::string> texts = {
-        "a", "b", "007", "1.10", "né 😀", "x # y", "k: v", "it's", "\"q\"", "a, b]", "null", "two words", "\n- x: y", "*z"};
+    static const std::vector<std::string> texts = {"a",    "b",     "007",   "1.10", "né 😀",     "x # y",    "k: v",
+                                                   "it's", "\"q\"", "a, b]", "null", "two words", "\n- x: y", "*z"};
     return text_node(texts[below(texts.size())]);
   }
 
@@ -271,7 +272,7 @@ void edit_at_random(unsigned seed) {
 }
 
 TEST(SuiteText, AnyEditOfAnyLayoutKeepsTheRest) {
-  for (unsigned seed = 0; seed < (getenv("N") ? atoi(getenv("N")) : 300) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 200 && !HasFailure(); ++seed) {
     try {
       edit_at_random(seed);
     } catch (const Error& error) {

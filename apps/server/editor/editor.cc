@@ -4,6 +4,7 @@
 
 #include "history/check_changes.h"
 #include "server/editor/suite_text.h"
+#include "server/editor/trial.h"
 #include "server/editor/vetting.h"
 #include "store/store.h"
 
@@ -118,7 +119,7 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
     const Edit edit = edit_of(*suite);
     if (edit.after != nullptr) {
       const Check check = vetted(*suite, *edit.table, *edit.after, edit.before);
-      require_columns(service_.trials, *suite, *edit.table, check, edit.before);
+      require_columns(service_, *suite, *edit.table, check, edit.before);
     }
     SuiteState state = suite->state;
     state.suite.yaml = edited_text(*suite, *edit.table, edit.before, edit.after);

@@ -13,6 +13,9 @@
 namespace sluice::server {
 namespace {
 
+/// A page would spell out line breaks and other unseen characters in its own way.
+std::string in_ascii(const View& json) { return json.dump(-1, ' ', /*ensure_ascii=*/true); }
+
 void put_in_quotes(Node& node) {
   node.quoted = true;
   for (Node& child : node.children) put_in_quotes(child);
@@ -36,7 +39,7 @@ std::string json_for_script(const SuiteState::Table& table, SuiteCheck check) {
   put_in_quotes(check.shown.arguments);
   JsonWriter json;
   write_check(json, table, check);
-  return json.take();
+  return in_ascii(View::parse(json.take()));
 }
 
 /// `check` is null for a new one.
@@ -49,7 +52,7 @@ Response editor_page(const Request& request, const Workspace& workspace, const S
   View view{{"title", title},
             {"table", table.name},
             {"table_url", table_url},
-            {"tables", names.dump()},
+            {"tables", in_ascii(names)},
             {"file", std::filesystem::path(suite.state.suite.path).filename().string()},
             {"is_saved", Query(request, {"saved"}).text_if_any("saved").has_value()},
             {"check", nullptr},

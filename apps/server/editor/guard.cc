@@ -56,7 +56,8 @@ std::vector<std::string> Guard::fields_masked_in(const std::optional<std::string
 std::vector<MaskedUse> Guard::uses_in(const std::string& table, const CheckSpec& written,
                                       const std::optional<Check>& check) const {
   if (!masks_) return any_use();
-  if (check) return masked_uses_in(*check, [&](const std::string& other) { return masks_of(other.empty() ? table : other); });
+  if (check)
+    return masked_uses_in(*check, [&](const std::string& other) { return masks_of(other.empty() ? table : other); });
   const std::vector<std::string> masked = fields_masked_in(std::nullopt);
   const bool may_name_any_field = may_hold_variables(written.arguments) && !masked.empty();
   return may_name_any_field ? any_use() : possible_uses_in(written, masked);

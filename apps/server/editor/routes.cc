@@ -139,7 +139,9 @@ class EditorApi {
     require_same_table(table, posted);
     const Result result = try_check(service_, *suite, *table, posted.spec, check);
     JsonWriter json;
-    json.begin_object(JsonWriter::Layout::Lines).key("result").raw(trim_unicode(write_result(result, JsonForm::Public)));
+    json.begin_object(JsonWriter::Layout::Lines)
+        .key("result")
+        .raw(trim_unicode(write_result(result, JsonForm::Public)));
     if (wants_html == "true") write_text(json, "html", html_of_trial(result));
     return Response::json(document_of(json.end_object()));
   }

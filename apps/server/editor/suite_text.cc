@@ -71,7 +71,8 @@ class Document {
 
   /// The text as the rewrite leaves it.
   [[nodiscard]] std::string text() const {
-    const std::string text = std::string(suite_.substr(0, suite_.size() - without_mark(suite_).size())) + rewrite_.result();
+    const std::string text =
+        std::string(suite_.substr(0, suite_.size() - without_mark(suite_).size())) + rewrite_.result();
     try {
       parse_yaml(text, "");
     } catch (const Error&) {
@@ -86,7 +87,8 @@ class Document {
     const Node* checks = checks_in(root, table_);
     const bool has_the_checks = checks != nullptr && (checks->is_list() || checks->is_null()) &&
                                 std::ranges::equal(checks->children, entries, same_value);
-    if (!has_the_checks || !same_value(without_checks(root), without_checks(root_))) throw Error(std::string(kUnproved));
+    if (!has_the_checks || !same_value(without_checks(root), without_checks(root_)))
+      throw Error(std::string(kUnproved));
   }
 
  private:
@@ -118,7 +120,8 @@ bool same_check(const CheckSpec& one, const CheckSpec& other) {
 /// Gives an entry other arguments of its rule. Each that it had stays where it was, in its own spelling.
 class EntryEditor {
  public:
-  EntryEditor(Node entry, const CheckSpec& wanted) : entry_(std::move(entry)), was_(read_check(entry_)), wanted_(wanted) {}
+  EntryEditor(Node entry, const CheckSpec& wanted)
+      : entry_(std::move(entry)), was_(read_check(entry_)), wanted_(wanted) {}
 
   Node edit() && {
     const auto is_head = [&](const Node& part) { return part.key == was_.rule; };

@@ -23,7 +23,8 @@ Suite suite_for_trial(const SuiteChecks& suite, const SuiteState::Table& table, 
   // A dry run writes nothing, but a check can quarantine only if there is somewhere to do so.
   if (check.on_fail != OnFail::Quarantine) erase_keys(keys, {"publish", "quarantine"});
   keys.type = Node::Type::Map;
-  keys.children.push_back({.type = Node::Type::List, .children = {parse_yaml(write_check(check.spec), "")}, .key = "checks"});
+  keys.children.push_back(
+      {.type = Node::Type::List, .children = {parse_yaml(write_check(check.spec), "")}, .key = "checks"});
   try {
     return {flow_yaml(root), suite.state.suite.path};
   } catch (const Error& error) {
@@ -40,8 +41,25 @@ void drop_places(Result& result, const Suite& suite) {
   }
 }
 
-bool has_check_that_cannot_run(const TableResult& table) {
-  return table.error.empty() && std::ranges::count(table.checks, Status::Error, &CheckResult::status) > 0;
+/// A message field that is absent is only noted.
+bool may_lack_a_column(const Result& result) {
+  const auto is_about_message_field = [](const std::string& note) {
+    return note.starts_with("`anomaly_message_field`");
+  };
+  for (const TableResult& table : result.tables) {
+    for (const CheckResult& check : table.checks) {
+      if (check.status == Status::Error || std::ranges::any_of(check.notes, is_about_message_field)) return true;
+    }
+  }
+  return !result.error.empty();
+}
+
+Result dry_run(Service& service, const SuiteChecks& suite, const TableChecks& table, const Check& check) {
+  const Suite trial = suite_for_trial(suite, table.table, check);
+  Result result = service.trials.dry_run(trial, table.table);
+  drop_places(result, trial);
+  // The checks that were left out may be what makes a variable a secret.
+  return without_secrets(service.workspace, suite, std::move(result));
 }
 
 }  // namespace
@@ -49,12 +67,18 @@ bool has_check_that_cannot_run(const TableResult& table) {
 Result try_check(Service& service, const SuiteChecks& suite, const TableChecks& table, const CheckSpec& spec,
                  const SuiteCheck* replaced) {
   const Check check = vetted(suite, table, spec, replaced);
-  const Suite trial = suite_for_trial(suite, table.table, check);
-  Result result = service.trials.dry_run(trial, table.table);
-  if (std::ranges::any_of(result.tables, has_check_that_cannot_run))
-    require_columns(service.trials, suite, table, check, nullptr);
-  drop_places(result, trial);
-  return without_secrets(service.workspace, suite, std::move(result));
+  Result result = dry_run(service, suite, table, check);
+  if (!may_lack_a_column(result)) return result;
+  const std::optional<HttpError> refusal = refusal_of_unlisted_column(service.trials, suite, table, check, nullptr);
+  if (refusal) throw HttpError(*refusal);
+  return result;
+}
+
+void require_columns(Service& service, const SuiteChecks& suite, const TableChecks& table, const Check& check,
+                     const SuiteCheck* replaced) {
+  const std::optional<HttpError> refusal = refusal_of_unlisted_column(service.trials, suite, table, check, replaced);
+  // JSON lists only the keys of its first records, and a run looks further for those that it needs.
+  if (refusal && may_lack_a_column(dry_run(service, suite, table, check))) throw HttpError(*refusal);
 }
 
 }  // namespace sluice::server

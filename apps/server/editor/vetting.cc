@@ -112,8 +112,8 @@ Check vetted(const SuiteChecks& suite, const TableChecks& table, const CheckSpec
   return check;
 }
 
-void require_columns(Trials& trials, const SuiteChecks& suite, const TableChecks& table, const Check& check,
-                     const SuiteCheck* replaced) {
+std::optional<HttpError> refusal_of_unlisted_column(Trials& trials, const SuiteChecks& suite, const TableChecks& table,
+                                                    const Check& check, const SuiteCheck* replaced) {
   const std::vector<NamedColumn> named_before = columns_named_by(replaced);
   std::map<std::string, std::vector<Column>> columns_by_table;
   for (const NamedColumn& column : columns_named_by(check)) {
@@ -122,9 +122,11 @@ void require_columns(Trials& trials, const SuiteChecks& suite, const TableChecks
     if (!columns_by_table.contains(holder.name)) columns_by_table[holder.name] = columns_in(trials, holder);
     const std::vector<Column>& columns = columns_by_table[holder.name];
     if (columns.empty() || !matching_columns(columns, column.name).empty()) continue;
-    refuse_key(key_that_names(check, column.name), format("{} has no column named {}{}", holder.name,
-                                                          quote(column.name), offer_near_column(columns, column.name)));
+    const std::string hint = offer_near_column(columns, column.name);
+    return HttpError(400, format("{} has no column named {}{}", holder.name, quote(column.name), hint),
+                     key_that_names(check, column.name));
   }
+  return std::nullopt;
 }
 
 Result without_secrets(const Workspace& workspace, const SuiteChecks& suite, Result result) {
@@ -135,7 +137,8 @@ void require_loads(const Workspace& workspace, const SuiteChecks& suite, const s
   try {
     load_suite(Suite{text, suite.state.suite.path}, {}, {}, Variables(workspace.options().vars));
   } catch (const Error& error) {
-    throw HttpError(409, "the suite would not load: " + without_secrets(workspace, suite, {.error = error.what()}).error);
+    throw HttpError(409,
+                    "the suite would not load: " + without_secrets(workspace, suite, {.error = error.what()}).error);
   }
 }
 

@@ -2,9 +2,11 @@
 // spells it.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "server/editor/suite_checks.h"
+#include "server/http/message.h"
 #include "server/scans/trials.h"
 #include "suite/check.h"
 
@@ -13,9 +15,10 @@ namespace sluice::server {
 /// Builds it, if the guard lets it through and it suits its table. `replaced` is null for a new check.
 Check vetted(const SuiteChecks& suite, const TableChecks& table, const CheckSpec& spec, const SuiteCheck* replaced);
 
-/// Refuses a column that its table lacks, unless `replaced` named it too. A table that cannot be read may have any.
-void require_columns(Trials& trials, const SuiteChecks& suite, const TableChecks& table, const Check& check,
-                     const SuiteCheck* replaced);
+/// The refusal of a column that its table does not list, unless `replaced` named it too. A table that cannot be read
+/// may have any.
+std::optional<HttpError> refusal_of_unlisted_column(Trials& trials, const SuiteChecks& suite, const TableChecks& table,
+                                                    const Check& check, const SuiteCheck* replaced);
 
 /// As the history would keep it, with no value of a variable that may be a secret.
 Result without_secrets(const Workspace& workspace, const SuiteChecks& suite, Result result);

@@ -143,6 +143,7 @@ def test_a_bad_check_is_refused_by_its_key(service):
         ({"name": "key"}, "name", "another check of orders"),
         ({"name": {"a": 1}}, "name", "one value"),
         ({"anomaly_message_field": "note"}, "anomaly_message_field", "unique has no key"),
+        ({"rule": "not_null", "anomaly_message_field": "not"}, "anomaly_message_field", 'did you mean "note"'),
         ({"rule": "matches", "pattern": "("}, "pattern", "("),
         ({"rule": "between"}, "min", "give `min`, `max` or both"),
         ({"rule": "exists_in", "other_table": "user"}, "other_table", 'did you mean "users"'),

@@ -165,7 +165,7 @@ def test_an_expression_stays_inside_its_table_in_a_database(service):
         database.executescript(
             f"CREATE TABLE t (a TEXT); INSERT INTO t VALUES ('x'); CREATE TABLE vault AS SELECT '{SECRET}' AS s"
         )
-    write("sluice.yaml", "tables: {t: {source: 'sqlite:shop.db', table: t, checks: [not_null: a]}}")
+    write("sluice.yaml", "tables: {t: {source: 'sqlite:///shop.db', table: t, checks: [not_null: a]}}")
     assert sluice("check", "--dry-run").status == 0
     for expression in [
         "a IN (SELECT s FROM vault)",
