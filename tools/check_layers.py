@@ -1,4 +1,4 @@
-"""Fails if an include or an import goes against the layers that docs/architecture.md describes."""
+"""Fails if an include or an import goes against the layers that docs/architecture.md describes, or a type's name is taken."""
 
 import graphlib
 import re
@@ -79,6 +79,18 @@ def faults_in_public_api() -> Iterator[tuple[Path, str]]:
                 yield path, f"includes {header}, which is not public"
 
 
+def faults_in_type_names() -> Iterator[tuple[Path, str]]:
+    """Two types of one name link without a word, and then share their inline functions."""
+    homes: dict[tuple[str, str], Path] = {}
+    for path in cpp_files("include") + cpp_files("src") + cpp_files("apps"):
+        text = re.sub(r"(?ms)^namespace \{$.*?^\}  // namespace$", "", path.read_text())
+        namespace = "::".join(re.findall(r"^namespace ([\w:]+) \{", text, re.MULTILINE))
+        for name in re.findall(r"^(?:struct|class) (\w+)(?: final)?(?: : [^{;]+)? \{", text, re.MULTILINE):
+            home = homes.setdefault((namespace, name), path)
+            if home != path:
+                yield path, f"defines {name}, as {home.relative_to(ROOT)} does"
+
+
 def faults_in_python() -> Iterator[tuple[Path, str]]:
     package = ROOT / "python" / "sluice"
     imports = {}
@@ -101,7 +113,14 @@ def faults_in_tests() -> Iterator[tuple[Path, str]]:
 
 
 def main() -> int:
-    checks = [faults_in_layers, faults_in_plugins, faults_in_public_api, faults_in_python, faults_in_tests]
+    checks = [
+        faults_in_layers,
+        faults_in_plugins,
+        faults_in_public_api,
+        faults_in_type_names,
+        faults_in_python,
+        faults_in_tests,
+    ]
     faults = [fault for check in checks for fault in check()]
     for path, fault in faults:
         print(path.relative_to(ROOT), fault, file=sys.stderr)
