@@ -49,7 +49,8 @@ std::string shortened(std::string_view number) {
   constexpr size_t kFewestDecimals = 2;
   const size_t point = number.find('.');
   const size_t first_digit = number.find_first_of("123456789");
-  const bool is_plain_fraction = point != std::string_view::npos && number.find_first_of("eE") == std::string_view::npos;
+  const bool is_plain_fraction =
+      point != std::string_view::npos && number.find_first_of("eE") == std::string_view::npos;
   if (!is_plain_fraction || first_digit == std::string_view::npos) return std::string(number);
   const size_t end = std::max(first_digit + kFewestDigits + (first_digit < point ? 1 : 0), point + 1 + kFewestDecimals);
   return end + 1 < number.size() ? format("{}…", number.substr(0, end)) : std::string(number);

@@ -111,7 +111,8 @@ class Cards {
       View& failure = failures.emplace_back();
       failure["check"] = failed.check;
       failure["message"] = lines_view(failed.message);
-      failure["effect"] = status != check_at(card_place).status ? View(effect_of(status, shown_.result.dry_run)) : View();
+      failure["effect"] =
+          status != check_at(card_place).status ? View(effect_of(status, shown_.result.dry_run)) : View();
       statuses.push_back(to_string(status));
       if (place == shown_.checks.size()) continue;
       numbers.push_back(shown_.number_of(check_at(place)));
@@ -130,7 +131,8 @@ class Cards {
   void add_records(size_t place, std::span<const Anomaly* const> anomalies) {
     std::string extent = extent_of_rows(rows_told_[place], check_at(place).failed_rows);
     if (rows_told_[place] > anomalies.size())
-      extent += format(", {} of them under another check that they fail", grouped(rows_told_[place] - anomalies.size()));
+      extent +=
+          format(", {} of them under another check that they fail", grouped(rows_told_[place] - anomalies.size()));
     for (size_t first = 0; first < anomalies.size(); first += kMostRowsInCard) {
       const size_t count = std::min(kMostRowsInCard, anomalies.size() - first);
       add_card_of_records(place, anomalies.subspan(first, count), first == 0 ? extent : "continued");

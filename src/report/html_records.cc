@@ -80,7 +80,8 @@ View cells_of(const SourceRecord& record, const RecordGrid& grid, const std::vec
     cells.add(grid.cell_of(record, column), column, grid.is_at_fault(record, column));
   const bool is_malformed = columns.empty();
   if (is_malformed)
-    cells.add(record.text ? Cell{Cell::Kind::Text, *record.text} : Cell{Cell::Kind::Masked, "<masked>"}, "record", true);
+    cells.add(record.text ? Cell{Cell::Kind::Text, *record.text} : Cell{Cell::Kind::Masked, "<masked>"}, "record",
+              true);
   return cells.take();
 }
 

@@ -53,8 +53,19 @@ TEST(Chart, OnePointAndEqualPointsHaveAnAxis) {
 }
 
 TEST(Chart, EveryNumberLiesInsideThePlot) {
-  const Texts figures = {"0", "1", "-1", "1.7e308", "-1.7e308", "5e-324", "1e-9", "99999999999999999999999999999999999998",
-                         "99999999999999999999999999999999999999", "0.30000000000000004", "0.3", "1e15", "1000000000000001"};
+  const Texts figures = {"0",
+                         "1",
+                         "-1",
+                         "1.7e308",
+                         "-1.7e308",
+                         "5e-324",
+                         "1e-9",
+                         "99999999999999999999999999999999999998",
+                         "99999999999999999999999999999999999999",
+                         "0.30000000000000004",
+                         "0.3",
+                         "1e15",
+                         "1000000000000001"};
   for (const std::string& first : figures) {
     for (const std::string& second : figures) {
       SCOPED_TRACE(first + " and " + second);

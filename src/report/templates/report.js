@@ -79,11 +79,25 @@ function unmark(root) {
 }
 
 /**
- * Scrolls Source Records sideways to what a search found, or else to the first cell at fault.
+ * A cell of the column that is at fault in the most rows.
+ * @param {Element} frame
+ */
+function commonestFault(frame) {
+  /** @type {Map<string | undefined, HTMLElement[]>} */
+  const byColumn = new Map();
+  for (const cell of all(frame, "tbody:not([hidden]) .fault")) {
+    if (!byColumn.has(cell.dataset.column)) byColumn.set(cell.dataset.column, []);
+    byColumn.get(cell.dataset.column)?.push(cell);
+  }
+  return [...byColumn.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
+/**
+ * Scrolls Source Records sideways to what a search found, or else to the fault.
  * @param {Element} frame
  */
 function revealCell(frame) {
-  const cell = frame.querySelector("td mark")?.closest("td") ?? frame.querySelector("tbody:not([hidden]) .fault");
+  const cell = frame.querySelector("td mark")?.closest("td") ?? commonestFault(frame);
   frame.scrollLeft = 0;
   if (!cell?.parentElement) return;
   const pinned = [...cell.parentElement.children].filter((each) => getComputedStyle(each).position === "sticky");
