@@ -108,6 +108,14 @@ def test_a_report_of_a_suite_that_names_no_table_links_to_its_checks_and_can_be_
         page(service, "/scans/1/report.exe", 404)
 
 
+def test_a_scan_is_dated_by_the_time_that_stood_for_its_present():
+    write("orders.csv", orders())
+    write_suite()
+    sluice("check", "--now", "2020-03-01T09:30:00Z")
+    with Service() as service:
+        assert re.search(r"[\d,]+ days ago 1 Mar 2020 09:30 UTC", words(page(service, "/scans")))
+
+
 def test_a_scan_that_was_cut_short_says_so():
     write_two_tables()
     with Service("--publish") as service:
