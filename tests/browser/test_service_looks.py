@@ -62,15 +62,18 @@ def served(tmp_path_factory):
         yield service, token, pages
 
 
-@pytest.mark.parametrize(("scheme", "size"), [("light", DESKTOP), ("dark", DESKTOP), ("light", PHONE), ("dark", PHONE)])
-def test_each_page_fits_keeps_markup_as_text_and_labels_its_controls(browser, served, scheme, size):
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_each_page_fits_keeps_markup_as_text_and_labels_its_controls(browser, served, size):
     service, _, pages = served
-    use_scheme(browser, scheme)
     use_screen(browser, size)
     visit(browser, service, "/")
     for name, (path, kinds) in pages.items():
         browser.get(service.url + path)
-        screenshot(browser, f"{name}-{scheme}-{size[0]}", whole_page=True)
+        for scheme in ("dark", "light"):
+            use_scheme(browser, scheme)
+            red = browser.execute_script("return getComputedStyle(document.body).backgroundColor.match(/[0-9]+/)[0]")
+            assert (int(red) < 128) == (scheme == "dark"), name
+            screenshot(browser, f"{name}-{scheme}-{size[0]}", whole_page=True)
         page = browser.execute_script("""
             const fields = [...document.querySelectorAll("input:not([type=hidden]), select, textarea")];
             return {
@@ -78,11 +81,9 @@ def test_each_page_fits_keeps_markup_as_text_and_labels_its_controls(browser, se
               injected: document.querySelectorAll("#x, main img").length,
               headings: document.querySelectorAll("h1").length,
               unlabelled: fields.filter((field) => !field.labels.length && !field.ariaLabel).length,
-              red: Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]),
             }""")
         assert [kind for kind in kinds.split() if MARKUP[kind] not in page["text"]] == [], name
         assert (page["injected"], page["headings"], page["unlabelled"]) == (0, 1, 0), name
-        assert (page["red"] < 128) == (scheme == "dark"), name
         assert page_width(browser) <= size[0], name
         assert [error for error in console_errors(browser) if name != "error" or "404" not in error] == [], name
 
