@@ -25,13 +25,15 @@ CREATE TEMPORARY TABLE copies AS
   SELECT n, {STATUS} AS new_status, CASE WHEN n % 10 = 0 THEN 0 ELSE 1 END AS new_standing FROM numbers;
 INSERT INTO scans SELECT id + {SCAN_SHIFT}, started_at FROM copies CROSS JOIN scans;
 INSERT INTO scanned_tables
-  SELECT lineage, scan + {SCAN_SHIFT}, position, role, name, row_count, failed_checks, new_standing, new_standing
+  SELECT lineage, scan + {SCAN_SHIFT}, position, role, name, row_count, failed_checks, new_standing, new_standing,
+    outcome, run_failed, bytes, by_service
   FROM copies CROSS JOIN scanned_tables;
 INSERT INTO checks
   SELECT lineage, scan + {SCAN_SHIFT}, position, id, name, rule, is_listed, status, success, asserted_rows, failed_rows,
-    failing_since, baseline_key, observed_count, CASE WHEN observed_count IS NULL THEN 0 ELSE new_standing END, in_source
+    failing_since, baseline_key, observed_count, CASE WHEN observed_count IS NULL THEN 0 ELSE new_standing END, in_source,
+    observed_kind, observed, lowest, highest
   FROM copies CROSS JOIN checks;
-INSERT INTO results SELECT lineage, scan + {SCAN_SHIFT}, json FROM copies CROSS JOIN results;
+INSERT INTO results SELECT lineage, scan + {SCAN_SHIFT}, digest, json FROM copies CROSS JOIN results;
 INSERT INTO anomalies
   SELECT id + {ID_SHIFT}, lineage, identity || n, is_record, check_ids, check_set, check_names, description, new_status, assignee,
     first_scan + {SCAN_SHIFT}, last_scan + {SCAN_SHIFT}, occurrences, CASE WHEN new_status = 'resolved' THEN 0 ELSE 1 END,
@@ -40,8 +42,9 @@ INSERT INTO anomalies
 INSERT INTO anomaly_events (anomaly, number, kind, happened_at, who, scan, status)
   SELECT anomaly + {ID_SHIFT}, number, kind, happened_at, who, scan + {SCAN_SHIFT}, status
   FROM copies CROSS JOIN anomaly_events;
-DELETE FROM anomaly_counts;
-INSERT INTO anomaly_counts SELECT lineage, status, count(*) FROM anomalies GROUP BY lineage, status;
+DELETE FROM anomaly_groups;
+INSERT INTO anomaly_groups
+  SELECT lineage, status, check_set, is_record, assignee, check_ids, count(*) FROM anomalies GROUP BY 1, 2, 3, 4, 5, 6;
 COMMIT;
 """
 
