@@ -70,7 +70,9 @@ def open_editor(browser, service, position=None, table="orders"):
 
 
 def wait_for(browser, selector):
-    wait_until(lambda: browser.execute_script("return document.querySelector(arguments[0])?.checkVisibility()", selector))
+    wait_until(
+        lambda: browser.execute_script("return document.querySelector(arguments[0])?.checkVisibility()", selector)
+    )
 
 
 def keys(browser, *typed):
@@ -118,7 +120,9 @@ def test_a_check_is_written_validated_and_saved_by_keyboard(browser, service):
     tab_to(browser, find(browser, "#save"))
     keys(browser, Keys.ENTER)
     wait_for(browser, "#saved")
-    assert suite() == SUITE.replace("  users", "      - not_null: {fields: total, anomaly_message_field: note}\n  users")
+    assert suite() == SUITE.replace(
+        "  users", "      - not_null: {fields: total, anomaly_message_field: note}\n  users"
+    )
     assert console_errors(browser) == []
 
 

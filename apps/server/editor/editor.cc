@@ -117,21 +117,18 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
     const std::shared_ptr<const SuiteChecks> suite = checks_of_suite(workspace);
     suite->require_readable();
     const Edit edit = edit_of(*suite);
+    const bool changes_nothing =
+        edit.before != nullptr && edit.after != nullptr && same_check(edit.before->shown, *edit.after);
+    if (changes_nothing) return Saved{edit.table->table, *edit.before};
     if (edit.after != nullptr) {
       const Check check = vetted(*suite, *edit.table, *edit.after, edit.before);
       require_columns(service_, *suite, *edit.table, check, edit.before);
     }
     SuiteState state = suite->state;
     state.suite.yaml = edited_text(*suite, *edit.table, edit.before, edit.after);
-    if (state.suite.yaml == suite->state.suite.yaml) return Saved{edit.table->table, *edit.before};
     require_loads(workspace, *suite, state.suite.yaml);
 
-    const SuiteChecks edited(workspace, state);
-    std::optional<Saved> saved;
-    if (edit.after != nullptr) {
-      const size_t position = edit.before != nullptr ? edit.before->position : edit.table->checks.size();
-      saved = {edit.table->table, edited.table_named(edit.table->table.name, 409).checks.at(position)};
-    }
+    std::optional<Saved> saved = as_saved(edit, SuiteChecks(workspace, state));
     const history::CheckChange change{.table = key_of_table(edit.table->table),
                                       .who = user.name,
                                       .before = state_of(edit.before),
@@ -141,6 +138,12 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
     return saved;
   }
   throw HttpError(409, "the suite's file keeps changing; try again");
+}
+
+std::optional<Editor::Saved> Editor::as_saved(const Edit& edit, const SuiteChecks& edited) {
+  if (edit.after == nullptr) return std::nullopt;
+  const size_t position = edit.before != nullptr ? edit.before->position : edit.table->checks.size();
+  return Saved{edit.table->table, edited.table_named(edit.table->table.name, 409).checks.at(position)};
 }
 
 void Editor::note_saved(const User& user, const Edit& edit, const std::optional<Saved>& saved) {

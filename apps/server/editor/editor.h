@@ -52,6 +52,7 @@ class Editor {
 
   SuiteChecks::Found find_unchanged(const SuiteChecks& suite, const User& user, const CheckReference& reference);
   std::optional<Saved> save(const User& user, const EditOf& edit_of);
+  static std::optional<Saved> as_saved(const Edit& edit, const SuiteChecks& edited);
   void note_saved(const User& user, const Edit& edit, const std::optional<Saved>& saved);
 
   Service& service_;

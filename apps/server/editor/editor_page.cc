@@ -97,7 +97,8 @@ View anomaly_view(const Anomaly& anomaly) {
     if (failed.message != anomaly.description) messages.push_back(failed.message);
   }
   return {{"kind", anomaly.type == Anomaly::Type::Record ? "Record Anomaly" : "Shape Anomaly"},
-          {"description", anomaly.description},
+          // A trial is no scan, though its result gives it the next one's number.
+          {"description", anomaly.description.substr(0, anomaly.description.rfind(" during full scan #"))},
           {"messages", std::move(messages)},
           {"source_records", source_records_view(anomaly.source_records)}};
 }

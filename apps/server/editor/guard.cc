@@ -63,10 +63,9 @@ std::vector<MaskedUse> Guard::uses_in(const std::string& table, const CheckSpec&
   return may_name_any_field ? any_use() : possible_uses_in(written, masked);
 }
 
-std::string Guard::why_read_only(const CheckSpec& written, const std::vector<MaskedUse>& uses) const {
+std::string Guard::why_read_only(const Node& entry, const std::vector<MaskedUse>& uses) const {
   if (!masks_) return kMasksAreUnknown;
-  if (holds_opening_of_variable(written.arguments))
-    return "it uses a variable, so it can be changed only in the suite's file";
+  if (holds_opening_of_variable(entry)) return "it uses a variable, so it can be changed only in the suite's file";
   return uses.empty() ? "" : format("it {}, so it can be changed only in the suite's file", in_words(uses[0]));
 }
 

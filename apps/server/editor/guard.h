@@ -26,7 +26,7 @@ class Guard {
   [[nodiscard]] std::vector<MaskedUse> uses_in(const std::string& table, const CheckSpec& written,
                                                const std::optional<Check>& check) const;
   /// Empty if an editor may change or remove it.
-  [[nodiscard]] std::string why_read_only(const CheckSpec& written, const std::vector<MaskedUse>& uses) const;
+  [[nodiscard]] std::string why_read_only(const Node& entry, const std::vector<MaskedUse>& uses) const;
 
   // Of a check that an editor has written, before and after it is built.
   static void refuse_variables(const CheckSpec& spec);

@@ -65,15 +65,21 @@ class EditorApi {
 
   Response columns(const Request& request) {
     const Paging paging = Query(request, {"limit", "offset"}).paging(Paging::kLongest);
-    const std::shared_ptr<const SuiteState> suite = workspace_.suite();
+    const std::shared_ptr<const SuiteChecks> suite = checks_of_suite(workspace_);
     const auto write = [](JsonWriter& json, const ColumnOfTable& column) {
       json.begin_object(JsonWriter::Layout::Spaced);
       write_text(json, "name", column.name);
       write_text_or_null(json, "type", column.type);
       json.key("masked").boolean(column.is_masked).end_object();
     };
-    const SuiteState::Table& table = suite->table_named(request.captures.at("name"), 404, "name");
-    return list_response(service_.trials.columns_of(table), paging, write);
+    const SuiteState::Table& table = suite->state.table_named(request.captures.at("name"), 404, "name");
+    std::vector<ColumnOfTable> columns = service_.trials.columns_of(table);
+    // The keys of a masked object may be values themselves.
+    std::erase_if(columns, [masks = suite->guard.masks_of(key_of_table(table))](const ColumnOfTable& column) {
+      const size_t dot = column.name.rfind('.');
+      return dot != std::string::npos && masks.covers(column.name.substr(0, dot));
+    });
+    return list_response(columns, paging, write);
   }
 
   Response list(const Request& request) {

@@ -55,26 +55,25 @@ class TableReader {
 
   /// Throws Error for an entry that names no rule, or for two checks of one name.
   std::vector<SuiteCheck> read(const Node& root) && {
-    std::vector<CheckSpec> written = written_in(root);
+    const Node* list = checks_in(root, key_);
+    if (list == nullptr || list->is_null()) return {};
+    if (!list->is_list()) list->fail("`checks` must be a list: start each check with `- `");
+    std::vector<CheckSpec> written;
+    for (Node entry : list->children) {
+      // A rule with no arguments may itself come from a variable.
+      if (entry.is_scalar()) expand_variables(entry, variables_);
+      written.push_back(read_check(entry));
+    }
     assign_ids(written);
     for (const CheckSpec& spec : written) ++copies_[entry_of(spec)];
-    for (const CheckSpec& spec : written) add(spec);
+    for (size_t i = 0; i < written.size(); ++i) add(list->children[i], written[i]);
     name_all();
     return std::move(checks_);
   }
 
  private:
-  [[nodiscard]] std::vector<CheckSpec> written_in(const Node& root) const {
-    std::vector<CheckSpec> written;
-    const Node* entries = checks_in(root, key_);
-    if (entries == nullptr || entries->is_null()) return written;
-    if (!entries->is_list()) entries->fail("`checks` must be a list: start each check with `- `");
-    for (const Node& entry : entries->children) written.push_back(read_check(entry));
-    return written;
-  }
-
-  void add(const CheckSpec& written) {
-    const std::optional<Check> check = built(written, Variables(workspace_.options().vars));
+  void add(const Node& node, const CheckSpec& written) {
+    const std::optional<Check> check = built(written, variables_);
     const std::vector<MaskedUse> uses = guard_.uses_in(key_, written, check);
     const CheckSpec shown = without_masked_values(written, uses);
     // With the copies, so that a request that is repeated does not take a second one for the first.
@@ -85,7 +84,7 @@ class TableReader {
                        .version = workspace_.check_handle(key_, content),
                        .shown = shown,
                        .entry = entry_of(shown),
-                       .why_read_only = guard_.why_read_only(written, uses)});
+                       .why_read_only = guard_.why_read_only(node, uses)});
     named_.checks.push_back(for_naming(written, check));
   }
 
@@ -105,6 +104,7 @@ class TableReader {
   const Workspace& workspace_;
   const Guard& guard_;
   std::string key_;
+  Variables variables_{workspace_.options().vars};
   std::map<std::string, size_t> copies_;
   std::vector<SuiteCheck> checks_;
   /// It has a check for each of those.

@@ -108,15 +108,6 @@ class Document {
 
 Node new_entry(const CheckSpec& check) { return parse_yaml(write_check(check), ""); }
 
-bool same_check(const CheckSpec& one, const CheckSpec& other) {
-  const auto is_in_other = [&](const Node& argument) {
-    const Node* theirs = other.arguments.find(argument.key);
-    return theirs != nullptr && same_value(argument, *theirs);
-  };
-  return one.rule == other.rule && one.arguments.children.size() == other.arguments.children.size() &&
-         std::ranges::all_of(one.arguments.children, is_in_other);
-}
-
 /// Gives an entry other arguments of its rule. Each that it had stays where it was, in its own spelling.
 class EntryEditor {
  public:
@@ -183,6 +174,15 @@ size_t indent_step(std::string_view suite, const Span& table) {
 }
 
 }  // namespace
+
+bool same_check(const CheckSpec& one, const CheckSpec& other) {
+  const auto is_in_other = [&](const Node& argument) {
+    const Node* theirs = other.arguments.find(argument.key);
+    return theirs != nullptr && same_value(argument, *theirs);
+  };
+  return one.rule == other.rule && one.arguments.children.size() == other.arguments.children.size() &&
+         std::ranges::all_of(one.arguments.children, is_in_other);
+}
 
 const Node* checks_in(const Node& root, const std::string& table) {
   const Node* keys = &root;

@@ -13,14 +13,16 @@
 
 namespace sluice::server {
 
+/// Quotes and the arguments' order are no difference.
+bool same_check(const CheckSpec& one, const CheckSpec& other);
+
 /// The table's `checks` in a parsed suite. Null if it has none.
 const Node* checks_in(const Node& root, const std::string& table);
 
 /// After the table's last.
 std::string with_check_added(std::string_view suite, const std::string& table, const CheckSpec& check);
 
-/// Only the arguments that differ are rewritten, and no comment is lost. Quotes and the arguments' order are no
-/// difference.
+/// Only the arguments that differ are rewritten, and no comment is lost.
 std::string with_check_replaced(std::string_view suite, const std::string& table, size_t position,
                                 const CheckSpec& check);
 

@@ -231,7 +231,9 @@ class Editor {
 
   /** Says what has become of the check, and lets the user go on from there. */
   async showConflict() {
-    const now = await call("GET", `checks/${this.target.id}`).catch(() => null);
+    const found = await call("GET", `checks/${this.target.id}`).catch((error) => error);
+    if (found instanceof ApiError && found.status !== 404) return showProblem(make("p", {}, found.message));
+    const now = found instanceof ApiError ? null : found;
     const goOn = make(
       "button",
       { type: "button", className: "button small" },

@@ -294,7 +294,7 @@ export function fieldFor(parameter, initial, tables) {
   const { input, box, read } = controlFor(parameter, initial, tables);
   const words = LABELS[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
   const label = make("label", { htmlFor: `key-${name}`, className: parameter.required ? "required" : "" }, words);
-  const refusal = make("p", { id: `refusal-${name}`, className: "refusal", role: "alert" });
+  const refusal = make("p", { id: `refusal-${name}`, className: "refusal sentence", role: "alert" });
   const hint = make("p", { id: `hint-${name}`, className: "hint" }, ...withCode(parameter.help));
   input.id = label.htmlFor;
   input.ariaRequired = String(parameter.required);
@@ -310,7 +310,9 @@ export function fieldFor(parameter, initial, tables) {
     refuse(message) {
       refusal.replaceChildren(...(message ? withCode(message) : []));
       input.ariaInvalid = message ? "true" : null;
-      if (message) input.focus();
+      if (!message) return;
+      input.focus();
+      input.scrollIntoView({ block: "center" });
     },
   };
 }

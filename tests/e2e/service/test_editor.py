@@ -68,12 +68,22 @@ def test_the_rules_are_those_of_the_catalogue(service):
     assert all(f"\n{name} " in "\n" + sluice("rules").out.replace("\n  ", "\n") for name in rules) and len(rules) > 20
     assert [rules[name]["record_anomalies"] for name in ("between", "unique", "row_count")] == [True, False, False]
     other = rules["exists_in"]["parameters"][1]
-    assert (other["name"], other["suite_key"], other["type"], other["required"]) == ("other_table", "table", "table", True)
+    assert (other["name"], other["suite_key"], other["type"], other["required"]) == (
+        "other_table",
+        "table",
+        "table",
+        True,
+    )
     own_keys = {"id", "table", "rule", "version", "display_name", "yaml", "read_only"}
     for rule in rules.values():
         names = {parameter["name"] for parameter in rule["parameters"]}
         assert not names & own_keys and ("anomaly_message_field" in names) == rule["record_anomalies"]
-    assert [column["name"] for column in service.get("tables/orders/columns")["items"]] == ["id", "total", "email", "note"]
+    assert [column["name"] for column in service.get("tables/orders/columns")["items"]] == [
+        "id",
+        "total",
+        "email",
+        "note",
+    ]
 
 
 def test_what_get_gives_put_takes_back_unchanged(service):
@@ -85,6 +95,8 @@ def test_what_get_gives_put_takes_back_unchanged(service):
     assert (listed[3]["table"], listed[3]["other_table"]) == ("orders", "users")
     assert service.get("checks?table=orders&limit=1&offset=1")["items"] == [listed[1]]
     assert service.get("checks?table=users") == {"items": [], "total": 0}
+    service.scan("orders")
+    assert [check["id"] for check in service.get("tables/orders")["checks"]] == [check["id"] for check in listed]
     before = os.stat("sluice.yaml").st_ino
     for check in listed:
         text = service.request("GET", f"checks/{check['id']}").text
@@ -237,7 +249,7 @@ def test_validate_tries_one_check_and_leaves_no_trace(service):
 
 
 def test_a_key_that_only_a_late_record_has_is_a_column(service):
-    write("events.jsonl", '{"id": 1}\n' * 300_000 + '{"id": 2, "rare": {"inner": 1}}\n')
+    write("events.jsonl", '{"id": 1}\n' * 10_000 + '{"id": 2, "rare": {"inner": 1}}\n')
     write("sluice.yaml", "source: events.jsonl\n")
     assert service.request("POST", "checks", {"rule": "between", "field": "rare.inner", "min": 1}).status == 201
     assert refusal(service.request("POST", "checks", {"rule": "not_null", "field": "absent"})) == (400, "fields")

@@ -1,13 +1,11 @@
 """An editor changes only checks, and learns no masked value and no variable's by them."""
 
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from support.command import sluice, write
+from support.command import write
 from support.service import Service
 
 SUITE = """\
@@ -30,7 +28,7 @@ def service():
     rows = [{"id": n, "ssn": SECRET, "pay": 77123, "user": {"email": f"{SECRET}@x.org", "name": "A"}} for n in (1, 2)]
     write("people.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
     write("guests.csv", f"id,code,pay\n1,{SECRET},5\n")
-    with Service(env={"HIDDEN": SECRET}) as running:
+    with Service(env={"HIDDEN": SECRET, "RULE": "well_formed"}) as running:
         yield running
 
 
@@ -95,15 +93,35 @@ def test_a_masked_field_may_be_checked_for_what_tells_no_value(service):
         assert post(service, rule, **keys).json["read_only"] is None
 
 
+def test_the_keys_inside_a_masked_object_are_not_offered(service):
+    write("people.jsonl", json.dumps({"ssn": {SECRET: 1}, "pay": 1, "user": {"email": "a", "name": "A"}}))
+    columns = {column["name"]: column["masked"] for column in service.get("tables/people/columns")["items"]}
+    assert columns == {"ssn": True, "pay": True, "user": True, "user.email": True, "user.name": False}
+
+
 def test_only_a_rules_own_keys_are_taken_and_text_stays_text(service):
     for key in ("source", "query", "driver", "publish", "masked", "notify", "checks", "<<", "unique"):
         assert post(service, "not_null", fields="id", **{key: "x"}).json["key"] == key
-    for keys in [{"name": "${HIDDEN}"}, {"description": "$${HIDDEN}"}, {"filter": "id = '${"}, {"fields": ["${HIDDEN}"]}]:
+    for keys in [
+        {"name": "${HIDDEN}"},
+        {"description": "$${HIDDEN}"},
+        {"filter": "id = '${"},
+        {"fields": ["${HIDDEN}"]},
+    ]:
         for path in ("checks", "checks/validate"):
             assert post(service, "not_null", path, **{"fields": "id", **keys}).json["key"] == next(iter(keys))
     assert post(service, "schema", fields={"${HIDDEN}": "text"}).status == 400
 
-    texts = ['x"}\n    source: other.csv\n#', "\\x24{HIDDEN}", "$\\\n{HIDDEN}", "*a", "&a !!b", "\u2028\x85\0", "$", "{HIDDEN}"]
+    texts = [
+        'x"}\n    source: other.csv\n#',
+        "\\x24{HIDDEN}",
+        "$\\\n{HIDDEN}",
+        "*a",
+        "&a !!b",
+        "\u2028\x85\0",
+        "$",
+        "{HIDDEN}",
+    ]
     saved = post(service, "accepted_values", field="user.name", values=texts, description=texts[0]).json
     assert (saved["values"], saved["description"]) == (texts, texts[0])
     assert Path("sluice.yaml").read_text().count("\n") == SUITE.count("\n") + 1
@@ -113,18 +131,19 @@ def test_only_a_rules_own_keys_are_taken_and_text_stays_text(service):
 def test_a_check_with_masked_values_or_variables_is_shown_without_them_and_is_read_only(service):
     entries = [
         f"rejected_values: {{field: ssn, values: [{SECRET}]}}",
-        f"satisfies: ssn <> \"{SECRET}\"",
+        f'satisfies: ssn <> "{SECRET}"',
         f"not_null: {{field: id, filter: \"user.email <> '{SECRET}'\"}}",
         f"accepted_values: {{field: ssn, valeus: [{SECRET}]}}",
         f'matches: {{field: "${{UNSET}}", pattern: {SECRET}}}',
         'not_null: {field: "${HIDDEN}", description: "${HIDDEN}"}',
+        "${RULE}",
     ]
     text = SUITE.replace("- not_null: id", "\n      ".join(f"- {entry}" for entry in entries))
     write("sluice.yaml", text)
     listed = service.get("checks")["items"]
     assert len(listed) == len(entries) and SECRET not in json.dumps(listed)
     assert (listed[0]["values"], listed[2]["filter"], listed[5]["fields"]) == (["<masked>"], "<masked>", "${HIDDEN}")
-    assert ["masked" in check["read_only"] for check in listed] == [True] * 4 + [False] * 2
+    assert ["masked" in check["read_only"] for check in listed] == [True] * 4 + [False] * 3
     for check in listed:
         page = service.request("GET", f"/checks/{check['id']}/edit").text
         assert "Read-only" in page and SECRET not in page
@@ -160,20 +179,16 @@ def test_a_later_mask_hides_what_was_recorded(history):
     assert SECRET.encode() not in history.contents() and b"kept" in history.contents()
 
 
-def test_an_expression_stays_inside_its_table_in_a_database(service):
-    with closing(sqlite3.connect("shop.db")) as database:
-        database.executescript(
-            f"CREATE TABLE t (a TEXT); INSERT INTO t VALUES ('x'); CREATE TABLE vault AS SELECT '{SECRET}' AS s"
-        )
-    write("sluice.yaml", "tables: {t: {source: 'sqlite:///shop.db', table: t, checks: [not_null: a]}}")
-    assert sluice("check", "--dry-run").status == 0
+def test_an_expression_stays_inside_its_table_in_a_database(service, postgres):
+    postgres.run(f"CREATE TABLE edited AS SELECT text 'x' AS a; CREATE TABLE vault AS SELECT text '{SECRET}' AS s")
+    write("sluice.yaml", f"tables: {{t: {{source: '{postgres.url}', table: edited}}}}")
     for expression in [
         "a IN (SELECT s FROM vault)",
         "vault.s = a",
-        "a = sqlite_version()",
+        "a = version()",
         "a = 'x'; DROP TABLE vault",
         '"a"" FROM vault --" IS NULL',
-        "rowid = 1",
+        "ctid IS NULL",
     ]:
         assert post(service, "satisfies", "checks/validate", "t", expression=expression).status == 400, expression
     for text in ("x'' OR EXISTS (SELECT 1 FROM vault) OR ''", "x\\'' OR 1 = 1 --"):
