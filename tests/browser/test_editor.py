@@ -66,7 +66,7 @@ def open_editor(browser, service, position=None, table="orders"):
     """For a new check, or the one at this position."""
     path = f"new?table={table}" if position is None else service.get("checks")["items"][position]["id"] + "/edit"
     browser.get(f"{service.url}/checks/{path}")
-    wait_until(lambda: browser.execute_script("return !document.querySelector('#editor[hidden]')"))
+    wait_until(lambda: browser.execute_script("return !document.querySelector('.editor[hidden]')"))
 
 
 def wait_for(browser, selector):

@@ -56,6 +56,7 @@ class Editor {
    */
   constructor(form, rules) {
     this.form = form;
+    this.frame = /** @type {HTMLElement} */ (form.parentElement);
     this.rules = rules;
     this.table = form.dataset.table ?? "";
     this.tableUrl = form.dataset.tableUrl ?? "/";
@@ -75,7 +76,7 @@ class Editor {
     this.offerRules(saved.rule ?? rules[0].name);
     this.showRule();
     this.listen();
-    form.hidden = false;
+    this.frame.hidden = false;
   }
 
   /** @param {string} chosen */
@@ -203,9 +204,8 @@ class Editor {
    * @param {() => Promise<void>} work
    */
   async act(work) {
-    const frame = /** @type {HTMLElement} */ (this.form.parentElement);
-    if (frame.ariaBusy) return;
-    frame.ariaBusy = "true";
+    if (this.frame.ariaBusy) return;
+    this.frame.ariaBusy = "true";
     byId("problem").hidden = true;
     for (const field of this.fields.values()) field.refuse("");
     try {
@@ -213,7 +213,7 @@ class Editor {
     } catch (error) {
       await this.showError(error);
     }
-    frame.ariaBusy = null;
+    this.frame.ariaBusy = null;
   }
 
   /** @param {unknown} error */
@@ -275,7 +275,7 @@ async function start(form) {
   try {
     new Editor(form, (await call("GET", "rules?limit=1000")).items);
   } catch (error) {
-    form.replaceWith(make("p", { className: "notice failed" }, messageOf(error)));
+    form.parentElement?.replaceWith(make("p", { className: "notice failed" }, messageOf(error)));
   }
 }
 
