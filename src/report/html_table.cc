@@ -53,6 +53,7 @@ std::string allowance_of(const CheckResult& check) {
   const Limits limits = check.limits.value_or(Limits());
   if (check.observed) return words_for(limits);
   if (check.tolerance.empty() || limits.highest.empty()) return check.tolerance;
+  if (limits.highest == "0") return check.tolerance + ": none may fail";
   return format("{}: up to {} may fail", check.tolerance, readable_figure(limits.highest));
 }
 

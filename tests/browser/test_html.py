@@ -137,7 +137,7 @@ def test_it_says_what_each_check_and_anomaly_comes_to(browser, small):
     browser.get(small)
     assert shown(browser, "h2") == ["orders", "users"]
     assert shown(browser, ".check > .pill") == ["failed", "warned", *["passed"] * 4]
-    assert shown(browser, ".allowance") == ["limits 4 to 9", "coverage 99%: up to 0 may fail"]
+    assert shown(browser, ".allowance") == ["limits 4 to 9", "coverage 99%: none may fail"]
     assert shown(browser, ".anomaly .pill") == ["closes the gate", "only warns"]
     assert shown(browser, ".records-file") == ["orders.csv"] * 2
     browser.execute_script("document.querySelector('.anomaly').scrollIntoView()")
