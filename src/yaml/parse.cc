@@ -60,9 +60,10 @@ class Builder : public YAML::EventHandler {
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     Node node = node_at(mark);
-    for (const std::string_view spelling : {"null", "Null", "NULL", "~"}) {
-      if (text_.substr(std::min<size_t>(mark.pos, text_.size())).starts_with(spelling)) node.text = spelling;
-    }
+    // The mark of an empty value is that of whatever follows it, which may be the key `null_values`.
+    const std::string_view rest = text_.substr(std::min<size_t>(mark.pos, text_.size()));
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n,]}"));
+    if (word == "null" || word == "Null" || word == "NULL" || word == "~") node.text = word;
     add({std::move(node), kNodeCost, 0}, anchor);
   }
 
