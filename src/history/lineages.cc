@@ -8,7 +8,8 @@ namespace sluice::history {
 namespace {
 
 constexpr std::string_view kSelect =
-    "SELECT id, env, suite, table_key, kind, name, masks, other_masks, row_masks, keep_seconds FROM lineages";
+    "SELECT id, env, suite, table_key, kind, name, masks, other_masks, row_masks, keep_seconds, last_recorded FROM "
+    "lineages";
 
 Lineage lineage_in(const Row& row) {
   using Names = std::vector<std::string>;
@@ -17,7 +18,8 @@ Lineage lineage_in(const Row& row) {
           .name = row.text(5),
           .masks = {read_part<Names>(row.text(6)), read_part<Names>(row.text(7))},
           .row_masks = read_part<Names>(row.text(8)),
-          .keep_seconds = row.number(9)};
+          .keep_seconds = row.number(9),
+          .last_recorded = row.number(10)};
 }
 
 void identify_checks(const Database& database, int64_t lineage, const std::map<std::string, std::string>& ids_by_name) {

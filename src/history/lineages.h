@@ -41,6 +41,8 @@ struct Lineage {
   /// Those under which its rows' identities were made.
   std::vector<std::string> row_masks;
   int64_t keep_seconds = 0;
+  /// The scan of its source that was run last, whatever its number.
+  int64_t last_recorded = 0;
 
   bool operator==(const Lineage&) const = default;
 };

@@ -155,6 +155,7 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
   database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)", lineage, scan,
            position, table.role, result.name, rows, failed_checks, gate_open, standing_of("", result.rows),
            outcome_of(result, run), !run.error.empty(), table.bytes, table.by_service);
+  if (table.role == Role::Checked) database("UPDATE lineages SET last_recorded = ?2 WHERE id = ?1", lineage, scan);
 }
 
 std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope) {

@@ -42,6 +42,7 @@ constexpr const char* kTables = R"(
     other_masks TEXT NOT NULL DEFAULT '[]',   -- and by these of the suite's other tables.
     row_masks TEXT NOT NULL DEFAULT '[]',     -- Those under which its rows' identities were made.
     keep_seconds BIGINT NOT NULL DEFAULT 0,   -- None of its rows is kept for longer.
+    last_recorded BIGINT NOT NULL DEFAULT 0,  -- The scan of its source that was run last, whatever its number.
     UNIQUE (env, suite, kind, table_key));
 
   CREATE TABLE scanned_tables (

@@ -188,6 +188,15 @@ GrantedWaiver revoke_waiver_numbered(const Database& database, const Scope& scop
   return waiver_numbered(database, id, scope, reader);
 }
 
+void end_waivers_of_check(const Database& database, const std::string& suite, const std::string& table,
+                          const std::string& check_id, const Present& present) {
+  for (const Row& lineage : database("SELECT id FROM lineages WHERE suite = ?1 AND table_key = ?2", suite, table)) {
+    for (const Stored& stored : waivers_of(database, lineage.number(0), present.clock)) {
+      if (stored.check_id == check_id && stored.revoked_at.empty()) end_waiver(database, stored.waiver.id, present);
+    }
+  }
+}
+
 void hide_in_waivers(const Database& database, int64_t lineage, const MaskedFields& masks) {
   for (const Stored& stored : waivers_of(database, lineage)) {
     if (stored.is_typed || !masks.touch_any(stored.columns)) continue;

@@ -27,6 +27,10 @@ GrantedWaiver revoke_waiver_numbered(const Database& database, const Scope& scop
 GrantedWaiver revoke_waiver(const Database& database, const Scope& scope, const std::string& check_or_number,
                             const Reader& reader);
 
+/// Ends those in force for one check of a suite's table, in every env.
+void end_waivers_of_check(const Database& database, const std::string& suite, const std::string& table,
+                          const std::string& check_id, const Present& present);
+
 /// Forgets each limit that was taken from values that are now masked. Its waiver then covers nothing.
 void hide_in_waivers(const Database& database, int64_t lineage, const MaskedFields& masks);
 

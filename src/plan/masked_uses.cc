@@ -114,10 +114,9 @@ void hide(Node& node) {
   node = std::move(hidden);
 }
 
-/// A key that the rule does not have may be a misspelling of one that does.
 bool may_hold_compared_value(const Rule& rule, const std::string& key) {
   const auto own = std::ranges::find(rule.parameters, key, &Parameter::name);
-  return own != rule.parameters.end() ? takes_free_value(*own) : find_parameter(rule, key) == nullptr;
+  return own != rule.parameters.end() && takes_free_value(*own);
 }
 
 }  // namespace
@@ -126,9 +125,25 @@ std::vector<MaskedUse> masked_uses_in(const Check& check, const MasksOfTable& ma
   return UseFinder(check, masks_of).find();
 }
 
+std::vector<std::string> keys_that_reveal(const Check& check, const MasksOfTable& masks_of) {
+  std::vector<std::string> keys;
+  for (const Measure& measure : check.claim.measures) {
+    const auto* lookup = measure.as<Lookup>();
+    if (lookup == nullptr || lookup->must_exist) continue;
+    const Masks masks = masks_of(lookup->other_table_name);
+    for (size_t i = 0; i < lookup->keys.size(); ++i) {
+      if (masks.touches(lookup->other_keys[i]->text)) keys.push_back(lookup->keys[i]->text);
+    }
+  }
+  return keys;
+}
+
 CheckSpec without_masked_values(CheckSpec spec, const std::vector<MaskedUse>& uses) {
   const auto has = [&](MaskedUse::Kind kind) { return std::ranges::count(uses, kind, &MaskedUse::kind) > 0; };
   const Rule& rule = find_rule(spec.rule);
+  // In a list that has lost its brackets, each value but the first is a key.
+  const auto is_unknown = [&](const Node& argument) { return find_parameter(rule, argument.key) == nullptr; };
+  if (!uses.empty()) std::erase_if(spec.arguments.children, is_unknown);
   for (Node& argument : spec.arguments.children) {
     const bool is_hidden = argument.key == "filter"
                                ? has(MaskedUse::Kind::Filtered)

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "plan/masked_uses.h"
 #include "plan/planner.h"
 
 namespace sluice {
@@ -26,27 +27,17 @@ class NameList {
   std::unordered_set<std::string> seen_;
 };
 
-/// Each key of a `not_exists_in` whose counterpart is masked, since the key of a row that fails is then a masked value.
-void add_keys_that_reveal(const Lookup& lookup, const std::vector<PlannedTable>& all, const Planning& planning,
-                          std::vector<std::string>& masked) {
-  if (lookup.must_exist) return;
-  const PlannedTable& other = all[table_named(all, lookup.other_table_name)];
-  for (size_t i = 0; i < lookup.keys.size(); ++i) {
-    const std::string& theirs = lookup.other_keys[i]->text;
-    if (Masks(other.spec.masked).touches(theirs) || Masks(planning.masks).touches(theirs))
-      masked.push_back(lookup.keys[i]->text);
-  }
-}
-
 std::vector<std::string> masked_fields(const PlannedTable& table, const std::vector<PlannedTable>& all,
                                        const Planning& planning) {
   std::vector<std::string> masked = table.spec.masked;
   masked.insert(masked.end(), planning.masks.begin(), planning.masks.end());
-  for (const Check& check : table.spec.checks) {
-    for (const Measure& measure : check.claim.measures) {
-      if (const auto* lookup = measure.as<Lookup>()) add_keys_that_reveal(*lookup, all, planning, masked);
-    }
-  }
+  const auto masks_of = [&](const std::string& other) {
+    std::vector<std::string> fields = all[table_named(all, other)].spec.masked;
+    fields.insert(fields.end(), planning.masks.begin(), planning.masks.end());
+    return Masks(fields);
+  };
+  for (const Check& check : table.spec.checks)
+    std::ranges::copy(keys_that_reveal(check, masks_of), std::back_inserter(masked));
   return masked;
 }
 

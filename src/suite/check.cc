@@ -11,15 +11,21 @@
 namespace sluice {
 namespace {
 
-[[noreturn]] void refuse_key(const Node& argument, const Rule& rule) {
+[[noreturn]] void refuse_key(const Node& argument, const Rule& rule, bool names_masked_field) {
   std::vector<std::string> names;
   for (const Parameter& parameter : rule.all_parameters()) names.emplace_back(parameter.name);
+  // In a list that has lost its brackets, each value but the first is a key.
+  if (names_masked_field && argument.is_null())
+    argument.fail(
+        format("{} has a key with no value, which is left out since the check names a masked field; a list needs "
+               "brackets, as in [a, b]",
+               rule.name));
   argument.fail(format("{} has no key {}{}", rule.name, quote(argument.key), did_you_mean(argument.key, names)));
 }
 
-void require_keys_of_rule(const Node& arguments, const Rule& rule) {
+void require_keys_of_rule(const Node& arguments, const Rule& rule, const std::vector<std::string>& masked) {
   for (const Node& argument : arguments.children) {
-    if (find_parameter(rule, argument.key) == nullptr) refuse_key(argument, rule);
+    if (find_parameter(rule, argument.key) == nullptr) refuse_key(argument, rule, mentions_any(arguments, masked));
     if (arguments.find(argument.key) != &argument) argument.fail(format("`{}` is given twice", argument.key));
   }
   for (const Parameter& parameter : rule.parameters) {
@@ -91,7 +97,7 @@ Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::strin
   const Node& given = check.spec.arguments;
   check.rule = &find_rule(check.spec.rule);
   check.place = given.place();
-  require_keys_of_rule(given, *check.rule);
+  require_keys_of_rule(given, *check.rule, masked);
   const Arguments arguments(*check.rule, given, zone);
   try {
     read_common_keys(arguments, check);

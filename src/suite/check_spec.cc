@@ -20,6 +20,9 @@ const Node& head_of(const Node& entry) {
 }
 
 const Rule& rule_at(const Node& node, const std::string& name) {
+  // It is not repeated, since it may compare a masked field with a value.
+  if (name.find_first_of("'\"=<>(") != std::string::npos)
+    node.fail("this is not the name of a rule; an expression is written as `satisfies: EXPRESSION`");
   try {
     return find_rule(name);
   } catch (const Error& error) {

@@ -40,6 +40,8 @@ constexpr TableGauge kTableGauges[] = {
     {"sluice_table_gate_open",
      "1 if the table passed its last scan, and 0 if it failed, could not be checked or was never scanned.",
      [](const TableState& table) { return Figure(table.gate == Gate::Open); }},
+    {"sluice_table_held_back", "1 if it passed its last scan, but another table closed that scan's gate.",
+     [](const TableState& table) { return Figure(table.gate == Gate::Open && table.scans.back().was_held_back); }},
     {"sluice_table_error", "1 if its last scan could not check it, or a later run failed.",
      [](const TableState& table) { return Figure(table.gate == Gate::Error); }},
     {"sluice_table_last_scan_timestamp_seconds", "When its last scan started.", time_of_last_scan},

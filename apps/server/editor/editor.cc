@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "history/check_changes.h"
+#include "history/waivers.h"
 #include "server/editor/suite_text.h"
 #include "server/editor/trial.h"
 #include "server/editor/vetting.h"
@@ -45,14 +46,30 @@ std::unique_ptr<Staged> staged_in_place_of(const std::string& path, const std::s
   }
 }
 
+/// The ids that only one of the two has. A waiver that was left on one would pass to the next check to take that id.
+std::vector<std::string> ids_that_differ(const TableChecks& before, const TableChecks& after) {
+  std::map<std::string, int> counts;
+  for (const TableChecks* table : {&before, &after}) {
+    for (const SuiteCheck& check : table->checks) ++counts[check.shown.id];
+  }
+  std::vector<std::string> ids;
+  for (const auto& [id, count] : counts) {
+    if (count == 1) ids.push_back(id);
+  }
+  return ids;
+}
+
 /// False, with nothing done, if the file is no longer `old`. The history's writers take turns, so other services'
 /// saves do too.
-bool commit(const Workspace& workspace, const Suite& old, const std::string& text, history::CheckChange change) {
+bool commit(const Workspace& workspace, const Suite& old, const std::string& text, history::CheckChange change,
+            const std::vector<std::string>& unwaived_ids) {
   const std::unique_ptr<Staged> file = staged_in_place_of(old.path, text);
   const bool is_done = workspace.write(change.who, [&](const Visit& visit) {
     change.happened_at = history::time_text(visit.reader.present.clock);
     if (Suite::from_file(old.path).yaml != old.yaml) return false;
     record_check_change(visit.database, workspace.suite_key(), change);
+    for (const std::string& id : unwaived_ids)
+      history::end_waivers_of_check(visit.database, workspace.suite_key(), change.table, id, visit.reader.present);
     file->commit();
     return true;
   });
@@ -128,12 +145,14 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
     state.suite.yaml = edited_text(*suite, *edit.table, edit.before, edit.after);
     require_loads(workspace, *suite, state.suite.yaml);
 
-    std::optional<Saved> saved = as_saved(edit, SuiteChecks(workspace, state));
+    const SuiteChecks edited(workspace, state);
+    std::optional<Saved> saved = as_saved(edit, edited);
     const history::CheckChange change{.table = key_of_table(edit.table->table),
                                       .who = user.name,
                                       .before = state_of(edit.before),
                                       .after = state_of(saved ? &saved->check : nullptr)};
-    if (!commit(workspace, suite->state.suite, state.suite.yaml, change)) continue;
+    const std::vector<std::string> ids = ids_that_differ(*edit.table, edited.table_named(edit.table->table.name, 409));
+    if (!commit(workspace, suite->state.suite, state.suite.yaml, change, ids)) continue;
     note_saved(user, edit, saved);
     return saved;
   }

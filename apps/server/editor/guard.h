@@ -20,6 +20,8 @@ class Guard {
   explicit Guard(std::optional<MasksByTable> masks) : masks_(std::move(masks)) {}
 
   [[nodiscard]] bool knows_masks() const { return masks_.has_value(); }
+  /// For no table, or one that the suite does not have, those of all its tables.
+  [[nodiscard]] std::vector<std::string> fields_masked_in(const std::optional<std::string>& table) const;
   [[nodiscard]] Masks masks_of(const std::string& table) const { return Masks(fields_masked_in(table)); }
 
   /// Of a check in the suite. `check` is what its entry builds with the variables' values, if it does.
@@ -33,9 +35,6 @@ class Guard {
   void refuse_masked_uses(const std::string& table, const Check& check) const;
 
  private:
-  /// For no table, or one that the suite does not have, those of all its tables.
-  [[nodiscard]] std::vector<std::string> fields_masked_in(const std::optional<std::string>& table) const;
-
   std::optional<MasksByTable> masks_;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/editor/vetting.h"
+#include "suite/variables.h"
 
 namespace sluice::server {
 namespace {
@@ -19,10 +20,14 @@ Suite suite_for_trial(const SuiteChecks& suite, const SuiteState::Table& table, 
   Node root = suite.root;
   erase_keys(root, {"notify"});
   Node& keys = table.is_named ? entry_of(entry_of(root, "tables"), table.name) : root;
-  erase_keys(keys, {"checks"});
+  erase_keys(keys, {"checks", "masked"});
   // A dry run writes nothing, but a check can quarantine only if there is somewhere to do so.
   if (check.on_fail != OnFail::Quarantine) erase_keys(keys, {"publish", "quarantine"});
   keys.type = Node::Type::Map;
+  // The checks that are left out may be what masks a field.
+  std::vector<std::string> masked = suite.guard.fields_masked_in(key_of_table(table));
+  for (std::string& field : masked) field = without_variables(field);
+  if (!masked.empty()) keys.children.emplace_back(list_node(masked)).key = "masked";
   keys.children.push_back(
       {.type = Node::Type::List, .children = {parse_yaml(write_check(check.spec), "")}, .key = "checks"});
   try {
@@ -66,6 +71,7 @@ Result dry_run(Service& service, const SuiteChecks& suite, const TableChecks& ta
 
 Result try_check(Service& service, const SuiteChecks& suite, const TableChecks& table, const CheckSpec& spec,
                  const SuiteCheck* replaced) {
+  table.require_readable();
   const Check check = vetted(suite, table, spec, replaced);
   Result result = dry_run(service, suite, table, check);
   if (!may_lack_a_column(result)) return result;

@@ -43,14 +43,14 @@ std::vector<KnownTable> known_tables(const Workspace& workspace, const history::
       lineages.erase(lineage);
     }
   }
-  // A table has two pasts if its suite has since given it its name. The later is shown.
+  // A table has two pasts if only some runs gave it its name. The one that was scanned last is shown.
   std::ranges::reverse(lineages);
   for (history::Lineage& lineage : lineages) {
     if (lineage.key.kind == LineageKey::Kind::Run) continue;
     const TableKey key{lineage.key.suite, lineage.key.env, lineage.name};
     KnownTable& table = tables[key];
     table.key = key;
-    if (!table.lineage) table.lineage = std::move(lineage);
+    if (!table.lineage || lineage.last_recorded > table.lineage->last_recorded) table.lineage = std::move(lineage);
   }
   std::vector<KnownTable> known;
   for (auto& [key, table] : tables) known.push_back(std::move(table));

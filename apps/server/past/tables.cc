@@ -16,17 +16,30 @@ using history::Database;
 using history::Role;
 using history::Row;
 
+/// A table that was only looked in is recorded only if something was wrong with it, so that counts too.
 std::vector<TableInScan> last_scans(const Database& database, int64_t lineage, int64_t most) {
-  static const std::string sql = format(R"(
-    SELECT {} FROM scanned_tables t JOIN scans s ON s.id = t.scan
-    WHERE t.lineage = ?1 AND t.role <= ?2 ORDER BY t.scan DESC LIMIT ?3)",
-                                        kTableInScan);
-  std::vector<Row> rows = database(sql, lineage, Role::Checked, most);
-  if (rows.empty()) rows = database(sql, lineage, Role::LookedIn, most);
+  static const std::string select =
+      format("SELECT {} FROM scanned_tables t JOIN scans s ON s.id = t.scan WHERE t.lineage = ?1", kTableInScan);
+  static const std::string other_than_role = select + " AND t.role <> ?2 ORDER BY t.scan DESC LIMIT ?3";
+  std::vector<Row> rows = database(other_than_role, lineage, Role::StandIn, most);
+  if (rows.empty()) rows = database(other_than_role, lineage, Role::Run, most);
   std::vector<TableInScan> scans;
   for (const Row& row : rows) scans.push_back(table_in_scan(row));
   std::ranges::reverse(scans);
   return scans;
+}
+
+/// A failure stands until the next run, even if `--scan-id` gave it a lower number than an earlier pass.
+void end_with_last_run(const Database& database, const history::Lineage& lineage, std::vector<TableInScan>& scans) {
+  if (scans.empty() || lineage.last_recorded >= scans.back().scan || scans.back().gate != Gate::Open) return;
+  const std::optional<Row> row =
+      database.first_row(format("SELECT {} FROM scanned_tables t JOIN scans s ON s.id = t.scan WHERE t.lineage = ?1 "
+                                "AND t.scan = ?2 AND t.role = ?3",
+                                kTableInScan),
+                         lineage.id, lineage.last_recorded, Role::Checked);
+  if (!row || table_in_scan(*row).gate == Gate::Open) return;
+  std::erase_if(scans, [&](const TableInScan& scan) { return scan.scan == lineage.last_recorded; });
+  scans.push_back(table_in_scan(*row));
 }
 
 /// What the states of all tables are made of, besides their own scans.
@@ -56,14 +69,16 @@ class Surroundings {
     TableState state{.key = table.key,
                      .is_served = table.served.has_value(),
                      .can_be_scanned = table.served && table.served->has_source};
+    int64_t last_scan = 0;
     if (table.lineage) {
       state.scans = last_scans(database_, table.lineage->id, most_scans);
+      last_scan = state.scans.empty() ? 0 : state.scans.back().scan;
+      end_with_last_run(database_, *table.lineage, state.scans);
       if (open_anomalies_.contains(table.lineage->id)) state.open_anomalies = open_anomalies_.at(table.lineage->id);
     }
     if (!state.scans.empty()) state.gate = state.scans.back().gate;
     const int64_t failed_run =
         std::max(last_failed_run(table.key), last_failed_run({table.key.suite, table.key.env, ""}));
-    const int64_t last_scan = state.scans.empty() ? 0 : state.scans.back().scan;
     if (failed_run > 0 && failed_run >= last_scan) state.gate = Gate::Error;
     if (failed_run > last_scan) state.failed_run = failed_run;
     return state;
@@ -112,6 +127,23 @@ TableResult last_result(const Visit& visit, const history::Lineage& lineage, int
           .quarantined_rows = table.quarantined_rows};
 }
 
+/// With their trends. A scan that only looked in the table has only the guard that failed, so the others are those of
+/// the last scan that checked it.
+std::vector<CheckResult> last_checks(const Visit& visit, const history::Lineage& lineage, int64_t scan,
+                                     std::vector<CheckResult> checks, int64_t most_scans) {
+  const int64_t checked = visit.database.number(
+      "SELECT scan FROM scanned_tables WHERE lineage = ?1 AND (scan = ?2 AND role <= ?3 OR role = ?4) AND scan <= ?2 "
+      "ORDER BY scan DESC LIMIT 1",
+      lineage.id, scan, Role::StandIn, Role::Checked);
+  if (checked != scan && checked > 0) {
+    for (CheckResult& check : last_result(visit, lineage, checked).checks) {
+      if (std::ranges::count(checks, check.id, &CheckResult::id) == 0) checks.push_back(std::move(check));
+    }
+  }
+  history::add_trends_up_to(visit.database, lineage, scan, most_scans, visit.reader, checks);
+  return checks;
+}
+
 }  // namespace
 
 std::string_view to_string(Gate gate) {
@@ -150,10 +182,10 @@ TableOverTime table_over_time(const Workspace& workspace, const TableKey& key, i
     if (!known.lineage || table.state.scans.empty()) return table;
     const int64_t scan = table.state.scans.back().scan;
     table.last = last_result(visit, *known.lineage, scan);
-    std::vector<CheckResult> checks = std::exchange(table.last.checks, {});
-    history::add_trends_up_to(visit.database, *known.lineage, scan, most_scans, visit.reader, checks);
-    for (CheckResult& check : checks)
-      table.checks.push_back({workspace.check_handle(known.lineage->key.table, check.id), std::move(check)});
+    const std::string key_in_suite = known.served && !known.served->is_named ? "" : known.lineage->key.table;
+    for (CheckResult& check :
+         last_checks(visit, *known.lineage, scan, std::exchange(table.last.checks, {}), most_scans))
+      table.checks.push_back({workspace.check_handle(key_in_suite, check.id), std::move(check)});
     return table;
   });
 }

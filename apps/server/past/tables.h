@@ -49,6 +49,7 @@ struct TableState {
   /// That run.
   std::optional<int64_t> failed_run;
   /// Its last scans, oldest first. Those of data given in place of its `source` count only if there are no others.
+  /// A failure that was the last to be run ends the list, whatever its number.
   std::vector<TableInScan> scans;
   uint64_t open_anomalies = 0;
 };

@@ -49,10 +49,22 @@ std::optional<Anomaly::Type> type_in(const std::string& word) {
   }
 }
 
+void require_known(const std::string& key, const std::optional<std::string>& wanted,
+                   std::string history::LineageKey::* part, const std::string& served,
+                   const std::vector<Lineage>& lineages) {
+  if (!wanted || wanted->empty() || wanted == served) return;
+  std::vector<std::string> known;
+  for (const Lineage& lineage : lineages) known.push_back(lineage.key.*part);
+  if (std::ranges::count(known, *wanted) == 0)
+    throw HttpError(404, format("the history has no {} called {}", key, quote(*wanted)), key);
+}
+
 /// An empty list for a mistyped table would be taken for good news.
 std::vector<Lineage> lineages_of(const Workspace& workspace, const history::Database& database,
                                  const AnomalyFilter& filter) {
   std::vector<Lineage> lineages = history::all_lineages(database);
+  require_known("suite", filter.suite, &history::LineageKey::suite, workspace.suite_key(), lineages);
+  require_known("env", filter.env, &history::LineageKey::env, workspace.options().env, lineages);
   std::erase_if(lineages, [&](const Lineage& lineage) {
     return filter.suite.value_or(lineage.key.suite) != lineage.key.suite ||
            filter.env.value_or(lineage.key.env) != lineage.key.env ||

@@ -114,6 +114,61 @@ def test_no_gate_looks_open_after_a_failure_or_because_of_a_sample():
         assert gates(service) == [("orders", None, "error")]
 
 
+def test_no_gate_looks_open_after_a_failure_that_another_run_met():
+    checks = "[exists_in: {field: id, table: users, to: id}]"
+    write(
+        "sluice.yaml",
+        f"tables:\n  orders: {{source: a.csv, checks: {checks}}}\n  users: {{source: b.csv, checks: [unique: id]}}",
+    )
+    write("a.csv", "id\n1\n")
+    write("b.csv", "id\n1\n")
+    with Service() as service:
+        assert sluice("check", "--scan-id", 50).status == 0
+        write("a.csv", "id\n2\n")
+        assert sluice("check", "--scan-id", 7).status == 1
+        assert gates(service) == [("orders", None, "closed"), ("users", None, "open")]
+        assert re.search(r'^sluice_table_held_back\{table="orders".* 0$', service.request("GET", "/metrics").text, re.M)
+
+        write("a.csv", "id\n1\n")
+        write("b.csv", "id\n1\n2,3\n")
+        assert not service.scan("orders")["success"]
+        assert gates(service) == [("users", None, "closed"), ("orders", None, "open")]
+        assert re.search(r'^sluice_table_held_back\{table="orders".* 1$', service.request("GET", "/metrics").text, re.M)
+        shown = {check["name"]: check["status"] for check in service.get("tables/users")["checks"]}
+        assert shown == {"well_formed": "failed", "unique(id)": "passed"}
+        assert service.request("GET", "/tables/users").status == 200
+
+
+def test_a_table_that_only_a_run_names_has_one_gate():
+    write("sluice.yaml", "{source: a.csv, checks: [unique: id]}")
+    write("a.csv", "id\n1\n")
+    with Service() as service:
+        assert service.scan()["success"]
+        write("a.csv", "id\n1\n1\n")
+        assert sluice("check", "--table", "a").status == 1
+        assert gates(service) == [("a", None, "closed")]
+        assert service.get("tables/a")["checks"][0]["id"] == service.get("checks")["items"][0]["id"]
+
+
+def test_a_waiver_never_passes_to_another_check():
+    write("orders.csv", "id\n1\n5\n")
+    write_suite("between: {field: id, min: 2}")
+    with Service() as service:
+        assert not service.scan()["success"]
+        service.request("POST", "waivers", {"check": "between(id)", "until": "1d", "reason": "known"})
+        (check,) = service.get("checks")["items"]
+        assert service.request("PUT", f"checks/{check['id']}", {**check, "description": "Known."}).status == 200
+        assert service.scan()["success"]
+
+        assert service.request("DELETE", f"checks/{check['id']}").status == 204
+        assert (
+            service.request("POST", "checks", {"table": "orders", "rule": "between", "field": "id", "max": 1}).status
+            == 201
+        )
+        assert not service.scan()["success"]
+        assert [waiver["state"] for waiver in service.get("waivers?state=all")["items"]] == ["revoked"]
+
+
 def test_triage_and_waivers(history):
     write_suite(top="keep_records: 1d", table="masked: [email]")
     history.scan(orders({3, 4}))
@@ -189,6 +244,8 @@ def test_bad_input_names_its_key():
             "anomalies?status=open&status=all": (400, "status"),
             "anomalies?type=row": (400, "type"),
             "anomalies?table=order": (404, "table"),
+            "anomalies?suite=shop": (404, "suite"),
+            "anomalies?env=dev": (404, "env"),
             "anomalies?limit=1001": (400, "limit"),
             "anomalies?offset=-1": (400, "offset"),
             "anomalies/2": (404, "id"),

@@ -194,3 +194,21 @@ def test_an_expression_stays_inside_its_table_in_a_database(service, postgres):
     for text in ("x'' OR EXISTS (SELECT 1 FROM vault) OR ''", "x\\'' OR 1 = 1 --"):
         tried = post(service, "satisfies", "checks/validate", "t", expression=f"a = '{text}'").json["result"]
         assert tried["tables"][0]["checks"][0]["failed_rows"] == 1
+
+
+def test_a_key_that_a_lookup_hides_stays_hidden(service):
+    write("visits.csv", f"pass,n\n{SECRET},\n")
+    lookup = "not_exists_in: {field: pass, table: guests, to: code}"
+    write("sluice.yaml", SUITE + f"  visits: {{source: visits.csv, checks: [{lookup}]}}\n")
+    tried = post(service, "not_null", "checks/validate", "visits", field="n").json["result"]
+    assert tried["tables"][0]["anomalies"][0]["source_records"][0]["values"]["pass"] == "<masked>"
+    assert post(service, "matches", "checks/validate", "visits", field="pass", pattern="c.*").status == 400
+
+
+@pytest.mark.parametrize("slip", [f"accepted_values: {{field: ssn, values: a, {SECRET}}}", f"ssn = '{SECRET}'"])
+def test_a_slip_in_the_suite_shows_no_value_that_a_masked_field_is_compared_with(service, slip):
+    write("sluice.yaml", SUITE.replace("not_null: id", slip))
+    assert service.scan()["status"] == "failed"
+    for path in ("checks", "scans/1", "tables/people/columns", "/", "/scans", "/scans/1", "/tables/people"):
+        assert SECRET not in service.request("GET", path).text, path
+    assert SECRET.encode() not in Path(".sluice/history.db").read_bytes()
