@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "server/answers.h"
 #include "server/http/router.h"
 #include "server/past/workspace.h"
 #include "server/scans/queue.h"
@@ -17,6 +18,7 @@ struct Service {
   Workspace workspace;
   ScanQueue scans;
   Trials trials;
+  Answers answers{workspace};
 };
 
 /// `/api/v1` but for the next, and `/healthz` and `/metrics`.

@@ -49,6 +49,8 @@ class Connection {
   virtual std::vector<Row> query(std::string_view sql, const std::vector<SqlValue>& values) = 0;
   /// Any number of statements.
   virtual void run_script(const std::string& sql) = 0;
+  /// Outside a transaction: a text that differs once another connection has committed a change, and perhaps sooner.
+  virtual std::string state() = 0;
   /// Before rows are kept: lets nobody but the history's owner read them. Returns why it cannot.
   virtual std::optional<std::string> make_private() = 0;
 };

@@ -74,6 +74,8 @@ class SqliteConnection final : public Connection {
 
   void run_script(const std::string& sql) override { database_.run(sql.c_str()); }
 
+  std::string state() override { return std::to_string(query("PRAGMA data_version", {}).at(0).number(0)); }
+
   std::optional<std::string> make_private() override {
     if (path_ == ":memory:") return std::nullopt;
     // The journal of this transaction may be there already. Later ones take the database's mode.

@@ -67,7 +67,8 @@ Response get_source_records(const Workspace& workspace, const Request& request) 
 
 void add_anomaly_routes(Routes& routes, Service& service) {
   const auto workspace = std::cref(service.workspace);
-  routes.push_back({"GET", "/api/v1/anomalies", Role::Viewer, std::bind_front(get_anomalies, workspace)});
+  routes.push_back({"GET", "/api/v1/anomalies", Role::Viewer,
+                    service.answers.remembering(std::bind_front(get_anomalies, workspace))});
   routes.push_back({"PATCH", "/api/v1/anomalies", Role::Editor, std::bind_front(patch_anomalies, workspace)});
   routes.push_back({"GET", "/api/v1/anomalies/{id}", Role::Viewer, std::bind_front(get_anomaly, workspace)});
   routes.push_back({"PATCH", "/api/v1/anomalies/{id}", Role::Editor, std::bind_front(patch_anomaly, workspace)});

@@ -108,7 +108,8 @@ Response delete_scan(Service& service, const Request& request) {
 }  // namespace
 
 void add_scan_routes(Routes& routes, Service& service) {
-  routes.push_back({"GET", "/api/v1/scans", Role::Viewer, std::bind_front(get_scans, std::cref(service))});
+  routes.push_back({"GET", "/api/v1/scans", Role::Viewer,
+                    service.answers.remembering(std::bind_front(get_scans, std::cref(service)))});
   routes.push_back({"POST", "/api/v1/scans", Role::Editor, std::bind_front(post_scan, std::ref(service))});
   routes.push_back({"GET", "/api/v1/scans/{id}", Role::Viewer, std::bind_front(get_scan, std::cref(service))});
   routes.push_back({"DELETE", "/api/v1/scans/{id}", Role::Editor, std::bind_front(delete_scan, std::ref(service))});

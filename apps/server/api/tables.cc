@@ -99,8 +99,10 @@ void write_outcome(JsonWriter& json, const TableInScan& scan) {
 
 void add_table_routes(Routes& routes, Service& service) {
   const auto workspace = std::cref(service.workspace);
-  routes.push_back({"GET", "/api/v1/tables", Role::Viewer, std::bind_front(get_tables, workspace)});
-  routes.push_back({"GET", "/api/v1/tables/{name}", Role::Viewer, std::bind_front(get_table, workspace)});
+  routes.push_back(
+      {"GET", "/api/v1/tables", Role::Viewer, service.answers.remembering(std::bind_front(get_tables, workspace))});
+  routes.push_back({"GET", "/api/v1/tables/{name}", Role::Viewer,
+                    service.answers.remembering(std::bind_front(get_table, workspace))});
 }
 
 }  // namespace sluice::server

@@ -7,8 +7,8 @@ namespace sluice::server {
 
 void add_pages(Routes& routes, Service& service) {
   const auto add = [&](const char* pattern, Response (*page)(const Request&, const Service&)) {
-    routes.push_back(
-        {"GET", pattern, Role::Viewer, [page, &service](const Request& request) { return page(request, service); }});
+    const Handler handler = [page, &service](const Request& request) { return page(request, service); };
+    routes.push_back({"GET", pattern, Role::Viewer, service.answers.remembering(handler)});
   };
   add("/", overview_page);
   add("/tables/{name}", table_page);

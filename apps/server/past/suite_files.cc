@@ -53,17 +53,30 @@ const SuiteState::Table& SuiteState::table_named(const std::string& table, int s
 }
 
 std::shared_ptr<const SuiteState> SuiteFiles::state_of(const std::string& path) {
-  Suite suite;
-  try {
-    suite = Suite::from_file(path);
-  } catch (const Error& error) {
-    return std::make_shared<const SuiteState>(SuiteState{.suite = {.path = path}, .error = error.what()});
-  }
+  // It is read under the lock, so that an older text never replaces a newer.
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const SuiteState>& state = states_[path];
-  if (!state || state->suite.yaml != suite.yaml)
+  try {
+    Suite suite = Suite::from_file(path);
+    if (state && state->suite.yaml == suite.yaml) return state;
     state = std::make_shared<const SuiteState>(state_with(std::move(suite), variables_));
+  } catch (const Error& error) {
+    if (state && state->error == error.what()) return state;
+    state = std::make_shared<const SuiteState>(SuiteState{.suite = {.path = path}, .error = error.what()});
+  }
+  ++changes_;
   return state;
+}
+
+uint64_t SuiteFiles::count_changes() {
+  std::vector<std::string> paths;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [path, state] : states_) paths.push_back(path);
+  }
+  for (const std::string& path : paths) state_of(path);
+  const std::scoped_lock lock(mutex_);
+  return changes_;
 }
 
 }  // namespace sluice::server

@@ -43,11 +43,14 @@ class SuiteFiles {
 
   /// It reads the file each time, and parses it only if it has changed.
   std::shared_ptr<const SuiteState> state_of(const std::string& path);
+  /// Reads each file that it has been asked for, and tells how often it has found any changed.
+  uint64_t count_changes();
 
  private:
   const Variables variables_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<const SuiteState>> states_;
+  uint64_t changes_ = 0;
 };
 
 }  // namespace sluice::server

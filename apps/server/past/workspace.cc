@@ -48,7 +48,7 @@ HttpError as_http_error(const history::Refusal& refusal, const history::Database
 
 }  // namespace
 
-/// There are never more than there are threads.
+/// There is at most one for each thread, and the watcher.
 struct Workspace::Connections {
   struct Open {
     history::Database database;
@@ -76,8 +76,27 @@ struct Workspace::Connections {
     idle.push_back(std::move(open));
   }
 
+  /// SQLite counts the changes of other connections, so one that makes none is set apart to ask it.
+  std::string state_of(const history::Location& location) {
+    const std::scoped_lock lock(watcher_mutex);
+    if (!watcher || watcher->file != file_of(location)) {
+      watcher = take(location);
+      ++watchers;
+    }
+    try {
+      return format("{} {}", watchers, watcher->database.connection().state());
+    } catch (const Error&) {
+      // The server may have dropped it. No other state is like this one.
+      watcher.reset();
+      return std::to_string(watchers);
+    }
+  }
+
   std::mutex mutex;
   std::vector<Open> idle;
+  std::mutex watcher_mutex;
+  std::optional<Open> watcher;
+  uint64_t watchers = 0;
   history::ResultCache results;
 };
 
@@ -109,6 +128,10 @@ std::shared_ptr<const SuiteState> Workspace::suite() const {
 
 std::string Workspace::check_handle(const std::string& table, const std::string& check_id) const {
   return keyed_digest(handle_key_, quote(table) + check_id).substr(0, kHandleDigits);
+}
+
+std::string Workspace::moment() const {
+  return format("{} {} {}", history::seconds_on_clock(), files_.count_changes(), connections_->state_of(location_));
 }
 
 void Workspace::run(history::Access access, const std::string& user,

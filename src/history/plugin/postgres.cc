@@ -123,6 +123,8 @@ class PostgresConnection final : public Connection {
     run_script("ROLLBACK");
   }
 
+  std::string state() override { return query("SELECT CAST(txid_current_snapshot() AS TEXT)", {}).at(0).text(0); }
+
   /// The table of kept rows has a policy that does so.
   std::optional<std::string> make_private() override { return std::nullopt; }
 

@@ -139,6 +139,16 @@ def test_no_gate_looks_open_after_a_failure_that_another_run_met():
         assert service.request("GET", "/tables/users").status == 200
 
 
+def test_no_user_is_given_the_page_of_another():
+    write_suite()
+    viewer = sluice("token", "add", "analysts", "--role", "viewer").out.split()[0]
+    with Service() as service:
+        for _ in range(3):
+            assert "Run scan" in service.request("GET", "/").text
+            page = service.request("GET", "/", token=viewer).text
+            assert "analysts" in page and "Run scan" not in page
+
+
 def test_a_table_that_only_a_run_names_has_one_gate():
     write("sluice.yaml", "{source: a.csv, checks: [unique: id]}")
     write("a.csv", "id\n1\n")
