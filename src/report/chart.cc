@@ -164,7 +164,7 @@ View legend_of(const Series& series) {
   View legend = View::array();
   for (const Status status : kStatuses) {
     if (series.count(status) == 0) continue;
-    const std::string_view label = status == Status::Error ? "could not run" : label_of(status);
+    const std::string_view label = status == Status::Error ? "could not run" : label_in_chart(status);
     legend.push_back({{"status", to_string(status)}, {"label", label}, {"shape", shape_of(status)}});
   }
   return legend;

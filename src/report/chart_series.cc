@@ -39,7 +39,7 @@ std::string Series::Scan::title() const {
   std::string text = format("Scan #{}", point.scan);
   if (!date.day.empty()) text += format(", {} UTC", date.whole());
   if (point.status == Status::Error && !point.figure) return text + ": could not run";
-  text += format(": {}, {}", figure_in_words(), label_of(point.status));
+  text += format(": {}, {}", figure_in_words(), label_in_chart(point.status));
   const std::string limits = words_for(point.limits);
   return limits.empty() ? text : format("{} ({})", text, limits);
 }
@@ -76,7 +76,7 @@ size_t Series::count(Status status) const {
 std::string Series::description(const std::string& title) const {
   std::vector<std::string> counts;
   for (const Status status : kStatuses) {
-    if (count(status) > 0) counts.push_back(format("{} {}", count(status), label_of(status)));
+    if (count(status) > 0) counts.push_back(format("{} {}", count(status), label_in_chart(status)));
   }
   std::string text = format("{} in {}", title, counted(scans_.size(), "scan"));
   if (!scans_.front().date.day.empty()) text += format(" from {} UTC", scans_.front().date.whole());
@@ -100,6 +100,10 @@ std::vector<ChartPoint> chart_points_of(const std::vector<PastResult>& trend) {
     point.limits = past.limits.value_or(Limits());
   }
   return points;
+}
+
+std::string_view label_in_chart(Status status) {
+  return status == Status::Quarantined ? "to quarantine" : label_of(status);
 }
 
 }  // namespace sluice

@@ -48,4 +48,7 @@ class Series {
   const Scan* greatest_ = nullptr;
 };
 
+/// label_of(), but `to quarantine`: a chart does not know which of its scans set rows aside.
+std::string_view label_in_chart(Status status);
+
 }  // namespace sluice

@@ -14,6 +14,7 @@
 #include "report/format.h"
 #include "report/html_parts.h"
 #include "report/renderers.h"
+#include "result/quarantining.h"
 #include "result/status.h"
 
 namespace sluice {
@@ -79,7 +80,7 @@ View tally_of(const Result& result) {
     const uint64_t count = count_checks(result, status);
     if (count == 0) continue;
     tally.push_back({{"status", to_string(status)},
-                     {"label", label_of(status)},
+                     {"label", status == Status::Error && count > 1 ? "errors" : label_in(result, status)},
                      {"count", grouped(count)},
                      {"start", percent(before)},
                      {"width", percent(count)}});
@@ -112,6 +113,10 @@ std::string policy_source_of(std::string_view file) {
 }  // namespace
 
 size_t rank_of(Status status) { return std::ranges::find(kStatuses, status) - kStatuses.begin(); }
+
+std::string_view label_in(const Result& result, Status status) {
+  return status == Status::Quarantined && only_would_quarantine(result) ? "would quarantine" : label_of(status);
+}
 
 View report_view(const Result& result, const ReportLinks& links) {
   const std::vector<ShownTable> tables = tables_to_show(result, links);

@@ -20,7 +20,7 @@ namespace {
 constexpr size_t kMostRowsInCard = 25;
 
 /// What comes of a failure that has this status.
-std::string_view effect_of(Status status, bool dry_run) {
+std::string_view effect_of(Status status, const Result& result) {
   switch (status) {
     case Status::Failed:
     case Status::Error:
@@ -29,7 +29,7 @@ std::string_view effect_of(Status status, bool dry_run) {
     case Status::NoRows:
       return "only warns";
     case Status::Quarantined:
-      return dry_run ? "would quarantine" : "quarantined";
+      return label_in(result, status);
     case Status::Waived:
       return "waived";
     case Status::Passed:
@@ -90,7 +90,7 @@ class Cards {
   [[nodiscard]] View card_for(size_t place) const {
     const Status status = check_at(place).status;
     return {{"status", to_string(status)},
-            {"effect", effect_of(status, shown_.result.dry_run)},
+            {"effect", effect_of(status, shown_.result)},
             {"anchors", View::array()},
             {"source_records", nullptr}};
   }
@@ -111,8 +111,7 @@ class Cards {
       View& failure = failures.emplace_back();
       failure["check"] = failed.check;
       failure["message"] = lines_view(failed.message);
-      failure["effect"] =
-          status != check_at(card_place).status ? View(effect_of(status, shown_.result.dry_run)) : View();
+      failure["effect"] = status != check_at(card_place).status ? View(effect_of(status, shown_.result)) : View();
       statuses.push_back(to_string(status));
       if (place == shown_.checks.size()) continue;
       numbers.push_back(shown_.number_of(check_at(place)));

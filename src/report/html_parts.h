@@ -29,6 +29,9 @@ struct ShownTable {
 /// 0 for the gravest.
 size_t rank_of(Status status);
 
+/// label_of(), but `would quarantine` if the run set no row aside.
+std::string_view label_in(const Result& result, Status status);
+
 View table_view(const ShownTable& shown);
 
 /// For anomalies.html: each Shape Anomaly, and then the Record Anomalies under the gravest check that each fails.

@@ -80,7 +80,7 @@ View check_view(const ShownTable& shown, const CheckResult& check, size_t anomal
                {"name", check.name},
                {"link", text_or_null(shown.links.check ? shown.links.check(shown.table, check) : "")},
                {"status", to_string(check.status)},
-               {"status_label", label_of(check.status)},
+               {"status_label", label_in(shown.result, check.status)},
                {"novelty", text_or_null(novelty_of(check, shown.result))},
                {"triage", text_or_null(triage_of(check))},
                {"allowance", text_or_null(allowance_of(check))},

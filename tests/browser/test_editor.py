@@ -142,12 +142,16 @@ def test_every_rule_has_a_form_and_only_record_rules_the_toggle(browser, service
         assert shown[1] == rule["record_anomalies"]
     Select(labelled(browser, "Rule")).select_by_value("accepted_values")
     labelled(browser, "Field").send_keys("kind")
-    labelled(browser, "Values").send_keys("007", Keys.ENTER, "5", Keys.ENTER, "a, b")
+    labelled(browser, "Values").send_keys("007", Keys.ENTER, "5", Keys.ENTER, "web, app")
+    press(browser, "Split at commas")
+    assert not find(browser, ".comma-warning").is_displayed()
+    labelled(browser, "Values").send_keys("a, b")
+    assert "“a, b” is one value" in find(browser, ".comma-warning").text
     Select(labelled(browser, "Action")).select_by_value("warn")
     screenshot(browser, "editor-values", whole_page=True)
     press(browser, "Save")
     wait_for(browser, "#saved")
-    assert '{accepted_values: {field: kind, values: ["007", 5, "a, b"], on_fail: warn}}' in suite()
+    assert '{accepted_values: {field: kind, values: ["007", 5, web, app, "a, b"], on_fail: warn}}' in suite()
 
 
 def test_only_what_is_touched_changes(browser, service):
@@ -177,7 +181,12 @@ def test_a_refusal_is_shown_at_its_field_and_a_conflict_keeps_what_was_typed(bro
     screenshot(browser, "editor-refusal")
 
     labelled(browser, "Filter").clear()
+    labelled(browser, "Custom Anomaly Description").click()
+    assert not find(browser, "#custom-unused").is_displayed()
     labelled(browser, "Coverage").send_keys("99%")
+    assert find(browser, "#custom-unused").is_displayed()
+    labelled(browser, "Custom Anomaly Description").click()
+    assert "starts a new past" in find(browser, "#new-past").text
     by_hand = SUITE.replace("min: 1.10", "min: 3")
     write("sluice.yaml", by_hand)
     press(browser, "Save")
@@ -199,6 +208,8 @@ def test_deleting_asks_first_and_a_read_only_check_has_no_form(browser, service)
     press(browser, "Delete")
     press(browser, "Delete check")
     wait_until(lambda: browser.current_url.endswith("/tables/orders"))
+    wait_for(browser, ".toast")
+    assert texts(browser, ".toast p") == ["The check is deleted."]
     assert suite() == SUITE.replace("      - exists_in: {fields: [id], table: users}\n", "")
 
     open_editor(browser, service, 3)

@@ -63,7 +63,7 @@ def test_a_viewer_signs_in_follows_a_failure_to_its_cell_and_signs_out(browser, 
     with new_page(browser):
         find(browser, "#open-anomalies tbody a").click()
     assert texts(browser, "h1") == ["Record Anomaly #1"]
-    assert texts(browser, "#failed-checks .hint") == ["Closes the gate"]
+    assert texts(browser, "#failed-checks .hint") == ["Closed the gate in scan #2"]
     assert texts(browser, ".records .fault") == ["missing"]
     assert "shelf-3" in browser.page_source and "buyer3" not in browser.page_source
 

@@ -85,7 +85,7 @@ View figures_of(const TableResult& table, const CheckResult& check) {
 View check_view(const TableResult& table, const CheckResult& check) {
   return {{"name", check.name},
           {"status", to_string(check.status)},
-          {"label", label_of(check.status)},
+          {"label", check.status == Status::Quarantined ? "would quarantine" : label_of(check.status)},
           {"outcome", text_or_null(check.error.empty() ? check.message : check.error)},
           {"figures", figures_of(table, check)},
           {"notes", check.notes}};

@@ -5,12 +5,20 @@ import { ApiError, call, toast } from "./api.js";
 const NEWS = "sluice-news";
 
 /**
- * Loads the page again, which then tells of the change.
  * @param {string} text
  * @param {number[]} [undoable] The anomalies whose last change it offers to take back.
  */
-export function reloadAndTell(text, undoable = []) {
+export function tellOnNextPage(text, undoable = []) {
   sessionStorage.setItem(NEWS, JSON.stringify({ text, undoable }));
+}
+
+/**
+ * Loads the page again, which then tells of the change.
+ * @param {string} text
+ * @param {number[]} [undoable]
+ */
+export function reloadAndTell(text, undoable = []) {
+  tellOnNextPage(text, undoable);
   location.reload();
 }
 

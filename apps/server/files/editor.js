@@ -1,6 +1,7 @@
 // The check editor's form, which is made from the rule catalogue.
 
 import { ApiError, call } from "./api.js";
+import { tellOnNextPage } from "./changes.js";
 import { fieldFor, fromPage, make, withCode } from "./editor_fields.js";
 
 /**
@@ -93,6 +94,7 @@ class Editor {
     this.chooser.addEventListener("change", () => this.changeRule());
     this.toggle.addEventListener("change", () => this.showMessageField());
     this.form.addEventListener("input", () => this.markTrialAsStale());
+    this.form.addEventListener("input", () => this.showMessageField());
     this.form.addEventListener("change", (event) => {
       if (event.target === byId("key-other_table")) this.offerOtherColumns();
     });
@@ -146,6 +148,13 @@ class Editor {
 
   showMessageField() {
     byId("custom-fields").hidden = !this.toggle.checked;
+    byId("custom-unused").hidden = !(this.toggle.checked && this.hasTolerance());
+  }
+
+  hasTolerance() {
+    const coverage = String(this.fields.get("coverage")?.value() ?? "100%");
+    const isPartial = Number.parseFloat(coverage) < (coverage.includes("%") ? 100 : 1);
+    return isPartial || this.fields.get("max_failed_rows")?.value() !== undefined;
   }
 
   offerOtherColumns() {
@@ -196,6 +205,7 @@ class Editor {
 
   async remove() {
     await call("DELETE", `checks/${this.target.id}?version=${this.target.version}`);
+    tellOnNextPage("The check is deleted.");
     location.assign(this.tableUrl);
   }
 

@@ -14,6 +14,7 @@
  * @typedef {object} Control
  * @property {HTMLElement} input What takes the focus.
  * @property {HTMLElement} [box] What holds it, if anything does.
+ * @property {HTMLElement} [warning] What stands below it.
  * @property {() => any} read The argument, or undefined if none is given.
  */
 
@@ -145,7 +146,7 @@ function booleanControl(initial) {
  * @param {any[]} initial
  * @param {(text: string) => any} itemOf
  * @param {(item: any) => string} wordsOf
- * @returns {Control}
+ * @returns {Control & {replace: (items: any[]) => void}}
  */
 function listControl(initial, itemOf, wordsOf) {
   const input = make("input", { autocomplete: "off", spellcheck: false, placeholder: "Type, then Enter" });
@@ -185,7 +186,49 @@ function listControl(initial, itemOf, wordsOf) {
     changed();
   });
   box.addEventListener("keydown", (event) => moveInList(event, input, takePending));
-  return { input, box, read: () => (items.size || pending().length ? [...items.values(), ...pending()] : undefined) };
+  const read = () => (items.size || pending().length ? [...items.values(), ...pending()] : undefined);
+  /** @param {any[]} others */
+  const replace = (others) => {
+    input.value = "";
+    for (const chip of items.keys()) chip.remove();
+    items.clear();
+    others.forEach(add);
+    changed();
+  };
+  return { input, box, read, replace };
+}
+
+/**
+ * A list of values. One may hold a comma, so it is split only on request.
+ * @param {unknown} initial
+ * @returns {Control}
+ */
+function valuesControl(initial) {
+  const control = listControl(asList(initial), typed, String);
+  const holdsComma = (/** @type {unknown} */ value) => typeof value === "string" && value.includes(",");
+  const partsOf = (/** @type {string} */ text) =>
+    text
+      .split(",")
+      .map((part) => part.trim())
+      .filter(Boolean)
+      .map(typed);
+  const words = make("span", { role: "status" });
+  const split = make("button", { type: "button", className: "button small" }, "Split at commas");
+  const warning = make("p", { className: "notice warned comma-warning" }, words, " ", split);
+  const warn = () => {
+    const value = asList(control.read()).find(holdsComma);
+    warning.hidden = value === undefined;
+    words.textContent = warning.hidden ? "" : `“${value}” is one value, comma and all.`;
+  };
+  // Leaving the input would make a chip of its text, which may move the button from under the pointer.
+  split.addEventListener("mousedown", (event) => event.preventDefault());
+  split.addEventListener("click", () => {
+    control.replace(asList(control.read()).flatMap((value) => (holdsComma(value) ? partsOf(String(value)) : [value])));
+    control.input.focus();
+  });
+  control.box?.addEventListener("input", warn);
+  warn();
+  return { ...control, warning };
 }
 
 /**
@@ -274,7 +317,7 @@ function controlFor(parameter, initial, tables) {
       return fieldsControl(initial);
     case "values":
     case "texts":
-      return listControl(asList(initial), typed, String);
+      return valuesControl(initial);
     case "names_or_map":
       return namesControl(initial);
     default:
@@ -291,7 +334,7 @@ function controlFor(parameter, initial, tables) {
  */
 export function fieldFor(parameter, initial, tables) {
   const { name, type } = parameter;
-  const { input, box, read } = controlFor(parameter, initial, tables);
+  const { input, box, warning, read } = controlFor(parameter, initial, tables);
   const words = LABELS[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
   const label = make("label", { htmlFor: `key-${name}`, className: parameter.required ? "required" : "" }, words);
   const refusal = make("p", { id: `refusal-${name}`, className: "refusal sentence", role: "alert" });
@@ -305,7 +348,15 @@ export function fieldFor(parameter, initial, tables) {
   const asMade = JSON.stringify(read());
   const spelled = type === "text" ? initial : typed(initial);
   return {
-    element: make("div", { className: isWide ? "field wide" : "field" }, label, box ?? input, refusal, hint),
+    element: make(
+      "div",
+      { className: isWide ? "field wide" : "field" },
+      label,
+      box ?? input,
+      warning ?? "",
+      refusal,
+      hint,
+    ),
     value: () => (JSON.stringify(read()) === asMade ? spelled : read()),
     refuse(message) {
       refusal.replaceChildren(...(message ? withCode(message) : []));

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "report/format.h"
 #include "report/html_views.h"
+#include "server/editor/suite_checks.h"
 #include "server/pages/badges.h"
 #include "server/pages/layout.h"
 #include "server/pages/lists.h"
@@ -20,19 +21,39 @@ namespace {
 std::string effect_of(Status status) {
   switch (status) {
     case Status::Passed:
-      return "Within its tolerance";
+      return "Was within its tolerance";
     case Status::Failed:
     case Status::Error:
-      return "Closes the gate";
+      return "Closed the gate";
     case Status::Warned:
     case Status::NoRows:
-      return "Only warns";
+      return "Only warned";
     case Status::Quarantined:
-      return "Its rows are set aside";
+      // The scan may not have published, and then set no row aside.
+      return "Marked its rows for quarantine";
     case Status::Waived:
-      return "Let through by a waiver";
+      return "Was let through by a waiver";
   }
   unreachable();
+}
+
+/// False if it cannot be told: the table is of another suite or env, or the suite has an error.
+bool has_left_the_suite(const Workspace& workspace, const TableKey& table, const CheckOverTime& check) {
+  if (!workspace.has_suite() || table != table_key(workspace, table.name)) return false;
+  // A table gets these checks though its suite does not list them.
+  if (check.last.id.starts_with("added ")) return false;
+  const std::shared_ptr<const SuiteChecks> suite = checks_of_suite(workspace);
+  const auto may_have_it = [&](const TableChecks& each) {
+    return !each.error.empty() || std::ranges::count(each.checks, check.handle, &SuiteCheck::handle) > 0;
+  };
+  return suite->state.error.empty() && std::ranges::none_of(suite->tables, may_have_it);
+}
+
+/// Whether it is open, and none of its checks is left to resolve it.
+bool is_stranded(const Workspace& workspace, const TableKey& table, const AnomalyDetail& detail) {
+  const bool is_open = std::ranges::count(anomaly_statuses_named("open"), detail.anomaly.status) > 0;
+  const auto has_left = [&](const CheckOverTime& check) { return has_left_the_suite(workspace, table, check); };
+  return is_open && !detail.checks.empty() && std::ranges::all_of(detail.checks, has_left);
 }
 
 View failed_checks_view(const Workspace& workspace, const TableKey& table, const AnomalyDetail& detail) {
@@ -43,7 +64,8 @@ View failed_checks_view(const Workspace& workspace, const TableKey& table, const
     if (check != detail.checks.end()) {
       view["result"] = {{"url", url_of_check(workspace, table, check->handle)},
                         {"badge", badge_of(check->last.status)},
-                        {"effect", effect_of(check->last.status)},
+                        {"effect", format("{} in scan #{}", effect_of(check->last.status), detail.anomaly.last_scan)},
+                        {"has_left", has_left_the_suite(workspace, table, *check)},
                         {"outcome", text_or_null(check->last.message == failed.message ? "" : check->last.message)},
                         {"description", lines_view(check->last.description)}};
     }
@@ -52,10 +74,10 @@ View failed_checks_view(const Workspace& workspace, const TableKey& table, const
   return views;
 }
 
-View records_view(const AnomalyDetail& detail) {
+/// Unset unless the anomaly stands for all the rows that failed its check.
+std::optional<uint64_t> failed_rows_of(const AnomalyDetail& detail) {
   const bool speaks_for_its_check = detail.anomaly.type == Anomaly::Type::Shape && !detail.checks.empty();
-  return source_records_view(detail.anomaly.source_records,
-                             speaks_for_its_check ? detail.checks[0].last.failed_rows : std::nullopt);
+  return speaks_for_its_check ? detail.checks[0].last.failed_rows : std::nullopt;
 }
 
 std::string changes_in(const AnomalyEvent& event) {
@@ -130,7 +152,9 @@ Response anomaly_page(const Request& request, const Service& service) {
                          {"last_scan", anomaly.last_scan},
                          {"scans", grouped(anomaly.occurrences, "scan")},
                          {"checks", failed_checks_view(workspace, table, detail)},
-                         {"records", records_view(detail)},
+                         {"is_stranded", is_stranded(workspace, table, detail)},
+                         {"records", source_records_view(anomaly.source_records, failed_rows_of(detail))},
+                         {"has_more_rows", failed_rows_of(detail) > anomaly.source_records.size()},
                          {"is_of_no_row", !detail.checks.empty() && std::ranges::all_of(detail.checks, counts_no_rows)},
                          {"waivers", std::move(waivers)},
                          {"timeline", timeline_view(anomaly.timeline)}},

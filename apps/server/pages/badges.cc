@@ -58,7 +58,8 @@ View badge_of(Status status) {
     case Status::Warned:
       return badge_view("wary", "Warned");
     case Status::Quarantined:
-      return badge_view("aside", "Quarantined");
+      // True also of a scan that did not publish, and so set no row aside.
+      return badge_view("aside", "To quarantine");
     case Status::Error:
       return badge_view("broken", "Error");
     case Status::NoRows:

@@ -16,6 +16,8 @@ View row_of(const Workspace& workspace, const TrackedAnomaly& anomaly, AnomalyCo
   return {{"id", anomaly.id},
           {"type", name_of(anomaly.type)},
           {"message", first.message.empty() ? anomaly.description : first.message},
+          // It has the record's number, which tells apart those with one message.
+          {"description", text_or_null(anomaly.type == Anomaly::Type::Record ? anomaly.description : "")},
           {"checks", checks > 1 ? format("{} and {} more", first.check, checks - 1) : first.check},
           {"can_select", columns.can_select},
           {"table",

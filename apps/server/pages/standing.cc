@@ -20,7 +20,7 @@ std::string reason_for(const TableInScan& scan) {
     case Gate::Closed:
       return scan.failed_checks > 0 ? checks + " did not hold" : "Its checks closed the gate";
     case Gate::Open:
-      if (scan.was_held_back) return "It passed, but something else closed the gate";
+      if (scan.was_held_back) return "It passed, but another table closed the gate";
       return scan.failed_checks > 0 ? format("It passed, though {} did not hold", checks) : "It passed";
     case Gate::Unscanned:
       return "It was not checked";

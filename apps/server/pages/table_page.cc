@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "report/chart_scale.h"
 #include "report/format.h"
 #include "server/pages/badges.h"
 #include "server/pages/layout.h"
@@ -58,14 +59,25 @@ View charts_view(const Workspace& workspace, const TableKey& table, const std::v
   return charts;
 }
 
+std::string short_outcome_of(const JoinedCheck& check) {
+  if (check.past == nullptr) return "The next scan will run it";
+  const CheckResult& last = check.past->last;
+  if (last.status == Status::Passed && last.observed) return "observed " + readable_figure(plain_cell(*last.observed));
+  return outcome_of(last);
+}
+
 View check_rows_view(const Workspace& workspace, const TableKey& table, const std::vector<JoinedCheck>& checks,
                      const User& user) {
   View rows = View::array();
   for (const JoinedCheck& check : checks) {
+    const bool has_anomalies =
+        check.past != nullptr && !check.past->last.success && check.past->last.status != Status::Error;
     rows.push_back({{"name", check.name},
                     {"url", url_of_check(workspace, table, check.handle)},
                     {"badge", check.badge()},
-                    {"outcome", check.past ? outcome_of(check.past->last) : "The next scan will run it"},
+                    {"outcome", short_outcome_of(check)},
+                    {"whole_outcome", check.past ? outcome_of(check.past->last) : ""},
+                    {"anomalies_url", has_anomalies ? View(url_of_anomalies(table, check.name)) : View()},
                     {"caveat", text_or_null(check.caveat)},
                     {"trend", trend_of(check)},
                     {"editor_url", user.may_edit() ? check.editor_url() : View()}});

@@ -84,12 +84,21 @@ def test_a_table_joins_the_checks_of_its_suite_with_their_last_results():
         ]
         assert "No results yet" in page(service, link(table, "not_null(email)"))
         assert "lower limit 5 " in words(page(service, link(table, "row_count")))
-        assert "did not keep them, or they have expired" in page(service, "/anomalies/1")
+        anomaly = page(service, "/anomalies/1")
+        assert "did not keep them, or they have expired" in anomaly and "No scan will resolve" not in anomaly
+        assert service.get("anomalies/1")["description"] in words(page(service, link(table, "Open anomalies")))
 
         write_suite("row_count: {min: 50}")
         sluice("check")
         assert "has been removed or changed" in page(service, link(table, "not_null(note)"), 404)
+        anomaly = words(page(service, "/anomalies/1"))
+        assert "No scan will resolve" in anomaly and "Not in the suite now Failed Closed the gate in scan #1" in anomaly
         assert "no row is at fault" in page(service, "/anomalies/2")
+
+        write("orders.csv", orders() + "1,2,3,4,5,6\n")
+        sluice("check")
+        [malformed] = service.get("anomalies?check=well_formed")["items"]
+        assert "No scan will resolve" not in page(service, f"/anomalies/{malformed['id']}")
 
 
 def test_a_report_of_a_suite_that_names_no_table_links_to_its_checks_and_can_be_saved():
@@ -97,6 +106,7 @@ def test_a_report_of_a_suite_that_names_no_table_links_to_its_checks_and_can_be_
     write("sluice.yaml", "source: orders.csv\nchecks: [not_null: total]\n")
     sluice("check")
     with Service() as service:
+        assert "Not in the suite now" not in page(service, "/anomalies/1")
         report = page(service, "/scans/1")
         check = html.unescape(re.search(r'href="(/tables/orders/checks/[^"]*)"', report)[1])
         assert "<h1>not_null(total)</h1>" in page(service, check)

@@ -86,6 +86,8 @@ def test_without_publish_nothing_is_written_and_nothing_says_so(hook):
     text = " ".join(sluice("show").out.split())
     assert "would quarantine" in text and "19 rows would be published, and 1 set aside" in text
     assert "quarantined" not in text
+    report = sluice("show", "--format", "html").out
+    assert ">would quarantine<" in report and "quarantined<" not in report
     webhook, slack = hook.requests
     assert "1 would quarantine" in webhook.json["summary"]
     assert b"(would quarantine)" in slack.body and b"quarantined" not in slack.body
