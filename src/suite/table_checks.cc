@@ -11,6 +11,8 @@
 namespace sluice {
 namespace {
 
+constexpr std::string_view kIdOfGuard = "added ";
+
 bool may_take_over_guard(const Node& item) {
   return item.find("row_count") != nullptr || item.find("well_formed") != nullptr || item.text == "well_formed";
 }
@@ -27,7 +29,7 @@ bool refuses_an_empty_table(const Check& check, bool strict) {
 bool says_if_it_may_be_malformed(const Check& check) { return check.spec.rule == "well_formed"; }
 
 Check guard(CheckSpec spec) {
-  spec.id = "added " + spec.rule;
+  spec.id = std::string(kIdOfGuard) + spec.rule;
   Check check = build_check(std::move(spec), {});
   check.added = true;
   return check;
@@ -89,6 +91,8 @@ Check CheckList::build(size_t position, const Zone& zone, const std::vector<std:
   check.spec = written_[position];
   return check;
 }
+
+bool is_id_of_guard(std::string_view id) { return id.starts_with(kIdOfGuard); }
 
 void add_guards(TableSpec& table, bool strict) {
   bool guards_emptiness = std::ranges::none_of(table.checks, says_if_it_may_be_empty);

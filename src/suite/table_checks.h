@@ -36,4 +36,7 @@ void add_guards(TableSpec& table, bool strict);
 /// Names each check that has no `name`. Throws Error if two were given the same.
 void name_checks(TableSpec& table);
 
+/// Whether add_guards() gave a check this id, so that no suite lists it.
+bool is_id_of_guard(std::string_view id);
+
 }  // namespace sluice

@@ -13,6 +13,7 @@
 #include "server/pages/pages.h"
 #include "server/pages/parts.h"
 #include "server/pages/waiver_views.h"
+#include "suite/table_checks.h"
 
 namespace sluice::server {
 namespace {
@@ -40,8 +41,7 @@ std::string effect_of(Status status) {
 /// False if it cannot be told: the table is of another suite or env, or the suite has an error.
 bool has_left_the_suite(const Workspace& workspace, const TableKey& table, const CheckOverTime& check) {
   if (!workspace.has_suite() || table != table_key(workspace, table.name)) return false;
-  // A table gets these checks though its suite does not list them.
-  if (check.last.id.starts_with("added ")) return false;
+  if (is_id_of_guard(check.last.id)) return false;
   const std::shared_ptr<const SuiteChecks> suite = checks_of_suite(workspace);
   const auto may_have_it = [&](const TableChecks& each) {
     return !each.error.empty() || std::ranges::count(each.checks, check.handle, &SuiteCheck::handle) > 0;

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "server/pages/badges.h"
 #include "server/pages/parts.h"
+#include "suite/table_checks.h"
 
 namespace sluice::server {
 namespace {
@@ -73,7 +74,7 @@ JoinedChecks join_checks(const Workspace& workspace, const TableOverTime& table)
     joined.checks.push_back({.handle = past.handle,
                              .name = past.last.name,
                              .past = &past,
-                             .caveat = knows_the_suite ? "Not in the suite now" : ""});
+                             .caveat = knows_the_suite && !is_id_of_guard(past.last.id) ? "Not in the suite now" : ""});
   }
   std::ranges::stable_sort(joined.checks, std::greater(), urgency_of);
   return joined;

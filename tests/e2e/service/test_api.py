@@ -136,7 +136,8 @@ def test_no_gate_looks_open_after_a_failure_that_another_run_met():
         assert re.search(r'^sluice_table_held_back\{table="orders".* 1$', service.request("GET", "/metrics").text, re.M)
         shown = {check["name"]: check["status"] for check in service.get("tables/users")["checks"]}
         assert shown == {"well_formed": "failed", "unique(id)": "passed"}
-        assert service.request("GET", "/tables/users").status == 200
+        page = service.request("GET", "/tables/users").text
+        assert "well_formed" in page and "Not in the suite now" not in page
 
 
 def test_no_user_is_given_the_page_of_another():
