@@ -16,6 +16,7 @@ from contextlib import chdir
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import busy_history
 from busy_history import ANOMALIES, FIELDS, PEOPLE, SCANS, TABLES
@@ -30,11 +31,17 @@ GOAL = 0.050
 PAUSE = 0.25
 BIG_TABLES = {"large": "10m-orders.csv", "small": "1k-orders.csv"}
 
-harness = import_module("support.service")
+# Seconds between two looks at a scan that is timed.
+POLLS = {"large": 0.01, "small": 0.001}
+TOKEN = "a-token-for-the-benchmark"
 
 Dice = random.Random
 # By a kind of request: the seconds that each took.
 Latencies = dict[str, list[float]]
+
+
+def serve(*arguments: str) -> Any:
+    return import_module("support.service").Service(*arguments, env={"SLUICE_TOKEN": TOKEN})
 
 
 def narrowing(dice: Dice) -> str:
@@ -72,7 +79,7 @@ class Connection:
 
     def __init__(self, streams: tuple[asyncio.StreamReader, asyncio.StreamWriter], port: int) -> None:
         self.reader, self.writer = streams
-        self.headers = f"Host: 127.0.0.1:{port}\r\nAuthorization: Bearer {harness.TOKEN}\r\n"
+        self.headers = f"Host: 127.0.0.1:{port}\r\nAuthorization: Bearer {TOKEN}\r\n"
 
     async def ask(self, method: str, target: str, body: str = "") -> bytes:
         about_body = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n" if body else ""
@@ -136,7 +143,7 @@ def time_loads(port: int) -> list[Latencies]:
 def time_scans(port: int, history: str) -> None:
     async def over_http(table: str) -> None:
         connection = await connect(port)
-        await connection.scan(table, 0.001)
+        await connection.scan(table, POLLS[table])
         connection.writer.close()
 
     print(PAIR_HEADER)
@@ -151,7 +158,7 @@ def time_scans(port: int, history: str) -> None:
 def in_sqlite(built: Path) -> list[Latencies]:
     Path(".sluice").mkdir()
     history = shutil.copy(built, ".sluice")
-    with harness.Service() as service:
+    with serve() as service:
         runs = time_loads(service.port)
         time_scans(service.port, history)
         return runs
@@ -159,7 +166,7 @@ def in_sqlite(built: Path) -> list[Latencies]:
 
 def in_postgres(built: Path) -> list[Latencies]:
     servers = import_module("support.servers")
-    with servers.start_postgres("fsync=on") as server, harness.Service("--history", server.url) as service:
+    with servers.start_postgres("fsync=on") as server, serve("--history", server.url) as service:
         busy_history.copy_to_postgres(built, server)
         return time_loads(service.port)
 

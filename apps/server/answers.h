@@ -10,7 +10,7 @@
 
 namespace sluice::server {
 
-/// It holds only the answers of one Workspace::moment(), so none is ever out of date. Any thread may use it.
+/// It holds only the answers of one Workspace::moment(). Any thread may use it.
 class Answers {
  public:
   explicit Answers(const Workspace& workspace) : workspace_(workspace) {}

@@ -145,7 +145,7 @@ def test_an_editor_triages_by_keyboard_alone(browser, service):
 
 def test_an_editor_comments_and_assigns_without_overwriting_another(browser, service):
     visit(browser, service, "/anomalies/4")
-    assert texts(browser, "#failed-checks .hint") == ["Only warns"]
+    assert texts(browser, "#failed-checks .hint") == ["Only warned in scan #2"]
     find(browser, "[name=comment]").send_keys("Asked the shop.\nNo answer yet.")
     follow(browser, "Comment")
     assert texts(browser, ".timeline .comment") == ["Asked the shop.\nNo answer yet."]

@@ -15,6 +15,7 @@ namespace {
 
 constexpr const char* kUsualSuite = "sluice.yaml";
 constexpr size_t kHandleDigits = 20;
+constexpr int64_t kSecondsInMoment = 5;
 
 SuiteOptions with_places(SuiteOptions options) {
   options.env = escape_bad_bytes(options.env);
@@ -131,7 +132,8 @@ std::string Workspace::check_handle(const std::string& table, const std::string&
 }
 
 std::string Workspace::moment() const {
-  return format("{} {} {}", history::seconds_on_clock(), files_.count_changes(), connections_->state_of(location_));
+  return format("{} {} {}", history::seconds_on_clock() / kSecondsInMoment, files_.count_changes(),
+                connections_->state_of(location_));
 }
 
 void Workspace::run(history::Access access, const std::string& user,

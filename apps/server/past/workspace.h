@@ -41,8 +41,8 @@ class Workspace {
   /// digest of arguments that may be masked. `table` is empty for a table that its suite does not name.
   [[nodiscard]] std::string check_handle(const std::string& table, const std::string& check_id) const;
 
-  /// It differs after any change to the history or to a suite's file, and in each second, by which ages, waivers and
-  /// kept rows go.
+  /// It differs after any change to the history or to a suite's file, and every few seconds for the sake of ages and
+  /// of what expires.
   [[nodiscard]] std::string moment() const;
 
   /// Returns what `work` does, which is given a Visit. Visits must not nest.
