@@ -87,4 +87,8 @@ if(SLUICE_TESTS)
   add_subdirectory(tests/unit)
   add_subdirectory(tests/fuzz)
   add_subdirectory(bench)
+  # No hot loop is in these, and optimising a sanitizer's code takes longer than running it.
+  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+    set_property(TARGET sluice_server sluice_cli unit_tests APPEND PROPERTY COMPILE_OPTIONS -O0)
+  endif()
 endif()

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from support.command import ROOT, by_name, write
+from support.service import Service
 
 CONDA = os.environ.get("CONDA", "micromamba")
 
@@ -32,6 +33,15 @@ def assert_clients_load(prefix, env):
     assert "Connection refused" in history and "tried 3 times" in alert
 
 
+def assert_service_scans(prefix, monkeypatch):
+    """It is a library of its own too, and starts the program again for each scan."""
+    write("served.yaml", "{source: orders.csv, checks: [unique: order_id]}")
+    monkeypatch.setattr("support.service.SLUICE", str(prefix / "bin/sluice"))
+    with Service("--suite", "served.yaml") as service:
+        assert service.scan()["result"]["tables"][0]["checks"][0]["failed_rows"] == 1
+        assert "Gate closed" in service.request("GET", "/").text
+
+
 def assert_main_job_runs(prefix):
     """With nothing activated, on CSV and on Parquet, which is a library of its own."""
     write("orders.csv", "order_id,order_total\n1,\n1,5\n")
@@ -49,7 +59,7 @@ def assert_main_job_runs(prefix):
     assert_clients_load(prefix, bare)
 
 
-def test_the_conda_package(tmp_path):
+def test_the_conda_package(tmp_path, monkeypatch):
     run(
         Path(sys.executable).with_name("rattler-build"),
         "build",
@@ -74,10 +84,12 @@ def test_the_conda_package(tmp_path):
         "sluice",
     )
     assert_main_job_runs(tmp_path / "env")
+    assert_service_scans(tmp_path / "env", monkeypatch)
 
 
-def test_pip(tmp_path):
+def test_pip(tmp_path, monkeypatch):
     prefix = tmp_path / "env"
     run(CONDA, "env", "create", "-q", "-y", "-p", prefix, "-f", ROOT / "environment.yml")
     run(CONDA, "run", "-p", prefix, "pip", "install", "--no-build-isolation", "--no-index", f"git+{ROOT.as_uri()}")
     assert_main_job_runs(prefix)
+    assert_service_scans(prefix, monkeypatch)
