@@ -50,6 +50,8 @@ TEST(SuiteText, AddsToATableWithNoChecks) {
   EXPECT_EQ(added("tables:\n  t:\n  u:\n", "t"), "tables:\n  t: {checks: [{unique: id}]}\n  u:\n");
   EXPECT_EQ(added("tables:\n  t: &t {source: x}\n  u:\n    <<: *t\n", "u"),
             "tables:\n  t: &t {source: x}\n  u:\n    <<: *t\n    checks:\n      - unique: id\n");
+  EXPECT_THROW(added("tables:\n  t: &empty\n", "t"), Error);
+  EXPECT_THROW(added("source: x\nchecks: &none\n"), Error);
 }
 
 TEST(SuiteText, ChangesOnlyWhatDiffers) {

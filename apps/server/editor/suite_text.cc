@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kShared = "its table's checks are shared through a YAML alias or merge";
+constexpr std::string_view kBareAnchor = "it would replace a YAML anchor that has no value";
 constexpr std::string_view kUnproved =
     "the edit would change more than this check, as it does where a YAML anchor is used elsewhere";
 /// Two are enough unless a list repeats its items.
@@ -43,6 +44,11 @@ struct Located {
     return child(found != nullptr ? found - node.children.data() : node.children.size());
   }
 };
+
+bool is_bare_anchor(std::string_view suite, const Located& value) {
+  const bool is_written = value.span.style == Span::Style::Scalar;
+  return value.node.is_null() && is_written && suite.substr(value.span.begin).starts_with('&');
+}
 
 /// One step of an edit.
 class Document {
@@ -200,6 +206,8 @@ std::string with_check_added(std::string_view suite, const std::string& table, c
   const Node list{.type = Node::Type::List, .children = {entry}, .key = "checks"};
   const bool is_block = keys.span.style == Span::Style::Block;
   const bool has_checks = keys.node.find("checks") != nullptr;
+  if (is_bare_anchor(suite, keys) || (has_checks && is_bare_anchor(suite, document.checks())))
+    throw Error(std::string(kBareAnchor));
   if (keys.node.is_null()) {
     rewrite.replace(keys.span, {.type = Node::Type::Map, .children = {list}});
   } else if (!has_checks && is_block) {
