@@ -80,11 +80,8 @@ class Describer {
 /// Rows of kSelect, in the same order.
 std::vector<Row> rows_numbered(const Database& database, const std::vector<int64_t>& ids) {
   if (ids.empty()) return {};
-  std::vector<std::string> numbers;
-  for (const int64_t id : ids) numbers.push_back(std::to_string(id));
   std::map<int64_t, Row> by_id;
-  for (const Row& row : database(format("{} WHERE id IN ({})", kSelect, join(numbers, ","))))
-    by_id[row.number(0)] = row;
+  for (const Row& row : database(format("{} WHERE id IN ({})", kSelect, sql_list(ids)))) by_id[row.number(0)] = row;
   std::vector<Row> rows;
   for (const int64_t id : ids) {
     if (!by_id.contains(id)) refuse_unknown_anomaly(database, id);

@@ -8,6 +8,7 @@
 #include "base/os/descriptor.h"
 #include "base/os/file_status.h"
 #include "base/os/file_system.h"
+#include "base/text.h"
 #include "history/schema.h"
 #include "store/plugin_library.h"
 
@@ -46,6 +47,12 @@ bool is_absent_file(const Location& location) { return !location.is_postgres() &
 }
 
 }  // namespace
+
+std::string sql_list(const std::vector<int64_t>& numbers) {
+  std::vector<std::string> texts;
+  for (const int64_t number : numbers) texts.push_back(std::to_string(number));
+  return join(texts, ",");
+}
 
 Database Database::create(const Location& location) {
   const fs::path folder = location.is_postgres() ? fs::path() : fs::path(location.place()).parent_path();

@@ -26,6 +26,9 @@ SqlValue sql_value(const std::optional<Type>& value) {
   return value ? sql_value(*value) : SqlValue();
 }
 
+/// For `IN (...)`. There must be at least one.
+std::string sql_list(const std::vector<int64_t>& numbers);
+
 class Database {
  public:
   /// Creates its file if need be.

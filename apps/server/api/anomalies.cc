@@ -8,18 +8,11 @@
 namespace sluice::server {
 namespace {
 
-AnomalyStatus status_named(const std::string& word) {
-  try {
-    return anomaly_status_named(word);
-  } catch (const Error& error) {
-    refuse_key("status", error.what());
-  }
-}
-
 std::vector<TrackedAnomaly> change(const Workspace& workspace, const std::vector<int64_t>& ids, const JsonBody& body,
                                    const User& user) {
   TriageRequest request{.assignee = body.text_if_any("assignee"), .comment = body.text_if_any("comment").value_or("")};
-  if (const std::optional<std::string> word = body.text_if_any("status")) request.status = status_named(*word);
+  if (const std::optional<std::string> word = body.text_if_any("status"))
+    request.status = word_for("status", *word, anomaly_status_named);
   if (!body.is_true("undo")) return triage(workspace, ids, request, user);
   if (request.status || request.assignee || !request.comment.empty())
     refuse_key("undo", "`undo` does not go with a status, an assignee or a comment");

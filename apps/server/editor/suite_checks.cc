@@ -143,8 +143,6 @@ class TableReader {
 
 }  // namespace
 
-std::string key_of_table(const SuiteState::Table& table) { return table.is_named ? table.name : ""; }
-
 SuiteChecks::SuiteChecks(const Workspace& workspace, SuiteState suite_state)
     : state(std::move(suite_state)), guard(state.masks) {
   if (!state.error.empty()) return;

@@ -11,9 +11,6 @@
 
 namespace sluice::server {
 
-/// What the suite's text and the history know it by. Empty if the suite does not name it.
-std::string key_of_table(const SuiteState::Table& table);
-
 struct SuiteCheck {
   /// Among its table's `checks`.
   size_t position = 0;

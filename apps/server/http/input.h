@@ -62,6 +62,16 @@ class JsonBody {
   nlohmann::json object_;
 };
 
+/// What `read` makes of a word that was given for `key`, whose fault its Error is.
+template <typename Read>
+auto word_for(const std::string& key, std::string_view word, Read read) {
+  try {
+    return read(word);
+  } catch (const Error& error) {
+    refuse_key(key, error.what());
+  }
+}
+
 /// A capture that numbers a scan, an anomaly or a waiver. What is no number is not found.
 int64_t number_in_path(const Request& request, const std::string& name = "id");
 

@@ -36,7 +36,7 @@ std::vector<KnownTable> known_tables(const Workspace& workspace, const history::
     for (const SuiteState::Table& served : suite->tables) {
       const TableKey key = table_key(workspace, served.name);
       KnownTable& table = tables[key] = {.key = key, .served = served};
-      const LineageKey own{key.env, key.suite, served.is_named ? served.name : ""};
+      const LineageKey own{key.env, key.suite, key_of_table(served)};
       const auto lineage = std::ranges::find(lineages, own, &history::Lineage::key);
       if (lineage == lineages.end()) continue;
       table.lineage = std::move(*lineage);

@@ -56,12 +56,6 @@ Numbers numbers_of_table(const Database& database, const KnownTable& table, cons
   return numbers;
 }
 
-std::string as_sql_list(const std::vector<int64_t>& ids) {
-  std::vector<std::string> numbers;
-  for (const int64_t id : ids) numbers.push_back(std::to_string(id));
-  return join(numbers, ",");
-}
-
 /// Those of them that there are, by number, as their records have them.
 std::map<int64_t, ScanSummary> recorded_scans(const Database& database, const std::string& ids) {
   std::map<int64_t, ScanSummary> scans;
@@ -96,7 +90,7 @@ void add_job(ScanSummary& scan, history::Job job) {
 
 std::vector<ScanSummary> summaries_of(const Database& database, const std::vector<int64_t>& numbers) {
   if (numbers.empty()) return {};
-  const std::string ids = as_sql_list(numbers);
+  const std::string ids = history::sql_list(numbers);
   std::map<int64_t, ScanSummary> scans = recorded_scans(database, ids);
   for (history::Job& job : history::jobs_among(database, ids)) {
     const auto scan = scans.find(job.recorded_as.value_or(job.id));

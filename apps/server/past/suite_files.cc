@@ -42,6 +42,8 @@ SuiteState state_with(Suite suite, const Variables& variables) {
 
 }  // namespace
 
+std::string key_of_table(const SuiteState::Table& table) { return table.is_named ? table.name : ""; }
+
 const SuiteState::Table& SuiteState::table_named(const std::string& table, int status, const std::string& key) const {
   if (!error.empty()) throw HttpError(409, "the suite cannot be read: " + error);
   std::vector<std::string> names;

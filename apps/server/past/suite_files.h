@@ -36,6 +36,9 @@ struct SuiteState {
   [[nodiscard]] const Table& table_named(const std::string& table, int status, const std::string& key = "table") const;
 };
 
+/// What the suite's text and the history know it by. Empty if the suite does not name it.
+std::string key_of_table(const SuiteState::Table& table);
+
 /// Any thread may use it.
 class SuiteFiles {
  public:

@@ -59,6 +59,7 @@ class Surroundings {
                                    history::LineageKey::Kind::Run)) {
       note_failed_run({row.text(0), row.text(1), ""}, row.number(2));
     }
+    // SQLite uses a partial index only for a query that repeats its condition.
     for (const Row& row : database("SELECT suite, env, table_name, max(coalesce(recorded_as, id)) FROM jobs WHERE "
                                    "status <> 'done' AND status = 'failed' GROUP BY 1, 2, 3")) {
       note_failed_run({row.text(0), row.text(1), row.text(2)}, row.number(3));
@@ -182,7 +183,7 @@ TableOverTime table_over_time(const Workspace& workspace, const TableKey& key, i
     if (!known.lineage || table.state.scans.empty()) return table;
     const int64_t scan = table.state.scans.back().scan;
     table.last = last_result(visit, *known.lineage, scan);
-    const std::string key_in_suite = known.served && !known.served->is_named ? "" : known.lineage->key.table;
+    const std::string key_in_suite = known.served ? key_of_table(*known.served) : known.lineage->key.table;
     for (CheckResult& check :
          last_checks(visit, *known.lineage, scan, std::exchange(table.last.checks, {}), most_scans))
       table.checks.push_back({workspace.check_handle(key_in_suite, check.id), std::move(check)});

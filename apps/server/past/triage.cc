@@ -31,22 +31,14 @@ std::optional<std::string> name_or_none(const Query& query, const std::string& k
 std::vector<AnomalyStatus> statuses_in(const std::string& words) {
   std::vector<AnomalyStatus> statuses;
   if (words.empty()) return statuses;
-  try {
-    for (const std::string& word : split(words, ','))
-      std::ranges::copy(anomaly_statuses_named(trim(word)), std::back_inserter(statuses));
-  } catch (const Error& error) {
-    refuse_key("status", error.what());
-  }
+  for (const std::string& word : split(words, ','))
+    std::ranges::copy(word_for("status", trim(word), anomaly_statuses_named), std::back_inserter(statuses));
   return statuses;
 }
 
 std::optional<Anomaly::Type> type_in(const std::string& word) {
   if (word.empty()) return std::nullopt;
-  try {
-    return anomaly_type_named(word);
-  } catch (const Error& error) {
-    refuse_key("type", error.what());
-  }
+  return word_for("type", word, anomaly_type_named);
 }
 
 void require_known(const std::string& key, const std::optional<std::string>& wanted,

@@ -40,7 +40,7 @@ std::string table_to_scan(const SuiteState& suite, const std::string& name) {
   const SuiteState::Table& table = suite.table_named(name, 400);
   if (!table.has_source)
     throw HttpError(409, format("the table {} has no `source`, so there is nothing to scan", quote(name)), "table");
-  return table.is_named ? name : "";
+  return key_of_table(table);
 }
 
 JobSetting setting_of(const Workspace& workspace, ScanOptions options) {

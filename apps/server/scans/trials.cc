@@ -78,7 +78,7 @@ class Trials::Children {
     const Task task{.kind = kind,
                     .served = workspace_.options(),
                     .scans = options_,
-                    .table = table.is_named ? table.name : "",
+                    .table = key_of_table(table),
                     .yaml = suite.yaml};
     Ending ending = oversee(task, {program_, time_limit_, [this] { return is_stopping_.load(); }});
     switch (ending.kind) {
