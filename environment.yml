@@ -42,6 +42,7 @@ dependencies:
   - libadbc-driver-manager
   - libadbc-driver-postgresql
   - libadbc-driver-sqlite
+  - libduckdb=1.5
   # Python module
   - python=3.12
   - pip

@@ -19,6 +19,8 @@ struct Progress {
 struct Options {
   /// Selects a table of the suite, or names the only one.
   std::string table;
+  /// Selects the tables that any of these matches: a pattern of names such as `stg_*`, `tag:NAME` or `owner:NAME`.
+  std::vector<std::string> select;
   /// Keys of a table that override the suite's, spelled as on the command line: {"delimiter", ";"},
   /// {"null_values", "NA,-"}, {"publish", "out.csv"}. Lists and maps may also be written in YAML.
   std::map<std::string, std::string> settings;

@@ -29,6 +29,12 @@ struct SourceRecord {
   NamedCells values;                   ///< Empty for a malformed record.
   std::vector<std::string> highlight;  ///< The fields at fault. `a.b` lies inside the value of `a`.
   std::optional<std::string> text;     ///< The start of a malformed record, unless the run has any mask.
+  /// What it is to the rows beside it, such as `new` and `old`, or `previous`. Empty if it needs no telling apart.
+  std::string role;
+  /// The row that it is at odds with: its neighbour, or its counterpart in another table. Those have none of their own.
+  std::vector<SourceRecord> beside;
+  /// The table that it is a row of, if that is not the check's own.
+  std::string table;
 };
 
 struct FailedCheck {
@@ -90,6 +96,20 @@ struct Explanation {
   /// The partition (`partner=acme`) or the file where they concentrate, if there is one.
   std::string place;
   std::optional<uint64_t> rows_in_place;
+};
+
+/// A group in which a check does not hold.
+struct GroupResult {
+  /// Its value of each field that makes the groups.
+  NamedCells key;
+  /// Set for rules that count rows.
+  std::optional<uint64_t> asserted_rows;
+  std::optional<uint64_t> failed_rows;
+  /// Set for rules about a figure.
+  std::optional<Cell> observed;
+  /// The other table's figure, if the check compares two.
+  std::optional<Cell> expected;
+  std::string message;
 };
 
 /// Someone's leave for a check to fail.
@@ -177,6 +197,16 @@ struct CheckResult {
   std::optional<Extent> extent;
   std::optional<Exposure> exposure;
 
+  /// The fields that make its groups. `counts` then has `groups` and `failed_groups`.
+  std::vector<std::string> group_by;
+  /// Worst first.
+  std::vector<GroupResult> worst_groups;
+  /// For a check that compares two tables: the rows in which each column differs.
+  std::vector<std::pair<std::string, uint64_t>> changed_columns;
+  /// Its own, if it has any besides its table's.
+  std::string owner;
+  std::vector<std::string> tags;
+
   /// One of `counts`, or 0.
   [[nodiscard]] uint64_t count(std::string_view key) const;
 };
@@ -191,6 +221,12 @@ struct TableResult {
   std::vector<Anomaly> anomalies;
   std::optional<uint64_t> published_rows;
   std::optional<uint64_t> quarantined_rows;
+  std::string owner;
+  std::vector<std::string> tags;
+  /// Set if each table has a gate of its own: whether this one's is open.
+  std::optional<bool> success;
+  /// The tables that it refers to and whose gates are closed, which closes its own.
+  std::vector<std::string> held_back_by;
 };
 
 /// A file or a folder of rows that a run wrote.

@@ -28,7 +28,7 @@ std::string reach_into_list(const Plan& plan, const Measure& measure) {
     }
   };
   look_at(measure.expressions(), measure.table);
-  if (const auto* lookup = measure.as<Lookup>()) look_at(lookup->other_keys, lookup->other_table);
+  for (const OtherTable* other : measure.others()) look_at(other->expressions(), other->position);
   return error;
 }
 

@@ -137,6 +137,14 @@ bool sees_absent_values(Op op) {
     case Op::Upper:
     case Op::Trim:
     case Op::Length:
+    case Op::Replace:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::Extract:
+    case Op::DateTrunc:
+    case Op::IsDistinct:
+    case Op::EachElement:
+    case Op::Element:
     case Op::Substring:
     case Op::Year:
     case Op::Month:
@@ -209,6 +217,14 @@ Value apply_operator(const Expr& expr, std::span<const Value> args, Arena& arena
       return without_spaces_around(args[0]);
     case Op::Length:
       return length_of(args[0], locale, arena);
+    case Op::Replace:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::Extract:
+    case Op::DateTrunc:
+    case Op::IsDistinct:
+    case Op::EachElement:
+    case Op::Element:
     case Op::Substring:
       return substring(args);
     case Op::Year:

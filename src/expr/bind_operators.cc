@@ -149,6 +149,14 @@ ExprPtr Binder::bind_operator(const Expr& expr, const std::vector<ExprPtr>& args
       return make_like_first(expr, {require(first, Kind::Text)});
     case Op::Length:
       return make(expr, {kind_of(first) == Kind::Any ? first : require(first, Kind::Text)}, {Kind::Integer});
+    case Op::Replace:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::Extract:
+    case Op::DateTrunc:
+    case Op::IsDistinct:
+    case Op::EachElement:
+    case Op::Element:
     case Op::Substring:
       return make(expr, require_each(args, Kind::Text, Kind::Integer), {Kind::Text});
     case Op::Year:

@@ -52,6 +52,14 @@ Group group_of(Op op) {
     case Op::Upper:
     case Op::Trim:
     case Op::Length:
+    case Op::Replace:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::Extract:
+    case Op::DateTrunc:
+    case Op::IsDistinct:
+    case Op::EachElement:
+    case Op::Element:
     case Op::Substring:
     case Op::Year:
     case Op::Month:

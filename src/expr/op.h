@@ -7,6 +7,7 @@ namespace sluice {
 
 enum class Op : uint8_t {
   Column,
+  Element,  ///< Inside an EachElement: the element at hand.
   Literal,
   Now,
   CurrentDate,
@@ -25,7 +26,9 @@ enum class Op : uint8_t {
   LessEqual,
   Greater,
   GreaterEqual,
-  In,  ///< The first argument among the others.
+  IsDistinct,   ///< IS DISTINCT FROM.
+  EachElement,  ///< Whether a predicate holds for every element of a list.
+  In,           ///< The first argument among the others.
   Like,
   ILike,
   Search,   ///< A regular expression found anywhere in the text.
@@ -45,6 +48,11 @@ enum class Op : uint8_t {
   Trim,
   Length,
   Substring,
+  Replace,
+  Greatest,
+  Least,
+  Extract,    ///< The part of a moment that Expr::text names.
+  DateTrunc,  ///< The start of the unit that Expr::text names.
   Year,
   Month,
   Day,

@@ -48,8 +48,9 @@ history::Role role_of(const PlannedSuite& suite, const PlannedTable& table) {
 bool reads_only_sources(const PlannedSuite& suite, const PlannedTable& table) {
   for (const Check& check : table.spec.checks) {
     for (const Measure& measure : check.claim.measures) {
-      const std::string& other = measure.other_table_name();
-      if (!other.empty() && suite.tables[table_named(suite.tables, other)].spec.is_stand_in) return false;
+      for (const std::string& other : measure.table_names()) {
+        if (suite.tables[table_named(suite.tables, other)].spec.is_stand_in) return false;
+      }
     }
   }
   return !table.spec.is_stand_in;

@@ -204,11 +204,11 @@ void choose_composite_key(const TableProfile& table, Keys& keys, const Resources
 
 Measure lookup_of(const TableProfile& child, const ColumnProfile& field, const TableProfile& parent,
                   const ColumnProfile& key) {
-  Measure measure{Lookup{.keys = {column(field.name)}, .other_table = 1}};
+  Measure measure{Lookup{.keys = {column(field.name)}, .other = {.position = 1}}};
   bind_expressions(measure, *child.binder);
   auto& lookup = std::get<Lookup>(measure.kind);
-  lookup.other_keys = {parent.binder->bind(column(key.name))};
-  unify_keys(lookup.keys[0], *child.binder, lookup.other_keys[0], *parent.binder);
+  lookup.other.keys = {parent.binder->bind(column(key.name))};
+  unify_keys(lookup.keys[0], *child.binder, lookup.other.keys[0], *parent.binder);
   return measure;
 }
 

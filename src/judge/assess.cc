@@ -68,7 +68,9 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
 
 Assessment assess_figure(const PlannedSuite& suite, const PlannedCheck& check, const Facts& facts) {
   Judgement judgement = check.check->claim.judge(facts);
-  Assessment assessment{.figures = {.observed = shown(judgement.observed, check.masked),
+  Assessment assessment{.figures = {.failed_rows = judgement.failed_rows,
+                                    .counts = std::move(judgement.counts),
+                                    .observed = shown(judgement.observed, check.masked),
                                     .observed_count = judgement.observed.as_count(),
                                     .is_of_values = judgement.observed.reveals_values(),
                                     .extent = std::move(judgement.extent)},

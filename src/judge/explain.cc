@@ -196,7 +196,12 @@ CheckResult result_of(const PlannedSuite& suite, const PlannedTable& table, cons
                      .waiver = verdict.waiver,
                      .id = check.spec.id,
                      .extent = verdict.figures.extent,
-                     .exposure = exposure_of(suite, table, planned, verdict, evidence)};
+                     .exposure = exposure_of(suite, table, planned, verdict, evidence),
+                     .group_by = check.claim.group_by,
+                     .worst_groups = verdict.figures.worst_groups,
+                     .changed_columns = verdict.figures.changed_columns,
+                     .owner = check.owner,
+                     .tags = check.tags};
   if (result.extent && planned.masked && verdict.figures.is_of_values) result.extent->figure.clear();
   if (verdict.finding) result.message = message_of(*verdict.finding, check, evidence);
   if (!evidence.reading_note.empty()) result.notes.push_back(evidence.reading_note);

@@ -23,7 +23,11 @@ void add_columns_read(const Check& check, Exposure& exposure) {
   for (const Measure& measure : check.claim.measures) {
     add_columns(measure.expressions(), measure.table_name.empty() ? own : counterparts);
     const auto* lookup = measure.as<Lookup>();
-    if (lookup != nullptr && !lookup->must_exist) add_columns(lookup->other_keys, counterparts);
+    for (const OtherTable* other : measure.others()) {
+      // A row that fails this has a key that the other table lacks.
+      const bool keys_stay_hidden = lookup != nullptr && lookup->must_exist && other == &lookup->other;
+      add_columns(keys_stay_hidden ? std::vector{other->filter} : other->expressions(), counterparts);
+    }
   }
   exposure.columns.assign(own.begin(), own.end());
   exposure.counterparts.assign(counterparts.begin(), counterparts.end());

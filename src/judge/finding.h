@@ -16,6 +16,9 @@ struct RowsFailed {
   uint64_t asserted = 0;
   /// Among the failed.
   uint64_t unreadable = 0;
+  /// For a check with groups: a sentence that counts those that fail, and the same with the worst named.
+  std::string groups;
+  std::string groups_named;
 };
 
 /// A rule about the whole table rejects its figure.

@@ -141,8 +141,10 @@ class Judge {
     for (const size_t position : check.measures) {
       const Measure& measure = suite_.plan.measures[position];
       const Masks& own_masks = suite_.tables[measure.table].masks;
-      const Masks& other_masks = suite_.tables[measure.table_looked_in().value_or(measure.table)].masks;
-      note_null_words(metrics_.measures[position], own_masks, other_masks, notes);
+      std::vector<std::string> masked_in_others;
+      for (const OtherTable* other : measure.others())
+        std::ranges::copy(suite_.tables[other->position].masked_fields, std::back_inserter(masked_in_others));
+      note_null_words(metrics_.measures[position], own_masks, Masks(masked_in_others), notes);
     }
     notes.insert(notes.end(), assessment.notes.begin(), assessment.notes.end());
     if (assessment.caveat) notes.push_back(*assessment.caveat);

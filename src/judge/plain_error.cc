@@ -82,8 +82,9 @@ std::string plain_error(const PlannedSuite& suite, const PlannedTable& table, co
   if (!check.error.empty()) return without_other_columns(error);
   for (const size_t position : check.measures) {
     const Measure& measure = suite.plan.measures[position];
-    const PlannedTable& other = suite.tables[measure.table_looked_in().value_or(measure.table)];
-    if (is_read_by_other_code(other.spec)) return plain_error(other, error);
+    for (size_t i = 0; i < suite.tables.size(); ++i) {
+      if (measure.reads(i) && is_read_by_other_code(suite.tables[i].spec)) return plain_error(suite.tables[i], error);
+    }
   }
   return plain_error(table, error);
 }

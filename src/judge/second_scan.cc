@@ -65,7 +65,7 @@ void SecondScan::ask_for_loose_filter(size_t table, const PlannedCheck& check) {
   if (!loose) return;
   // The rows that fail this are those that the loose filter selects.
   const Measure unselected{Predicate{negation(loose)}};
-  asked_[&check].loose_filter = plan_.add(bind_further(suite_, table, unselected));
+  asked_[&check].loose_filter = plan_.add(bind_measure(suite_, table, unselected));
 }
 
 void SecondScan::ask_for_text_reading(size_t table, const PlannedCheck& check,
@@ -83,14 +83,14 @@ void SecondScan::ask_for_text_reading(size_t table, const PlannedCheck& check,
     if (!measures[i].table_name.empty()) continue;
     Measure measure = measures[i];
     measure.filter = filter;
-    asked.read_as_text[i] = plan_.add(bind_further(suite_, table, std::move(measure)));
+    asked.read_as_text[i] = plan_.add(bind_measure(suite_, table, std::move(measure)));
   }
 }
 
 void SecondScan::ask_for_further_measures(size_t table, const PlannedCheck& check) {
   for (Measure measure : check.check->claim.further_measures) {
     measure.filter = check.check->filter;
-    asked_[&check].further.push_back(plan_.add(bind_further(suite_, table, std::move(measure))));
+    asked_[&check].further.push_back(plan_.add(bind_measure(suite_, table, std::move(measure))));
   }
 }
 

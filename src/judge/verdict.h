@@ -25,6 +25,8 @@ struct Figures {
   bool is_of_values = false;
   /// What a waiver is held to. It holds the real figure, even if that is masked. Unset if none can cover the check.
   std::optional<Extent> extent;
+  std::vector<GroupResult> worst_groups;
+  std::vector<std::pair<std::string, uint64_t>> changed_columns;
 };
 
 /// How one check fared, before any row is fetched to show why.

@@ -1,6 +1,22 @@
 #include "measure/measure.h"
 
+#include <algorithm>
+
+#include "measure/grouping.h"
+#include "measure/statistic_state.h"
+
 namespace sluice {
+
+std::vector<ExprPtr> OtherTable::expressions() const {
+  std::vector<ExprPtr> all = keys;
+  all.insert(all.end(), values.begin(), values.end());
+  if (filter) all.push_back(filter);
+  return all;
+}
+
+std::unique_ptr<StatisticState> Aggregate::new_state(uint64_t memory) const {
+  return statistic->new_state({.quantile = quantile, .memory = memory});
+}
 
 ExprPtr Measure::value() const {
   if (const auto* predicate = as<Predicate>()) return predicate->holds;
@@ -24,22 +40,47 @@ std::vector<ExprPtr> Measure::expressions() const {
                       all.push_back(uniqueness.order_by);
                     },
                     [&](const Lookup& lookup) { add(lookup.keys); },
-                    [&](const Aggregate& aggregate) { all.push_back(aggregate.value); }, [](const WellFormed&) {}},
+                    [&](const Aggregate& aggregate) { all.push_back(aggregate.value); },
+                    [&](const Sequence& sequence) {
+                      add(sequence.within);
+                      add(sequence.values);
+                    },
+                    [&](const Match& match) {
+                      add(match.keys);
+                      add(match.values);
+                    },
+                    [](const Query&) {}, [](const WellFormed&) {}},
              kind);
+  if (grouping) {
+    add(grouping->keys);
+    for (const Measure& measure : grouping->alongside) add(measure.expressions());
+  }
   std::erase(all, nullptr);
   return all;
 }
 
 bool Measure::counts_rows_only() const { return is<Aggregate>() && value() == nullptr; }
 
-const std::string& Measure::other_table_name() const {
-  const auto* lookup = as<Lookup>();
-  return lookup != nullptr ? lookup->other_table_name : table_name;
+std::vector<const OtherTable*> Measure::others() const {
+  std::vector<const OtherTable*> all;
+  if (const auto* lookup = as<Lookup>()) all.push_back(&lookup->other);
+  if (const auto* match = as<Match>()) all.push_back(&match->other);
+  if (const auto* query = as<Query>()) {
+    for (const OtherTable& other : query->tables) all.push_back(&other);
+  }
+  if (grouping && grouping->other) all.push_back(&*grouping->other);
+  return all;
 }
 
-std::optional<size_t> Measure::table_looked_in() const {
-  if (const auto* lookup = as<Lookup>()) return lookup->other_table;
-  return std::nullopt;
+std::vector<std::string> Measure::table_names() const {
+  std::vector<std::string> names;
+  if (!table_name.empty()) names.push_back(table_name);
+  for (const OtherTable* other : others()) names.push_back(other->name);
+  return names;
+}
+
+bool Measure::reads(size_t some_table) const {
+  return table == some_table || std::ranges::count(others(), some_table, &OtherTable::position) > 0;
 }
 
 }  // namespace sluice

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,6 +13,28 @@
 #include "measure/statistic.h"
 
 namespace sluice {
+
+struct Grouping;
+struct MatchTerms;
+struct QueryTerms;
+struct SequenceTerms;
+
+/// What a measure reads of a table besides the one that it measures.
+struct OtherTable {
+  std::string name;
+  /// Each meets one of the measure's own keys.
+  std::vector<ExprPtr> keys;
+  /// If set, only the rows where it is true are there.
+  ExprPtr filter;
+  std::vector<ExprPtr> values;
+  /// In Plan::tables, set by the planner.
+  size_t position = 0;
+
+  /// None is null.
+  [[nodiscard]] std::vector<ExprPtr> expressions() const;
+
+  bool operator==(const OtherTable&) const = default;
+};
 
 /// A row fails if `holds` is false or unreadable, and is not asserted if it is null.
 struct Predicate {
@@ -34,18 +57,17 @@ struct Uniqueness {
   Nulls nulls = Nulls::Equal;
   /// If set, it says which row is first, in place of input order.
   ExprPtr order_by;
+  /// How many of the keys, at the front, are those of a group. `nulls` is only about the others.
+  size_t group_parts = 0;
 
   bool operator==(const Uniqueness&) const = default;
 };
 
-/// A row fails if its `keys` are not among the `other_keys` of another table, or with `must_exist` false, if they are.
+/// A row fails if its `keys` are not among those of another table, or with `must_exist` false, if they are.
 struct Lookup {
   std::vector<ExprPtr> keys;
-  std::vector<ExprPtr> other_keys;
+  OtherTable other;
   bool must_exist = true;
-  std::string other_table_name;
-  /// Its position in Plan::tables, set by the planner.
-  size_t other_table = 0;
 
   bool operator==(const Lookup&) const = default;
 };
@@ -55,8 +77,43 @@ struct Aggregate {
   const Statistic* statistic = nullptr;
   /// Null to count rows.
   ExprPtr value;
+  /// For a quantile: how far through the ordered values it lies, in millionths.
+  uint32_t quantile = 0;
+
+  /// For the native executor. A state that keeps its values holds no more than `memory` bytes of them.
+  [[nodiscard]] std::unique_ptr<StatisticState> new_state(uint64_t memory) const;
 
   bool operator==(const Aggregate&) const = default;
+};
+
+/// A row fails if it is at odds with its neighbour, in some order of the rows whose `within` are equal.
+struct Sequence {
+  std::vector<ExprPtr> within;
+  /// What the terms order and compare. None is null.
+  std::vector<ExprPtr> values;
+  std::shared_ptr<const SequenceTerms> terms;
+
+  bool operator==(const Sequence&) const = default;
+};
+
+/// Pairs the rows of two tables by their keys, and compares their values.
+struct Match {
+  std::vector<ExprPtr> keys;
+  /// Each meets one of the other table's.
+  std::vector<ExprPtr> values;
+  OtherTable other;
+  std::shared_ptr<const MatchTerms> terms;
+
+  bool operator==(const Match&) const = default;
+};
+
+/// Counts the rows that a user's own SQL returns.
+struct Query {
+  /// Those that it reads.
+  std::vector<OtherTable> tables;
+  std::shared_ptr<const QueryTerms> terms;
+
+  bool operator==(const Query&) const = default;
 };
 
 /// A row fails if the source could not split it into fields.
@@ -65,13 +122,15 @@ struct WellFormed {
 };
 
 struct Measure {
-  std::variant<Predicate, Uniqueness, Lookup, Aggregate, WellFormed> kind;
+  std::variant<Predicate, Uniqueness, Lookup, Aggregate, Sequence, Match, Query, WellFormed> kind;
   /// The table to measure. Empty for the check's own, which is the only one that the check's filter applies to.
   std::string table_name;
+  /// If set, it is also taken in each group, and its metric says which groups fail.
+  std::shared_ptr<Grouping> grouping;
 
-  // Set by the planner, which also binds the expressions.
+  /// The planner gives the check's to a measure of the check's own table, and binds all the expressions.
   ExprPtr filter;
-  /// A position in Plan::tables.
+  /// A position in Plan::tables, set by the planner.
   size_t table = 0;
 
   /// Null if it is of another kind.
@@ -93,12 +152,12 @@ struct Measure {
   /// Whether it only counts rows, and looks at no value but for its filter.
   [[nodiscard]] bool counts_rows_only() const;
 
-  /// The table that it measures or looks in, if the suite names one. Else empty.
-  [[nodiscard]] const std::string& other_table_name() const;
-  /// The table that a Lookup looks in.
-  [[nodiscard]] std::optional<size_t> table_looked_in() const;
-  /// Whether it measures that table or looks in it.
-  [[nodiscard]] bool reads(size_t some_table) const { return table == some_table || table_looked_in() == some_table; }
+  /// The tables that it reads besides the one that it measures.
+  [[nodiscard]] std::vector<const OtherTable*> others() const;
+  /// Of those, and of the one that it measures if it names that.
+  [[nodiscard]] std::vector<std::string> table_names() const;
+  /// Whether it measures that table, or has it among its others().
+  [[nodiscard]] bool reads(size_t some_table) const;
 
   bool operator==(const Measure&) const = default;
 };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -16,6 +17,11 @@
 #include "table/source.h"
 
 namespace sluice {
+
+struct Differences;
+struct GroupOutcome;
+struct Neighbours;
+struct QueryRows;
 
 /// The rows where Predicate::tally is true.
 struct Tallied {
@@ -40,8 +46,14 @@ struct Metric {
   /// Among the failed.
   uint64_t unreadable = 0;
 
-  /// What only its kind of measure has: Tallied for a Predicate, Clashes for a Uniqueness, a Figure for an Aggregate.
-  std::variant<std::monostate, Tallied, Clashes, Figure> own;
+  /// What only its kind of measure has: Tallied for a Predicate, Clashes for a Uniqueness, a Figure for an Aggregate,
+  /// Neighbours for a Sequence, Differences for a Match and QueryRows for a Query.
+  std::variant<std::monostate, Tallied, Clashes, Figure, std::shared_ptr<const Neighbours>,
+               std::shared_ptr<const Differences>, std::shared_ptr<const QueryRows>>
+      own;
+
+  /// For a measure with a Grouping. The counts are then those of all groups, and an Aggregate has no Figure.
+  std::shared_ptr<const GroupOutcome> groups;
 
   KeptRows failed_rows{0};
   std::optional<RowId> first_unreadable;
@@ -60,6 +72,9 @@ struct Metric {
   [[nodiscard]] uint64_t selected() const { return asserted + missing; }
   /// The asserted rows that could be read.
   [[nodiscard]] uint64_t readable() const { return asserted - unreadable; }
+
+  /// A copy of its counts and `own`, with nothing about its rows.
+  [[nodiscard]] Metric figures() const { return {asserted, failed, missing, unreadable, own}; }
 
   // Each of these throws if the measure was of another kind, or was not taken.
   [[nodiscard]] uint64_t tallied() const { return std::get<Tallied>(own).rows; }

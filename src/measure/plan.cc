@@ -12,7 +12,7 @@ size_t hash_of(const Measure& measure) {
     for (const ExprPtr& expression : expressions) hash = hash * 31 + std::hash<ExprPtr>()(expression);
   };
   mix_in(measure.expressions());
-  if (const auto* lookup = measure.as<Lookup>()) mix_in(lookup->other_keys);
+  for (const OtherTable* other : measure.others()) mix_in(other->expressions());
   return hash;
 }
 

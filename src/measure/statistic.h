@@ -21,6 +21,13 @@ class StatisticState;
 template <typename T>
 using Answer = std::function<T()>;
 
+struct StateSetting {
+  /// As Aggregate::quantile.
+  uint32_t quantile = 0;
+  /// How many bytes of values the state may hold, if it keeps them.
+  uint64_t memory = UINT64_MAX;
+};
+
 struct Statistic {
   /// What its figure is, and so what may bound it.
   enum class Yields : uint8_t {
@@ -41,11 +48,13 @@ struct Statistic {
   /// offer it.
   ExprPtr (*operand)(ExprPtr field, Kind bounds) = nullptr;
   /// For the native executor. It starts with no groups.
-  std::unique_ptr<StatisticState> (*new_state)() = nullptr;
+  std::unique_ptr<StatisticState> (*new_state)(const StateSetting& setting) = nullptr;
+  /// Whether a state holds the values themselves. A state with several groups is then never merged.
+  bool keeps_values = false;
   /// For a database, which must give exactly the same figure. Null if none can.
   Answer<Figure> (*ask)(SqlValues& values) = nullptr;
   /// For `sluice sql`: as a person would write it. `value` is `*` if it counts rows. Null if `ask` is.
-  std::string (*plain_sql)(const std::string& value) = nullptr;
+  std::string (*plain_sql)(const std::string& value, uint32_t quantile) = nullptr;
 };
 
 #define STATISTIC(name) const Statistic& name##_statistic();

@@ -9,6 +9,7 @@
 
 #include "base/assert.h"
 #include "measure/figure.h"
+#include "measure/statistic.h"
 #include "value/vector.h"
 
 namespace sluice {
@@ -37,11 +38,13 @@ class StatisticState {
   virtual void grow_to(size_t groups) = 0;
   /// Takes in a batch whose rows are all of one group.
   virtual void update(const TakenValues& batch, GroupId group) = 0;
-  /// The same, with a group for each row.
+  /// The same, with a group for each row. That of a row that is not taken may be any number.
   virtual void update(const TakenValues& batch, std::span<const GroupId> groups) = 0;
-  /// Takes in a state of the same statistic, whose group `i` is `groups[i]` here.
-  virtual void merge(const StatisticState& other, std::span<const GroupId> groups) = 0;
-  [[nodiscard]] virtual Figure finish(GroupId group) const = 0;
+  /// Takes in some groups of a state of the same statistic: its `theirs[i]` is `ours[i]` here. Several threads may
+  /// merge from one state at once.
+  virtual void merge(const StatisticState& other, std::span<const GroupId> theirs, std::span<const GroupId> ours) = 0;
+  /// After the last update and merge. Groups are finished in ascending order, each at most once.
+  [[nodiscard]] virtual Figure finish(GroupId group) = 0;
 };
 
 /// The state of one group. It takes in a whole batch or one value, which is missing if the measure counts rows.
@@ -70,13 +73,13 @@ class AccumulatorPerGroup final : public StatisticState {
     }
   }
 
-  void merge(const StatisticState& other, std::span<const GroupId> groups) override {
-    const std::vector<OneGroup>& theirs = dynamic_cast<const AccumulatorPerGroup&>(other).groups_;
-    SLUICE_ASSERT(groups.size() == theirs.size());
-    for (size_t i = 0; i < theirs.size(); ++i) groups_.at(groups[i]).merge(theirs[i]);
+  void merge(const StatisticState& other, std::span<const GroupId> theirs, std::span<const GroupId> ours) override {
+    const std::vector<OneGroup>& others = dynamic_cast<const AccumulatorPerGroup&>(other).groups_;
+    SLUICE_ASSERT(theirs.size() == ours.size());
+    for (size_t i = 0; i < theirs.size(); ++i) groups_.at(ours[i]).merge(others.at(theirs[i]));
   }
 
-  [[nodiscard]] Figure finish(GroupId group) const override { return Figure(groups_.at(group).finish()); }
+  [[nodiscard]] Figure finish(GroupId group) override { return Figure(groups_.at(group).finish()); }
 
  private:
   std::vector<OneGroup> groups_;
@@ -84,7 +87,7 @@ class AccumulatorPerGroup final : public StatisticState {
 
 /// The usual Statistic::new_state.
 template <Accumulator OneGroup>
-std::unique_ptr<StatisticState> state_made_of() {
+std::unique_ptr<StatisticState> state_made_of(const StateSetting& /*setting*/) {
   return std::make_unique<AccumulatorPerGroup<OneGroup>>();
 }
 

@@ -1,15 +1,32 @@
+#include "measure/grouping.h"
 #include "plan/planner.h"
 
 namespace sluice {
+namespace {
 
-Measure bind_further(const PlannedSuite& suite, size_t table, Measure measure) {
-  measure.table = table;
-  bind_expressions(measure, *suite.tables[table].binder);
-  return measure;
+size_t position_of(const PlannedSuite& suite, const std::string& name) {
+  const size_t position = table_named(suite.tables, name);
+  const PlannedTable& other = suite.tables[position];
+  if (!other.data) throw OtherTableFailed(other.error);
+  return position;
 }
 
-void bind_expressions(Measure& measure, Binder& binder) {
-  binder.begin_check(measure.expressions());
+/// `own_keys` are bound, and each meets one of the other table's.
+void bind_other(const PlannedSuite& suite, Binder& own, std::vector<ExprPtr>& own_keys, OtherTable& other) {
+  other.position = position_of(suite, other.name);
+  Binder& binder = *suite.tables[other.position].binder;
+  std::vector<ExprPtr> computed = other.values;
+  if (other.filter) computed.push_back(other.filter);
+  binder.begin_check(computed);
+  other.filter = binder.bind_predicate(other.filter);
+  for (ExprPtr& value : other.values) value = binder.bind(value);
+  for (size_t i = 0; i < other.keys.size(); ++i) {
+    other.keys[i] = binder.bind(other.keys[i]);
+    unify_keys(own_keys[i], own, other.keys[i], binder);
+  }
+}
+
+void bind_kind(Measure& measure, Binder& binder) {
   const auto bind_filter = [&] { measure.filter = binder.bind_predicate(measure.filter); };
   const auto bind_keys = [&](std::vector<ExprPtr>& keys) {
     for (ExprPtr& key : keys) key = binder.bind(key);
@@ -33,8 +50,46 @@ void bind_expressions(Measure& measure, Binder& binder) {
                       aggregate.value = binder.bind(aggregate.value);
                       bind_filter();
                     },
-                    [&](WellFormed&) { bind_filter(); }},
+                    [&](Sequence& sequence) {
+                      bind_filter();
+                      bind_keys(sequence.within);
+                      bind_keys(sequence.values);
+                    },
+                    [&](Match& match) {
+                      bind_filter();
+                      bind_keys(match.keys);
+                      bind_keys(match.values);
+                    },
+                    [](Query&) {}, [&](WellFormed&) { bind_filter(); }},
              measure.kind);
+}
+
+}  // namespace
+
+void bind_expressions(Measure& measure, Binder& binder) {
+  binder.begin_check(measure.expressions());
+  bind_kind(measure, binder);
+  if (!measure.grouping) return;
+  // The check keeps the unbound one.
+  measure.grouping = std::make_shared<Grouping>(*measure.grouping);
+  for (ExprPtr& key : measure.grouping->keys) key = binder.bind(key);
+  for (Measure& part : measure.grouping->alongside) {
+    bind_kind(part, binder);
+    part.filter = measure.filter;
+    part.table = measure.table;
+  }
+}
+
+Measure bind_measure(const PlannedSuite& suite, size_t own_table, Measure measure) {
+  // A table that could not be opened is reported before any fault of an expression.
+  for (const std::string& name : measure.table_names()) position_of(suite, name);
+  measure.table = measure.table_name.empty() ? own_table : position_of(suite, measure.table_name);
+  Binder& binder = *suite.tables[measure.table].binder;
+  bind_expressions(measure, binder);
+  if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other(suite, binder, lookup->keys, lookup->other);
+  if (measure.grouping && measure.grouping->other)
+    bind_other(suite, binder, measure.grouping->keys, *measure.grouping->other);
+  return measure;
 }
 
 }  // namespace sluice

@@ -10,12 +10,6 @@
 namespace sluice {
 namespace {
 
-/// A check needs another table, which could not be opened. That table's error is the check's, word for word.
-class OtherTableFailed : public Error {
- public:
-  using Error::Error;
-};
-
 class CheckPlanner {
  public:
   CheckPlanner(PlannedSuite& suite, size_t table) : suite_(suite), own_(table), table_(suite.tables[table]) {
@@ -52,41 +46,14 @@ class CheckPlanner {
     }
     std::vector<Measure> measures = claim.measures_for ? claim.measures_for(table_.data->columns()) : claim.measures;
     for (Measure& measure : measures) {
-      place(measure, check);
-      const PlannedTable& measured = suite_.tables[measure.table];
-      bind_expressions(measure, *measured.binder);
+      if (measure.table_name.empty()) measure.filter = check.filter;
+      measure = bind_measure(suite_, own_, std::move(measure));
       for (const std::string& name : column_names(measure.value())) {
-        if (measured.masks.touches(name)) planned.masked = true;
+        if (suite_.tables[measure.table].masks.touches(name)) planned.masked = true;
       }
       for (const ExprPtr& fault : claim.at_fault) planned.at_fault.push_back(table_.binder->bind(fault));
-      if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other_keys(*lookup);
     }
     return measures;
-  }
-
-  /// Gives it the positions of its tables, and the check's filter if it measures the check's own.
-  void place(Measure& measure, const Check& check) const {
-    measure.table = position_of(measure.table_name);
-    if (measure.table_name.empty()) measure.filter = check.filter;
-    if (auto* lookup = std::get_if<Lookup>(&measure.kind)) lookup->other_table = position_of(lookup->other_table_name);
-  }
-
-  /// No name means the check's own table.
-  [[nodiscard]] size_t position_of(const std::string& name) const {
-    if (name.empty()) return own_;
-    const size_t position = table_named(suite_.tables, name);
-    const PlannedTable& other = suite_.tables[position];
-    if (!other.data) throw OtherTableFailed(other.error);
-    return position;
-  }
-
-  void bind_other_keys(Lookup& lookup) const {
-    Binder& other = *suite_.tables[lookup.other_table].binder;
-    other.begin_check({});
-    for (size_t i = 0; i < lookup.keys.size(); ++i) {
-      lookup.other_keys[i] = other.bind(lookup.other_keys[i]);
-      unify_keys(lookup.keys[i], *table_.binder, lookup.other_keys[i], other);
-    }
   }
 
   void note_message_field(const Check& check, PlannedCheck& planned) const {

@@ -14,8 +14,9 @@ bool any_is_masked(const std::vector<ExprPtr>& expressions, const Masks& masks) 
 
 bool reads_masked_field(const PlannedSuite& suite, const Measure& measure) {
   if (any_is_masked(measure.expressions(), suite.tables[measure.table].masks)) return true;
-  const auto* lookup = measure.as<Lookup>();
-  return lookup != nullptr && any_is_masked(lookup->other_keys, suite.tables[lookup->other_table].masks);
+  return std::ranges::any_of(measure.others(), [&](const OtherTable* other) {
+    return any_is_masked(other->expressions(), suite.tables[other->position].masks);
+  });
 }
 
 }  // namespace

@@ -80,14 +80,20 @@ class UseFinder {
     };
     const auto of_lookup = [&](const Lookup& lookup) {
       for (const ExprPtr& key : lookup.keys) add(LookedUp, key, masks);
-      for (const ExprPtr& key : lookup.other_keys) add(LookedUp, key, masks_of_(lookup.other_table_name));
+      for (const ExprPtr& key : lookup.other.keys) add(LookedUp, key, masks_of_(lookup.other.name));
     };
     const auto of_aggregate = [&](const Aggregate& aggregate) {
       const bool counts_a_column =
           aggregate.statistic == &count_statistic() && aggregate.value && aggregate.value->op == Op::Column;
       if (!counts_a_column) add(Compared, aggregate.value, masks);
     };
-    std::visit(ByKind{of_predicate, of_uniqueness, of_lookup, of_aggregate, [](const WellFormed&) {}}, measure.kind);
+    const auto of_sequence = [&](const Sequence& sequence) {
+      for (const ExprPtr& key : sequence.within) add(Compared, key, masks);
+      for (const ExprPtr& value : sequence.values) add(Ordered, value, masks);
+    };
+    std::visit(ByKind{of_predicate, of_uniqueness, of_lookup, of_aggregate, of_sequence, [](const Match&) {},
+                      [](const Query&) {}, [](const WellFormed&) {}},
+               measure.kind);
   }
 
   /// One use for each masked field on whose value the expression depends. It may be null.
@@ -130,9 +136,9 @@ std::vector<std::string> keys_that_reveal(const Check& check, const MasksOfTable
   for (const Measure& measure : check.claim.measures) {
     const auto* lookup = measure.as<Lookup>();
     if (lookup == nullptr || lookup->must_exist) continue;
-    const Masks masks = masks_of(lookup->other_table_name);
+    const Masks masks = masks_of(lookup->other.name);
     for (size_t i = 0; i < lookup->keys.size(); ++i) {
-      if (masks.touches(lookup->other_keys[i]->text)) keys.push_back(lookup->keys[i]->text);
+      if (masks.touches(lookup->other.keys[i]->text)) keys.push_back(lookup->keys[i]->text);
     }
   }
   return keys;

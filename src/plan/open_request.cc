@@ -46,8 +46,9 @@ void add_fields_read_by(const Check& check, bool is_its_own, const std::string& 
   for (const Measure& measure : check.claim.measures) {
     const bool measures_it = measure.table_name.empty() ? is_its_own : measure.table_name == table;
     if (measures_it) fields.add_columns(measure.expressions());
-    const auto* lookup = measure.as<Lookup>();
-    if (lookup != nullptr && lookup->other_table_name == table) fields.add_columns(lookup->other_keys);
+    for (const OtherTable* other : measure.others()) {
+      if (other->name == table) fields.add_columns(other->expressions());
+    }
   }
   if (!is_its_own) return;
   fields.add_columns({check.filter});

@@ -80,7 +80,8 @@ PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {
   PlannedSuite planned{.now = planning.now,
                        .max_record_anomalies = suite.max_record_anomalies,
                        .max_source_records = suite.max_source_records,
-                       .strict = suite.strict};
+                       .strict = suite.strict,
+                       .gates_each_table = suite.gates_each_table};
   planned.plan.examples = std::max({suite.max_record_anomalies, suite.max_source_records, size_t{1}});
   for (TableSpec& spec : suite.tables) planned.tables.push_back({std::move(spec)});
   std::vector<Column> all_columns;

@@ -56,6 +56,7 @@ struct PlannedSuite {
   size_t max_record_anomalies = 0;
   size_t max_source_records = 0;
   bool strict = false;
+  bool gates_each_table = false;
 };
 
 /// The position of the table of this name. Throws Error if there is none.
@@ -74,8 +75,14 @@ struct Planning {
 /// What cannot be opened or bound gets an error and stops nothing else. Throws Error for a mask that matches nothing.
 PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning);
 
-/// Binds one more measure of a check that was planned without an error. Throws Error.
-Measure bind_further(const PlannedSuite& suite, size_t table, Measure measure);
+/// A check needs another table, which could not be opened. That table's error is the check's, word for word.
+class OtherTableFailed : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Gives a measure of a check of `own_table` the positions of its tables, and binds its expressions. Throws Error.
+Measure bind_measure(const PlannedSuite& suite, size_t own_table, Measure measure);
 
 /// With the names that the suite's checks use for the table's columns.
 OpenRequest open_request_for(const PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning);

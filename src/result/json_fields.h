@@ -50,6 +50,9 @@ void describe(auto& codec, Is<SourceRecord> auto& record) {
   codec.always("values", record.values);
   codec.always("highlight", record.highlight);
   codec.if_any("text", record.text);
+  codec.if_any("role", record.role);
+  codec.if_any("table", record.table);
+  codec.if_any("beside", record.beside);
 }
 
 void describe(auto& codec, Is<FailedCheck> auto& failed) {
@@ -95,6 +98,15 @@ void describe(auto& codec, Is<Explanation> auto& explanation) {
   codec.if_any("rows_in_place", explanation.rows_in_place);
 }
 
+void describe(auto& codec, Is<GroupResult> auto& group) {
+  codec.always("group", group.key);
+  codec.if_any("asserted_rows", group.asserted_rows);
+  codec.if_any("failed_rows", group.failed_rows);
+  codec.if_any("observed", group.observed);
+  codec.if_any("expected", group.expected);
+  codec.always("message", group.message);
+}
+
 void describe(auto& codec, Is<Waiver> auto& waiver) {
   codec.always("id", waiver.id);
   codec.always("by", waiver.by);
@@ -135,6 +147,9 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
   codec.always("rule", check.rule);
   codec.always("fields", check.fields);
   codec.if_any("description", check.description);
+  codec.if_any("group_by", check.group_by);
+  codec.if_any("owner", check.owner);
+  codec.if_any("tags", check.tags);
   codec.whole_only("filter", check.filter);
   codec.always("status", check.status);
   codec.always("success", check.success);
@@ -145,6 +160,8 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
   codec.if_any("failed_rows", check.failed_rows);
   codec.spread("counts", check.counts);
   codec.if_any("observed", check.observed);
+  codec.if_any("worst_groups", check.worst_groups);
+  codec.if_any("changed_columns", check.changed_columns);
   codec.whole_only("limits", check.limits);
   codec.whole_only("tolerance", check.tolerance);
   codec.whole_only("trend", check.trend);
@@ -163,6 +180,10 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
 void describe(auto& codec, Is<TableResult> auto& table) {
   codec.always("name", table.name);
   codec.or_null("source", table.source);
+  codec.if_any("owner", table.owner);
+  codec.if_any("tags", table.tags);
+  codec.if_any("success", table.success);
+  codec.if_any("held_back_by", table.held_back_by);
   codec.always("rows", table.rows);
   codec.if_any("error", table.error);
   codec.if_any("published_rows", table.published_rows);

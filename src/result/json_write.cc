@@ -112,6 +112,16 @@ class ResultWriter {
     json_.end_object();
   }
 
+  void write(const std::vector<std::pair<std::string, uint64_t>>& counts) {
+    if (is_whole()) {
+      write_list(counts);
+      return;
+    }
+    json_.begin_object(Layout::Spaced);
+    write_as_members(counts);
+    json_.end_object();
+  }
+
   template <typename Value>
   void write(const std::optional<Value>& value) {
     write(*value);

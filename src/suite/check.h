@@ -29,6 +29,9 @@ struct Check {
   std::optional<Share> coverage;
   std::optional<uint64_t> max_failed_rows;
   std::string message_field;
+  /// Its own, besides its table's.
+  std::string owner;
+  std::vector<std::string> tags;
   /// Added by Sluice, and listed only if it fails.
   bool added = false;
   /// `suite.yaml, line 3: `, or nothing.

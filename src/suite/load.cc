@@ -95,11 +95,12 @@ class Loader {
 
   void need_tables_of(const Check& check, const std::string& own_table) {
     for (const Measure& measure : check.claim.measures) {
-      const std::string& name = measure.other_table_name();
-      if (name.empty() || name == own_table) continue;
-      const std::optional<size_t> position = entries_.find(name);
-      if (!position) throw Error(check.place + entries_.say_unknown(name));
-      if (std::ranges::find(needed_, *position) == needed_.end()) needed_.push_back(*position);
+      for (const std::string& name : measure.table_names()) {
+        if (name == own_table) continue;
+        const std::optional<size_t> position = entries_.find(name);
+        if (!position) throw Error(check.place + entries_.say_unknown(name));
+        if (std::ranges::find(needed_, *position) == needed_.end()) needed_.push_back(*position);
+      }
     }
   }
 

@@ -36,6 +36,8 @@ struct TableSpec {
   std::optional<uint64_t> max_quarantined_rows;
   Share max_quarantined_share{Value::decimal(1, 1), "10%"};
   std::vector<Check> checks;
+  std::string owner;
+  std::vector<std::string> tags;
 
   /// Besides those that Sluice adds, which are all that a table has if it is not selected.
   [[nodiscard]] bool has_own_checks() const { return !std::ranges::all_of(checks, &Check::added); }
@@ -50,6 +52,8 @@ struct LoadedSuite {
   bool strict = false;
   /// Whether any of the suite's tables has `masked`, even one that the run does not read.
   bool has_masks = false;
+  /// Whether each table has a gate of its own, as `gate: table` says.
+  bool gates_each_table = false;
 };
 
 /// The tables to check and those that they refer to, each with its data and with the checks that Sluice adds.

@@ -20,8 +20,8 @@ auto fields_of(json_fields::Is<Cell> auto& cell) {
   return std::tie(kind, text);
 }
 auto fields_of(json_fields::Is<SourceRecord> auto& record) {
-  auto& [file, row, line, values, highlight, text] = record;
-  return std::tie(file, row, line, values, highlight, text);
+  auto& [file, row, line, values, highlight, text, role, beside, table] = record;
+  return std::tie(file, row, line, values, highlight, text, role, beside, table);
 }
 auto fields_of(json_fields::Is<FailedCheck> auto& failed) {
   auto& [check, message, adds_to_check, standard_message] = failed;
@@ -47,6 +47,10 @@ auto fields_of(json_fields::Is<Explanation> auto& explanation) {
   auto& [fields, values, place, rows_in_place] = explanation;
   return std::tie(fields, values, place, rows_in_place);
 }
+auto fields_of(json_fields::Is<GroupResult> auto& group) {
+  auto& [key, asserted_rows, failed_rows, observed, expected, message] = group;
+  return std::tie(key, asserted_rows, failed_rows, observed, expected, message);
+}
 auto fields_of(json_fields::Is<Waiver> auto& waiver) {
   auto& [id, by, reason, until] = waiver;
   return std::tie(id, by, reason, until);
@@ -70,14 +74,16 @@ auto fields_of(json_fields::Is<Exposure> auto& exposure) {
 auto fields_of(json_fields::Is<CheckResult> auto& check) {
   auto& [name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
          failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver, triage, id,
-         extent, exposure] = check;
+         extent, exposure, group_by, worst_groups, changed_columns, owner, tags] = check;
   return std::tie(name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
                   failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver,
-                  triage, id, extent, exposure);
+                  triage, id, extent, exposure, group_by, worst_groups, changed_columns, owner, tags);
 }
 auto fields_of(json_fields::Is<TableResult> auto& table) {
-  auto& [name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows] = table;
-  return std::tie(name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows);
+  auto& [name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows, owner, tags, success,
+         held_back_by] = table;
+  return std::tie(name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows, owner, tags,
+                  success, held_back_by);
 }
 auto fields_of(json_fields::Is<Written> auto& written) {
   auto& [role, table, path, rows, replaced, moved_to] = written;
@@ -128,6 +134,15 @@ class RandomFiller {
     for (Item& item : list) fill(item);
   }
 
+  /// Few have another beside them, so that the nesting ends.
+  void fill(std::vector<SourceRecord>& records) {
+    if (is_in_record_ && below(2) == 0) return;
+    const bool is_beside = std::exchange(is_in_record_, true);
+    records.resize(below(is_beside ? 2 : 4));
+    for (SourceRecord& record : records) fill(record);
+    is_in_record_ = is_beside;
+  }
+
   template <typename Value>
   void fill(Value& value) {
     if constexpr (std::is_enum_v<Value>) {
@@ -142,6 +157,7 @@ class RandomFiller {
   uint64_t below(uint64_t end) { return random_() % end; }
 
   std::mt19937_64 random_;
+  bool is_in_record_ = false;
 };
 
 /// Lists every value in a result, without the codec.

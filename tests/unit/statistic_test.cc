@@ -22,7 +22,7 @@ std::string spelled(const Figure& figure) {
 }
 
 std::unique_ptr<StatisticState> new_state(const Statistic& statistic, size_t groups) {
-  std::unique_ptr<StatisticState> state = statistic.new_state();
+  std::unique_ptr<StatisticState> state = statistic.new_state({});
   state->grow_to(groups);
   return state;
 }
@@ -66,7 +66,7 @@ std::unique_ptr<StatisticState> merged(const Statistic& statistic, const Vector&
   const auto second = new_state(statistic, kGroups);
   first->update({&values, takes[0].data(), kRows}, rows.groups);
   second->update({&values, takes[1].data(), kRows}, renumbered);
-  first->merge(*second, kReversed);
+  first->merge(*second, std::array<GroupId, kGroups>{0, 1, 2}, kReversed);
   return first;
 }
 

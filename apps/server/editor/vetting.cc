@@ -75,7 +75,7 @@ std::vector<NamedColumn> columns_named_by(const Check& check) {
   };
   for (const Measure& measure : check.claim.measures) {
     add(measure.table_name, measure.expressions());
-    if (const auto* lookup = measure.as<Lookup>()) add(lookup->other_table_name, lookup->other_keys);
+    for (const OtherTable* other : measure.others()) add(other->name, other->expressions());
   }
   add("", {check.filter});
   if (!check.message_field.empty()) columns.push_back({"", check.message_field});

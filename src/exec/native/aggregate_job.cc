@@ -21,13 +21,16 @@ class AggregateJob : public Job {
   AggregateJob(const Aggregate& aggregate, ExprPtr filter, const JobSetting& setting)
       : value_(aggregate.value), filter_(std::move(filter)), tallies_(setting.workers, Tally(setting)) {
     for (unsigned i = 0; i < setting.workers; ++i) {
-      states_.push_back(aggregate.statistic->new_state());
+      states_.push_back(aggregate.new_state(setting.key_quota));
       states_.back()->grow_to(1);
     }
   }
 
-  void take(Rows& rows) override {
-    if (!value_ && !filter_) return take_every_row(rows);
+  const uint8_t* take(Rows& rows) override {
+    if (!value_ && !filter_) {
+      take_every_row(rows);
+      return nullptr;
+    }
     const Vector* values = value_ ? &rows.evaluator.values(*value_) : nullptr;
     uint8_t* present = nullptr;
     if (values != nullptr && values->states != nullptr) {
@@ -38,12 +41,13 @@ class AggregateJob : public Job {
     const uint8_t* outcomes = rows.select(present, filter_);
     tallies_[rows.worker].count(outcomes, rows);
     states_[rows.worker]->update({.values = values, .take = outcomes, .size = rows.size}, kOnlyGroup);
+    return outcomes;
   }
 
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
     StatisticState& all = *states_[0];
-    for (size_t i = 1; i < states_.size(); ++i) all.merge(*states_[i], std::array{kOnlyGroup});
+    for (size_t i = 1; i < states_.size(); ++i) all.merge(*states_[i], std::array{kOnlyGroup}, std::array{kOnlyGroup});
     out.own = all.finish(kOnlyGroup);
   }
 

@@ -33,7 +33,8 @@ size_t room_for_bad_values(const Plan& plan, size_t measure) {
 
 std::unique_ptr<Job> make_job(const Measure& measure, const JobSetting& setting) {
   const auto of_its_kind = [&](const auto& kind) { return job_for(kind, measure.filter, setting); };
-  return guard_against_lists(std::visit(of_its_kind, measure.kind), measure);
+  const auto never_scanned = [](const Query&) -> std::unique_ptr<Job> { unreachable(); };
+  return guard_against_lists(std::visit(ByKind{of_its_kind, never_scanned}, measure.kind), measure);
 }
 
 /// As many measures as have memory for their keys at once. It scans each of their tables once.
@@ -138,11 +139,10 @@ class Execution {
     for (const size_t i : round_.measures) {
       if (done_[i]) continue;
       const Measure& measure = plan_.measures[i];
-      if (measure.table == table)
-        tasks.push_back({ScanTask::Side::Measured, measure.expressions(), jobs_[i].get(), &out_.measures[i]});
-      if (measure.table_looked_in() == table)
-        tasks.push_back(
-            {ScanTask::Side::LookedIn, measure.as<Lookup>()->other_keys, jobs_[i].get(), &out_.measures[i]});
+      if (measure.table == table) tasks.push_back({nullptr, measure.expressions(), jobs_[i].get(), &out_.measures[i]});
+      for (const OtherTable* other : measure.others()) {
+        if (other->position == table) tasks.push_back({other, other->expressions(), jobs_[i].get(), &out_.measures[i]});
+      }
     }
     return tasks;
   }
@@ -152,12 +152,13 @@ class Execution {
     if (round_.visited_tables.contains(table)) return;
     round_.visited_tables.insert(table);
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
-      const auto* lookup = plan_.measures[i].as<Lookup>();
-      if (lookup == nullptr || plan_.measures[i].table != table) continue;
-      visit(lookup->other_table);
-      // Not so if the tables look in each other.
-      const bool other_is_scanned = round_.scanned_tables.contains(lookup->other_table);
-      if (jobs_[i] && other_is_scanned) jobs_[i]->other_is_complete();
+      if (plan_.measures[i].table != table) continue;
+      for (const OtherTable* other : plan_.measures[i].others()) {
+        visit(other->position);
+        // Not so if the tables look in each other.
+        const bool other_is_scanned = round_.scanned_tables.contains(other->position);
+        if (jobs_[i] && other_is_scanned) jobs_[i]->other_is_complete(*other);
+      }
     }
     scan(table);
     round_.scanned_tables.insert(table);
@@ -178,8 +179,8 @@ class Execution {
   }
 
   [[nodiscard]] bool has_all_its_rows(const Measure& measure) const {
-    const std::optional<size_t> other = measure.table_looked_in();
-    return round_.scanned_tables.contains(measure.table) && (!other || round_.scanned_tables.contains(*other));
+    const auto is_scanned = [this](const OtherTable* other) { return round_.scanned_tables.contains(other->position); };
+    return round_.scanned_tables.contains(measure.table) && std::ranges::all_of(measure.others(), is_scanned);
   }
 
   [[nodiscard]] BadValues bad_values_of(size_t measure) const {

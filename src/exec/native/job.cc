@@ -13,6 +13,10 @@ void apply_filter(const uint8_t* __restrict wanted, size_t count, uint8_t* __res
   }
 }
 
+void make_marked_undecidable(const uint8_t* __restrict marks, size_t count, uint8_t* __restrict outcomes) {
+  for (size_t i = 0; i < count; ++i) outcomes[i] = marks[i] != 0 ? uint8_t{kUndecidable} : outcomes[i];
+}
+
 void skip_marked(const uint8_t* __restrict marks, size_t count, uint8_t* __restrict outcomes) {
   for (size_t i = 0; i < count; ++i) outcomes[i] = marks[i] != 0 ? kSkipped : outcomes[i];
 }
@@ -20,7 +24,8 @@ void skip_marked(const uint8_t* __restrict marks, size_t count, uint8_t* __restr
 }  // namespace
 
 const uint8_t* Rows::select(const uint8_t* truths, const ExprPtr& filter) {
-  if (truths != nullptr && !filter && malformed == nullptr && excluded == nullptr) return truths;
+  const bool has_marks = malformed != nullptr || excluded != nullptr || unreadable_groups != nullptr;
+  if (truths != nullptr && !filter && !has_marks) return truths;
   const size_t count = size;
   const uint8_t* wanted = filter ? evaluator.truths(*filter) : nullptr;
   uint8_t* out = selected_.room(count);
@@ -29,6 +34,7 @@ const uint8_t* Rows::select(const uint8_t* truths, const ExprPtr& filter) {
   } else {
     std::memset(out, kTrue, count);
   }
+  if (unreadable_groups != nullptr) make_marked_undecidable(unreadable_groups, count, out);
   if (wanted != nullptr) apply_filter(wanted, count, out);
   if (malformed != nullptr) skip_marked(malformed, count, out);
   if (excluded != nullptr) skip_marked(excluded, count, out);

@@ -26,6 +26,8 @@ struct Rows {
   /// 1 for each such row, or null if there are none.
   const uint8_t* malformed = nullptr;
   const uint8_t* excluded = nullptr;
+  /// While a grouped measure takes the batch: 1 for each row whose group cannot be read, or null if there are none.
+  const uint8_t* unreadable_groups = nullptr;
 
   /// `truths` (all true if null) with kSkipped for the rows that are not selected, and kUndecidable where the filter
   /// is. It lasts until the next call.
@@ -82,12 +84,15 @@ struct alignas(64) Tally {
 class Job {
  public:
   virtual ~Job() = default;
-  /// Called by many threads, each with its own Rows::worker.
-  virtual void take(Rows& rows) = 0;
-  /// For a Lookup: the same, with the rows of the table that it looks in.
-  virtual void take_other(Rows& /*rows*/) {}
-  /// For a Lookup whose own table has yet to be scanned: the other has been.
-  virtual void other_is_complete() {}
+  /// Called by many threads, each with its own Rows::worker. Returns each row's outcome, as Rows::select() gives it,
+  /// which is how groups are counted. A job that is never wrapped in a grouped one may return null.
+  virtual const uint8_t* take(Rows& rows) = 0;
+  /// The same, with the rows of one of Measure::others().
+  virtual void take_other(Rows& /*rows*/, const OtherTable& /*other*/) {}
+  /// That table has been scanned, and the job's own has not.
+  virtual void other_is_complete(const OtherTable& /*other*/) {}
+  /// Whether finish() may fail a row that take() let pass. It does not change during the scan of the job's own table.
+  [[nodiscard]] virtual bool finds_failures_late() const { return false; }
   virtual void finish(Metric& out) = 0;
   /// After finish().
   virtual void add_bad_values_to(ValueCounts& /*total*/) const {}
@@ -98,6 +103,8 @@ std::unique_ptr<Job> job_for(const Predicate& predicate, const ExprPtr& filter, 
 std::unique_ptr<Job> job_for(const Uniqueness& uniqueness, const ExprPtr& filter, const JobSetting& setting);
 std::unique_ptr<Job> job_for(const Lookup& lookup, const ExprPtr& filter, const JobSetting& setting);
 std::unique_ptr<Job> job_for(const Aggregate& aggregate, const ExprPtr& filter, const JobSetting& setting);
+std::unique_ptr<Job> job_for(const Sequence& sequence, const ExprPtr& filter, const JobSetting& setting);
+std::unique_ptr<Job> job_for(const Match& match, const ExprPtr& filter, const JobSetting& setting);
 std::unique_ptr<Job> job_for(const WellFormed& well_formed, const ExprPtr& filter, const JobSetting& setting);
 
 }  // namespace sluice

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "expr/single_values.h"
@@ -55,26 +56,30 @@ class Watch {
   std::deque<Watched> watched_;
 };
 
+/// For each of Measure::others().
+using OtherWatches = std::map<const OtherTable*, Watch>;
+
 class GuardedJob : public Job {
  public:
-  GuardedJob(std::unique_ptr<Job> job, Watch own, Watch other)
-      : job_(std::move(job)), own_(std::move(own)), other_(std::move(other)) {}
+  GuardedJob(std::unique_ptr<Job> job, Watch own, OtherWatches others)
+      : job_(std::move(job)), own_(std::move(own)), others_(std::move(others)) {}
 
-  void take(Rows& rows) override {
-    job_->take(rows);
+  const uint8_t* take(Rows& rows) override {
     own_.look(rows);
+    return job_->take(rows);
   }
 
-  void take_other(Rows& rows) override {
-    job_->take_other(rows);
-    other_.look(rows);
+  void take_other(Rows& rows, const OtherTable& other) override {
+    others_.at(&other).look(rows);
+    job_->take_other(rows, other);
   }
 
-  void other_is_complete() override { job_->other_is_complete(); }
+  void other_is_complete(const OtherTable& other) override { job_->other_is_complete(other); }
+  [[nodiscard]] bool finds_failures_late() const override { return job_->finds_failures_late(); }
 
   void finish(Metric& out) override {
     own_.fail_if_met();
-    other_.fail_if_met();
+    for (const auto& [table, watch] : others_) watch.fail_if_met();
     job_->finish(out);
   }
 
@@ -83,25 +88,29 @@ class GuardedJob : public Job {
  private:
   std::unique_ptr<Job> job_;
   Watch own_;
-  Watch other_;
+  OtherWatches others_;
 };
 
 }  // namespace
 
 std::unique_ptr<Job> guard_against_lists(std::unique_ptr<Job> job, const Measure& measure) {
   Watch own;
-  Watch other;
   for (const ExprPtr& root : measure.expressions())
     own.add_operands(root, root == measure.filter ? nullptr : measure.filter);
   if (const auto* lookup = measure.as<Lookup>()) {
     for (const ExprPtr& key : lookup->keys) own.add(key, measure.filter);
-    for (const ExprPtr& key : lookup->other_keys) {
-      other.add(key, nullptr);
-      other.add_operands(key, nullptr);
-    }
   }
-  if (own.empty() && other.empty()) return job;
-  return std::make_unique<GuardedJob>(std::move(job), std::move(own), std::move(other));
+  OtherWatches others;
+  bool watches_any = !own.empty();
+  for (const OtherTable* other : measure.others()) {
+    Watch& watch = others[other];
+    for (const ExprPtr& key : other->keys) watch.add(key, other->filter);
+    for (const ExprPtr& root : other->expressions())
+      watch.add_operands(root, root == other->filter ? nullptr : other->filter);
+    watches_any |= !watch.empty();
+  }
+  if (!watches_any) return job;
+  return std::make_unique<GuardedJob>(std::move(job), std::move(own), std::move(others));
 }
 
 }  // namespace sluice

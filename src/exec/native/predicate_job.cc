@@ -18,7 +18,8 @@ class PredicateJob : public Job {
         tallied_(setting.workers),
         counters_(setting.workers) {}
 
-  void take(Rows& rows) override {
+  const uint8_t* take(Rows& rows) override {
+    if (predicate_.tally) count_tallied(rows);
     const uint8_t* outcomes = rows.select(rows.evaluator.truths(*predicate_.holds), filter_);
     Tally& tally = tallies_[rows.worker];
     const uint64_t failed_before = tally.failed;
@@ -27,10 +28,7 @@ class PredicateJob : public Job {
       for (const Truth outcome : {kFalse, kUndecidable})
         counters_[rows.worker].count(columns_, outcomes, outcome, rows, tally.bad_values);
     }
-    if (!predicate_.tally) return;
-    const uint8_t* counted = rows.evaluator.truths(*predicate_.tally);
-    if (std::memchr(counted, kTrue, rows.size) != nullptr)
-      tallied_[rows.worker] += count_bytes(rows.select(counted, filter_), rows.size, kTrue);
+    return outcomes;
   }
 
   void finish(Metric& out) override {
@@ -43,6 +41,12 @@ class PredicateJob : public Job {
   }
 
  private:
+  void count_tallied(Rows& rows) {
+    const uint8_t* counted = rows.evaluator.truths(*predicate_.tally);
+    if (std::memchr(counted, kTrue, rows.size) != nullptr)
+      tallied_[rows.worker] += count_bytes(rows.select(counted, filter_), rows.size, kTrue);
+  }
+
   const Predicate& predicate_;
   ExprPtr filter_;
   std::vector<ExprPtr> columns_;

@@ -32,11 +32,10 @@ struct Worker {
 };
 
 void feed(const ScanTask& task, Rows& rows) {
-  switch (task.side) {
-    case ScanTask::Side::Measured:
-      return task.job->take(rows);
-    case ScanTask::Side::LookedIn:
-      return task.job->take_other(rows);
+  if (task.other != nullptr) {
+    task.job->take_other(rows, *task.other);
+  } else {
+    task.job->take(rows);
   }
 }
 

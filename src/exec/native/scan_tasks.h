@@ -10,9 +10,8 @@ namespace sluice {
 
 /// A job's part in the scan of one table.
 struct ScanTask {
-  enum class Side : uint8_t { Measured, LookedIn };
-
-  Side side;
+  /// Null if it is the table that the job measures.
+  const OtherTable* other;
   /// What the job evaluates over this table.
   std::vector<ExprPtr> expressions;
   Job* job;

@@ -8,11 +8,11 @@ class WellFormedJob : public Job {
  public:
   explicit WellFormedJob(const JobSetting& setting) : tallies_(setting.workers, Tally(setting)) {}
 
-  void take(Rows& rows) override {
+  const uint8_t* take(Rows& rows) override {
     Tally& tally = tallies_[rows.worker];
     if (rows.malformed == nullptr && rows.excluded == nullptr) {
       tally.asserted += rows.size;
-      return;
+      return nullptr;
     }
     uint8_t* outcomes = rows.scratch.room(rows.size);
     for (size_t i = 0; i < rows.size; ++i) {
@@ -20,6 +20,7 @@ class WellFormedJob : public Job {
       if (rows.excluded != nullptr && rows.excluded[i] != 0) outcomes[i] = kSkipped;
     }
     tally.count(outcomes, rows);
+    return outcomes;
   }
 
   void finish(Metric& out) override {

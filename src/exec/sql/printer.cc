@@ -148,6 +148,14 @@ Sql SqlPrinter::print_node(const Expr& expr) {
       return print_strict(expr, &SqlPrinter::print_trim);
     case Op::Length:
       return print_strict(expr, &SqlPrinter::print_length);
+    case Op::Replace:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::Extract:
+    case Op::DateTrunc:
+    case Op::IsDistinct:
+    case Op::EachElement:
+    case Op::Element:
     case Op::Substring:
       return print_strict(expr, &SqlPrinter::print_substring);
     case Op::Year:

@@ -115,6 +115,14 @@ std::optional<Digits> SqlPrinter::digits_of(const Expr& expr) const {
     case Op::Lower:
     case Op::Upper:
     case Op::Trim:
+    case Op::Replace:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::Extract:
+    case Op::DateTrunc:
+    case Op::IsDistinct:
+    case Op::EachElement:
+    case Op::Element:
     case Op::Substring:
     case Op::Cast:
     case Op::DateOf:

@@ -55,6 +55,14 @@ bool decides_nulls(const Expr& node) {
     case Op::Upper:
     case Op::Trim:
     case Op::Length:
+    case Op::Replace:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::Extract:
+    case Op::DateTrunc:
+    case Op::IsDistinct:
+    case Op::EachElement:
+    case Op::Element:
     case Op::Substring:
     case Op::Year:
     case Op::Month:
@@ -127,6 +135,7 @@ std::string column_list(const Relation& relation) {
 MeasureSql::MeasureSql(const Measure& measure, const Relation& relation, const Relation* other)
     : relation_(relation), prefix_(measure.keys().empty() ? "" : own_prefix(relation)) {
   SLUICE_ASSERT(other != nullptr || !measure.is<Lookup>());
+  if (measure.grouping) throw Untranslatable{"`group_by`"};
   SqlPrinter printer(relation);
   const Sql filter = measure.filter ? printer.print(measure.filter) : Sql{};
   selected = filter.value;
@@ -134,6 +143,11 @@ MeasureSql::MeasureSql(const Measure& measure, const Relation& relation, const R
                     [&](const Uniqueness& uniqueness) { read_uniqueness(uniqueness, printer); },
                     [&](const Lookup& lookup) { read_lookup(lookup, printer, *other); },
                     [&](const Aggregate& aggregate) { read_aggregate(aggregate, printer); },
+                    [](const Sequence&) { throw Untranslatable{"an order"}; },
+
+                    [](const Match&) { throw Untranslatable{"a comparison of tables"}; },
+
+                    [](const Query&) { throw Untranslatable{"a query"}; },
                     // Every row of a database is well formed.
                     [](const WellFormed&) {}},
              measure.kind);
@@ -203,8 +217,8 @@ void MeasureSql::read_lookup(const Lookup& lookup, SqlPrinter& printer, const Re
   std::vector<std::string> theirs;
   std::vector<std::string> equal;
   for (size_t i = 0; i < keys.size(); ++i) {
-    theirs.push_back(format("{} AS {}", others.foreign_key(lookup.other_keys[i]), key_name(i)));
-    SqlNumber their_key = others.number(lookup.other_keys[i]);
+    theirs.push_back(format("{} AS {}", others.foreign_key(lookup.other.keys[i]), key_name(i)));
+    SqlNumber their_key = others.number(lookup.other.keys[i]);
     SqlNumber our_key = printer.number(lookup.keys[i]);
     their_key.sql = key_name(i);
     our_key.sql = printer.foreign_key(lookup.keys[i]);
@@ -241,12 +255,13 @@ std::string MeasureSql::loses_clash(const std::string& taking_part) const {
 
 std::string standalone_query(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations) {
   const Relation& relation = relations[measure.table];
-  const std::optional<size_t> other = measure.table_looked_in();
-  const MeasureSql sql(measure, relation, other ? &relations[*other] : nullptr);
+  const auto* lookup = measure.as<Lookup>();
+  const MeasureSql sql(measure, relation, lookup != nullptr ? &relations[lookup->other.position] : nullptr);
   const bool is_subquery = relation.from.starts_with('(');
   const std::string from = is_subquery ? format("{} AS {}", relation.from, kAlias) : relation.from;
   if (const auto* aggregate = measure.as<Aggregate>()) {
-    return format("SELECT {} FROM {}{}", aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*"), from,
+    return format("SELECT {} FROM {}{}",
+                  aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*", aggregate->quantile), from,
                   where(sql.selected));
   }
   if (measure.is<Uniqueness>()) {

@@ -54,7 +54,8 @@ class SqlJob {
                         metric.own = clashes;
                       },
                       [&](const Lookup&) { metric.failed = count_failed_lookups(); },
-                      [&](const Aggregate&) { metric.own = figure_(); }, [](const WellFormed&) {}},
+                      [&](const Aggregate&) { metric.own = figure_(); }, [](const Sequence&) {}, [](const Match&) {},
+                      [](const Query&) {}, [](const WellFormed&) {}},
                measure_.kind);
     if (metric.failed > 0) fetch_examples(table_, measure_, sql_, examples, ids, metric);
     return metric;
@@ -151,7 +152,7 @@ QueriedTable SqlSource::queried(const Plan& plan, size_t table, const Resources&
 
 std::optional<Relation> SqlSource::relation_looked_in(const Plan& plan, const Measure& measure) const {
   if (!measure.is<Lookup>()) return std::nullopt;
-  return other_source(plan, measure)->remaining(plan, measure.as<Lookup>()->other_table);
+  return other_source(plan, measure)->remaining(plan, measure.as<Lookup>()->other.position);
 }
 
 std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) {

@@ -45,7 +45,7 @@ std::vector<Record> SqlSource::fetch(std::span<const uint64_t> /*rows*/, const R
 
 const SqlSource* SqlSource::other_source(const Plan& plan, const Measure& measure) const {
   if (!measure.is<Lookup>()) return nullptr;
-  const SqlSource* other = plan.tables[*measure.table_looked_in()].table->sql();
+  const SqlSource* other = plan.tables[measure.as<Lookup>()->other.position].table->sql();
   if (other == nullptr || other->connection_ != connection_) throw Untranslatable{"a key in a table of another source"};
   return other;
 }

@@ -29,7 +29,7 @@ const Statistic& count_statistic() {
       .yields = Statistic::Yields::Number,
       .new_state = state_made_of<Count>,
       .ask = ask,
-      .plain_sql = [](const std::string& value) { return "COUNT(" + value + ")"; },
+      .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "COUNT(" + value + ")"; },
   };
   return kStatistic;
 }

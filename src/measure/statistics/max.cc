@@ -13,7 +13,7 @@ const Statistic& max_statistic() {
       .operand = read_like_bounds,
       .new_state = state_made_of<Extreme<std::greater<>>>,
       .ask = [](SqlValues& values) { return values.pick("max"); },
-      .plain_sql = [](const std::string& value) { return "MAX(" + value + ")"; },
+      .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "MAX(" + value + ")"; },
   };
   return kStatistic;
 }

@@ -11,7 +11,7 @@ const Statistic& mean_statistic() {
       .operand = read_like_bounds,
       .new_state = state_made_of<Mean>,
       .ask = Mean::ask,
-      .plain_sql = [](const std::string& value) { return "AVG(" + value + ")"; },
+      .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "AVG(" + value + ")"; },
   };
   return kStatistic;
 }

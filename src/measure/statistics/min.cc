@@ -13,7 +13,7 @@ const Statistic& min_statistic() {
       .operand = read_like_bounds,
       .new_state = state_made_of<Extreme<std::less<>>>,
       .ask = [](SqlValues& values) { return values.pick("min"); },
-      .plain_sql = [](const std::string& value) { return "MIN(" + value + ")"; },
+      .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "MIN(" + value + ")"; },
   };
   return kStatistic;
 }

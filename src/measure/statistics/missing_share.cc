@@ -45,7 +45,7 @@ Answer<Figure> ask(SqlValues& values) {
   return [missing = values.count_where(values.sql()), all = values.count()] { return Figure(Ratio{missing(), all()}); };
 }
 
-std::string plain_sql(const std::string& is_missing) {
+std::string plain_sql(const std::string& is_missing, uint32_t /*quantile*/) {
   return format("1.0 * COUNT(*) FILTER (WHERE {}) / NULLIF(COUNT(*), 0)", is_missing);
 }
 

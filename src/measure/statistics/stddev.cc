@@ -12,7 +12,7 @@ const Statistic& stddev_statistic() {
       .operand = read_like_bounds,
       .new_state = state_made_of<Stddev>,
       .ask = Stddev::ask,
-      .plain_sql = [](const std::string& value) { return "STDDEV_SAMP(" + value + ")"; },
+      .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "STDDEV_SAMP(" + value + ")"; },
   };
   return kStatistic;
 }

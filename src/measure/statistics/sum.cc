@@ -12,7 +12,7 @@ const Statistic& sum_statistic() {
       .operand = read_like_bounds,
       .new_state = state_made_of<Sum>,
       .ask = Sum::ask,
-      .plain_sql = [](const std::string& value) { return "SUM(" + value + ")"; },
+      .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "SUM(" + value + ")"; },
   };
   return kStatistic;
 }

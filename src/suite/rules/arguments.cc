@@ -37,6 +37,15 @@ std::vector<std::string> Arguments::values() const {
   return values;
 }
 
+std::vector<ExprPtr> Arguments::group_keys() const {
+  if (find("group_by") == nullptr) return {};
+  // `NA` as a missing value makes larger groups, in which more rows clash. Smaller ones fail other rules sooner.
+  const WordReading reading = rule_.scope == Rule::Scope::Key ? WordReading::Absent : WordReading::Text;
+  std::vector<ExprPtr> keys = columns_of(fields("group_by"));
+  for (ExprPtr& key : keys) key = with_words(key, reading);
+  return keys;
+}
+
 const std::vector<std::string>& Arguments::choices_of(std::string_view name) const {
   const auto parameter = std::ranges::find(rule_.parameters, name, &Parameter::name);
   SLUICE_ASSERT(parameter != rule_.parameters.end());

@@ -30,6 +30,9 @@ class Arguments {
   [[nodiscard]] const std::string& field() const { return get("field").as_text(); }
   [[nodiscard]] std::vector<std::string> fields(std::string_view name = "fields") const;
   [[nodiscard]] std::vector<std::string> values() const;
+  /// The keys of `group_by`, which are none if it was not given. Only a rule that compares rows with each other needs
+  /// them, to keep the groups apart. Groups are counted and judged for it.
+  [[nodiscard]] std::vector<ExprPtr> group_keys() const;
   /// The position among the parameter's choices; 0 if it was not given.
   [[nodiscard]] size_t choice(std::string_view name) const;
   /// The choice as the parameter spells it; the first if none was given.

@@ -9,10 +9,8 @@ Claim build(const Arguments& arguments) {
   const std::vector<std::string> targets = arguments.find("to") != nullptr ? arguments.fields("to") : claim.fields;
   if (targets.size() != claim.fields.size()) arguments.fail("`to` must name as many fields as `fields` does");
   const std::string& table = arguments.get("table").as_text();
-  claim.measures = {{Lookup{.keys = columns_of(claim.fields),
-                            .other_keys = columns_of(targets),
-                            .must_exist = MustExist,
-                            .other_table_name = table}}};
+  const OtherTable other{.name = table, .keys = columns_of(targets)};
+  claim.measures = {{Lookup{.keys = columns_of(claim.fields), .other = other, .must_exist = MustExist}}};
   claim.message = format("{} {} in {}.{}", key_name(claim.fields), MustExist ? "does not exist" : "exists", table,
                          key_name(targets));
   return claim;

@@ -18,6 +18,7 @@ inline constexpr const char* kNearMisses = "rows that the filter nearly selects"
 inline constexpr const char* kFigure = "figure";
 inline constexpr const char* kShare = "share";
 inline constexpr const char* kGap = "difference";
+inline constexpr const char* kFailedGroups = "failed groups";
 inline constexpr const char* kNewest = "newest time";
 
 // With a list.

@@ -39,6 +39,8 @@ struct Parameter {
   /// For a Choice. The first is the default.
   std::vector<std::string> choices = {};
   Role role = Role::Subject;
+  /// For a Choice that takes more texts than can be listed: a regular expression for those.
+  std::string_view other_choices = {};
 };
 
 /// A limit, which can be changed without making its check another one.

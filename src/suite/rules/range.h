@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct Range {
   [[nodiscard]] bool holds(const Value& value, const Locale& locale = {}) const;
   /// Of a value that it does not hold.
   [[nodiscard]] Side side_of(const Value& value, const Locale& locale = {}) const;
+  /// Roughly how far a value lies outside it, or nothing if it holds. A missing one is infinitely far.
+  [[nodiscard]] std::optional<double> distance_of(const Value& value, const Locale& locale = {}) const;
   [[nodiscard]] Passing passing() const;
   /// `between 1 and 5`, `at least 1`, `above 0 and at most 9`.
   [[nodiscard]] std::string describe() const;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,6 +39,16 @@ struct Facts {
   [[nodiscard]] Value figure(size_t measure = 0) const { return metrics[measure]->figure().value(); }
   /// A figure for a message.
   [[nodiscard]] std::string show(const Value& figure) const { return masked ? "<masked>" : to_cell(figure).text; }
+};
+
+/// What a rule about the whole table is given of one group. There may be millions, so nothing here is a copy.
+struct GroupFacts {
+  /// For each of Claim::measures, and then for each of Claim::further_measures.
+  std::span<const Metric> metrics;
+  const Locale& locale;
+  Value now;
+
+  [[nodiscard]] Value figure(size_t measure = 0) const { return metrics[measure].figure().value(); }
 };
 
 /// The figure that a rule about the whole table reports.
@@ -100,6 +111,11 @@ struct Judgement {
   std::string note;
   /// The fields that it found not to be there, which is why other checks on them cannot run.
   std::vector<std::string> absent_fields;
+  /// The other table's figure, if it compares two.
+  std::optional<Value> expected;
+  /// For a rule that finds rows at fault though it asserts none: how many, and its other counts.
+  std::optional<uint64_t> failed_rows;
+  std::vector<std::pair<std::string, uint64_t>> counts;
 };
 
 /// What a rule that counts rows reports besides those asserted and those that fail.
@@ -134,6 +150,8 @@ struct Claim {
 
   // For a rule about the whole table:
   std::function<Judgement(const Facts&)> judge;
+  /// For a rule that takes `group_by`: how far a group lies from passing, or nothing where `judge` would pass it.
+  std::function<std::optional<double>(const GroupFacts&)> distance;
   bool needs_history = false;
   /// Set by a rule that states the fewest rows that it may count.
   std::optional<uint64_t> fewest_rows;
@@ -144,6 +162,9 @@ struct Claim {
   bool is_about_columns = false;
   /// If set, it gives `measures` once the table's columns are known.
   std::function<std::vector<Measure>(const std::vector<Column>&)> measures_for;
+
+  /// The fields that make its groups, if its first measure has a Grouping.
+  std::vector<std::string> group_by;
 };
 
 struct Rule {
@@ -170,6 +191,8 @@ struct Rule {
   std::vector<Parameter> parameters;
   Example example;
   Claim (*build)(const Arguments&);
+  /// Whether it can hold in each group. Its scope's keys then include `group_by` and `groups_from`.
+  bool takes_groups = true;
 
   [[nodiscard]] bool has_short_form() const;
   /// Its own parameters, and then the keys that any check of its scope takes.

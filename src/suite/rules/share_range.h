@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "measure/figure.h"
@@ -21,6 +22,8 @@ class ShareRange {
   [[nodiscard]] bool holds(Ratio ratio) const;
   /// Of a ratio that it does not hold.
   [[nodiscard]] Side side_of(Ratio ratio) const;
+  /// Roughly how far it lies outside, or nothing if it holds.
+  [[nodiscard]] std::optional<double> distance_of(Ratio ratio) const;
   /// A percentage, with as many decimals as it takes to lie on the right side of 0%, 100% and each bound.
   [[nodiscard]] std::string show(Ratio ratio) const;
 

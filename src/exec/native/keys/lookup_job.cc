@@ -33,26 +33,28 @@ class LookupJob : public Job {
         keys_(setting, KeyStore::Repeats::Retain),
         other_keys_(setting, KeyStore::Repeats::Merge) {}
 
-  void take(Rows& rows) override {
-    const auto [keys, outcomes] = encode(lookup_.keys, lookup_.other_keys, filter_, rows);
+  const uint8_t* take(Rows& rows) override {
+    const auto [keys, outcomes] = encode(lookup_.keys, lookup_.other.keys, filter_, rows);
     if (!indexed_) {
       keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
       count(keys, outcomes, rows);
-      return;
+      return outcomes;
     }
     uint8_t* tested = rows.scratch.room(rows.size);
     // The outcomes may lie there already.
     std::memmove(tested, outcomes, rows.size);
     other_keys_.test(rows.worker, keys, lookup_.must_exist, rows.size, tested);
     count(keys, tested, rows);
+    return tested;
   }
 
-  void take_other(Rows& rows) override {
-    const auto [keys, outcomes] = encode(lookup_.other_keys, lookup_.keys, nullptr, rows);
+  void take_other(Rows& rows, const OtherTable& other) override {
+    const auto [keys, outcomes] = encode(other.keys, lookup_.keys, other.filter, rows);
     other_keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
   }
 
-  void other_is_complete() override { indexed_ = other_keys_.try_to_index(); }
+  void other_is_complete(const OtherTable& /*other*/) override { indexed_ = other_keys_.try_to_index(); }
+  [[nodiscard]] bool finds_failures_late() const override { return !indexed_; }
 
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
@@ -148,23 +150,29 @@ class TwoWayLookup : public Job {
         plain_(lookup, filter, half_, Spellings::Plain),
         any_(lookup, filter, half_, Spellings::Any) {}
 
-  void take(Rows& rows) override {
-    look_for_texts(lookup_.keys, lookup_.other_keys, rows);
-    if (!plain_ruled_out_) plain_.take(rows);
-    if (!met_number_as_text_) any_.take(rows);
+  const uint8_t* take(Rows& rows) override {
+    look_for_texts(lookup_.keys, lookup_.other.keys, rows);
+    // The two differ only in which rows fail, and finish() says that.
+    const bool takes_any = !met_number_as_text_;
+    const uint8_t* outcomes = nullptr;
+    if (!plain_ruled_out_) outcomes = plain_.take(rows);
+    if (takes_any) outcomes = any_.take(rows);
+    return outcomes;
   }
 
-  void take_other(Rows& rows) override {
-    look_for_texts(lookup_.other_keys, lookup_.keys, rows);
-    plain_.take_other(rows);
-    if (!met_number_as_text_) any_.take_other(rows);
+  void take_other(Rows& rows, const OtherTable& other) override {
+    look_for_texts(other.keys, lookup_.keys, rows);
+    plain_.take_other(rows, other);
+    if (!met_number_as_text_) any_.take_other(rows, other);
   }
 
-  void other_is_complete() override {
-    plain_ruled_out_ = !met_number_as_text_ && !any_meets_cells(lookup_.keys, lookup_.other_keys);
-    if (!plain_ruled_out_) plain_.other_is_complete();
-    if (!met_number_as_text_) any_.other_is_complete();
+  void other_is_complete(const OtherTable& other) override {
+    plain_ruled_out_ = !met_number_as_text_ && !any_meets_cells(lookup_.keys, other.keys);
+    if (!plain_ruled_out_) plain_.other_is_complete(other);
+    if (!met_number_as_text_) any_.other_is_complete(other);
   }
+
+  [[nodiscard]] bool finds_failures_late() const override { return true; }
 
   void finish(Metric& out) override { (met_number_as_text_ ? plain_ : any_).finish(out); }
 
@@ -191,7 +199,7 @@ class TwoWayLookup : public Job {
 }  // namespace
 
 std::unique_ptr<Job> job_for(const Lookup& lookup, const ExprPtr& filter, const JobSetting& setting) {
-  if (any_meets_cells(lookup.keys, lookup.other_keys) || any_meets_cells(lookup.other_keys, lookup.keys))
+  if (any_meets_cells(lookup.keys, lookup.other.keys) || any_meets_cells(lookup.other.keys, lookup.keys))
     return std::make_unique<TwoWayLookup>(lookup, filter, setting);
   return std::make_unique<LookupJob>(lookup, filter, setting, Spellings::Plain);
 }

@@ -17,11 +17,14 @@ class UniquenessJob : public Job {
         dictionaries_(setting.workers),
         keys_(setting, KeyStore::Repeats::Fail, uniqueness.keep, uniqueness.order_by != nullptr) {}
 
-  void take(Rows& rows) override {
+  const uint8_t* take(Rows& rows) override {
     const Vector* coded = coded_key(rows);
     const uint8_t* outcomes = coded != nullptr ? store_coded(*coded, rows) : store(rows);
     tallies_[rows.worker].count(outcomes, rows);
+    return outcomes;
   }
+
+  [[nodiscard]] bool finds_failures_late() const override { return true; }
 
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
@@ -60,7 +63,8 @@ class UniquenessJob : public Job {
     std::vector<const Vector*> parts;
     for (const ExprPtr& key : uniqueness_.keys) parts.push_back(&rows.evaluator.values(*key));
     const Vector* rank = uniqueness_.order_by ? &rows.evaluator.values(*uniqueness_.order_by) : nullptr;
-    const uint8_t* outcomes = rows.select(key_outcomes(parts, rank, uniqueness_.nulls, rows), filter_);
+    const auto own_parts = std::span(parts).subspan(uniqueness_.group_parts);
+    const uint8_t* outcomes = rows.select(key_outcomes(own_parts, rank, uniqueness_.nulls, rows), filter_);
     keys_.add(rows.worker, encoders_[rows.worker].encode(parts, rows.size, rank, locale()), outcomes, rows.size,
               rows.first);
     return outcomes;

@@ -1,0 +1,9 @@
+#include "exec/native/job.h"
+
+namespace sluice {
+
+std::unique_ptr<Job> job_for(const Sequence& /*kind*/, const ExprPtr& /*filter*/, const JobSetting& /*setting*/) {
+  unreachable();
+}
+
+}  // namespace sluice

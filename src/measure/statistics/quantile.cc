@@ -1,0 +1,10 @@
+#include "measure/statistic.h"
+
+namespace sluice {
+
+const Statistic& quantile_statistic() {
+  static constexpr Statistic kStatistic{.name = "median", .noun = "median", .yields = Statistic::Yields::Number};
+  return kStatistic;
+}
+
+}  // namespace sluice
