@@ -178,6 +178,12 @@ void ExactSum::add(const Value& number) {
   state_->add_value(number);
 }
 
+void ExactSum::add_copies(const Value& number, uint32_t copies) {
+  SLUICE_ASSERT(is_exact(number.kind) && !state_->with_squares);
+  state_->count += copies;
+  state_->by_scale[number.scale].sum.big += Big(Int128{number.exact}) * copies;
+}
+
 void ExactSum::merge(const ExactSum& other) {
   const State& from = *other.state_;
   state_->count += from.count;

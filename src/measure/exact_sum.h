@@ -22,6 +22,8 @@ class ExactSum {
   /// Adds each number whose byte in `take` is 1.
   void add(const Vector& numbers, const uint8_t* take, size_t count);
   void add(const Value& number);
+  /// Adds an exact number so many times.
+  void add_copies(const Value& number, uint32_t copies);
   void merge(const ExactSum& other);
 
   // For numbers that a database has summed. Each total is a decimal of any length, times a power of two.
