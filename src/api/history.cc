@@ -55,6 +55,9 @@ void require_masks_to_match(const std::vector<std::string>& masks, const std::ve
   std::set<std::string> columns;
   for (const SourceRecord& row : rows) {
     for (const auto& [column, cell] : row.values) columns.insert(column);
+    for (const SourceRecord& other : row.beside) {
+      for (const auto& [column, cell] : other.values) columns.insert(column);
+    }
   }
   for (const std::string& mask : masks) {
     const auto is_hidden = [hidden = Masks({mask})](const std::string& column) { return hidden.touches(column); };

@@ -56,6 +56,15 @@ void hide_cells(SourceRecord& record, const Masks& masks) {
   }
 }
 
+/// A row of another table, and one that is beside such a row, takes the masks of both. A cell that is equal in the two
+/// would otherwise be read from the one that shows it.
+void hide_cells_with_those_beside(SourceRecord& record, const Masks& own, const Masks& of_any_table) {
+  const auto is_foreign = [](const SourceRecord& each) { return !each.table.empty(); };
+  const Masks& masks = is_foreign(record) || std::ranges::any_of(record.beside, is_foreign) ? of_any_table : own;
+  hide_cells(record, masks);
+  for (SourceRecord& other : record.beside) hide_cells(other, masks);
+}
+
 /// The table's own masks, and each key that a check found among another table's masked ones.
 std::vector<std::string> fields_to_hide(const TableResult& table, const MaskedFields& masks) {
   std::vector<std::string> fields = masks.own;
@@ -78,7 +87,10 @@ void hide_errors(TableResult& table) {
 }
 
 void hide_in_table(TableResult& table, const MaskedFields& fields) {
-  const Masks masks(fields_to_hide(table, fields));
+  std::vector<std::string> names = fields_to_hide(table, fields);
+  const Masks masks(names);
+  names.insert(names.end(), fields.of_others.begin(), fields.of_others.end());
+  const Masks of_any_table(names);
   hide_errors(table);
   std::set<std::string> with_masked_messages;
   for (CheckResult& check : table.checks) {
@@ -90,7 +102,7 @@ void hide_in_table(TableResult& table, const MaskedFields& fields) {
     if (check.explanation && touches_any(masks, check.explanation->fields)) check.explanation.reset();
   }
   for (Anomaly& anomaly : table.anomalies) {
-    for (SourceRecord& record : anomaly.source_records) hide_cells(record, masks);
+    for (SourceRecord& record : anomaly.source_records) hide_cells_with_those_beside(record, masks, of_any_table);
     for (FailedCheck& failed : anomaly.failed_checks) {
       if (with_masked_messages.contains(failed.check)) use_standard_message(failed);
     }
@@ -113,6 +125,18 @@ void hide_partitions(std::string& text, const Masks& masks) {
     if (!ends_with_masked_key(std::string_view(text).substr(0, mark), masks)) continue;
     const size_t end = std::min(text.find('/', mark), text.size());
     text.replace(mark + 1, end - mark - 1, kMasked);
+  }
+}
+
+/// Another table's rows name its files.
+void hide_partitions_of_others(TableResult& table, const Masks& masks) {
+  for (Anomaly& anomaly : table.anomalies) {
+    for (SourceRecord& record : anomaly.source_records) {
+      if (!record.table.empty()) hide_partitions(record.file, masks);
+      for (SourceRecord& other : record.beside) {
+        if (!other.table.empty()) hide_partitions(other.file, masks);
+      }
+    }
   }
 }
 
@@ -140,7 +164,10 @@ Result without_cells(Result result) {
 
 Result with_masks(Result result, const MaskedFields& masks) {
   if (masks.empty()) return result;
-  for (TableResult& table : result.tables) hide_in_table(table, masks);
+  for (TableResult& table : result.tables) {
+    hide_in_table(table, masks);
+    hide_partitions_of_others(table, Masks(masks.of_others));
+  }
   const Masks own(masks.own);
   rewrite_texts(result, [&](std::string& text) { hide_partitions(text, own); });
   // Nothing stored tells which of them stood for a value of the field.

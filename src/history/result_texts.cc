@@ -47,7 +47,10 @@ void rewrite_texts(Result& result, const Rewrite& rewrite) {
       if (check.exposure) rewrite_quotations(*check.exposure, rewrite);
     }
     for (Anomaly& anomaly : table.anomalies) {
-      for (SourceRecord& record : anomaly.source_records) rewrite(record.file);
+      for (SourceRecord& record : anomaly.source_records) {
+        rewrite(record.file);
+        for (SourceRecord& other : record.beside) rewrite(other.file);
+      }
     }
   }
 }

@@ -85,6 +85,15 @@ View cells_of(const SourceRecord& record, const RecordGrid& grid, const std::vec
   return cells.take();
 }
 
+View line_of(const SourceRecord& record, const RecordGrid& grid, const std::vector<std::string>& columns) {
+  View line;
+  line["file"] = grid.has_several_files() ? text_or_null(record.file) : View();
+  line["place"] = grid.has_places() ? View(grid.number_of(record)) : View();
+  line["label"] = grid.has_labels() ? View(label_of(record)) : View();
+  line["cells"] = cells_of(record, grid, columns);
+  return line;
+}
+
 }  // namespace
 
 std::string extent_of_rows(uint64_t shown, std::optional<uint64_t> failed_rows) {
@@ -94,7 +103,7 @@ std::string extent_of_rows(uint64_t shown, std::optional<uint64_t> failed_rows) 
 
 View records_view(std::vector<HeadedRecord> rows, const std::string& extent) {
   std::vector<const SourceRecord*> records;
-  for (const HeadedRecord& row : rows) records.push_back(row.record);
+  for (const HeadedRecord& row : rows) std::ranges::copy(with_those_beside(*row.record), std::back_inserter(records));
   const RecordGrid grid(records);
   const bool is_wide = grid.columns().size() > kMostColumnsInOrder;
   const std::vector<std::string> columns = is_wide ? faults_first(grid, records) : grid.columns();
@@ -104,16 +113,16 @@ View records_view(std::vector<HeadedRecord> rows, const std::string& extent) {
                {"is_wide", is_wide},
                {"is_reordered", columns != grid.columns()},
                {"has_several_files", grid.has_several_files()},
+               {"has_labels", grid.has_labels()},
                {"place_heading", text_or_null(grid.place_heading())}};
   view["columns"] = columns.empty() ? View::array({"record"}) : View(columns);
   View& shown = view["rows"] = View::array();
   for (HeadedRecord& row : rows) {
     View& each = shown.emplace_back();
     each["heading"] = std::move(row.heading);
-    each["span"] = view["columns"].size() + (grid.has_places() ? 1 : 0);
-    each["file"] = grid.has_several_files() ? text_or_null(row.record->file) : View();
-    each["place"] = grid.has_places() ? View(grid.number_of(*row.record)) : View();
-    each["cells"] = cells_of(*row.record, grid, columns);
+    each["span"] = view["columns"].size() + (grid.has_places() ? 1 : 0) + (grid.has_labels() ? 1 : 0);
+    View& lines = each["lines"] = View::array();
+    for (const SourceRecord* record : with_those_beside(*row.record)) lines.push_back(line_of(*record, grid, columns));
   }
   return view;
 }

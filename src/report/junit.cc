@@ -22,7 +22,9 @@ std::string place_of(const SourceRecord& record) {
 std::string line_of(const ShownRow& row) {
   const SourceRecord& record = *row.record;
   const RecordGrid grid({&record});
-  std::string line = place_of(record);
+  std::string line = label_of(record);
+  if (!line.empty()) line += record.row ? ", " : ":";
+  line += place_of(record);
   for (const auto& [name, cell] : record.values)
     line += format(" {}={}", name, grid.is_at_fault(record, name) ? "»" + plain_cell(cell) + "«" : plain_cell(cell));
   return format("{} {}{}", line, record.text.value_or(""), row.message);
@@ -35,7 +37,7 @@ std::string details_of(const Result& result, const TableResult& table, const Che
   if (check.waiver) text += markup(waiver_of(check)) + "\n";
   for (const std::string& line : explanation_lines(check)) text += markup(line) + "\n";
   for (const std::string& note : check.notes) text += markup("note: " + note) + "\n";
-  for (const ShownRow& row : rows_shown_for(table, check)) text += markup(line_of(row)) + "\n";
+  for (const ShownRow& row : with_those_beside(rows_shown_for(table, check))) text += markup(line_of(row)) + "\n";
   return text;
 }
 

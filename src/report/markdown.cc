@@ -98,12 +98,14 @@ std::string records_table(const std::vector<ShownRow>& rows) {
   const bool has_remarks =
       std::ranges::any_of(rows, [](const ShownRow& row) { return !row.message.empty() || row.record->text; });
   std::vector<std::string> headings;
+  if (grid.has_labels()) headings.emplace_back();
   if (grid.has_places()) headings.push_back(grid.place_heading());
   for (const std::string& column : columns) headings.push_back(prose(column));
   if (has_remarks) headings.emplace_back();
   std::string out = table_head(headings);
   for (const auto& [record, message] : rows) {
     std::vector<std::string> cells;
+    if (grid.has_labels()) cells.push_back(prose(label_of(*record)));
     if (grid.has_places()) cells.push_back(prose(grid.place_of(*record)));
     for (const std::string& column : columns) cells.push_back(cell_text(grid, *record, column));
     if (has_remarks) cells.push_back(prose(record->text.value_or(message)));
@@ -128,7 +130,7 @@ std::string table_section(const Result& result, const TableResult& table) {
   if (!table.checks.empty()) out += table_head({"Status", "Check", "Result"});
   for (const CheckResult& check : table.checks) out += check_row(result, table, check);
   for (const CheckResult& check : table.checks) {
-    const std::vector<ShownRow> rows = rows_shown_for(table, check);
+    const std::vector<ShownRow> rows = with_those_beside(rows_shown_for(table, check));
     if (!rows.empty()) out += format("\n#### Rows that fail {}\n\n{}", prose(check.name), records_table(rows));
   }
   return out;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/assert.h"
+#include "base/fail.h"
 
 namespace sluice {
 namespace {
@@ -47,6 +48,27 @@ std::vector<ShownRow> rows_shown_for(const TableResult& table, const CheckResult
   return rows;
 }
 
+std::vector<const SourceRecord*> with_those_beside(const SourceRecord& record) {
+  std::vector<const SourceRecord*> records;
+  for (const SourceRecord& other : record.beside) records.push_back(&other);
+  records.push_back(&record);
+  return records;
+}
+
+std::vector<ShownRow> with_those_beside(const std::vector<ShownRow>& rows) {
+  std::vector<ShownRow> all;
+  for (const ShownRow& row : rows) {
+    for (const SourceRecord& other : row.record->beside) all.push_back({&other});
+    all.push_back(row);
+  }
+  return all;
+}
+
+std::string label_of(const SourceRecord& record) {
+  if (record.table.empty() || record.table == record.role) return record.role;
+  return record.role.empty() ? record.table : format("{} ({})", record.role, record.table);
+}
+
 std::vector<const SourceRecord*> records_of(const std::vector<ShownRow>& rows) {
   std::vector<const SourceRecord*> records;
   for (const ShownRow& row : rows) records.push_back(row.record);
@@ -58,6 +80,7 @@ RecordGrid::RecordGrid(const std::vector<const SourceRecord*>& records)
   for (const SourceRecord* record : records) {
     lookups_.try_emplace(record, *record);
     if (record->file != records.front()->file) several_files_ = true;
+    if (!label_of(*record).empty()) has_labels_ = true;
   }
 }
 
@@ -90,7 +113,7 @@ std::string RecordGrid::number_of(const SourceRecord& record) const {
 }
 
 std::string RecordGrid::place_of(const SourceRecord& record) const {
-  return (several_files_ ? record.file + ":" : "") + number_of(record);
+  return (several_files_ && !record.file.empty() ? record.file + ":" : "") + number_of(record);
 }
 
 RecordGrid::Lookup::Lookup(const SourceRecord& record) {

@@ -20,6 +20,14 @@ struct ShownRow {
 /// The rows that the anomalies show for one check, each once.
 std::vector<ShownRow> rows_shown_for(const TableResult& table, const CheckResult& check);
 
+/// The rows beside a record, and then itself.
+std::vector<const SourceRecord*> with_those_beside(const SourceRecord& record);
+/// Each row comes after those beside it, which have no message.
+std::vector<ShownRow> with_those_beside(const std::vector<ShownRow>& rows);
+
+/// Its role, and its table if that is another. Empty if it has neither.
+std::string label_of(const SourceRecord& record);
+
 std::vector<const SourceRecord*> records_of(const std::vector<ShownRow>& rows);
 
 /// Source records side by side. Rows of JSON and of different files may have different columns. The records must
@@ -35,6 +43,8 @@ class RecordGrid {
   /// `line`, `row`, or nothing.
   [[nodiscard]] std::string place_heading() const;
   [[nodiscard]] bool has_several_files() const { return several_files_; }
+  /// Whether any record has a label_of().
+  [[nodiscard]] bool has_labels() const { return has_labels_; }
   /// Its line or row, or nothing.
   [[nodiscard]] std::string number_of(const SourceRecord& record) const;
   /// Its number, after its file if they are of several.
@@ -59,6 +69,7 @@ class RecordGrid {
   std::vector<std::string> columns_;
   Numbering numbering_;
   bool several_files_ = false;
+  bool has_labels_ = false;
   std::unordered_map<const SourceRecord*, Lookup> lookups_;
 };
 

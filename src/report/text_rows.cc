@@ -22,6 +22,7 @@ void write_malformed(Page& page, const SourceRecord& record) {
 
 Spans cells_of(const RecordGrid& grid, const SourceRecord& record) {
   Spans cells;
+  if (grid.has_labels()) cells.push_back({label_of(record), Ink::Faint});
   if (grid.has_places()) cells.push_back({grid.place_of(record), Ink::Faint});
   for (const std::string& column : grid.columns()) {
     const std::string text = plain_cell(grid.cell_of(record, column));
@@ -30,12 +31,12 @@ Spans cells_of(const RecordGrid& grid, const SourceRecord& record) {
   return cells;
 }
 
-/// The first column, those with a cell at fault, and the messages.
-std::vector<bool> essential_columns(const std::vector<Spans>& lines) {
+/// The `leading` columns, those with a cell at fault, and the messages.
+std::vector<bool> essential_columns(const std::vector<Spans>& lines, size_t leading) {
   std::vector<bool> essential(lines.front().size(), false);
   for (const Spans& line : lines) {
     for (size_t i = 0; i < line.size(); ++i) {
-      if (i == 0 || line[i].ink == Ink::Fault || line[i].ink == Ink::Warning) essential[i] = true;
+      if (i < leading || line[i].ink == Ink::Fault || line[i].ink == Ink::Warning) essential[i] = true;
     }
   }
   return essential;
@@ -45,6 +46,7 @@ void write_grid(Page& page, const std::vector<ShownRow>& rows) {
   const RecordGrid grid(records_of(rows));
   const bool has_messages = std::ranges::any_of(rows, [](const ShownRow& row) { return !row.message.empty(); });
   Spans headings;
+  if (grid.has_labels()) headings.push_back({"", Ink::Faint});
   if (grid.has_places()) headings.push_back({grid.place_heading(), Ink::Faint});
   for (const std::string& column : grid.columns()) headings.push_back({column, Ink::Faint});
   if (has_messages) headings.push_back({"", Ink::Faint});
@@ -53,7 +55,7 @@ void write_grid(Page& page, const std::vector<ShownRow>& rows) {
     lines.push_back(cells_of(grid, *row.record));
     if (has_messages) lines.back().push_back({row.message, Ink::Warning});
   }
-  const std::vector<bool> essential = essential_columns(lines);
+  const std::vector<bool> essential = essential_columns(lines, grid.has_labels() ? 2 : 1);
   page.grid(kDetailIndent, std::move(lines), essential);
 }
 
@@ -68,7 +70,7 @@ void write_rows(Page& page, const std::vector<ShownRow>& rows) {
       well_formed.push_back(row);
     }
   }
-  if (!well_formed.empty()) write_grid(page, well_formed);
+  if (!well_formed.empty()) write_grid(page, with_those_beside(well_formed));
 }
 
 }  // namespace sluice
