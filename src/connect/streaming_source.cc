@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/formats.h"
+#include "measure/grouping.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -30,6 +31,16 @@ std::string reach_into_list(const Plan& plan, const Measure& measure) {
   look_at(measure.expressions(), measure.table);
   for (const OtherTable* other : measure.others()) look_at(other->expressions(), other->position);
   return error;
+}
+
+/// Whether it is a column that the measure uses only to tell rows apart.
+bool is_bare_key(const Measure& measure, const ExprPtr& root) {
+  if (root->op != Op::Column) return false;
+  if (measure.is<Uniqueness>() && root == measure.as<Uniqueness>()->order_by) return false;
+  if (!measure.keys().empty()) return true;
+  if (!measure.grouping) return false;
+  const bool is_operand = std::ranges::count(measure.grouping->parts(measure), root, &Measure::value) > 0;
+  return !is_operand && std::ranges::count(measure.grouping->keys, root) > 0;
 }
 
 }  // namespace
@@ -88,11 +99,15 @@ StreamingSource::StreamingSource(std::shared_ptr<Connection> connection, Relatio
 
 std::vector<size_t> StreamingSource::measure(const Plan& plan, size_t table, ScanMetrics& out,
                                              const Resources& resources) {
-  for (const Measure& measure : plan.measures) {
-    if (measure.table != table) continue;
+  const auto note_operands = [&](const Measure& measure) {
+    if (measure.table != table) return;
     for_each_operand(measure, [&](const ExprPtr& operand, const Expr* /*user*/) {
       if (operand->op == Op::Column) computed_with_[operand->column] = true;
     });
+  };
+  for (const Measure& measure : plan.measures) {
+    note_operands(measure);
+    if (measure.grouping && measure.grouping->other) note_operands(measure.grouping->measure_of_other());
   }
   std::vector<size_t> taken = SqlSource::measure(plan, table, out, resources);
   for (size_t i = 0; i < plan.measures.size(); ++i) {
@@ -108,10 +123,8 @@ std::vector<size_t> StreamingSource::measure(const Plan& plan, size_t table, Sca
 
 void StreamingSource::for_each_operand(const Measure& measure,
                                        const std::function<void(const ExprPtr&, const Expr*)>& visit) {
-  const ExprPtr order_by = measure.is<Uniqueness>() ? measure.as<Uniqueness>()->order_by : nullptr;
   for (const ExprPtr& root : measure.expressions()) {
-    const bool is_bare_key = root->op == Op::Column && root != order_by && !measure.keys().empty();
-    if (!is_bare_key) visit(root, nullptr);
+    if (!is_bare_key(measure, root)) visit(root, nullptr);
     walk(root, [&](const Expr& node) {
       for (const ExprPtr& arg : node.args) {
         const bool is_only_tested = node.op == Op::IsMissing && arg->op == Op::Column;

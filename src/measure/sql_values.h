@@ -24,6 +24,13 @@ class SqlValues {
   /// The value that an aggregate function such as `min` picks, with text in the order of its code points.
   virtual Answer<Figure> pick(std::string_view function) = 0;
   virtual Answer<ExactSum> sum(ExactSum::Squares squares) = 0;
+
+  /// Where a quantile lies between two values.
+  enum class Neighbour : uint8_t { Lower, Upper };
+  /// The value at that one of ranks_of_quantile(), for the quantile that the measure is of.
+  virtual Answer<Figure> next_to_quantile(Neighbour neighbour) = 0;
+  /// As Aggregate::quantile.
+  [[nodiscard]] virtual uint32_t quantile() const = 0;
 };
 
 }  // namespace sluice

@@ -11,7 +11,7 @@ namespace sluice {
 class AggregatedValues final : public SqlValues {
  public:
   /// `count` says how many of the selected values are present and readable.
-  AggregatedValues(const QueriedTable& table, SharedQuery& query, ExprPtr operand, const MeasureSql& measure,
+  AggregatedValues(const QueriedTable& table, SharedQuery& query, const Aggregate& aggregate, const MeasureSql& measure,
                    Answer<uint64_t> count);
 
   [[nodiscard]] const std::string& sql() const override { return measure_.value; }
@@ -19,6 +19,8 @@ class AggregatedValues final : public SqlValues {
   Answer<uint64_t> count_where(const std::string& condition) override;
   Answer<Figure> pick(std::string_view function) override;
   Answer<ExactSum> sum(ExactSum::Squares squares) override;
+  Answer<Figure> next_to_quantile(Neighbour neighbour) override;
+  [[nodiscard]] uint32_t quantile() const override { return quantile_; }
 
  private:
   /// An aggregate function of the selected rows.
@@ -26,11 +28,16 @@ class AggregatedValues final : public SqlValues {
   /// The sum of `term`, times a power of ten, as a decimal.
   Answer<std::string> total(const std::string& term, int exponent);
   [[nodiscard]] std::vector<SquareTerm> square_of(const std::string& value) const;
-  [[nodiscard]] ExactSum sum_floats() const;
+  Answer<ExactSum> sum_floats(ExactSum::Squares squares);
+  /// A query for the values that are present, as `x`, with the group's columns.
+  [[nodiscard]] std::string present_values(const std::string& value) const;
+  /// For one of the operand's values, which was asked for by QueriedTable::for_transfer.
+  [[nodiscard]] Answer<Figure> as_figure(Answer<Value> sent) const;
 
   const QueriedTable& table_;
   SharedQuery& query_;
   ExprPtr operand_;
+  uint32_t quantile_;
   const MeasureSql& measure_;
   Answer<uint64_t> count_;
 };

@@ -39,7 +39,9 @@ constexpr Dialect kDialects[] = {
      .add_days = "($1 + CAST($2 AS integer))",
      .seconds_literal = "INTERVAL '$1 seconds'",
      .months_literal = "INTERVAL '$1 months'",
-     .by_content = "CAST(ROW($1) AS text)"},
+     .by_content = "CAST(ROW($1) AS text)",
+     .joined = "string_agg($1, ' ')",
+     .is_spelled = "($1 = $2)"},
     {.name = "duckdb",
      .name_quote = '"',
      .quoting = Dialect::Quoting::Standard,
@@ -68,7 +70,9 @@ constexpr Dialect kDialects[] = {
      .add_days = "($1 + CAST($2 AS INTEGER))",
      .seconds_literal = "INTERVAL '$1 seconds'",
      .months_literal = "INTERVAL '$1 months'",
-     .by_content = "CAST(ROW($1) AS VARCHAR)"},
+     .by_content = "CAST(ROW($1) AS VARCHAR)",
+     .joined = "string_agg($1, ' ')",
+     .is_spelled = "(CAST($1 AS VARCHAR) = $2)"},
     {.name = "spark",
      .name_quote = '`',
      .quoting = Dialect::Quoting::Spark,
@@ -98,7 +102,9 @@ constexpr Dialect kDialects[] = {
      .seconds_literal = "INTERVAL '$1' SECOND",
      .months_literal = "INTERVAL '$1' MONTH",
      .by_content = "to_json(struct($1), map('timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', "
-                   "'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timeZone', 'UTC'))"}};
+                   "'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timeZone', 'UTC'))",
+     .joined = "concat_ws(' ', collect_list($1))",
+     .is_spelled = "(CAST($1 AS STRING) = $2)"}};
 
 /// Those that any of the dialects will not take as a bare name.
 constexpr std::string_view kReservedWords =

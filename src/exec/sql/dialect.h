@@ -56,6 +56,10 @@ struct Dialect {
   std::string_view months_literal;
   /// An order for rows that have none: by all that they hold. `$1` lists the columns.
   std::string_view by_content;
+  /// An aggregate: all the texts, in any order, with a space between each two.
+  std::string_view joined;
+  /// Whether `$1` equals a value of its type that `as_text` spelled as `$2`.
+  std::string_view is_spelled;
 
   [[nodiscard]] std::string quote_name(std::string_view text) const;
   /// Throws Untranslatable for text that the dialect cannot hold.

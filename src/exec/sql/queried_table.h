@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "exec/sql/queries.h"
@@ -16,6 +17,10 @@ struct QueriedTable {
   Relation relation;
   /// The rows of `SELECT items FROM rest`.
   std::function<std::vector<Record>(const std::vector<std::string>& items, const std::string& rest)> select;
+  /// The same rows one by one, as for_each_row() gives them. `visit` must not put a query of its own.
+  std::function<void(const std::vector<std::string>& items, const std::string& rest,
+                     const std::function<void(const Record&)>& visit)>
+      stream;
   std::function<std::string(const std::string& sql, const Type&)> for_transfer;
   std::function<Value(const Value&, const Type&)> after_transfer;
 
@@ -30,20 +35,41 @@ uint64_t as_count(const Value& value);
 /// The aggregates that all of one table's measures need, fetched together. Equal ones are asked for once.
 class SharedQuery {
  public:
-  /// The table must outlive this, and this its answers.
-  explicit SharedQuery(const QueriedTable& table) : table_(table) {}
+  /// By their SQL, each with its answer.
+  using Aggregates = std::map<std::string, Value>;
+
+  /// The table must outlive this, and this its answers. With `group_columns`, which the table has, each aggregate is
+  /// taken in each group. It is then for_each_group() that fetches them.
+  explicit SharedQuery(const QueriedTable& table, std::vector<std::string> group_columns = {})
+      : table_(table), group_columns_(std::move(group_columns)) {}
   SharedQuery(const SharedQuery&) = delete;
 
   Answer<Value> ask(const std::string& aggregate);
+  /// Of the rows of a query, which must have the group's columns. It may be null where that has no rows.
+  Answer<Value> ask_of(const std::string& rows, const std::string& aggregate);
   /// An empty condition is always true.
   Answer<uint64_t> count_where(const std::string& condition);
+  Answer<uint64_t> count_of(const std::string& rows, const std::string& aggregate = "count(*)");
 
+  [[nodiscard]] const std::vector<std::string>& group_columns() const { return group_columns_; }
+  /// A list for SELECT or GROUP BY: the group's columns, and then `items`.
+  [[nodiscard]] std::string groups_and(const std::string& items) const;
+  /// What starts a window that keeps the groups apart.
+  [[nodiscard]] std::string within_group() const;
+
+  /// Answers all questions about the table as a whole.
   void run();
+  /// By what follows their FROM.
+  [[nodiscard]] std::map<std::string, Aggregates>& asked() { return asked_; }
 
  private:
+  Answer<Value> ask_from(const std::string& from, const std::string& aggregate);
+  void fetch(const std::string& from, Aggregates& aggregates);
+
   const QueriedTable& table_;
-  /// By their SQL. Their text lies in `fetched_`.
-  std::map<std::string, Value> aggregates_;
+  std::vector<std::string> group_columns_;
+  std::map<std::string, Aggregates> asked_;
+  /// The text of the answers lies here.
   std::vector<Record> fetched_;
 };
 

@@ -135,7 +135,6 @@ std::string column_list(const Relation& relation) {
 MeasureSql::MeasureSql(const Measure& measure, const Relation& relation, const Relation* other)
     : relation_(relation), prefix_(measure.keys().empty() ? "" : own_prefix(relation)) {
   SLUICE_ASSERT(other != nullptr || !measure.is<Lookup>());
-  if (measure.grouping) throw Untranslatable{"`group_by`"};
   SqlPrinter printer(relation);
   const Sql filter = measure.filter ? printer.print(measure.filter) : Sql{};
   selected = filter.value;
@@ -185,11 +184,11 @@ void MeasureSql::read_aggregate(const Aggregate& aggregate, SqlPrinter& printer)
   if (!never_null(aggregate.value)) asserted = sql_or({format("({} IS NOT NULL)", value), sql.unreadable});
 }
 
-void MeasureSql::read_keys(const std::vector<ExprPtr>& parts, Nulls nulls, SqlPrinter& printer) {
+void MeasureSql::read_keys(const std::vector<ExprPtr>& parts, size_t group_parts, Nulls nulls, SqlPrinter& printer) {
   std::vector<std::string> present;
   for (const ExprPtr& part : parts) {
     keys.push_back(printer.key(part));
-    present.push_back(format("({} IS NOT NULL)", keys.back()));
+    if (keys.size() > group_parts) present.push_back(format("({} IS NOT NULL)", keys.back()));
   }
   switch (nulls) {
     case Nulls::Equal:
@@ -204,7 +203,7 @@ void MeasureSql::read_keys(const std::vector<ExprPtr>& parts, Nulls nulls, SqlPr
 }
 
 void MeasureSql::read_uniqueness(const Uniqueness& uniqueness, SqlPrinter& printer) {
-  read_keys(uniqueness.keys, uniqueness.nulls, printer);
+  read_keys(uniqueness.keys, uniqueness.group_parts, uniqueness.nulls, printer);
   keep_ = uniqueness.keep;
   if (!uniqueness.order_by) return;
   if (is_text(uniqueness.order_by->type.kind)) throw Untranslatable{"`order_by` on text"};
@@ -212,7 +211,7 @@ void MeasureSql::read_uniqueness(const Uniqueness& uniqueness, SqlPrinter& print
 }
 
 void MeasureSql::read_lookup(const Lookup& lookup, SqlPrinter& printer, const Relation& other) {
-  read_keys(lookup.keys, Nulls::SkipAny, printer);
+  read_keys(lookup.keys, 0, Nulls::SkipAny, printer);
   SqlPrinter others(other);
   std::vector<std::string> theirs;
   std::vector<std::string> equal;
@@ -233,13 +232,18 @@ void MeasureSql::read_lookup(const Lookup& lookup, SqlPrinter& printer, const Re
 
 std::string MeasureSql::key_name(size_t part) const { return format("{}key{}", prefix_, part + 1); }
 
-std::string MeasureSql::repeated_keys(const std::string& from, bool numbered) const {
+std::string MeasureSql::repeated_keys(const std::string& from, bool numbered, const std::vector<std::string>& beside) const {
   std::vector<std::string> named = keys;
   if (numbered) {
     for (size_t i = 0; i < named.size(); ++i) named[i] += " AS " + key_name(i);
   }
+  std::vector<std::string> grouped = keys;
+  for (const std::string& column : beside) {
+    named.push_back(column);
+    grouped.push_back(column);
+  }
   return format("SELECT {}, COUNT(*) AS copies FROM {}{} GROUP BY {} HAVING COUNT(*) > 1", join(named, ", "), from,
-                where(sql_and({selected, asserted})), join(keys, ", "));
+                where(sql_and({selected, asserted})), join(grouped, ", "));
 }
 
 std::string MeasureSql::loses_clash(const std::string& taking_part) const {

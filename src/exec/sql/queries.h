@@ -28,8 +28,10 @@ struct MeasureSql {
   std::string value;
   std::vector<std::string> keys;
 
-  /// Each repeated key with its number of `copies`. If `numbered`, its parts are called by key_name().
-  [[nodiscard]] std::string repeated_keys(const std::string& from, bool numbered = true) const;
+  /// Each repeated key with its number of `copies`. If `numbered`, its parts are called by key_name(). The columns
+  /// `beside` come too, and must be equal where the keys are.
+  [[nodiscard]] std::string repeated_keys(const std::string& from, bool numbered = true,
+                                          const std::vector<std::string>& beside = {}) const;
   [[nodiscard]] std::string key_name(size_t part) const;
   /// True for a row that loses a clash among the rows where `taking_part` holds. It uses window functions.
   [[nodiscard]] std::string loses_clash(const std::string& taking_part) const;
@@ -40,7 +42,7 @@ struct MeasureSql {
   void read_lookup(const Lookup& lookup, SqlPrinter& printer, const Relation& other);
   void read_aggregate(const Aggregate& aggregate, SqlPrinter& printer);
   void read_value(const Sql& sql);
-  void read_keys(const std::vector<ExprPtr>& parts, Nulls nulls, SqlPrinter& printer);
+  void read_keys(const std::vector<ExprPtr>& parts, size_t group_parts, Nulls nulls, SqlPrinter& printer);
 
   const Relation& relation_;
   std::string prefix_;

@@ -7,99 +7,72 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "exec/sql/aggregated_values.h"
 #include "exec/sql/example_rows.h"
+#include "exec/sql/grouped_counts.h"
+#include "exec/sql/measure_counts.h"
 #include "exec/sql/sql_source.h"
 
 namespace sluice {
 namespace {
 
+/// The tables that a measure reads besides its own.
+struct OtherTables {
+  std::optional<Relation> looked_in;
+  /// That of its grouping.
+  std::optional<QueriedTable> grouped;
+};
+
 /// One measure. It asks for what it needs of the shared query, and once that has run, makes its metric.
 class SqlJob {
  public:
-  /// `other` is the table that a Lookup looks in. Throws Untranslatable.
-  SqlJob(const QueriedTable& table, SharedQuery& query, const Measure& measure, const std::optional<Relation>& other)
-      : table_(table),
-        query_(query),
-        measure_(measure),
-        sql_(measure, table.relation, other ? &*other : nullptr),
-        selected_(query.count_where(sql_.selected)),
-        missing_(count_if_possible(unasserted_rows())),
-        // A Lookup's condition has a subquery, which an aggregate's filter cannot.
-        failed_(count_if_possible(measure.is<Lookup>() ? "" : sql_.failed)),
-        unreadable_(count_if_possible(sql_.unreadable)),
-        tallied_(count_if_possible(sql_.tallied)) {
-    if (const auto* aggregate = measure.as<Aggregate>()) {
-      const auto readable = [this] { return selected_() - missing_() - unreadable_(); };
-      values_.emplace(table, query, aggregate->value, sql_, readable);
-      figure_ = aggregate->statistic->ask(*values_);
+  /// Throws Untranslatable.
+  SqlJob(const QueriedTable& table, SharedQuery& query, const Measure& measure, OtherTables others)
+      : table_(table), query_(query), measure_(measure), others_(std::move(others)) {
+    if (measure.grouping) {
+      grouped_.emplace(table, measure, others_.looked_in, others_.grouped);
+    } else {
+      counts_.emplace(table, query, measure, others_.looked_in);
     }
   }
   SqlJob(const SqlJob&) = delete;
 
   /// As SqlSource::doubts.
   void add_doubt(const std::string& condition) { doubts_.push_back(query_.count_where(condition)); }
+  /// The same, about the table of its grouping.
+  void add_doubts_of_other(std::vector<std::string> conditions) { doubt_of_other_ = sql_or(std::move(conditions)); }
 
   [[nodiscard]] bool is_in_doubt() const {
-    return std::ranges::any_of(doubts_, [](const Answer<uint64_t>& rows) { return rows() > 0; });
+    if (std::ranges::any_of(doubts_, [](const Answer<uint64_t>& rows) { return rows() > 0; })) return true;
+    if (!others_.grouped || doubt_of_other_.empty()) return false;
+    return !others_.grouped->select({"1"}, format("{}{} LIMIT 1", others_.grouped->from(), where(doubt_of_other_))).empty();
   }
 
-  [[nodiscard]] Metric finish(size_t examples, ExampleIds& ids) const {
-    Metric metric{
-        .asserted = selected_() - missing_(), .failed = failed_(), .missing = missing_(), .unreadable = unreadable_()};
-    std::visit(ByKind{[&](const Predicate&) { metric.own = Tallied{tallied_()}; },
-                      [&](const Uniqueness& uniqueness) {
-                        const Clashes clashes = count_clashes();
-                        metric.failed = clashes.losers(uniqueness.keep);
-                        metric.own = clashes;
-                      },
-                      [&](const Lookup&) { metric.failed = count_failed_lookups(); },
-                      [&](const Aggregate&) { metric.own = figure_(); }, [](const Sequence&) {}, [](const Match&) {},
-                      [](const Query&) {}, [](const WellFormed&) {}},
-               measure_.kind);
-    if (metric.failed > 0) fetch_examples(table_, measure_, sql_, examples, ids, metric);
+  [[nodiscard]] Metric finish(size_t examples, ExampleIds& ids) {
+    if (grouped_) return finish_groups(*grouped_, examples, ids);
+    Metric metric;
+    counts_.value().read(metric);
+    if (metric.failed > 0) fetch_examples(table_, measure_, counts_.value().sql(), examples, ids, metric);
     return metric;
   }
 
  private:
-  /// For a condition that is empty if it is never true.
-  Answer<uint64_t> count_if_possible(const std::string& condition) {
-    if (condition.empty()) return [] { return uint64_t{0}; };
-    return query_.count_where(condition);
-  }
-
-  /// Counting a row costs more than testing it, so the rows that are rare are counted, and not the asserted ones.
-  [[nodiscard]] std::string unasserted_rows() const {
-    if (sql_.asserted.empty()) return "";
-    return sql_and(
-        {fill_in(sql_.unreadable.empty() ? "(NOT $1)" : "($1 IS NOT TRUE)", {sql_.asserted}), sql_.selected});
-  }
-
-  [[nodiscard]] Clashes count_clashes() const {
-    const std::string repeated = format("({}) AS {}", sql_.repeated_keys(table_.from()), kAlias);
-    const std::vector<Record> totals = table_.select({"count(*)", "CAST(sum(copies) AS BIGINT)"}, repeated);
-    const uint64_t values = as_count(totals.at(0).fields[0].value);
-    const uint64_t rows = as_count(totals.at(0).fields[1].value);
-    return {.duplicate_count = rows - values, .duplicated_values = values};
-  }
-
-  [[nodiscard]] uint64_t count_failed_lookups() const {
-    return as_count(table_.select({"count(*)"}, table_.from() + where(sql_.failed)).at(0).fields[0].value);
+  [[nodiscard]] Metric finish_groups(GroupedCounts& grouped, size_t examples, ExampleIds& ids) const {
+    GroupedCounts::Taken taken = grouped.take();
+    Metric metric = std::move(taken.overall);
+    if (metric.failed > 0) fetch_examples(table_, measure_, grouped.sql(), examples, ids, metric);
+    metric.groups = std::make_shared<const GroupOutcome>(std::move(taken.groups));
+    return metric;
   }
 
   const QueriedTable& table_;
   SharedQuery& query_;
   const Measure& measure_;
-  MeasureSql sql_;
-  Answer<uint64_t> selected_;
-  Answer<uint64_t> missing_;
-  Answer<uint64_t> failed_;
-  Answer<uint64_t> unreadable_;
-  Answer<uint64_t> tallied_;
+  OtherTables others_;
+  // It has one of these two.
+  std::optional<MeasureCounts> counts_;
+  std::optional<GroupedCounts> grouped_;
   std::vector<Answer<uint64_t>> doubts_;
-  // For an Aggregate.
-  std::optional<AggregatedValues> values_;
-  Answer<Figure> figure_;
+  std::string doubt_of_other_;
 };
 
 /// By position in the plan.
@@ -111,10 +84,11 @@ class SqlExecutor {
   explicit SqlExecutor(QueriedTable table) : table_(std::move(table)), query_(table_), rows_(query_.count_where("")) {}
 
   /// Throws Untranslatable.
-  void add(size_t position, const Measure& measure, const std::optional<Relation>& other,
-           const std::vector<std::string>& doubts) {
-    auto job = std::make_unique<SqlJob>(table_, query_, measure, other);
+  void add(size_t position, const Measure& measure, OtherTables others, const std::vector<std::string>& doubts,
+           std::vector<std::string> doubts_of_other) {
+    auto job = std::make_unique<SqlJob>(table_, query_, measure, std::move(others));
     for (const std::string& doubt : doubts) job->add_doubt(doubt);
+    job->add_doubts_of_other(std::move(doubts_of_other));
     jobs_[position] = std::move(job);
   }
 
@@ -145,6 +119,8 @@ QueriedTable SqlSource::queried(const Plan& plan, size_t table, const Resources&
       .relation = remaining(plan, table),
       .select = [this, &resources](const auto& items,
                                    const auto& rest) { return all_rows(select(items, rest, resources), resources); },
+      .stream = [this, &resources](const auto& items, const auto& rest,
+                                   const auto& visit) { for_each_row(select(items, rest, resources), visit); },
       .for_transfer = std::bind_front(&SqlSource::for_transfer, this),
       .after_transfer = std::bind_front(&SqlSource::after_transfer, this),
   };
@@ -164,7 +140,15 @@ std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetri
     const Measure& measure = plan.measures[i];
     if (measure.table != table) continue;
     try {
-      executor.add(i, measure, relation_looked_in(plan, measure), doubts(measure));
+      OtherTables others{.looked_in = relation_looked_in(plan, measure)};
+      std::vector<std::string> doubts_of_other;
+      if (measure.grouping && measure.grouping->other) {
+        const OtherTable& other = *measure.grouping->other;
+        const SqlSource& source = source_of(plan, other);
+        others.grouped = source.queried(plan, other.position, resources);
+        doubts_of_other = source.doubts(measure.grouping->measure_of_other());
+      }
+      executor.add(i, measure, std::move(others), doubts(measure), std::move(doubts_of_other));
     } catch (const Untranslatable& problem) {
       if (streams()) continue;
       metrics[i].error = format("{} cannot run exactly on {}, so a check of {} did not run", problem.what,

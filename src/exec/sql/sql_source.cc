@@ -44,10 +44,14 @@ std::unique_ptr<Scan> SqlSource::scan(const ScanRequest& /*request*/) {
 std::vector<Record> SqlSource::fetch(std::span<const uint64_t> /*rows*/, const Resources& /*resources*/) { return {}; }
 
 const SqlSource* SqlSource::other_source(const Plan& plan, const Measure& measure) const {
-  if (!measure.is<Lookup>()) return nullptr;
-  const SqlSource* other = plan.tables[measure.as<Lookup>()->other.position].table->sql();
-  if (other == nullptr || other->connection_ != connection_) throw Untranslatable{"a key in a table of another source"};
-  return other;
+  return measure.is<Lookup>() ? &source_of(plan, measure.as<Lookup>()->other) : nullptr;
+}
+
+const SqlSource& SqlSource::source_of(const Plan& plan, const OtherTable& other) const {
+  const SqlSource* source = plan.tables[other.position].table->sql();
+  if (source == nullptr || source->connection_ != connection_)
+    throw Untranslatable{"a key in a table of another source"};
+  return *source;
 }
 
 Relation relation_of(const Dialect& dialect, std::string from, const ArrowSchema& schema) {

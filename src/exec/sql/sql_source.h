@@ -78,6 +78,8 @@ class SqlSource : public Source, public Remote {
   [[nodiscard]] Relation remaining(const Plan& plan, size_t table) const;
   /// The table that a Lookup looks in, if this connection can see it.
   [[nodiscard]] const SqlSource* other_source(const Plan& plan, const Measure& measure) const;
+  /// Throws Untranslatable unless this connection can see it.
+  [[nodiscard]] const SqlSource& source_of(const Plan& plan, const OtherTable& other) const;
 
   /// By what the row holds, for all of a run's measurements. They start past any row that a stream could have.
   std::map<std::string, RowId> example_ids_;

@@ -134,6 +134,22 @@ std::vector<Record> all_rows(ArrowStream stream, const Resources& resources) {
   return held.fetch(rows, resources);
 }
 
+void for_each_row(ArrowStream stream, const std::function<void(const Record&)>& visit) {
+  const Owned<ArrowSchema> schema = stream.schema();
+  while (const Owned<ArrowArray> batch = stream.next()) {
+    ArrowType root(*schema);
+    make_room_for_extremes(root, *batch, false);
+    const ArrowColumns columns(std::move(root));
+    Record record;
+    for (int64_t row = 0; row < batch->length; ++row) {
+      record.fields.clear();
+      columns.read_whole(*batch, row, record);
+      std::erase_if(record.fields, [](const Record::Field& field) { return field.child; });
+      visit(record);
+    }
+  }
+}
+
 Data Data::from_arrow(ArrowArrayStream* stream, std::string table) {
   if (stream == nullptr) fail("there is no Arrow stream");
   try {

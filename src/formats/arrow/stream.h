@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "formats/arrow/arrow_type.h"
@@ -28,5 +29,8 @@ std::unique_ptr<Source> hold_stream(ArrowStream stream);
 
 /// The rows of a small stream.
 std::vector<Record> all_rows(ArrowStream stream, const Resources& resources);
+
+/// Visits the rows of a stream of any length, and keeps none. A row has one field for each top-level column.
+void for_each_row(ArrowStream stream, const std::function<void(const Record&)>& visit);
 
 }  // namespace sluice
