@@ -12,6 +12,7 @@ ANNOTATIONS = {
     "field": "Hashable",
     "fields": "Hashable | Sequence[Hashable]",
     "text": "str",
+    "texts": "str | Sequence[str]",
     "value": "object",
     "values": "Iterable[object]",
     "count": "int",

@@ -53,6 +53,7 @@ PythonType python_type_of(OptionType type) {
     case OptionType::NameOrPath:
       return {"str", "path"};
     case OptionType::Fields:
+    case OptionType::Words:
       return {"str | Sequence[str]", "fields"};
     case OptionType::Variables:
       return {"Mapping[str, object]", "variables"};

@@ -64,11 +64,11 @@ Result run_gate(const CommandLine& line) {
 }
 
 /// Returns the exit status.
-int print_result(const Result& result, Format format) {
+int print_result(const Result& result, Format format, bool is_unfolded) {
   std::vector<std::string> errors = result.errors();
   bool printed = true;
   try {
-    print(render(result, format, terminal_of(STDOUT_FILENO)));
+    print(report_to_print(result, format, is_unfolded));
   } catch (const std::exception& error) {
     errors.push_back(reason_for(error));
     printed = false;
@@ -106,7 +106,7 @@ int run_check(const CommandLine& line) {
     print_early_failure(result, line.format);
     print_problem("error", result.error);
   } else {
-    status = print_result(result, report_format_named(line.format));
+    status = print_result(result, report_format_named(line.format), line.all);
   }
   obey_signals();
   return status;

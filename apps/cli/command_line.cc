@@ -194,11 +194,16 @@ class Parser {
 
   void add_output() { single("-o,--output", "FILE", "Write the suite here, unless that file exists", line_.output); }
 
+  void add_unfolding() {
+    current_->add_flag("--all", line_.all, "In a long report, do not fold the tables that passed")->group(heading_);
+  }
+
   void add_check() {
     start("check", "Run the gate", Command::Check);
     add_suite_and_data();
     heading_ = heading_of(Option::Group::Output);
     single("--format", "NAME", "Standard output as text (the default), json, junit or markdown", line_.format);
+    add_unfolding();
     add_options(Option::Group::Output);
     add_options(Option::Group::History);
   }
@@ -261,6 +266,7 @@ class Parser {
     start("show", "Print the report of a past scan", Command::Show);
     one_operand("SCAN", "Its number. The default is the last scan");
     single("--format", "NAME", "text (the default), json, junit, markdown or html", line_.format);
+    add_unfolding();
     add_option_named("mask");
     add_choice_of_history();
   }

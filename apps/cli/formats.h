@@ -12,4 +12,7 @@ Format report_format_named(const std::string& name);
 /// For scans, anomalies and waivers. Throws Error unless it is `text` or `json`.
 Format listing_format_named(const std::string& name);
 
+/// The report for standard output. With `is_unfolded`, text shows every table.
+std::string report_to_print(const Result& result, Format format, bool is_unfolded);
+
 }  // namespace sluice

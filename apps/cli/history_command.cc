@@ -49,7 +49,7 @@ void run_show(const CommandLine& line) {
   std::optional<int64_t> scan;
   if (!line.operands.empty()) scan = serial_number("SCAN", line.operands[0]);
   const Result result = history_of(line).show(scan);
-  print(render(result, chosen, terminal_of(STDOUT_FILENO)));
+  print(report_to_print(result, chosen, line.all));
   if (chosen == Format::Text && std::ranges::any_of(result.tables, lacks_its_rows))
     print("The history has no rows of this scan. It keeps them only as long as the suite's `keep_records` says.\n");
   for (const std::string& warning : result.warnings) print_problem("warning", warning);

@@ -28,7 +28,8 @@ struct MemberReader {
   void read(std::optional<int64_t>& member) const { member = whole_number(flag_of(option), text); }
 
   void read(std::vector<std::string>& member) const {
-    const std::vector<std::string> items = option.type == OptionType::Fields ? fields_in(text) : std::vector{text};
+    const bool is_list = option.type == OptionType::Fields || option.type == OptionType::Words;
+    const std::vector<std::string> items = is_list ? fields_in(text) : std::vector{text};
     member.insert(member.end(), items.begin(), items.end());
   }
 

@@ -36,7 +36,9 @@ Run run(const Suite& suite, const std::vector<Data>& data, Options options, bool
 std::vector<std::string> errors_of(const Run& run) {
   // If a `schema` check says why the others cannot run, it is the data that failed.
   if (run.result().errors_are_explained()) return {};
-  return run.result().errors();
+  std::vector<std::string> errors = run.result().errors();
+  if (!run.result().written.empty()) errors.push_back(already_written(run.result()));
+  return errors;
 }
 
 RowChoice choice_of(bool set_aside) { return set_aside ? RowChoice::SetAside : RowChoice::Failing; }

@@ -8,7 +8,7 @@ from ._guard import Guard
 from ._keywords import Keywords
 from ._open import is_location, open_input
 from ._options import prepare, reports_in
-from ._result import Result, raise_errors
+from ._result import GateFailed, Result, raise_errors
 from ._suites import Suite, suite_path
 
 
@@ -81,13 +81,24 @@ def split(data: Any, suite: Suite = None, **options: Unpack[Keywords]) -> tuple[
     `_failed_checks`.
 
     Raises:
-        GateFailed: The gate is closed.
+        GateFailed: The gate is closed. Under `gate: table`, its `good` and `bad` have the tables whose gates are open.
         Error: Something could not run.
     """
     run, inputs, guard = _run(data, suite, options, splits=True)
-    Result(run, inputs, guard).raise_for_failure()
-    frames = {name: each for name, each in inputs.items() if not isinstance(each, Files) and run.checked_as(each.data)}
+    result = Result(run, inputs, guard)
+    open_tables = {table.name for table in result.tables if table.get("success", result.success)}
+    frames = {
+        name: each
+        for name, each in inputs.items()
+        if not isinstance(each, Files) and run.checked_as(each.data) in open_tables
+    }
     halves = guard.call("split the frame", lambda: {name: each.split(run) for name, each in frames.items()})
+    if not result.success:
+        failure = GateFailed(result.render(), result)
+        for name, (good, bad) in halves.items():
+            table = run.checked_as(frames[name].data) or name
+            failure.good[table], failure.bad[table] = good, bad
+        raise failure
     if UNNAMED in halves:
         return halves[UNNAMED]
     return {name: good for name, (good, _) in halves.items()}, {name: bad for name, (_, bad) in halves.items()}

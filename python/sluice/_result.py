@@ -165,10 +165,19 @@ class Result:
 
 
 class GateFailed(Exception):
-    """The data failed. The exception's text is the report, and `result` is the Result."""
+    """The data failed. The exception's text is the report, and `result` is the Result.
+
+    From `split` under `gate: table`, `good` and `bad` have the halves of the frames whose own gates are open.
+    """
 
     __module__ = "sluice"
 
     def __init__(self, report: str, result: Result | None = None) -> None:
         super().__init__(report)
         self.result = result
+        self.good: dict[str, Any] = {}
+        self.bad: dict[str, Any] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As with its result, a copy has none of the data."""
+        return type(self), self.args, {**vars(self), "good": {}, "bad": {}}

@@ -5,6 +5,7 @@
 
 #include "history/redact.h"
 #include "notify/alert.h"
+#include "notify/routing.h"
 
 namespace sluice {
 namespace {
@@ -38,6 +39,7 @@ class Courier {
 
   /// As one message, with the report of the last. Returns whether it was delivered.
   bool send(const Channel& channel, const std::vector<history::PendingAlert>& alerts, Result result) {
+    result = part_for(channel, std::move(result));
     Alert alert{channel.rows ? std::move(result) : history::without_cells(std::move(result)), {}, is_lasting_};
     for (const history::PendingAlert& pending : alerts)
       alert.changes = with_later(std::move(alert.changes), pending.changes);
@@ -161,7 +163,13 @@ void RunAlerts::post(const history::Database& database, const history::RecordedS
       queue->earlier.push_back(std::move(alert));
     }
   }
-  for (Queue& queue : queues_) post_own(database, outbox, scan, queue);
+  std::vector<Channel> channels;
+  for (Queue& queue : queues_) {
+    post_own(database, outbox, scan, queue);
+    channels.push_back(queue.channel);
+  }
+  if (std::string unheard = say_unheard(channels, scan.changes); !unheard.empty())
+    warnings.push_back(std::move(unheard));
 }
 
 void RunAlerts::forget_posted() {

@@ -12,7 +12,9 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
   TableResult result{.name = table.spec.name,
                      .source = table.source,
                      .rows = input.metrics.tables[position].rows,
-                     .error = input.error_of(position)};
+                     .error = input.error_of(position),
+                     .owner = table.spec.owner,
+                     .tags = table.spec.tags};
   if (result.error.empty()) {
     try {
       WordedTable worded = explain(input.suite, table, result.rows, verdicts, resources);
@@ -33,14 +35,24 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
   return result;
 }
 
+void add_gate(const PlannedSuite& suite, const Gates& gates, size_t position, TableResult& table) {
+  gates.withdraw_quarantine(position, table.checks);
+  if (!suite.gates_each_table) return;
+  table.success = gates.is_open(position);
+  for (const size_t other : gates.holding_back(position)) table.held_back_by.push_back(suite.tables[other].spec.name);
+}
+
 }  // namespace
 
-Findings explain_run(const MeasuredSuite& input, const Verdicts& verdicts, const Resources& resources) {
-  Findings found;
+Findings explain_run(const MeasuredSuite& input, const Verdicts& verdicts, Gates gates, const Resources& resources) {
+  Findings found{.gates = std::move(gates)};
   Result& result = found.result;
-  for (size_t i = 0; i < input.suite.tables.size(); ++i)
+  for (size_t i = 0; i < input.suite.tables.size(); ++i) {
     result.tables.push_back(explain_table(input, i, verdicts[i], resources, found.rows.emplace_back()));
-  result.success = is_open(verdicts) && result.errors().empty();
+    if (!result.tables[i].error.empty()) found.gates.close(i);
+  }
+  for (size_t i = 0; i < result.tables.size(); ++i) add_gate(input.suite, found.gates, i, result.tables[i]);
+  result.success = found.gates.all_are_open() && result.errors().empty();
   return found;
 }
 

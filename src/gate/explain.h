@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "gate/gates.h"
 #include "gate/measure.h"
 #include "judge/verdict.h"
 
@@ -14,9 +15,11 @@ struct Findings {
   Result result;
   /// WordedTable::rows, for each table.
   std::vector<std::vector<Record>> rows;
+  /// As they stand for good.
+  Gates gates;
 };
 
-/// A table whose rows cannot be fetched gets an error.
-Findings explain_run(const MeasuredSuite& input, const Verdicts& verdicts, const Resources& resources);
+/// A table whose rows cannot be fetched gets an error, which closes its gate.
+Findings explain_run(const MeasuredSuite& input, const Verdicts& verdicts, Gates gates, const Resources& resources);
 
 }  // namespace sluice

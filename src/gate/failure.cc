@@ -34,7 +34,10 @@ Result as_failure(Result result, const std::string& why, const std::vector<Writt
   result.error = why;
   result.written = committed;
   for (TableResult& table : result.tables) {
-    if (!includes(committed, Written::Role::Published, table.name)) table.published_rows.reset();
+    if (!includes(committed, Written::Role::Published, table.name)) {
+      table.published_rows.reset();
+      if (table.success) table.success = false;
+    }
     if (includes(committed, Written::Role::Quarantine, table.name)) continue;
     table.quarantined_rows.reset();
     for (CheckResult& check : table.checks) fail_if_quarantined(check, "the run failed before any row was set aside");

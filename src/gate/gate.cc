@@ -62,10 +62,11 @@ class Gate {
     rows_->quarantine = confirm_read_back(suite, std::move(proposed), plan, options_, resources);
     const Quarantine& quarantine = rows_->quarantine;
     const Verdicts& verdicts = quarantine.verdicts;
-    const Findings& found = report_.found.emplace(explain_run(measured, verdicts, resources));
+    const Findings& found = report_.found.emplace(explain_run(measured, verdicts, quarantine.gates, resources));
 
     Outputs outputs(plan, suite, options_, resources);
-    const StagingInput to_stage{measured, quarantine, found.result, plan, options_, request_, terms_, resources};
+    const StagingInput to_stage{measured, quarantine, found.result, found.gates, plan,
+                                options_, request_,   terms_,       resources};
     report_.staging = stage_outputs(to_stage, outputs, report_.warnings);
     // The last chance to cancel.
     Heartbeat(resources, "").beat_now(0);

@@ -1,6 +1,7 @@
 #include "gate/quarantine.h"
 
 #include <algorithm>
+#include <map>
 
 #include "gate/row_picker.h"
 #include "judge/judge.h"
@@ -41,7 +42,7 @@ uint64_t rows_not_waived(const std::vector<Verdict>& verdicts, uint64_t set_asid
 }
 
 /// A check's verdict, given how it fares on the input and on what quarantine leaves of that.
-Verdict combined(const Check& check, Verdict of_input, Verdict of_rest) {
+Verdict combined(const Check& check, Verdict of_input, Verdict of_rest, bool has_own_gate) {
   if (of_rest.holds()) return of_input;
   if (of_rest.status == Status::Warned || of_rest.status == Status::Waived) {
     if (!of_input.holds()) return of_input;
@@ -51,7 +52,8 @@ Verdict combined(const Check& check, Verdict of_input, Verdict of_rest) {
     return of_input;
   }
   if (of_rest.status == Status::Quarantined) of_rest.status = Status::Failed;
-  of_rest.notes.emplace_back("this is what would be left after quarantine, so nothing is published");
+  of_rest.notes.push_back(format("this is what would be left after quarantine, so {} published",
+                                 has_own_gate ? "the table is not" : "nothing is"));
   return of_rest;
 }
 
@@ -77,16 +79,21 @@ void account_for_kept_rows(const RowPicker& picker, const PlannedCheck& key, boo
   note("none", "each");
 }
 
-/// Builds one Quarantine. Its steps come in the order in which they are declared, while the gate stays open.
+/// Builds one Quarantine. Its steps come in the order in which they are declared, each for the tables whose gates are
+/// still open. Those refer to no others, so a gate that closes on the way changes nothing that they were judged by.
 class Quarantiner {
  public:
   Quarantiner(const MeasuredSuite& input, Verdicts verdicts, const Resources& resources)
       : suite_(input.suite), whole_(input.metrics), resources_(resources) {
     made_.verdicts = std::move(verdicts);
     for (const ScanMetrics::Scanned& table : whole_.tables) made_.tables.push_back({.rows_left = table.rows});
+    made_.gates = Gates(suite_);
+    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+      if (!input.error_of(table).empty()) made_.gates.close(table);
+    }
   }
 
-  [[nodiscard]] bool gate_is_open() const { return is_open(made_.verdicts); }
+  [[nodiscard]] bool any_gate_is_open() const { return !open_tables().empty(); }
 
   /// Rows can be set aside in memory only if the caller holds them, and so can ask which they are. Nor can those of a
   /// table that is published: they would be lost.
@@ -98,14 +105,16 @@ class Quarantiner {
       if (needs_path && spec.quarantine.empty())
         refuse(table, "nothing is set aside without `publish` and `quarantine` paths, so this closes the gate");
     }
+    made_.gates.close_for(made_.verdicts);
   }
 
   /// Returns whether it picked any.
   bool pick_rows() {
     bool picked_any = false;
-    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+    for (const size_t table : open_tables()) {
       const std::vector<RowPicker::Candidate> checks = candidates_among(suite_.tables[table], made_.verdicts[table]);
-      const RowPicker& picker = pickers_.emplace_back(suite_.plan, table, checks, resources_, made_.picked);
+      const RowPicker& picker =
+          pickers_.try_emplace(table, suite_.plan, table, checks, resources_, made_.picked).first->second;
       made_.tables[table].rows = picker.rows();
       made_.tables[table].steps = picker.steps();
       picked_any |= !made_.tables[table].rows.empty();
@@ -120,7 +129,7 @@ class Quarantiner {
       rest_.tables[table].set_aside_by = made_.tables[table].steps;
     }
     made_.left = std::make_unique<const ScanMetrics>(execute(rest_, resources_));
-    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+    for (const size_t table : open_tables()) {
       const ScanMetrics::Scanned& left = made_.left->tables[table];
       if (!left.error.empty()) throw Error(left.error);
       made_.tables[table].rows_left = left.rows;
@@ -128,42 +137,46 @@ class Quarantiner {
   }
 
   void limit_rows_set_aside() {
-    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+    for (const size_t table : open_tables()) {
       const uint64_t rows = whole_.tables[table].rows;
       const uint64_t set_aside = rows_not_waived(made_.verdicts[table], rows - made_.tables[table].rows_left);
       if (const auto excess = excess_over_limit(suite_.tables[table].spec, set_aside, rows)) refuse(table, *excess);
     }
+    made_.gates.close_for(made_.verdicts);
   }
 
   void judge_the_rest(const Baselines& baselines) {
     Verdicts of_rest = judge(suite_, rest_, *made_.left, baselines, resources_);
-    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+    for (const size_t table : open_tables()) {
       const std::vector<PlannedCheck>& checks = suite_.tables[table].checks;
       for (size_t i = 0; i < checks.size(); ++i) {
         Verdict& verdict = made_.verdicts[table][i];
-        verdict = combined(*checks[i].check, std::move(verdict), std::move(of_rest[table][i]));
+        verdict = combined(*checks[i].check, std::move(verdict), std::move(of_rest[table][i]), suite_.gates_each_table);
       }
     }
+    made_.gates.close_for(made_.verdicts);
   }
 
   void account_for_keys() {
-    for (size_t table = 0; table < suite_.tables.size(); ++table) {
+    for (const size_t table : open_tables()) {
       const std::vector<PlannedCheck>& checks = suite_.tables[table].checks;
       for (size_t i = 0; i < checks.size(); ++i) {
         Verdict& verdict = made_.verdicts[table][i];
         if (verdict.status == Status::Quarantined && checks[i].check->rule->scope == Rule::Scope::Key)
-          account_for_kept_rows(pickers_[table], checks[i], suite_.strict, verdict);
+          account_for_kept_rows(pickers_.at(table), checks[i], suite_.strict, verdict);
       }
     }
   }
 
   Quarantine finish() {
-    if (!gate_is_open())
-      made_.verdicts = without_quarantine(std::move(made_.verdicts), "nothing is set aside, since the gate is closed");
+    for (size_t table = 0; table < suite_.tables.size(); ++table)
+      made_.gates.withdraw_quarantine(table, made_.verdicts[table]);
     return std::move(made_);
   }
 
  private:
+  [[nodiscard]] std::vector<size_t> open_tables() const { return made_.gates.open_tables(); }
+
   void refuse(size_t table, const std::string& reason) {
     for (Verdict& verdict : made_.verdicts[table]) fail_if_quarantined(verdict, reason);
   }
@@ -171,7 +184,8 @@ class Quarantiner {
   const PlannedSuite& suite_;
   const ScanMetrics& whole_;
   const Resources& resources_;
-  std::deque<RowPicker> pickers_;
+  /// By table.
+  std::map<size_t, RowPicker> pickers_;
   /// The suite's plan, less the rows set aside.
   Plan rest_;
   Quarantine made_;
@@ -183,15 +197,13 @@ Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, const 
                            const Resources& resources) {
   Quarantiner steps(input, std::move(verdicts), resources);
   steps.require_quarantine_paths(in_memory);
-  if (!steps.gate_is_open()) return steps.finish();
-
   const bool picked_any = steps.pick_rows();
   if (!picked_any) return steps.finish();
 
   steps.measure_the_rest();
   steps.limit_rows_set_aside();
-  if (steps.gate_is_open()) steps.judge_the_rest(baselines);
-  if (steps.gate_is_open()) steps.account_for_keys();
+  if (steps.any_gate_is_open()) steps.judge_the_rest(baselines);
+  steps.account_for_keys();
   return steps.finish();
 }
 

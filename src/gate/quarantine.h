@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "gate/gates.h"
 #include "gate/measure.h"
 #include "judge/baselines.h"
 #include "judge/verdict.h"
@@ -23,16 +24,17 @@ struct SetAside {
 struct Quarantine {
   /// For each table.
   std::vector<SetAside> tables;
-  /// A check is Quarantined here only if its rows are set aside and the gate is open.
+  /// A check is Quarantined here only if its rows are set aside and its table's gate is open.
   Verdicts verdicts;
+  Gates gates;
 
   // What was measured on the way. Verdicts point into these.
   std::deque<Metric> picked;
   std::unique_ptr<const ScanMetrics> left;
 };
 
-/// Sets aside the rows of each Quarantined check, and runs the suite again on the rest. `in_memory` is
-/// RunRequest::split. Throws Error if a table cannot be read again.
+/// Sets aside the rows of each Quarantined check behind an open gate, and runs the suite again on the rest. `in_memory`
+/// is RunRequest::split. Throws Error if a table cannot be read again.
 Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, const Baselines& baselines, bool in_memory,
                            const Resources& resources);
 

@@ -1,6 +1,7 @@
 #include "gate/record.h"
 
 #include <filesystem>
+#include <set>
 
 #include "base/os/process.h"
 #include "gate/baselines.h"
@@ -31,6 +32,13 @@ std::optional<int64_t> seconds_to_keep_if_readable(const std::string& table, con
   }
 }
 
+std::string tables_asked_for(const Options& options) {
+  std::string tables = options.table.empty() ? "every table" : quote(options.table);
+  for (const std::string& selector : std::set(options.select.begin(), options.select.end()))
+    tables += " " + quote(selector);
+  return tables;
+}
+
 /// The numbers that a dry run's new anomalies would have had may go to others.
 void forget_anomalies_from(int64_t first_new, TableResult& table) {
   for (Anomaly& anomaly : table.anomalies) {
@@ -53,8 +61,7 @@ RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const S
       location_(location_of(suite, options, context.variables)),
       identity_{.env = escape_bad_bytes(options.env)},
       masks_(masks_if_readable(suite.root(), context.variables)),
-      job_(format("{} of {}", options.table.empty() ? "every table" : quote(options.table),
-                  is_given_data ? "given data" : "the sources")),
+      job_(format("{} of {}", tables_asked_for(options), is_given_data ? "given data" : "the sources")),
       scan_id_(options.scan_id) {
   if (scan_id_.value_or(0) < 0) fail("the scan's number must not be negative");
   const std::string& path = suite.suite().path;

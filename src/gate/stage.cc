@@ -65,7 +65,9 @@ Staging::OfTable stage_table(const StagingInput& input, size_t position, Outputs
     return {.note = dry_run_note(table, published, quarantined, input.plan.masked, input.resources)};
   }
   if (publishes && !input.terms.publishes) return {.note = unpublished_note(published, quarantined)};
-  const bool is_split_by_caller = input.request.split && table.spec.is_held_by_caller();
+  // A caller that splits gets no rows from a run in which something could not run.
+  const bool is_split_by_caller =
+      input.request.split && table.spec.is_held_by_caller() && input.found.errors_are_explained();
   if (!publishes && !is_split_by_caller) return {};
   if (publishes) outputs.stage_table(position, set_aside.rows, published, quarantined);
   return {.published_rows = published, .quarantined_rows = quarantined};
@@ -83,9 +85,7 @@ Staging stage_outputs(const StagingInput& input, Outputs& outputs, std::vector<s
 
   Staging staging;
   staging.tables.resize(input.found.tables.size());
-  if (input.found.success) {
-    for (size_t i = 0; i < staging.tables.size(); ++i) staging.tables[i] = stage_table(input, i, outputs);
-  }
+  for (const size_t table : input.gates.open_tables()) staging.tables[table] = stage_table(input, table, outputs);
   staging.written = outputs.prepare();
   return staging;
 }

@@ -33,6 +33,7 @@ struct StagingInput {
   const Quarantine& quarantine;
   /// From explain_run().
   const Result& found;
+  const Gates& gates;
   const OutputPlan& plan;
   const Options& options;
   const RunRequest& request;

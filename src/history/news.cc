@@ -12,6 +12,16 @@ namespace {
 
 using Phase = Trouble::Phase;
 
+/// Stands for a check's id, in the trouble of a table that another holds back.
+constexpr const char* kHold = "held back";
+
+/// An error of a whole table stops the checks of every owner.
+Audience concerned_by(const Change& change, const TableResult& table) {
+  if (change.check.empty() && !change.is_hold) return audience_of(table);
+  const auto check = std::ranges::find(table.checks, change.check, &CheckResult::name);
+  return audience_of(table, check != table.checks.end() ? *check : CheckResult());
+}
+
 /// Of a check that does not hold.
 Event event_of(const CheckResult& check) {
   if (check.status == Status::Failed) return Event::Closed;
@@ -48,6 +58,8 @@ class Reporter {
       follow(table_.result.checks[i], movements[i]);
     }
     if (table_.role == Role::LookedIn) return;
+    follow_hold();
+    ids.insert(kHold);
     const auto has_gone = [&](const auto& entry) {
       return entry.first.second == table_.is_of_source && !ids.contains(entry.first.first);
     };
@@ -75,6 +87,16 @@ class Reporter {
     } else if (const auto trouble = troubles_.find({check.id, table_.is_of_source}); trouble != troubles_.end()) {
       if (check.success) end_error(trouble->second);
       lose_sight_of(trouble->second);
+    }
+  }
+
+  /// The end of a hold is news only if the gate opens, and not if a failure of the table's own takes its place.
+  void follow_hold() {
+    const std::pair<std::string, bool> key(kHold, table_.is_of_source);
+    if (!table_.result.held_back_by.empty()) {
+      if (!stands_as(known(kHold), Event::Closed)) tell(kHold, {.event = Event::Closed, .is_hold = true});
+    } else if (const auto ended = troubles_.extract(key); ended && table_.result.success == true) {
+      add({.kind = Change::Kind::Recovered, .event = Event::Recovered, .ends = ended.mapped().events, .is_hold = true});
     }
   }
 
@@ -114,6 +136,9 @@ class Reporter {
 
   void add(Change change) {
     change.table = table_.result.name;
+    Audience audience = concerned_by(change, table_.result);
+    change.owners = std::move(audience.owners);
+    change.tags = std::move(audience.tags);
     change.of_stand_in = !table_.is_of_source;
     change.anomalies.resize(std::min(change.anomalies.size(), Change::kMostNumbers));
     changes_.push_back(std::move(change));

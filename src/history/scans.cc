@@ -123,8 +123,8 @@ void add_past(const Database& database, const Lineage& lineage, int64_t scan, Ta
 
 void store_counts(const Database& database, int64_t lineage, int64_t scan, size_t position, const TableScan& table,
                   const Result& run) {
-  const bool gate_open = run.success;
   const TableResult& result = table.result;
+  const bool gate_open = run.error.empty() && result.success.value_or(run.success);
   SLUICE_ASSERT(table.checks.size() == result.checks.size());
   database("DELETE FROM checks WHERE lineage = ?1 AND scan = ?2", lineage, scan);
   database("DELETE FROM scanned_tables WHERE lineage = ?1 AND scan = ?2", lineage, scan);

@@ -52,7 +52,7 @@ constexpr const char* kTables = R"(
     name TEXT NOT NULL,
     row_count BIGINT,                         -- NULL if it could not be read.
     failed_checks BIGINT NOT NULL,
-    gate_open BIGINT NOT NULL,                -- Of the whole run.
+    gate_open BIGINT NOT NULL,                -- Of the whole run, unless the table has its own.
     standing BIGINT NOT NULL,                 -- A Standing, of `row_count`.
     outcome BIGINT NOT NULL,                  -- An Outcome.
     run_failed BIGINT NOT NULL,               -- Whether the run failed as a whole.

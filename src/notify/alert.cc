@@ -9,6 +9,7 @@
 #include "base/digest.h"
 #include "base/fail.h"
 #include "notify/payloads.h"
+#include "notify/routing.h"
 #include "notify/transport.h"
 #include "store/plugin_library.h"
 
@@ -69,7 +70,7 @@ std::vector<Change> changes_for(const Channel& channel, std::vector<Change> chan
   const bool hears_only_recoveries =
       std::ranges::all_of(channel.on, [](Event event) { return event == Event::Recovered; });
   std::erase_if(changes, [&](const Change& change) {
-    if (!hears(change.event)) return true;
+    if (!hears(change.event) || !is_for(channel, change)) return true;
     return !change.ends.empty() && !hears_only_recoveries && !heard_start_of(change);
   });
   return changes;

@@ -21,7 +21,7 @@ struct Alert {
   bool is_recorded = true;
 };
 
-/// Those that the channel's `on` asks for. An error closes the gate, so `closed` takes it too. A channel
+/// Those for the channel that its `on` asks for. An error closes the gate, so `closed` takes it too. A channel
 /// hears of the end only of what it would have heard of, unless it asks for nothing but ends.
 std::vector<Change> changes_for(const Channel& channel, std::vector<Change> changes);
 

@@ -79,7 +79,7 @@ Message::Item item_of(const Change& change, const Result& result, bool with_cell
   const auto table = std::ranges::find(result.tables, change.table, &TableResult::name);
   if (table == result.tables.end()) return item;
   if (change.check.empty()) {
-    item.message = clipped(table->error, kLongestSentence);
+    item.message = clipped(change.is_hold ? hold_of(*table) : table->error, kLongestSentence);
     return item;
   }
   const auto check = std::ranges::find(table->checks, change.check, &CheckResult::name);

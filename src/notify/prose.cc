@@ -36,6 +36,7 @@ std::string capitalised(std::string_view words) { return upper(words.substr(0, 1
 
 std::string what_changed(const Message::Item& item) {
   const Change& change = item.change;
+  if (change.is_hold) return "a hold on " + change.table;
   if (change.check.empty()) return change.table.empty() ? "an error of the run" : "an error of " + change.table;
   std::string check = format("{} on {}", change.check, change.table);
   if (change.event == Event::Recovered) return check;

@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "base/fail.h"
+#include "base/list_of.h"
 #include "base/text.h"
 #include "report/background.h"
 #include "result/quarantining.h"
@@ -88,7 +89,27 @@ std::string summary_of(const Result& result) {
   if (waived > 0) parts.push_back(format("{} waived", waived));
   const uint64_t warnings = count_checks(result, Status::Warned) + count_checks(result, Status::NoRows);
   if (warnings > 0) parts.push_back(counted(warnings, "warning"));
+  const uint64_t open = std::ranges::count(result.tables, std::optional(true), &TableResult::success);
+  if (open > 0 && open < result.tables.size())
+    parts.push_back(format("gate open for {} of {}", open, counted(result.tables.size(), "table")));
   return join(parts, ", ") + (result.dry_run ? " (dry run)" : "");
+}
+
+std::string hold_of(const TableResult& table) {
+  constexpr size_t kMostNamed = 5;
+  return table.held_back_by.empty() ? "" : "held back by " + list_of(table.held_back_by, kMostNamed);
+}
+
+std::string closure_of(const TableResult& table) {
+  if (table.success.value_or(true)) return "";
+  return table.held_back_by.empty() ? "gate closed" : hold_of(table);
+}
+
+std::string labels_of(const std::string& owner, const std::vector<std::string>& tags) {
+  std::vector<std::string> parts;
+  if (!owner.empty()) parts.push_back("owner " + owner);
+  if (!tags.empty()) parts.push_back(format("{} {}", tags.size() == 1 ? "tag" : "tags", join(tags, ", ")));
+  return join(parts, ", ");
 }
 
 std::string rows_of(const TableResult& table) {
@@ -96,6 +117,7 @@ std::string rows_of(const TableResult& table) {
   std::string text = grouped(table.rows, "row");
   if (table.published_rows) text += format(", {} published", grouped(*table.published_rows));
   if (table.quarantined_rows.value_or(0) > 0) text += format(", {} quarantined", grouped(*table.quarantined_rows));
+  if (const std::string closure = closure_of(table); !closure.empty()) text += ", " + closure;
   return text;
 }
 

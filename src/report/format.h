@@ -21,7 +21,13 @@ std::string grouped(uint64_t number, std::string_view noun);
 uint64_t count_checks(const Result& result, Status status);
 /// `2 of 5 checks failed, 1 warning`.
 std::string summary_of(const Result& result);
-/// `10,000 rows`, with how many were published and quarantined.
+/// `held back by customers`. Empty if no other table holds it back.
+std::string hold_of(const TableResult& table);
+/// That, or `gate closed` for a table whose own gate is. Empty if it is open, or the suite has one gate.
+std::string closure_of(const TableResult& table);
+/// `owner finance, tags daily, tier1`, or as much of it as there is.
+std::string labels_of(const std::string& owner, const std::vector<std::string>& tags);
+/// `10,000 rows`, with how many were published and quarantined, or its closure_of().
 std::string rows_of(const TableResult& table);
 /// What there is to say of a check in one line: its message or error, or else what it counted or observed.
 std::string outcome_of(const CheckResult& check);

@@ -86,6 +86,7 @@ View check_view(const ShownTable& shown, const CheckResult& check, size_t anomal
                {"allowance", text_or_null(allowance_of(check))},
                {"anomalies", text_or_null(counted_anomalies(anomalies))},
                {"observed", check.observed ? View(readable_figure(plain_cell(*check.observed))) : View()}};
+  view["labels"] = text_or_null(labels_of(check.owner, check.tags));
   view["waiver"] = lines_view(waiver_of(check));
   view["explanation"] = explanation_lines(check);
   view["description"] = lines_view(check.description);
@@ -128,6 +129,7 @@ View table_view(const ShownTable& shown) {
                {"rows", rows_of(table)},
                {"source", text_or_null(table.source)},
                {"anomaly_count", table.anomalies.empty() ? View() : View(grouped(table.anomalies.size()))}};
+  view["labels"] = text_or_null(labels_of(table.owner, table.tags));
   view["error"] = lines_view(table.error.empty() ? "" : error_in(shown.result, table));
   view["notes"] = lines_of_each(table.notes);
   view["chart"] = chart_of_rows(shown);

@@ -100,6 +100,9 @@ std::string suite_of(const Result& result, const TableResult& table, std::vector
     totals.add(check);
     cases += case_of(result, table, check);
   }
+  for (const std::string& remark : {labels_of(table.owner, table.tags), closure_of(table)}) {
+    if (!remark.empty()) remarks.push_back(remark);
+  }
   for (const std::string& note : table.notes) remarks.push_back("note: " + note);
   std::string output;
   for (const std::string& remark : remarks) output += markup(remark) + "\n";

@@ -116,6 +116,7 @@ std::string records_table(const std::vector<ShownRow>& rows) {
 
 std::string check_row(const Result& result, const TableResult& table, const CheckResult& check) {
   std::string outcome = prose(outcome_in(result, table, check) + bracketed_past_of(check, result));
+  if (!check.owner.empty()) outcome += "<br>Owner: " + prose(check.owner);
   if (check.waiver) outcome += "<br>" + prose(waiver_of(check));
   for (const std::string& line : explanation_lines(check)) outcome += "<br>" + prose(line);
   for (const std::string& note : check.notes) outcome += "<br>Note: " + prose(note);
@@ -124,7 +125,8 @@ std::string check_row(const Result& result, const TableResult& table, const Chec
 
 std::string table_section(const Result& result, const TableResult& table) {
   const std::string source = table.source.empty() ? "" : " from " + prose(table.source);
-  std::string out = format("\n### {}\n\n{}{}\n\n", prose(table.name), rows_of(table), source);
+  std::string out = format("\n### {}\n\n{}{}\n\n", prose(table.name), prose(rows_of(table)), source);
+  if (!table.owner.empty()) out += format("Owner: {}\n\n", prose(table.owner));
   if (!table.error.empty()) out += format("**Error:** {}\n\n", prose(error_in(result, table)));
   for (const std::string& note : table.notes) out += format("Note: {}\n\n", prose(note));
   if (!table.checks.empty()) out += table_head({"Status", "Check", "Result"});

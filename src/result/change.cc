@@ -1,8 +1,36 @@
 #include "result/change.h"
 
+#include <algorithm>
+
 #include "base/assert.h"
+#include "sluice/result.h"
 
 namespace sluice {
+namespace {
+
+void add_new(std::vector<std::string>& names, const std::vector<std::string>& more) {
+  for (const std::string& name : more) {
+    if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+}
+
+}  // namespace
+
+Audience audience_of(const TableResult& table, const CheckResult& check) {
+  Audience audience{.tags = table.tags};
+  add_new(audience.owners, {check.owner.empty() ? table.owner : check.owner});
+  add_new(audience.tags, check.tags);
+  return audience;
+}
+
+Audience audience_of(const TableResult& table) {
+  Audience audience = audience_of(table, {});
+  for (const CheckResult& check : table.checks) {
+    add_new(audience.owners, {check.owner});
+    add_new(audience.tags, check.tags);
+  }
+  return audience;
+}
 
 std::string_view to_string(Event event) {
   switch (event) {

@@ -9,6 +9,9 @@
 
 namespace sluice {
 
+struct CheckResult;
+struct TableResult;
+
 /// The words that a channel lists under `on`.
 enum class Event { Closed, Warned, Quarantined, Error, Recovered };
 
@@ -37,7 +40,23 @@ struct Change {
   std::vector<std::string> ends;
   /// Whether the scan was of data given in place of a `source`.
   bool of_stand_in = false;
+  /// Whether it is that the table is held back by another, or no longer is. It then has no check.
+  bool is_hold = false;
+  /// Its Audience.
+  std::vector<std::string> owners;
+  std::vector<std::string> tags;
 };
+
+/// Whom something concerns.
+struct Audience {
+  std::vector<std::string> owners;
+  std::vector<std::string> tags;
+};
+
+/// The check's owner, or else its table's, and the tags of both.
+Audience audience_of(const TableResult& table, const CheckResult& check);
+/// That of the table and of each of its checks.
+Audience audience_of(const TableResult& table);
 
 std::string_view to_string(Event event);
 /// `opened`, `returned`, `grew` or `recovered`.

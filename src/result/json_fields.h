@@ -236,6 +236,9 @@ void describe(auto& codec, Is<Change> auto& change) {
   codec.if_any("anomalies", change.anomalies);
   codec.if_any("ends", change.ends);
   codec.if_any("of_stand_in", change.of_stand_in);
+  codec.if_any("is_hold", change.is_hold);
+  codec.if_any("owners", change.owners);
+  codec.if_any("tags", change.tags);
 }
 
 // An enum is written as its name_of(). The reader looks for that among its values_of(), whose argument only picks

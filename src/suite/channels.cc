@@ -10,6 +10,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "suite/labels.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -26,19 +27,24 @@ std::vector<ChannelForm> make_forms() {
   const ChannelKey on = {"on", Type::Events, "What to tell of. The default is everything.", "true"};
   const ChannelKey rows = {"rows", Type::Boolean, "Whether messages may quote cells. By default they do not."};
   const ChannelKey secret = {"secret", Type::Text, "The key with which each message is signed."};
-  return {{Channel::Kind::Webhook, "webhook", "Posts JSON.", {url, secret, on, rows}},
-          {Channel::Kind::Slack, "slack", "Posts to an incoming webhook of Slack.", {url, on, rows}},
-          {Channel::Kind::Teams, "teams", "Posts to a Workflows webhook of Microsoft Teams.", {url, on, rows}},
-          {Channel::Kind::Email,
-           "email",
-           "Sends plain text through an SMTP server.",
-           {{"to", Type::Texts, "One address or several."},
-            {"smtp", Type::Text, "The server, as `smtp://host:587` or `smtps://host:465`.", "url"},
-            {"from", Type::Text, "The sender's address. The default is the first of `to`."},
-            {"user", Type::Text, "Who to log in as.", "username"},
-            {"password", Type::Text, "That user's password, as `${NAME}`."},
-            on,
-            rows}}};
+  const ChannelKey owner = {"owner", Type::Texts, "Tell only of the tables and checks of these owners.", "owners"};
+  const ChannelKey tags = {"tags", Type::Texts, "Tell only of the tables and checks with one of these tags.", "tag"};
+  return {
+      {Channel::Kind::Webhook, "webhook", "Posts JSON.", {url, secret, on, rows, owner, tags}},
+      {Channel::Kind::Slack, "slack", "Posts to an incoming webhook of Slack.", {url, on, rows, owner, tags}},
+      {Channel::Kind::Teams, "teams", "Posts to a Workflows webhook of Microsoft Teams.", {url, on, rows, owner, tags}},
+      {Channel::Kind::Email,
+       "email",
+       "Sends plain text through an SMTP server.",
+       {{"to", Type::Texts, "One address or several."},
+        {"smtp", Type::Text, "The server, as `smtp://host:587` or `smtps://host:465`.", "url"},
+        {"from", Type::Text, "The sender's address. The default is the first of `to`."},
+        {"user", Type::Text, "Who to log in as.", "username"},
+        {"password", Type::Text, "That user's password, as `${NAME}`."},
+        on,
+        rows,
+        owner,
+        tags}}};
 }
 
 std::vector<std::string> names_of(const auto& items) {
@@ -116,6 +122,8 @@ class ChannelReader {
     Channel channel{.name = std::string(form_.name), .kind = form_.kind};
     if (const std::optional<Node> on = value_of("on")) channel.on = events_in(*on);
     if (const std::optional<Node> rows = value_of("rows")) channel.rows = truth_of(*rows);
+    channel.owners = labels_at("owner");
+    channel.tags = labels_at("tags");
     if (form_.kind == Channel::Kind::Email) {
       read_email(channel);
     } else {
@@ -125,7 +133,30 @@ class ChannelReader {
     return channel;
   }
 
+  [[nodiscard]] bool is_routed() const { return has("owner") || has("tags"); }
+
+  void require_routes_among(const Labels& known) const {
+    require_among("owner", "owner", known.owners);
+    require_among("tags", "tag", known.tags);
+  }
+
  private:
+  void require_among(std::string_view key, std::string_view kind, const std::set<std::string>& known) const {
+    for (const std::string& label : labels_at(key)) {
+      if (!known.contains(label)) entries_.at(key).fail(say_nothing_has(kind, label, known));
+    }
+  }
+
+  /// They are no secrets, and are checked in every run, so their variables must be set.
+  [[nodiscard]] std::vector<std::string> labels_at(std::string_view name) const {
+    if (!has(name)) return {};
+    Node value = entries_.at(name);
+    expand_variables(value, variables_);
+    std::vector<std::string> labels = labels_in(value);
+    if (labels.empty()) value.fail(format("`{}` lists nothing", name));
+    return labels;
+  }
+
   void add(const Node& entry) {
     const std::string spelled = lower(entry.key);
     const auto key = std::ranges::find_if(form_.keys, [&](const ChannelKey& each) {
@@ -231,6 +262,12 @@ class ChannelReader {
   std::map<std::string_view, Node> entries_;
 };
 
+std::span<const Node> items_of_notify(const Node& root) {
+  const Node* notify = root.find("notify");
+  if (notify == nullptr || notify->is_null()) return {};
+  return notify->is_list() ? std::span(notify->children) : std::span(notify, 1);
+}
+
 }  // namespace
 
 const std::vector<ChannelForm>& channel_forms() {
@@ -246,16 +283,27 @@ std::vector<std::string> event_names() {
 }
 
 std::vector<Channel> read_channels(const Node& root, const Variables& variables, bool to_send) {
-  const Node* notify = root.find("notify");
-  if (notify == nullptr || notify->is_null()) return {};
   std::vector<Channel> channels;
-  for (const Node& item : notify->is_list() ? std::span(notify->children) : std::span(notify, 1)) {
+  for (const Node& item : items_of_notify(root)) {
     Channel channel = ChannelReader(item, variables, to_send).read();
     channel.name += format(" {}", std::ranges::count(channels, channel.kind, &Channel::kind) + 1);
     channels.push_back(std::move(channel));
   }
   if (!to_send) channels.clear();
   return channels;
+}
+
+void require_known_routes(const Node& root, const Variables& variables) {
+  std::optional<Labels> known;
+  for (const Node& item : items_of_notify(root)) {
+    const ChannelReader reader(item, variables, false);
+    if (!reader.is_routed()) continue;
+    if (!known) {
+      known.emplace();
+      for (const TableEntry& entry : choose_tables(root, {}, {}).all) known->add_table(entry, variables);
+    }
+    reader.require_routes_among(*known);
+  }
 }
 
 }  // namespace sluice

@@ -30,6 +30,12 @@ struct Channel {
   std::string from;
   std::string user;
   std::string password;
+
+  /// If it names any, it is only for the tables and checks that have one of them.
+  std::vector<std::string> owners;
+  std::vector<std::string> tags;
+
+  [[nodiscard]] bool is_routed() const { return !owners.empty() || !tags.empty(); }
 };
 
 struct ChannelKey {
@@ -59,5 +65,8 @@ std::vector<std::string> event_names();
 /// Of a suite's top level. Throws Error for a mistake in `notify`, and never quotes a URL or a secret. Unless
 /// `to_send`, variables need not be set, and it gives no channel.
 std::vector<Channel> read_channels(const Node& root, const Variables& variables, bool to_send);
+
+/// Throws Error if a channel names an owner or a tag that no table or check has, since it would hear nothing.
+void require_known_routes(const Node& root, const Variables& variables);
 
 }  // namespace sluice

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/assert.h"
+#include "suite/labels.h"
 #include "suite/rules/catalogue.h"
 #include "value/number.h"
 #include "yaml/node_error.h"
@@ -55,6 +56,8 @@ void read_common_keys(const Arguments& arguments, Check& check) {
   check.name = text("name");
   check.description = text("description");
   check.message_field = text("anomaly_message_field");
+  if (const Node* node = arguments.find("owner")) check.owner = owner_in(*node);
+  if (const Node* node = arguments.find("tags")) check.tags = labels_in(*node);
   if (const Node* node = arguments.find("require_rows")) check.require_rows = node->as_boolean();
   if (arguments.find("filter") != nullptr) {
     check.filter = arguments.expression("filter");

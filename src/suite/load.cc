@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "suite/channels.h"
 #include "suite/history_keys.h"
+#include "suite/select.h"
 #include "suite/suite.h"
 #include "suite/table_checks.h"
 #include "suite/table_entries.h"
@@ -36,6 +38,11 @@ size_t limit_on_examples(const Node& root, std::string_view key, std::optional<i
   if (node == nullptr) return kUsualExamples;
   if (node->as_count() > kMostExamples) node->fail(refusal());
   return node->as_count();
+}
+
+bool gates_each_table(const Node& root) {
+  const Node* gate = root.find("gate");
+  return gate != nullptr && gate->as_choice({"suite", "table"}) == 1;
 }
 
 bool has_masks(const TableEntry& entry) {
@@ -119,6 +126,9 @@ LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const 
   loaded.max_record_anomalies = limit_on_examples(root, "max_record_anomalies", options.max_record_anomalies);
   loaded.max_source_records = limit_on_examples(root, "max_source_records", options.max_source_records);
   loaded.has_masks = std::ranges::any_of(entries.all, has_masks);
+  loaded.gates_each_table = gates_each_table(root);
+  require_known_routes(root, variables);
+  narrow_selection(entries, options.select, variables);
   loaded.tables = Loader(suite, std::move(entries), options, variables).load();
   const std::optional<int64_t> keep_seconds = usual_seconds_to_keep(root, variables);
   for (TableSpec& table : loaded.tables) {

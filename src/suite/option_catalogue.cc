@@ -44,6 +44,12 @@ std::vector<Option> check_options() {
        .value_name = "NAME=VALUE",
        .help = "A value for ${NAME} in the suite",
        .alias = "vars"},
+      {.name = "select",
+       .type = Words,
+       .group = Checks,
+       .target = &Options::select,
+       .value_name = "SELECTOR",
+       .help = "Only the tables that match stg_*, tag:NAME or owner:NAME. May be repeated"},
   };
 }
 
@@ -202,6 +208,12 @@ std::vector<Parameter> make_suite_keys() {
       text("keep_records",
            "How long the history keeps the rows that reports show, as `30d`. By default it keeps none."),
       text("notify", "Where to send alerts.")};
+  keys.push_back(
+      {.name = "gate",
+       .type = Parameter::Type::Choice,
+       .need = Parameter::Optional,
+       .help = "Whether a failure holds back the whole `suite`, or only its `table` and those that refer to it.",
+       .choices = {"suite", "table"}});
   for (const Option& option : all_options()) {
     if (option.suite_help.empty()) continue;
     keys.push_back({.name = option.name,

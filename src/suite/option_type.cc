@@ -21,6 +21,7 @@ Parameter::Type parameter_type_of(OptionType type) {
       return Parameter::Type::Choice;
     case OptionType::Paths:
     case OptionType::Locations:
+    case OptionType::Words:
       return Parameter::Type::Texts;
     case OptionType::Fields:
       return Parameter::Type::Fields;

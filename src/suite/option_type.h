@@ -18,6 +18,8 @@ enum class OptionType {
   /// Files, folders, globs or URLs.
   Locations,
   Fields,
+  /// A list of names other than those of fields.
+  Words,
   /// Values by name.
   Variables,
   Time,

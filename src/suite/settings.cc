@@ -8,6 +8,7 @@
 #include "store/file_format.h"
 #include "suite/choices.h"
 #include "suite/history_keys.h"
+#include "suite/labels.h"
 #include "suite/suite.h"
 
 namespace sluice {
@@ -142,6 +143,10 @@ std::vector<Setting> make_settings() {
               [](const Node& node, Base, TableSpec& table) { table.keep_seconds = seconds_to_keep(node); }),
       Setting(Place, "masked", Fields, "Fields whose values appear in no report.",
               [](const Node& node, Base, TableSpec& table) { table.masked = node.as_texts(); }),
+      Setting(Place, "owner", Text, "Who answers for the table. `--select` and a channel of `notify` can name them.",
+              [](const Node& node, Base, TableSpec& table) { table.owner = owner_in(node); }),
+      Setting(Place, "tags", Words, "Words by which `--select` and a channel of `notify` can pick the table.",
+              [](const Node& node, Base, TableSpec& table) { table.tags = labels_in(node); }),
       Setting(Reading, "query", Text, "A SELECT whose rows are checked, in place of a database table.",
               [](const Node& node, Base, TableSpec& table) { table.options.query = node.as_text(); }),
       Setting(Reading, "driver", NameOrPath, "The ADBC driver for the source: its name, or the path of its library.",

@@ -72,9 +72,7 @@ class Chooser {
 
   TableEntries finish() && {
     select();
-    const auto is_selected_and_bound = [](const TableEntry& entry) { return entry.selected && entry.data; };
-    const bool some_are_bound = std::ranges::any_of(entries_.all, is_selected_and_bound);
-    for (TableEntry& entry : entries_.all) entry.takes_options = entry.selected && (entry.data || !some_are_bound);
+    entries_.assign_options();
     return std::move(entries_);
   }
 
@@ -166,6 +164,12 @@ std::vector<std::string> TableEntries::names() const {
 
 std::string TableEntries::say_unknown(const std::string& name) const {
   return format("the suite has no table named {}{}", quote(name), did_you_mean(name, names()));
+}
+
+void TableEntries::assign_options() {
+  const auto is_selected_and_bound = [](const TableEntry& entry) { return entry.selected && entry.data; };
+  const bool some_are_bound = std::ranges::any_of(all, is_selected_and_bound);
+  for (TableEntry& entry : all) entry.takes_options = entry.selected && (entry.data || !some_are_bound);
 }
 
 TableEntries choose_tables(const Node& root, const std::vector<Data>& data, const Options& options) {

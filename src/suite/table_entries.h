@@ -33,6 +33,8 @@ struct TableEntries {
   [[nodiscard]] std::vector<std::string> names() const;
   /// For an error, with the nearest name.
   [[nodiscard]] std::string say_unknown(const std::string& name) const;
+  /// Sets each `takes_options`, by which tables are selected now.
+  void assign_options();
 };
 
 /// `root` is the top level of a suite, which is a map or null. Throws Error if its outline is not that of a suite, or

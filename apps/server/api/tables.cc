@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "report/listing.h"
 #include "server/api/routes.h"
 #include "server/http/input.h"
@@ -16,9 +17,18 @@ void write_scan(JsonWriter& json, const TableInScan& scan) {
   json.end_object();
 }
 
+void write_names(JsonWriter& json, std::string_view key, const std::vector<std::string>& names) {
+  json.key(key).begin_array(kSpaced);
+  for (const std::string& name : names) json.string(escape_bad_bytes(name));
+  json.end_array();
+}
+
 void write_state(JsonWriter& json, const TableState& table) {
   write_table_key(json, table.key);
+  write_text_or_null(json, "owner", table.owner);
+  write_names(json, "tags", table.tags);
   json.key("gate").string(to_string(table.gate));
+  write_names(json, "held_back_by", table.held_back_by);
   write_number_or_null(json, "failed_run", table.failed_run);
   json.key("open_anomalies").number(table.open_anomalies);
   json.key("served").boolean(table.is_served).key("scannable").boolean(table.can_be_scanned);
@@ -48,6 +58,8 @@ void write_point(JsonWriter& json, const PastResult& past) {
 void write_check(JsonWriter& json, const CheckOverTime& check) {
   json.begin_object(kLines).key("id").string(check.handle);
   write_text(json, "name", check.last.name);
+  write_text_or_null(json, "owner", check.last.owner);
+  write_names(json, "tags", check.last.tags);
   json.key("rule").string(check.last.rule).key("status").string(to_string(check.last.status));
   json.key("trend").begin_array(kLines);
   for (const PastResult& past : check.last.trend) write_point(json, past);

@@ -32,6 +32,7 @@ View row_of(const Workspace& workspace, const TableState& table) {
   const TableInScan last = table.scans.empty() ? TableInScan() : table.scans.back();
   return {{"table", table_link_view(workspace, table.key)},
           {"badge", badge_of(table)},
+          {"labels", text_or_null(labels_of(table.owner, table.tags))},
           {"standing", standing_view(table)},
           {"scanned", moment_view(last.started_at)},
           {"rows", last.rows ? grouped(*last.rows) : "–"},

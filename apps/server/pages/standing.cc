@@ -4,6 +4,7 @@
 
 #include "base/assert.h"
 #include "base/fail.h"
+#include "base/list_of.h"
 #include "history/jobs.h"
 #include "report/format.h"
 #include "server/editor/suite_checks.h"
@@ -11,6 +12,8 @@
 
 namespace sluice::server {
 namespace {
+
+constexpr size_t kMostHoldersNamed = 5;
 
 std::string reason_for(const TableInScan& scan) {
   const std::string checks = grouped(scan.failed_checks, "check");
@@ -42,7 +45,8 @@ View standing_view(const TableState& table) {
     return {{"reason", "The last run failed before it got to this table"}, {"scan", *table.failed_run}};
   if (table.scans.empty()) return {{"reason", "Nothing is known of its data yet"}, {"scan", nullptr}};
   const TableInScan& last = table.scans.back();
-  const std::string reason = table.gate == last.gate ? reason_for(last) : "The run failed after it checked this table";
+  std::string reason = table.gate == last.gate ? reason_for(last) : "The run failed after it checked this table";
+  if (!table.held_back_by.empty()) reason += "; held back by " + list_of(table.held_back_by, kMostHoldersNamed);
   return {{"reason", reason}, {"scan", last.scan}};
 }
 

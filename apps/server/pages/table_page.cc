@@ -72,15 +72,17 @@ View check_rows_view(const Workspace& workspace, const TableKey& table, const st
   for (const JoinedCheck& check : checks) {
     const bool has_anomalies =
         check.past != nullptr && !check.past->last.success && check.past->last.status != Status::Error;
-    rows.push_back({{"name", check.name},
-                    {"url", url_of_check(workspace, table, check.handle)},
-                    {"badge", check.badge()},
-                    {"outcome", short_outcome_of(check)},
-                    {"whole_outcome", check.past ? outcome_of(check.past->last) : ""},
-                    {"anomalies_url", has_anomalies ? View(url_of_anomalies(table, check.name)) : View()},
-                    {"caveat", text_or_null(check.caveat)},
-                    {"trend", trend_of(check)},
-                    {"editor_url", user.may_edit() ? check.editor_url() : View()}});
+    rows.push_back(
+        {{"name", check.name},
+         {"url", url_of_check(workspace, table, check.handle)},
+         {"badge", check.badge()},
+         {"outcome", short_outcome_of(check)},
+         {"whole_outcome", check.past ? outcome_of(check.past->last) : ""},
+         {"anomalies_url", has_anomalies ? View(url_of_anomalies(table, check.name)) : View()},
+         {"labels", text_or_null(check.past ? labels_of(check.past->last.owner, check.past->last.tags) : "")},
+         {"caveat", text_or_null(check.caveat)},
+         {"trend", trend_of(check)},
+         {"editor_url", user.may_edit() ? check.editor_url() : View()}});
   }
   return rows;
 }
@@ -122,6 +124,7 @@ Response table_page(const Request& request, const Service& service) {
                         .view = {{"table", table_link_view(workspace, state.key)},
                                  {"badge", badge_of(state)},
                                  {"standing", standing_view(state)},
+                                 {"labels", text_or_null(labels_of(state.owner, state.tags))},
                                  {"source", text_or_null(table.last.source)},
                                  {"scanned", state.scans.empty() ? View() : moment_view(state.scans.back().started_at)},
                                  {"error", lines_view(table.last.error)},

@@ -130,7 +130,10 @@ ScanDetail scan_numbered(const Workspace& workspace, const ScanQueue& queue, int
       result.success = false;
       result.error = found.error;
       result.written.clear();
-      for (TableResult& table : result.tables) table.published_rows = table.quarantined_rows = std::nullopt;
+      for (TableResult& table : result.tables) {
+        table.published_rows = table.quarantined_rows = std::nullopt;
+        if (table.success) table.success = false;
+      }
     }
     if (!result.error.empty()) found.error = result.error;
     return found;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "server/http/message.h"
 #include "suite/history_keys.h"
+#include "suite/labels.h"
 #include "suite/table_keys.h"
 
 namespace sluice::server {
@@ -12,6 +13,17 @@ namespace {
 /// A table that its suite does not name is called after its source, as in a report.
 std::string name_of(const TableEntry& entry, const ParsedSuite& suite, const Variables& variables) {
   return entry.name.empty() ? read_table_keys(entry, suite.folder(), {}, variables).name : entry.name;
+}
+
+/// A mistake in them is told with the table's other keys, and must not hide the rest of the suite.
+Labels own_labels_of(const TableEntry& entry, const Variables& variables) {
+  try {
+    Labels labels;
+    labels.add_keys(entry.keys, variables);
+    return labels;
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 void read_outline(SuiteState& state, const Variables& variables) {
@@ -23,9 +35,12 @@ void read_outline(SuiteState& state, const Variables& variables) {
   state.masks = masks_by_table(root, variables);
   state.name = name_of_suite(root, variables);
   for (const TableEntry& entry : choose_tables(root, {}, {}).all) {
+    const Labels labels = own_labels_of(entry, variables);
     state.tables.push_back({.name = name_of(entry, parsed, variables),
                             .is_named = !entry.name.empty(),
-                            .has_source = entry.keys.find("source") != nullptr});
+                            .has_source = entry.keys.find("source") != nullptr,
+                            .owner = labels.owners.empty() ? "" : *labels.owners.begin(),
+                            .tags = {labels.tags.begin(), labels.tags.end()}});
   }
 }
 

@@ -21,6 +21,8 @@ struct SuiteState {
     /// start another past.
     bool is_named = true;
     bool has_source = false;
+    std::string owner;
+    std::vector<std::string> tags;
   };
 
   Suite suite;

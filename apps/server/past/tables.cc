@@ -42,10 +42,29 @@ void end_with_last_run(const Database& database, const history::Lineage& lineage
   scans.push_back(table_in_scan(*row));
 }
 
+/// The last scan's report is read only for what neither the suite nor the counts tell.
+void add_labels_and_hold(const Visit& visit, const KnownTable& table, TableState& state) {
+  if (table.served) {
+    state.owner = table.served->owner;
+    state.tags = table.served->tags;
+  }
+  if (!table.lineage || state.scans.empty()) return;
+  const TableInScan& last = state.scans.back();
+  if (table.served && last.gate == Gate::Open && !last.was_held_back) return;
+  const std::shared_ptr<const Result> stored =
+      history::shared_result(visit.database, *table.lineage, last.scan, visit.reader);
+  if (!stored || stored->tables.empty()) return;
+  state.held_back_by = stored->tables[0].held_back_by;
+  if (table.served) return;
+  state.owner = stored->tables[0].owner;
+  state.tags = stored->tables[0].tags;
+}
+
 /// What the states of all tables are made of, besides their own scans.
 class Surroundings {
  public:
-  explicit Surroundings(const Database& database) : database_(database) {
+  explicit Surroundings(const Visit& visit) : visit_(visit) {
+    const Database& database = visit.database;
     for (const Row& row : database(R"(
         SELECT lineage, CAST(sum(anomalies) AS BIGINT) FROM anomaly_groups
         WHERE status IN ('active', 'acknowledged') GROUP BY 1)")) {
@@ -72,9 +91,9 @@ class Surroundings {
                      .can_be_scanned = table.served && table.served->has_source};
     int64_t last_scan = 0;
     if (table.lineage) {
-      state.scans = last_scans(database_, table.lineage->id, most_scans);
+      state.scans = last_scans(visit_.database, table.lineage->id, most_scans);
       last_scan = state.scans.empty() ? 0 : state.scans.back().scan;
-      end_with_last_run(database_, *table.lineage, state.scans);
+      end_with_last_run(visit_.database, *table.lineage, state.scans);
       if (open_anomalies_.contains(table.lineage->id)) state.open_anomalies = open_anomalies_.at(table.lineage->id);
     }
     if (!state.scans.empty()) state.gate = state.scans.back().gate;
@@ -82,6 +101,7 @@ class Surroundings {
         std::max(last_failed_run(table.key), last_failed_run({table.key.suite, table.key.env, ""}));
     if (failed_run > 0 && failed_run >= last_scan) state.gate = Gate::Error;
     if (failed_run > last_scan) state.failed_run = failed_run;
+    add_labels_and_hold(visit_, table, state);
     return state;
   }
 
@@ -92,7 +112,7 @@ class Surroundings {
     return failed_runs_.contains(key) ? failed_runs_.at(key) : 0;
   }
 
-  const Database& database_;
+  const Visit& visit_;
   std::map<int64_t, uint64_t> open_anomalies_;
   /// An empty name is for all of a suite's tables.
   std::map<TableKey, int64_t> failed_runs_;
@@ -163,7 +183,7 @@ std::string_view to_string(Gate gate) {
 
 std::vector<TableState> list_tables(const Workspace& workspace, int64_t most_scans) {
   std::vector<TableState> states = workspace.read([&](const Visit& visit) {
-    const Surroundings surroundings(visit.database);
+    const Surroundings surroundings(visit);
     std::vector<TableState> found;
     for (const KnownTable& table : known_tables(workspace, visit.database))
       found.push_back(surroundings.state_of(table, most_scans));
@@ -179,7 +199,7 @@ std::vector<TableState> list_tables(const Workspace& workspace, int64_t most_sca
 TableOverTime table_over_time(const Workspace& workspace, const TableKey& key, int64_t most_scans) {
   return workspace.read([&](const Visit& visit) {
     const KnownTable known = known_table(workspace, visit.database, key);
-    TableOverTime table{.state = Surroundings(visit.database).state_of(known, most_scans)};
+    TableOverTime table{.state = Surroundings(visit).state_of(known, most_scans)};
     if (!known.lineage || table.state.scans.empty()) return table;
     const int64_t scan = table.state.scans.back().scan;
     table.last = last_result(visit, *known.lineage, scan);

@@ -52,6 +52,11 @@ struct TableState {
   /// A failure that was the last to be run ends the list, whatever its number.
   std::vector<TableInScan> scans;
   uint64_t open_anomalies = 0;
+  /// As the served suite has them, or else as its last scan did.
+  std::string owner;
+  std::vector<std::string> tags;
+  /// Under `gate: table`, the tables that closed its gate in its last scan.
+  std::vector<std::string> held_back_by;
 };
 
 /// Those that the history or the suite has: errors first, then closed gates, and the served ones first among equals.

@@ -20,6 +20,8 @@ Parameters keys_of_any_check() {
   return {
       {"name", Text, Parameter::Optional, "What reports call the check. The default is `rule(a, b)`."},
       wording("description", Text, "Why the check is there. Reports show it."),
+      wording("owner", Text, "Who answers for the check, if not the table's owner."),
+      wording("tags", Texts, "Words by which `--select` and a channel of `notify` can pick it, besides its table's."),
       {"filter", Text, Parameter::Optional, "A SQL predicate. Only the rows where it is true are asserted."},
       {.name = "on_fail",
        .type = Choice,

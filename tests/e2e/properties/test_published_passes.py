@@ -126,6 +126,63 @@ def test_what_is_published_passes_and_with_the_quarantine_is_the_input(form, tmp
     assert split >= 12
 
 
+def random_tables(chance):
+    """Each may refer to any other, so there are chains and cycles. Some are broken, and a few have no file."""
+    names = list("abcde")
+    tables = {}
+    for name in names:
+        rows = [
+            {"n": n, "ref": chance.randrange(3), "amount": None if chance.random() < 0.12 else n} for n in range(12)
+        ]
+        if chance.random() > 0.05:
+            write_part(f"in/{name}.csv", rows, chance)
+        checks = [{"not_null": "amount", "on_fail": "fail" if chance.random() < 0.12 else "quarantine"}]
+        checks.append({"row_count": {"min": chance.choice([1, 1, 1, 11])}})
+        for other in chance.sample([each for each in names if each != name], chance.choice([0, 0, 1, 1, 2])):
+            on_fail = chance.choice(["fail", "quarantine", "warn"])
+            checks.append({"exists_in": {"field": "ref", "table": other, "to": "n"}, "on_fail": on_fail})
+        paths = {"source": f"in/{name}.csv", "publish": f"out/{name}.csv", "quarantine": f"held/{name}.csv"}
+        tables[name] = {**paths, "max_quarantined": chance.choice([2, 12, 12]), "checks": checks}
+    return tables
+
+
+def reached_from(name, tables):
+    reached = [name]
+    for each in reached:
+        others = {entry["exists_in"]["table"] for entry in tables[each]["checks"] if "exists_in" in entry}
+        reached += others - set(reached)
+    return reached
+
+
+def test_with_a_gate_each_a_table_fares_as_in_a_suite_of_those_that_it_refers_to(tmp_path, monkeypatch):
+    seen = Counter()
+    for seed in range(25):
+        (tmp_path / str(seed)).mkdir()
+        monkeypatch.chdir(tmp_path / str(seed))
+        tables = random_tables(random.Random(seed))
+        run = check(None, {"gate": "table", "tables": tables}, "--no-history")
+        results = {each["name"]: each for each in run.json["tables"]}
+        published = {name for name, each in results.items() if each["success"]}
+        for folder in ("out", "held"):
+            assert {path.stem for path in Path(folder).glob("*.csv")} == published, run
+        assert run.json["success"] == (run.status == 0) == (len(published) == len(tables))
+        for name, result in results.items():
+            reached = reached_from(name, tables)
+            alone = check(None, {"tables": {each: tables[each] for each in reached}}, "--no-history", "--dry-run")
+            assert result["success"] == (alone.status == 0), (name, run, alone)
+            assert set(result.get("held_back_by", [])) <= set(reached[1:]) - published
+            assert ("held_back_by" in result) <= (not result["success"])
+            seen["held back"] += "held_back_by" in result
+        for name in published:
+            assert rows_at(f"out/{name}.csv") + rows_at(f"held/{name}.csv") == rows_at(f"in/{name}.csv")
+            assert results[name]["published_rows"] == rows_at(f"out/{name}.csv").total()
+            seen["split beside a failure"] += run.status != 0 and results[name]["quarantined_rows"] > 0
+        if published:
+            outputs = {name: {"source": f"out/{name}.csv", "checks": tables[name]["checks"]} for name in published}
+            assert check(None, {"tables": outputs}, "--no-history").status == 0
+    assert min(seen.values()) >= 10, seen
+
+
 def provoke(case, trouble):
     """Returns the status, and all that the run said."""
     arguments = ["check", case.data, "-s", write("s.yaml", json.dumps(case.suite)), *case.outputs]

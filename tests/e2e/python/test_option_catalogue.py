@@ -12,7 +12,7 @@ from support import command
 
 FLAGS = {"--" + name.replace("_", "-") for name in FORMS}
 # Python takes the suite as an argument, and prints nothing.
-ONLY_OF_THE_COMMAND = {"--help", "--suite", "--format"}
+ONLY_OF_THE_COMMAND = {"--help", "--suite", "--format", "--all"}
 # For each way to convert a value, one that no option of that form takes.
 BAD_VALUES = {"switch": "perhaps", "count": "many", "path": False, "paths": False, "duration": "soon"}
 
@@ -45,8 +45,8 @@ def test_the_binding_has_a_member_for_each_that_needs_one():
 def test_the_keys_of_a_suite_are_options():
     schema = command.sluice("rules", "--schema").json
     of_a_table = set(schema["definitions"]["table"]["properties"])
-    assert of_a_table == {"checks", "source", "table", "masked", "keep_records", *TABLE_KEYS.values()}
-    assert set(schema["properties"]) - of_a_table - set(FORMS) == {"tables", "name", "notify"}
+    assert of_a_table == {"checks", "source", "table", "masked", "keep_records", "owner", "tags", *TABLE_KEYS.values()}
+    assert set(schema["properties"]) - of_a_table - set(FORMS) == {"tables", "name", "notify", "gate"}
 
 
 @pytest.mark.parametrize(
