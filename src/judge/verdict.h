@@ -59,9 +59,6 @@ struct Verdict {
 /// For each table of a planned suite, and each of its checks.
 using Verdicts = std::vector<std::vector<Verdict>>;
 
-/// Whether none of them closes the gate.
-bool is_open(const Verdicts& verdicts);
-
 /// For a Verdict or a CheckResult whose rows turn out not to be set aside after all.
 template <typename Outcome>
 void fail_if_quarantined(Outcome& outcome, const std::string& reason) {
@@ -69,8 +66,5 @@ void fail_if_quarantined(Outcome& outcome, const std::string& reason) {
   outcome.status = Status::Failed;
   outcome.notes.push_back(reason);
 }
-
-/// The same for all of them.
-Verdicts without_quarantine(Verdicts verdicts, const std::string& reason);
 
 }  // namespace sluice
