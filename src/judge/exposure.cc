@@ -4,6 +4,7 @@
 #include <set>
 
 #include "judge/plain_error.h"
+#include "suite/to_filter.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -67,6 +68,7 @@ Exposure exposure_of(const PlannedSuite& suite, const PlannedTable& table, const
     }
   }
   add_quotation(exposure.of_values, check.filter_text, std::string(kMasked));
+  add_quotation(exposure.of_values, to_filter_text(check), std::string(kMasked));
   return exposure;
 }
 

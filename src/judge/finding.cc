@@ -1,6 +1,7 @@
 #include "judge/finding.h"
 
 #include "suite/suite.h"
+#include "suite/to_filter.h"
 
 namespace sluice {
 namespace {
@@ -20,7 +21,9 @@ class Wording {
     return format("{}. {} of them cannot be read: {}", message, rows.unreadable, unreadable_->cause);
   }
 
-  std::string operator()(const FigureRejected& figure) const { return figure.reason + filter_suffix(check_); }
+  std::string operator()(const FigureRejected& figure) const {
+    return figure.reason + check_.claim.message_end + filter_suffix(check_);
+  }
 
   std::string operator()(const FigureUnreadable& figure) const {
     if (unreadable_) return unreadable_rows();
@@ -33,8 +36,11 @@ class Wording {
   }
 
   std::string operator()(const FilterNearlyMatches& filter) const {
-    return format("the filter {} selects no record, but would select {} if case and surrounding space were ignored",
-                  check_.filter_text, filter.rows);
+    std::vector<std::string> filters;
+    if (check_.filter) filters.push_back("the filter " + check_.filter_text);
+    if (const std::string text = to_filter_text(check_); !text.empty()) filters.push_back("the to_filter " + text);
+    return format("{} selects no record, but would select {} if case and surrounding space were ignored",
+                  join_words(filters, "or"), filter.rows);
   }
 
   std::string operator()(const NotYetJudged& part) const { return part.caveat; }

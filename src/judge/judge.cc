@@ -132,7 +132,8 @@ class Judge {
     Assessment assessment = assess_figure(suite_, check, facts_for(suite_, table, check, {}, reading->metrics));
     if (!assessment.finding) return std::nullopt;
     assessment.caveat.reset();
-    assessment.notes.push_back(note_word_read_as_text(reading->column, reading->word, table.masks));
+    assessment.notes.push_back(
+        note_word_read_as_text(reading->column, reading->word, suite_.tables[reading->table].masks));
     return assessment;
   }
 
@@ -145,6 +146,10 @@ class Judge {
       for (const OtherTable* other : measure.others())
         std::ranges::copy(suite_.tables[other->position].masked_fields, std::back_inserter(masked_in_others));
       note_null_words(metrics_.measures[position], own_masks, Masks(masked_in_others), notes);
+    }
+    if (const uint64_t rows = second_.unreadable_in_other(check); rows > 0) {
+      notes.push_back(format("`to_filter` cannot be read in {} of the other table; such a row helps no check to pass",
+                             counted(rows, "row")));
     }
     notes.insert(notes.end(), assessment.notes.begin(), assessment.notes.end());
     if (assessment.caveat) notes.push_back(*assessment.caveat);

@@ -4,7 +4,9 @@
 
 #include "expr/cell_rules.h"
 #include "expr/word_reading.h"
+#include "measure/grouping.h"
 #include "plan/loose_filter.h"
+#include "plan/to_filter_rows.h"
 
 namespace sluice {
 namespace {
@@ -18,6 +20,26 @@ std::optional<TextReading> doubtful_word_in(const Metric& metric, const ExprPtr&
       return TextReading{column, word};
   }
   return std::nullopt;
+}
+
+/// Makes each filter of an unbound measure take such a word for text, if the scan by `bound` met one in its columns.
+/// Nothing if that changes none.
+std::optional<TextReading> read_words_as_text(Measure& measure, const Measure& bound, const Metric& metric) {
+  std::optional<TextReading> first;
+  const auto reread = [&](ExprPtr& filter, const ExprPtr& bound_filter, size_t table) {
+    std::optional<TextReading> reading = doubtful_word_in(metric, bound_filter);
+    const ExprPtr as_text = reading ? with_words_as_text(filter) : nullptr;
+    if (!as_text) return;
+    filter = as_text;
+    reading->table = table;
+    if (!first) first = std::move(reading);
+  };
+  reread(measure.filter, bound.filter, bound.table);
+  if (measure.grouping && measure.grouping->other) {
+    measure.grouping = std::make_shared<Grouping>(*measure.grouping);
+    reread(measure.grouping->other->filter, bound.grouping->other->filter, bound.grouping->other->position);
+  }
+  return first;
 }
 
 }  // namespace
@@ -47,42 +69,52 @@ SecondScan::SecondScan(const PlannedSuite& suite, const Plan& plan, const ScanMe
 void SecondScan::ask(size_t table, const PlannedCheck& planned, const ScanMetrics& first, const Baselines& baselines) {
   const Check& check = *planned.check;
   const auto& needs_further_measures = check.claim.needs_further_measures;
-  if (!check.filter && !needs_further_measures) return;
+  const std::optional<ToFilter> to_filter = to_filter_of(check);
+  if (!check.filter && !to_filter && !needs_further_measures) return;
   std::vector<const Metric*> metrics;
   for (const size_t position : planned.measures) metrics.push_back(&first.measures[position]);
   if (std::ranges::any_of(metrics, [](const Metric* metric) { return !metric->error.empty(); })) return;
 
   const bool filter_missed = check.filter && metrics[0]->selected() == 0 && first.tables[table].rows > 0;
-  if (filter_missed && check.require_rows != false) ask_for_loose_filter(table, planned);
-  if (check.filter && check.rule->scope == Rule::Scope::Table) ask_for_text_reading(table, planned, metrics);
+  if (filter_missed && check.require_rows != false) ask_for_loose_filter(table, planned, check.filter);
+  if (to_filter) ask_about_to_filter(planned, *to_filter, first);
+  if (check.rule->scope == Rule::Scope::Table) ask_for_text_reading(table, planned, metrics);
   if (!needs_further_measures) return;
   if (needs_further_measures(facts_for(suite_, suite_.tables[table], planned, baselines, metrics)))
     ask_for_further_measures(table, planned);
 }
 
-void SecondScan::ask_for_loose_filter(size_t table, const PlannedCheck& check) {
-  const ExprPtr loose = loosened(check.check->filter, *suite_.tables[table].binder);
+void SecondScan::ask_about_to_filter(const PlannedCheck& check, const ToFilter& to_filter, const ScanMetrics& first) {
+  const Measure rows = rows_chosen_by(suite_, to_filter);
+  const std::vector<Measure>& taken = suite_.plan.measures;
+  const Metric& chosen = first.measures.at(std::ranges::find(taken, rows) - taken.begin());
+  if (!chosen.error.empty()) throw Error(chosen.error);
+  asked_[&check].unreadable_in_other = chosen.unreadable;
+  if (chosen.readable() == 0 && check.check->require_rows != false)
+    ask_for_loose_filter(rows.table, check, to_filter.condition);
+}
+
+void SecondScan::ask_for_loose_filter(size_t table, const PlannedCheck& check, const ExprPtr& filter) {
+  const ExprPtr loose = loosened(filter, *suite_.tables[table].binder);
   if (!loose) return;
   // The rows that fail this are those that the loose filter selects.
   const Measure unselected{Predicate{negation(loose)}};
-  asked_[&check].loose_filter = plan_.add(bind_measure(suite_, table, unselected));
+  asked_[&check].loose_filters.push_back(plan_.add(bind_measure(suite_, table, unselected)));
 }
 
 void SecondScan::ask_for_text_reading(size_t table, const PlannedCheck& check,
                                       const std::vector<const Metric*>& first) {
-  std::optional<TextReading> reading = doubtful_word_in(*first[0], suite_.plan.measures[check.measures[0]].filter);
-  if (!reading) return;
-  const ExprPtr filter = with_words_as_text(check.check->filter);
-  if (!filter) return;
-  Asked& asked = asked_[&check];
-  asked.text_reading = std::move(reading);
-  asked.text_reading->metrics = first;
   const std::vector<Measure>& measures = check.check->claim.measures;
   for (size_t i = 0; i < measures.size(); ++i) {
-    // The filter does not apply to another table.
-    if (!measures[i].table_name.empty()) continue;
     Measure measure = measures[i];
-    measure.filter = filter;
+    // The check's filter does not apply to another table.
+    if (measure.table_name.empty()) measure.filter = check.check->filter;
+    std::optional<TextReading> reading =
+        read_words_as_text(measure, suite_.plan.measures[check.measures[i]], *first[i]);
+    if (!reading) continue;
+    reading->metrics = first;
+    Asked& asked = asked_[&check];
+    if (!asked.text_reading) asked.text_reading = std::move(reading);
     asked.read_as_text[i] = plan_.add(bind_measure(suite_, table, std::move(measure)));
   }
 }
@@ -104,9 +136,17 @@ std::vector<const Metric*> SecondScan::further(const PlannedCheck& check) const 
 
 uint64_t SecondScan::nearly_selected(const PlannedCheck& check) const {
   const auto asked = asked_.find(&check);
-  if (asked == asked_.end() || !asked->second.loose_filter) return 0;
-  const Metric& metric = metrics_.measures[*asked->second.loose_filter];
-  return metric.failed - metric.unreadable;
+  if (asked == asked_.end()) return 0;
+  for (const size_t position : asked->second.loose_filters) {
+    const Metric& metric = metrics_.measures[position];
+    if (metric.failed > metric.unreadable) return metric.failed - metric.unreadable;
+  }
+  return 0;
+}
+
+uint64_t SecondScan::unreadable_in_other(const PlannedCheck& check) const {
+  const auto asked = asked_.find(&check);
+  return asked != asked_.end() ? asked->second.unreadable_in_other : 0;
 }
 
 std::optional<TextReading> SecondScan::text_reading(const PlannedCheck& check) const {
@@ -122,7 +162,7 @@ std::optional<std::string> SecondScan::error(const PlannedCheck& check) const {
   const auto asked = asked_.find(&check);
   if (asked == asked_.end()) return std::nullopt;
   std::vector<size_t> positions = asked->second.further;
-  if (asked->second.loose_filter) positions.push_back(*asked->second.loose_filter);
+  std::ranges::copy(asked->second.loose_filters, std::back_inserter(positions));
   for (const auto& [place, position] : asked->second.read_as_text) positions.push_back(position);
   for (const size_t position : positions) {
     if (!metrics_.measures[position].error.empty()) return metrics_.measures[position].error;

@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "plan/masked_literals.h"
+#include "plan/to_filter_rows.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -19,13 +20,18 @@ class CheckPlanner {
   PlannedCheck plan(Check& check) {
     const MaskedLiterals literals(check, table_.masks, columns_ ? &*columns_ : nullptr);
     literals.hide_in(check);
-    PlannedCheck planned{.check = &check, .has_masked_literals = !literals.empty(), .error = table_.error};
+    const std::optional<ToFilter> to_filter = to_filter_of(check);
+    const MaskedLiterals of_other = masked_literals_in(to_filter);
+    of_other.hide_in(check);
+    PlannedCheck planned{
+        .check = &check, .has_masked_literals = !literals.empty() || !of_other.empty(), .error = table_.error};
     if (!planned.error.empty()) return planned;
     const auto worded = [&](const Error& error) {
-      return format("{}{}: {}", check.place, check.name, literals.hide_in_error(error.what()));
+      return format("{}{}: {}", check.place, check.name, of_other.hide_in_error(literals.hide_in_error(error.what())));
     };
     try {
       for (const Measure& measure : bind(check, planned)) planned.measures.push_back(suite_.plan.add(measure));
+      if (to_filter) suite_.plan.add(rows_chosen_by(suite_, *to_filter));
       note_message_field(check, planned);
     } catch (const OtherTableFailed& error) {
       planned.error = error.what();
@@ -39,6 +45,14 @@ class CheckPlanner {
   }
 
  private:
+  [[nodiscard]] MaskedLiterals masked_literals_in(const std::optional<ToFilter>& to_filter) const {
+    if (!to_filter) return {ToFilter(), Masks(), nullptr};
+    const PlannedTable& other = suite_.tables[table_named(suite_.tables, to_filter->table)];
+    if (!other.data) return {*to_filter, other.masks, nullptr};
+    const ColumnIndex columns(other.data->columns());
+    return {*to_filter, other.masks, &columns};
+  }
+
   std::vector<Measure> bind(const Check& check, PlannedCheck& planned) {
     const Claim& claim = check.claim;
     if (!claim.is_about_columns) {

@@ -55,6 +55,10 @@ MaskedLiterals::MaskedLiterals(const Check& check, const Masks& masks, const Col
   }
 }
 
+MaskedLiterals::MaskedLiterals(const ToFilter& to_filter, const Masks& masks, const ColumnIndex* columns) {
+  if (!masks.empty()) in_to_filter_ = collect(to_filter.condition, masks, columns);
+}
+
 bool MaskedLiterals::collect(const ExprPtr& expr, const Masks& masks, const ColumnIndex* columns) {
   Taint taint(masks);
   std::set<std::string> found;
@@ -111,6 +115,7 @@ void MaskedLiterals::hide_in(Check& check) const {
     replace_all(check.name, "(" + literal, format("({}", kMasked));
   }
   if (in_filter_) check.filter_text = hide_in_expression(check.filter_text);
+  if (in_to_filter_) set_to_filter_text(check, hide_in_expression(to_filter_text(check)));
   if (!in_claim_) return;
   // From the end, since the field's name comes first and may hold the same text.
   std::string& message = check.claim.message;

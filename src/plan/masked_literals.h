@@ -7,6 +7,7 @@
 #include "expr/lexer.h"
 #include "plan/masks.h"
 #include "suite/suite.h"
+#include "suite/to_filter.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -16,6 +17,8 @@ class MaskedLiterals {
  public:
   /// `columns` is null if the table could not be opened.
   MaskedLiterals(const Check& check, const Masks& masks, const ColumnIndex* columns);
+  /// Those of a check's `to_filter`, given the masks and the columns of the other table.
+  MaskedLiterals(const ToFilter& to_filter, const Masks& masks, const ColumnIndex* columns);
 
   [[nodiscard]] bool empty() const { return hidden_.empty(); }
   /// Takes them out of the check's name, fields, message and filter.
@@ -36,6 +39,7 @@ class MaskedLiterals {
   std::set<std::string> harmless_;
   bool in_claim_ = false;
   bool in_filter_ = false;
+  bool in_to_filter_ = false;
 };
 
 }  // namespace sluice

@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "suite/rules/catalogue.h"
+#include "suite/to_filter.h"
 #include "table/source.h"
 
 namespace sluice {
@@ -47,6 +48,8 @@ class UseFinder {
 
   std::vector<MaskedUse> find() && {
     add(MaskedUse::Kind::Filtered, check_.filter, masks_of_(""));
+    if (const std::optional<ToFilter> other = to_filter_of(check_))
+      add(MaskedUse::Kind::Filtered, other->condition, masks_of_(other->table));
     for (const Measure& measure : all_measures()) add_uses_of(measure);
     for (const ExprPtr& fault : check_.claim.at_fault) add(MaskedUse::Kind::Compared, fault, masks_of_(""));
     return std::move(uses_);
@@ -151,7 +154,7 @@ CheckSpec without_masked_values(CheckSpec spec, const std::vector<MaskedUse>& us
   const auto is_unknown = [&](const Node& argument) { return find_parameter(rule, argument.key) == nullptr; };
   if (!uses.empty()) std::erase_if(spec.arguments.children, is_unknown);
   for (Node& argument : spec.arguments.children) {
-    const bool is_hidden = argument.key == "filter"
+    const bool is_hidden = is_filter_key(argument.key)
                                ? has(MaskedUse::Kind::Filtered)
                                : has(MaskedUse::Kind::Compared) && may_hold_compared_value(rule, argument.key);
     if (is_hidden) hide(argument);

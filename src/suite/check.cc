@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "suite/labels.h"
 #include "suite/rules/catalogue.h"
+#include "suite/to_filter.h"
 #include "value/number.h"
 #include "yaml/node_error.h"
 
@@ -105,6 +106,7 @@ Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::strin
   try {
     read_common_keys(arguments, check);
     check.claim = check.rule->build(arguments);
+    if (const Node* node = arguments.find(kToFilter)) set_to_filter_text(check, trim_unicode(node->as_text()));
   } catch (const NodeError& error) {
     throw Error(fit_to_show(error, given, masked));
   } catch (const Error& error) {

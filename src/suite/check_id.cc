@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "suite/rules/catalogue.h"
+#include "suite/to_filter.h"
 
 namespace sluice {
 namespace {
@@ -30,7 +31,7 @@ std::string without_spacing(std::string_view expression) {
 
 /// The same for `a` and `[a]`.
 std::string spelled(const Node& node) {
-  if (node.key == "filter" || node.key == "expression") return quote(without_spacing(node.text));
+  if (is_filter_key(node.key) || node.key == "expression") return quote(without_spacing(node.text));
   if (!node.is_list() && !node.is_map()) return quote(trim_unicode(node.text));
   std::vector<std::string> items;
   for (const Node& child : node.children) items.push_back((node.is_map() ? quote(child.key) : "") + spelled(child));

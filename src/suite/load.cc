@@ -91,6 +91,10 @@ class Loader {
   TableSpec load_table(const TableEntry& entry) {
     TableSpec table = read_table_keys(entry, suite_.folder(), options_, variables_);
     std::vector<std::string> masked = table.masked;
+    // A `to_filter` names the fields of another table.
+    for (const TableEntry& other : entries_.all) {
+      if (has_masks(other)) std::ranges::copy(other.keys.find("masked")->as_texts(), std::back_inserter(masked));
+    }
     masked.insert(masked.end(), options_.mask.begin(), options_.mask.end());
     const CheckList checks(entry, suite_.suite().extra_checks, variables_);
     for (size_t i = 0; i < checks.size(); ++i) {

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "suite/sql_builder.h"
+#include "suite/to_filter.h"
 
 namespace sluice {
 namespace {
@@ -95,7 +96,7 @@ void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
   if (node.text.find(kOpening) == std::string::npos) return;
   if (node.key == "query") {
     node.text = expand_in_sql(node, vars, of_query);
-  } else if (node.key == "filter" || node.key == "expression" || node.key == "satisfies") {
+  } else if (is_filter_key(node.key) || node.key == "expression" || node.key == "satisfies") {
     node.text = expand_in_sql(node, vars, SqlReader::Sluice);
   } else {
     node.text = expand_in_text(node, vars);

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "server/http/message.h"
 #include "suite/rules/catalogue.h"
+#include "suite/to_filter.h"
 #include "suite/variables.h"
 
 namespace sluice::server {
@@ -30,7 +31,13 @@ std::string in_words(const MaskedUse& use) {
   unreachable();
 }
 
+bool is_in_to_filter(const Check& check, const std::string& column) {
+  const std::optional<ToFilter> other = to_filter_of(check);
+  return other && std::ranges::count(column_names(other->condition), column) > 0;
+}
+
 std::string key_at_fault(const Check& check, const MaskedUse& use) {
+  if (use.kind == MaskedUse::Kind::Filtered && is_in_to_filter(check, use.field)) return std::string(kToFilter);
   const bool is_the_filter = use.kind == MaskedUse::Kind::Filtered || use.kind == MaskedUse::Kind::AmongFiltered;
   return is_the_filter ? "filter" : key_that_names(check, use.field);
 }
@@ -102,6 +109,7 @@ std::string key_that_names(const Check& check, const std::string& column) {
       return argument.key;
   }
   if (std::ranges::count(column_names(check.filter), column) > 0) return "filter";
+  if (is_in_to_filter(check, column)) return std::string(kToFilter);
   for (const Node& argument : arguments) {
     if (mentions_any(argument, split(column, '.'))) return argument.key;
   }

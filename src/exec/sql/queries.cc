@@ -223,10 +223,13 @@ void MeasureSql::read_lookup(const Lookup& lookup, SqlPrinter& printer, const Re
     our_key.sql = printer.foreign_key(lookup.keys[i]);
     equal.push_back(join_condition(*relation_.dialect, their_key, our_key));
   }
-  failed = sql_and(
-      {selected, asserted,
-       format("{}EXISTS (SELECT 1 FROM (SELECT {} FROM {} AS {}) AS {}keys WHERE {})", lookup.must_exist ? "NOT " : "",
-              join(theirs, ", "), other.from, kAlias, prefix_, join(equal, " AND "))});
+  const Sql filter = lookup.other.filter ? others.print(lookup.other.filter) : Sql{};
+  // A row that the filter cannot read is there if that makes the check fail.
+  const std::string looked_in = lookup.must_exist ? filter.value : sql_or({filter.value, filter.unreadable});
+  failed = sql_and({selected, asserted,
+                    format("{}EXISTS (SELECT 1 FROM (SELECT {} FROM {} AS {}{}) AS {}keys WHERE {})",
+                           lookup.must_exist ? "NOT " : "", join(theirs, ", "), other.from, kAlias, where(looked_in),
+                           prefix_, join(equal, " AND "))});
   if (!failed.starts_with('(')) failed = "(" + failed + ")";
 }
 

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "expr/word_reading.h"
 #include "suite/rules/rule.h"
+#include "suite/to_filter.h"
 
 namespace sluice {
 namespace {
@@ -18,6 +19,15 @@ struct NamedKind {
 
 constexpr NamedKind kTypes[] = {{"integer", Kind::Integer}, {"number", kAnyNumber},         {"boolean", Kind::Boolean},
                                 {"date", Kind::Date},       {"timestamp", Kind::Timestamp}, {"text", Kind::Text}};
+
+/// Which result of the expression under `key` brings the check closer to failing.
+Closes closing_result(const Rule& rule, std::string_view key) {
+  if (!is_filter_key(key)) return Closes::WhenFalse;
+  // A row that a filter selects may fail, but it moves the figure of a rule about the table either way.
+  if (rule.scope == Rule::Scope::Table) return Closes::Unknown;
+  const bool selected_rows_help = key == kToFilter && rule.name == "exists_in";
+  return selected_rows_help ? Closes::WhenFalse : Closes::WhenTrue;
+}
 
 }  // namespace
 
@@ -64,11 +74,8 @@ bool Arguments::flag(std::string_view name, bool otherwise) const {
 
 ExprPtr Arguments::expression(std::string_view name) const {
   const std::string& text = get(name).as_text();
-  // A row that a filter selects may fail, but it moves the figure of a rule about the table either way.
-  Closes closes = Closes::WhenFalse;
-  if (name == "filter") closes = rule_.scope == Rule::Scope::Table ? Closes::Unknown : Closes::WhenTrue;
   try {
-    return with_closing_words(parse_expression(text), closes);
+    return with_closing_words(parse_expression(text), closing_result(rule_, name));
   } catch (const Error& error) {
     get(name).fail(error.what());
   }

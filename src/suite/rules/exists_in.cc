@@ -1,4 +1,5 @@
 #include "suite/rules/rule.h"
+#include "suite/to_filter.h"
 
 namespace sluice {
 namespace {
@@ -9,7 +10,8 @@ Claim build(const Arguments& arguments) {
   const std::vector<std::string> targets = arguments.find("to") != nullptr ? arguments.fields("to") : claim.fields;
   if (targets.size() != claim.fields.size()) arguments.fail("`to` must name as many fields as `fields` does");
   const std::string& table = arguments.get("table").as_text();
-  const OtherTable other{.name = table, .keys = columns_of(targets)};
+  OtherTable other{.name = table, .keys = columns_of(targets)};
+  if (arguments.find(kToFilter) != nullptr) other.filter = arguments.expression(kToFilter);
   claim.measures = {{Lookup{.keys = columns_of(claim.fields), .other = other, .must_exist = MustExist}}};
   claim.message = format("{} {} in {}.{}", key_name(claim.fields), MustExist ? "does not exist" : "exists", table,
                          key_name(targets));
@@ -19,7 +21,9 @@ Claim build(const Arguments& arguments) {
 std::vector<Parameter> parameters() {
   return {kFields,
           {"table", Parameter::Type::Text, Parameter::Required, "A table of the suite, of any source."},
-          {"to", Parameter::Type::Fields, Parameter::Optional, "Its key columns, if they are named otherwise."}};
+          {"to", Parameter::Type::Fields, Parameter::Optional, "Its key columns, if they are named otherwise."},
+          {kToFilter, Parameter::Type::Text, Parameter::Optional,
+           "A SQL predicate over that table. Only the rows where it is true are looked in."}};
 }
 
 }  // namespace

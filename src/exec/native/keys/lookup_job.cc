@@ -49,8 +49,9 @@ class LookupJob : public Job {
   }
 
   void take_other(Rows& rows, const OtherTable& other) override {
-    const auto [keys, outcomes] = encode(other.keys, lookup_.keys, other.filter, rows);
-    other_keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
+    const auto [keys, outcomes] = encode(other.keys, lookup_.keys, nullptr, rows);
+    other_keys_.add(rows.worker, keys, other.filter ? looked_in(outcomes, *other.filter, rows) : outcomes, rows.size,
+                    rows.first);
   }
 
   void other_is_complete(const OtherTable& /*other*/) override { indexed_ = other_keys_.try_to_index(); }
@@ -86,6 +87,18 @@ class LookupJob : public Job {
     }
     const uint8_t* outcomes = rows.select(key_outcomes(parts, nullptr, Nulls::SkipAny, rows), filter);
     return {encoders_[rows.worker].encode(parts, rows.size, nullptr, *keys[0]->locale), outcomes};
+  }
+
+  /// The outcomes of the other table's rows, less those that its filter leaves out. A row that the filter cannot read
+  /// is there if that makes the check fail.
+  const uint8_t* looked_in(const uint8_t* outcomes, const Expr& filter, Rows& rows) const {
+    const uint8_t* wanted = rows.evaluator.truths(filter);
+    const uint8_t also_taken = lookup_.must_exist ? kTrue : kUndecidable;
+    // The outcomes may lie there already.
+    uint8_t* kept = rows.scratch.room(rows.size);
+    for (size_t row = 0; row < rows.size; ++row)
+      kept[row] = wanted[row] == kTrue || wanted[row] == also_taken ? outcomes[row] : kSkipped;
+    return kept;
   }
 
   void count(const std::string_view* keys, const uint8_t* outcomes, Rows& rows) {
