@@ -1,7 +1,6 @@
 #include "measure/exact_sum.h"
 
 #include <algorithm>
-#include <bit>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
 #include <limits>
@@ -11,6 +10,7 @@
 
 #include "base/assert.h"
 #include "base/text.h"
+#include "measure/float_parts.h"
 
 namespace sluice {
 namespace {
@@ -79,40 +79,39 @@ Fraction parse_total(std::string_view decimal, int binary_exponent) {
   return (decimal.starts_with('-') ? -digits : digits) * power(10, exponent) * power(2, binary_exponent);
 }
 
-// A double is a sign, a stored exponent and a fraction. It equals its digits times 2^(stored exponent - kBias).
-constexpr int kFractionBits = 52;
-constexpr size_t kExponents = 2048;
-constexpr int kBias = 1075;
-
 }  // namespace
 
 struct ExactSum::State {
   bool with_squares;
   uint64_t count = 0;
   std::map<int, Bin> by_scale;
-  /// Empty until a float is met.
-  std::vector<Bin> by_exponent;
+  std::map<int, Bin> by_exponent;
+  /// For batches of floats, and empty until one is met: a bin for every exponent, from the least.
+  std::vector<Bin> by_every_exponent;
+  bool met_floats = false;
   /// 0, an infinity, or NaN once both have been met.
   double infinite = 0;
   // What a database has summed.
   Fraction sum_elsewhere;
   Fraction squares_elsewhere;
 
-  void add_float(double number) {
-    constexpr uint64_t kLeadingOne = uint64_t{1} << kFractionBits;
-    const auto bits = std::bit_cast<uint64_t>(number);
-    const size_t exponent = (bits >> kFractionBits) & (kExponents - 1);
-    // A subnormal number has no leading one, and the scale of the least normal one.
-    const bool is_normal = exponent != 0;
-    const auto digits = static_cast<int64_t>((bits & (kLeadingOne - 1)) | (is_normal ? kLeadingOne : 0));
-    if (exponent == kExponents - 1) infinite += number;
-    by_exponent[std::max<size_t>(exponent, 1)].add(number < 0 ? -digits : digits, with_squares);
+  void add_floats(const double* numbers, const uint8_t* take, size_t size) {
+    met_floats = true;
+    by_every_exponent.resize(FloatParts::kExponents);
+    for (size_t i = 0; i < size; ++i) {
+      if (take[i] != 1) continue;
+      const FloatParts parts(numbers[i]);
+      if (parts.is_infinite()) infinite += numbers[i];
+      by_every_exponent[parts.exponent - FloatParts::kLeastExponent].add(parts.digits, with_squares);
+    }
   }
 
   void add_value(const Value& number) {
     if (number.kind == Kind::Float) {
-      by_exponent.resize(kExponents);
-      return add_float(number.real);
+      met_floats = true;
+      const FloatParts parts(number.real);
+      if (parts.is_infinite()) infinite += number.real;
+      return by_exponent[parts.exponent].add(parts.digits, with_squares);
     }
     Bin& bin = by_scale[number.scale];
     const Int128 digits = number.exact;
@@ -128,19 +127,19 @@ struct ExactSum::State {
       if (const Big whole = (bin.*total).whole(); whole != 0) sum += whole * power(base, exponent * degree);
     };
     for (const auto& [scale, bin] : by_scale) add(bin, 10, -scale);
-    for (size_t exponent = 0; exponent < by_exponent.size(); ++exponent)
-      add(by_exponent[exponent], 2, static_cast<int>(exponent) - kBias);
+    for (const auto& [exponent, bin] : by_exponent) add(bin, 2, exponent);
+    for (size_t i = 0; i < by_every_exponent.size(); ++i)
+      add(by_every_exponent[i], 2, static_cast<int>(i) + FloatParts::kLeastExponent);
     return sum;
   }
   [[nodiscard]] Fraction sum() const { return across_bins(&Bin::sum, 1) + sum_elsewhere; }
   [[nodiscard]] Fraction squares() const { return across_bins(&Bin::squares, 2) + squares_elsewhere; }
-  [[nodiscard]] bool met_floats() const { return !by_exponent.empty(); }
 
   [[nodiscard]] Value divided_by(uint64_t divisor) const {
     if (count == 0) return {};
     if (infinite != 0) return Value::floating(infinite);
     const Fraction quotient = sum() / divisor;
-    return met_floats() ? Value::floating(static_cast<double>(quotient)) : to_value(quotient);
+    return met_floats ? Value::floating(static_cast<double>(quotient)) : to_value(quotient);
   }
 };
 
@@ -166,8 +165,7 @@ void ExactSum::add(const Vector& numbers, const uint8_t* take, size_t count) {
     bin.sum.add(sum);
     if (state.with_squares) each([&](size_t i) { bin.squares.add(Int128{items[i]} * items[i]); });
   } else if (numbers.layout == Layout::Floats) {
-    state.by_exponent.resize(kExponents);
-    each([&](size_t i) { state.add_float(numbers.floats()[i]); });
+    state.add_floats(numbers.floats(), take, count);
   } else {
     each([&](size_t i) { state.add_value(numbers.values()[i]); });
   }
@@ -191,13 +189,16 @@ void ExactSum::merge(const ExactSum& other) {
   state_->sum_elsewhere += from.sum_elsewhere;
   state_->squares_elsewhere += from.squares_elsewhere;
   for (const auto& [scale, bin] : from.by_scale) state_->by_scale[scale].merge(bin);
-  if (from.met_floats()) state_->by_exponent.resize(kExponents);
-  for (size_t i = 0; i < from.by_exponent.size(); ++i) state_->by_exponent[i].merge(from.by_exponent[i]);
+  for (const auto& [exponent, bin] : from.by_exponent) state_->by_exponent[exponent].merge(bin);
+  if (from.met_floats) state_->met_floats = true;
+  std::vector<Bin>& bins = state_->by_every_exponent;
+  bins.resize(std::max(bins.size(), from.by_every_exponent.size()));
+  for (size_t i = 0; i < from.by_every_exponent.size(); ++i) bins[i].merge(from.by_every_exponent[i]);
 }
 
 void ExactSum::add_count(uint64_t count, bool of_floats) {
   state_->count += count;
-  if (of_floats) state_->by_exponent.resize(kExponents);
+  if (of_floats) state_->met_floats = true;
 }
 
 void ExactSum::add_to_sum(std::string_view decimal, int binary_exponent) {

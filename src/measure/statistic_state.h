@@ -27,6 +27,36 @@ struct TakenValues {
 
   [[nodiscard]] bool takes(size_t row) const { return take == nullptr || take[row] == 1; }
   [[nodiscard]] size_t count() const { return take == nullptr ? size : count_bytes(take, size, 1); }
+
+  /// Calls `visit(row, value)` for each row that is taken, in a loop of its own for each layout. The value is missing
+  /// if the measure counts rows.
+  template <typename Visit>
+  [[gnu::flatten]] void for_each(Visit visit) const {
+    if (values == nullptr) return each(visit, [](size_t /*row*/) { return Value{}; });
+    const Type type = values->type;
+    switch (values->layout) {
+      case Layout::Integers:
+        return each(visit, [items = values->integers(), one = value_of(1, type)](size_t row) {
+          return Value::of(one.kind, Int128{items[row]} * static_cast<int64_t>(one.exact), one.scale);
+        });
+      case Layout::Floats:
+        return each(visit, [items = values->floats(), type](size_t row) { return Value::floating(items[row], type.single); });
+      case Layout::Texts:
+        return each(visit, [items = values->texts(), type](size_t row) { return Value::of(type.kind, items[row]); });
+      case Layout::Values:
+        return each(visit, [items = values->values()](size_t row) -> const Value& { return items[row]; });
+    }
+  }
+
+ private:
+  template <typename Visit, typename ValueAt>
+  void each(Visit visit, ValueAt value_at) const {
+    // A copy, which the compiler can tell that `visit` leaves alone.
+    const TakenValues batch = *this;
+    for (size_t row = 0; row < batch.size; ++row) {
+      if (batch.takes(row)) visit(row, value_at(row));
+    }
+  }
 };
 
 /// A group's figure depends neither on the order of its values, nor on how they were shared among states.
@@ -68,9 +98,7 @@ class AccumulatorPerGroup final : public StatisticState {
 
   void update(const TakenValues& batch, std::span<const GroupId> groups) override {
     SLUICE_ASSERT(groups.size() == batch.size);
-    for (size_t row = 0; row < batch.size; ++row) {
-      if (batch.takes(row)) groups_[groups[row]].add(batch.values != nullptr ? batch.values->at(row) : Value{});
-    }
+    batch.for_each([all = groups_.data(), groups](size_t row, const Value& value) { all[groups[row]].add(value); });
   }
 
   void merge(const StatisticState& other, std::span<const GroupId> theirs, std::span<const GroupId> ours) override {

@@ -11,7 +11,7 @@ const Statistic& max_statistic() {
       .noun = "max",
       .yields = Statistic::Yields::OneOfTheValues,
       .operand = read_like_bounds,
-      .new_state = state_made_of<Extreme<std::greater<>>>,
+      .new_state = Extremes<std::greater<>>::make,
       .ask = [](SqlValues& values) { return values.pick("max"); },
       .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "MAX(" + value + ")"; },
   };

@@ -11,7 +11,7 @@ const Statistic& min_statistic() {
       .noun = "min",
       .yields = Statistic::Yields::OneOfTheValues,
       .operand = read_like_bounds,
-      .new_state = state_made_of<Extreme<std::less<>>>,
+      .new_state = Extremes<std::less<>>::make,
       .ask = [](SqlValues& values) { return values.pick("min"); },
       .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "MIN(" + value + ")"; },
   };

@@ -26,7 +26,7 @@ class MissingShare {
   }
 
   void add(const Value& is_missing) {
-    if (is_missing.exact != 0) ++rows_.part;
+    rows_.part += is_missing.exact != 0 ? 1 : 0;
     ++rows_.whole;
   }
 
