@@ -56,12 +56,18 @@ def docstring(description: str, parameters: dict[str, Any]) -> str:
     return "\n".join([paragraph(description, 4, 4).lstrip(), "", "    Args:", *helps, "    "])
 
 
+def annotation(about: dict[str, Any]) -> str:
+    if about["x-kind"] != "choice":
+        return ANNOTATIONS[about["x-kind"]]
+    forms = about.get("anyOf", [about])
+    return " | ".join(f"Literal{form['enum']}" if "enum" in form else "str" for form in forms)
+
+
 def signature(parameters: dict[str, Any], takes_field: bool) -> str:
     required: list[str] = []
     optional = ["field: Hashable | None = None"] if takes_field else []
     for key, about in parameters.items():
-        annotation = f"Literal{about['enum']}" if "enum" in about else ANNOTATIONS[about["x-kind"]]
-        declared = f"{python_name(key)}: {annotation}"
+        declared = f"{python_name(key)}: {annotation(about)}"
         if not about.get("x-required"):
             optional.append(f"{declared} | None = None")
         elif takes_field:

@@ -123,11 +123,21 @@ class SchemaWriter {
     json_.key("additionalProperties").boolean(false);
   }
 
+  void write_choices(const Parameter& parameter) {
+    if (parameter.other_choices.empty()) return write_list("enum", parameter.choices);
+    json_.key("anyOf").begin_array(kLines).begin_object(kLines);
+    write_list("enum", parameter.choices);
+    json_.end_object().begin_object(kLines);
+    write_type({"string"});
+    json_.key("pattern").string(format("^(?:{})$", parameter.other_choices));
+    json_.end_object().end_array();
+  }
+
   void write_parameter(const Parameter& parameter) {
     const Form form = form_of(parameter.type);
     begin(parameter.name);
     if (parameter.type == Parameter::Type::Choice) {
-      write_list("enum", parameter.choices);
+      write_choices(parameter);
     } else {
       write_type(form.types);
     }

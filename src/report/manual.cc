@@ -23,8 +23,8 @@ std::string choices_of(const Parameter& parameter) {
 std::string help_of(const Parameter& parameter) {
   std::string help = parameter.need == Parameter::Required ? "Required. " : "";
   help += parameter.help;
-  if (!parameter.choices.empty()) help += format(" One of {}.", choices_of(parameter));
-  return help;
+  if (parameter.choices.empty()) return help;
+  return format("{} {} {}.", help, parameter.other_choices.empty() ? "One of" : "The name is", choices_of(parameter));
 }
 
 std::string parameter_table(const std::vector<Parameter>& parameters) {

@@ -42,7 +42,9 @@ void write_parameter(JsonWriter& json, const Parameter& parameter, bool is_commo
   write_text(json, "help", parameter.help);
   json.key("choices").begin_array(Layout::Spaced);
   for (const std::string& choice : parameter.choices) json.string(choice);
-  json.end_array().end_object();
+  json.end_array();
+  if (!parameter.other_choices.empty()) write_text(json, "other_choices", parameter.other_choices);
+  json.end_object();
 }
 
 Node object_in(std::string_view body) {

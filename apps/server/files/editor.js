@@ -2,7 +2,7 @@
 
 import { ApiError, call } from "./api.js";
 import { tellOnNextPage } from "./changes.js";
-import { fieldFor, fromPage, make, withCode } from "./editor_fields.js";
+import { fieldFor, fromPage, isChoice, make, withCode } from "./editor_fields.js";
 
 /**
  * @typedef {object} Rule As `/api/v1/rules` gives it.
@@ -141,7 +141,7 @@ class Editor {
    */
   initialFor(parameter) {
     const value = this.given.get(parameter.name);
-    if (parameter.type === "choice" && !parameter.choices.includes(String(value).toLowerCase())) return undefined;
+    if (parameter.type === "choice" && !isChoice(parameter, value)) return undefined;
     const holdsMap = [value].flat().some((item) => item instanceof Object);
     return holdsMap && parameter.type !== "names_or_map" ? undefined : value;
   }

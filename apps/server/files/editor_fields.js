@@ -8,6 +8,7 @@
  * @property {boolean} common
  * @property {string} help
  * @property {string[]} choices
+ * @property {string} [other_choices]
  */
 
 /**
@@ -113,9 +114,34 @@ function selectControl(options, initial) {
 
 /**
  * @param {Parameter} parameter
+ * @param {unknown} value
+ */
+export function isChoice(parameter, value) {
+  const word = String(value).toLowerCase();
+  if (parameter.choices.includes(word)) return true;
+  return parameter.other_choices !== undefined && new RegExp(`^(?:${parameter.other_choices})$`).test(word);
+}
+
+/**
+ * For more choices than a list can hold. Those that it does hold are suggested.
+ * @param {Parameter} parameter
+ * @param {unknown} initial
+ * @returns {Control}
+ */
+function openChoiceControl(parameter, initial) {
+  const { input, read } = textControl(parameter, initial);
+  const options = parameter.choices.map((choice) => new Option(choice));
+  const list = make("datalist", { id: `choices-of-${parameter.name}` }, ...options);
+  input.setAttribute("list", list.id);
+  return { input, read, warning: list };
+}
+
+/**
+ * @param {Parameter} parameter
  * @param {unknown} initial
  */
 function choiceControl(parameter, initial) {
+  if (parameter.other_choices !== undefined) return openChoiceControl(parameter, initial);
   const [first, ...others] = parameter.choices;
   /** @type {[string, string][]} */
   const options = (parameter.required ? parameter.choices : others).map((choice) => [choice, choice]);

@@ -1,13 +1,50 @@
+#include <re2/re2.h>
+
+#include "base/suggest.h"
 #include "expr/word_reading.h"
+#include "measure/statistics/interpolate.h"
 #include "suite/rules/rule.h"
 
 namespace sluice {
 namespace {
 
+constexpr std::string_view kPercentiles = R"(p[1-9][0-9]?(\.[0-9])?)";
+
 std::vector<const Statistic*> offered_statistics() {
   std::vector<const Statistic*> offered = all_statistics();
   std::erase_if(offered, [](const Statistic* statistic) { return statistic->operand == nullptr; });
   return offered;
+}
+
+std::vector<std::string> offered_names() {
+  std::vector<std::string> names;
+  for (const Statistic* statistic : offered_statistics()) names.emplace_back(statistic->name);
+  return names;
+}
+
+/// What `of` asks for.
+struct ChosenFigure {
+  const Statistic& statistic;
+  /// For messages.
+  std::string noun;
+  /// As Aggregate::quantile.
+  uint32_t quantile = 0;
+};
+
+ChosenFigure figure_chosen_by(const Node& node) {
+  static const RE2 percentiles(kPercentiles);
+  const std::string word = lower(node.as_text());
+  if (word == quantile_statistic().name) return {quantile_statistic(), word, kWholeQuantile / 2};
+  if (RE2::FullMatch(word, percentiles)) {
+    const Value percent = parse_number(word.substr(1));
+    const Int128 millionths = percent.exact * kWholeQuantile / 100 / power_of_ten(percent.scale);
+    return {quantile_statistic(), word, static_cast<uint32_t>(millionths)};
+  }
+  for (const Statistic* statistic : offered_statistics()) {
+    if (statistic->name == word) return {*statistic, std::string(statistic->noun)};
+  }
+  node.fail(format("`of` must be {} or a percentile from p1 to p99.9, not {}{}", join(offered_names(), ", "),
+                   quote(node.text), offer_near_name(node.text, offered_names())));
 }
 
 Range bounds_of(const Statistic& statistic, const Arguments& arguments) {
@@ -68,9 +105,9 @@ std::vector<Measure> measures_of_share(const Statistic& statistic, const std::st
 }
 
 Claim build(const Arguments& arguments) {
-  const Statistic& statistic = *offered_statistics()[arguments.choice("of")];
+  const auto [statistic, noun, quantile] = figure_chosen_by(arguments.get("of"));
   const std::string& field = arguments.field();
-  const std::string subject = format("the {} of {}", statistic.noun, field);
+  const std::string subject = format("the {} of {}", noun, field);
   Claim claim{{field}};
   if (statistic.yields == Statistic::Yields::Share) {
     claim.judge = [subject, range = arguments.share_range()](const Facts& facts) {
@@ -84,7 +121,7 @@ Claim build(const Arguments& arguments) {
   claim.judge = [subject, is_a_cell, range](const Facts& facts) {
     return judge_value(subject, is_a_cell, range, facts).against(range.passing());
   };
-  claim.measures = {aggregate_of(statistic, statistic.operand(column(field), range.kind()))};
+  claim.measures = {{Aggregate{&statistic, statistic.operand(column(field), range.kind()), quantile}}};
   return claim;
 }
 
@@ -101,14 +138,12 @@ std::string explain() {
 Rule aggregate_rule() {
   using enum Parameter::Type;
   static const std::string explanation = explain();
-  std::vector<std::string> names;
-  for (const Statistic* statistic : offered_statistics()) names.emplace_back(statistic->name);
   return {"aggregate",
           Rule::Scope::Table,
           "A figure over the column is in range.",
           explanation,
           {kField,
-           {"of", Choice, Parameter::Required, "The figure.", names},
+           {.name = "of", .type = Choice, .need = Parameter::Required, .help = "The figure: a percentile from `p1` to `p99.9`, or one with a name.", .choices = offered_names(), .other_choices = kPercentiles},
            threshold("min", Value, "The least figure that passes."),
            threshold("max", Value, "The greatest figure that passes."),
            threshold("exclusive_min", Value, "The figure must be above this."),
