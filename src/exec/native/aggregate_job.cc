@@ -27,7 +27,7 @@ class AggregateJob : public Job {
   }
 
   const uint8_t* take(Rows& rows) override {
-    if (!value_ && !filter_) {
+    if (!value_ && !filter_ && rows.unreadable_groups == nullptr) {
       take_every_row(rows);
       return nullptr;
     }

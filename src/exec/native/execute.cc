@@ -6,8 +6,10 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
+#include "exec/native/groups/grouped_job.h"
 #include "exec/native/list_guard.h"
 #include "exec/native/scan_tasks.h"
+#include "measure/grouping.h"
 #include "sluice/error.h"
 
 namespace sluice {
@@ -32,10 +34,16 @@ size_t room_for_bad_values(const Plan& plan, size_t measure) {
   return std::clamp(kForAll / plan.counts_bad_values.size(), kLeastForOne, kMostForOne);
 }
 
-std::unique_ptr<Job> make_job(const Measure& measure, const JobSetting& setting) {
-  const auto of_its_kind = [&](const auto& kind) { return job_for(kind, measure.filter, setting); };
-  const auto never_scanned = [](const Query&) -> std::unique_ptr<Job> { unreachable(); };
-  return guard_against_lists(std::visit(ByKind{of_its_kind, never_scanned}, measure.kind), measure);
+uint64_t key_stores_with_groups(const Measure& measure) {
+  if (!measure.grouping) return key_stores_of(measure);
+  uint64_t stores = kKeyStoresOfGroups * (measure.grouping->other ? 2 : 1);
+  for (const Measure* part : measure.grouping->parts(measure)) stores += key_stores_of(*part);
+  return stores;
+}
+
+std::unique_ptr<Job> make_job(const Measure& measure, const JobSetting& setting, SharedNumberings& numberings) {
+  return guard_against_lists(
+      measure.grouping ? grouped_job_for(measure, setting, numberings) : job_of_kind(measure, setting), measure);
 }
 
 /// As many measures as have memory for their keys at once. It scans each of their tables once.
@@ -98,10 +106,11 @@ class Execution {
                        .workers = workers,
                        .rows_kept = plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples,
                        .key_quota = share - std::min(kKeyStoreOverhead, share / 2)};
+    SharedNumberings numberings;
     for (const size_t i : round_.measures) {
       out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
       setting.room_for_values = room_for_bad_values(plan_, i);
-      jobs_[i] = make_job(plan_.measures[i], setting);
+      jobs_[i] = make_job(plan_.measures[i], setting, numberings);
     }
     for (size_t table = 0; table < plan_.tables.size(); ++table) visit(table);
     SLUICE_ASSERT(std::ranges::all_of(round_.measures, [this](size_t i) -> bool { return done_[i]; }));
@@ -111,7 +120,7 @@ class Execution {
   [[nodiscard]] Round choose_measures(uint64_t most_stores) const {
     Round round;
     for (size_t i = 0; i < plan_.measures.size(); ++i) {
-      const uint64_t needed = key_stores_of(plan_.measures[i]);
+      const uint64_t needed = key_stores_with_groups(plan_.measures[i]);
       if (done_[i] || round.key_stores + needed > most_stores) continue;
       round.measures.push_back(i);
       round.key_stores += needed;

@@ -23,6 +23,12 @@ void skip_marked(const uint8_t* __restrict marks, size_t count, uint8_t* __restr
 
 }  // namespace
 
+std::unique_ptr<Job> job_of_kind(const Measure& measure, const JobSetting& setting) {
+  const auto of_its_kind = [&](const auto& kind) { return job_for(kind, measure.filter, setting); };
+  const auto never_scanned = [](const Query&) -> std::unique_ptr<Job> { unreachable(); };
+  return std::visit(ByKind{of_its_kind, never_scanned}, measure.kind);
+}
+
 const uint8_t* Rows::select(const uint8_t* truths, const ExprPtr& filter) {
   const bool has_marks = malformed != nullptr || excluded != nullptr || unreadable_groups != nullptr;
   if (truths != nullptr && !filter && !has_marks) return truths;

@@ -98,6 +98,9 @@ class Job {
   virtual void add_bad_values_to(ValueCounts& /*total*/) const {}
 };
 
+/// The job for its kind, whether it has groups or not. A Query has none.
+std::unique_ptr<Job> job_of_kind(const Measure& measure, const JobSetting& setting);
+
 // Each is in a file of its own. The measure must outlive its job.
 std::unique_ptr<Job> job_for(const Predicate& predicate, const ExprPtr& filter, const JobSetting& setting);
 std::unique_ptr<Job> job_for(const Uniqueness& uniqueness, const ExprPtr& filter, const JobSetting& setting);

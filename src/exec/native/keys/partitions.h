@@ -16,6 +16,8 @@ namespace sluice {
 
 inline constexpr size_t kPartitions = 256;
 
+inline size_t partition_of(uint64_t hash) { return hash >> 56; }
+
 /// One thread's entries, sorted by the top bits of their keys' hashes. Past its quota it moves them to a temporary
 /// file.
 class Partitions {
@@ -26,7 +28,7 @@ class Partitions {
 
   /// The entry stays where it is until the next spill.
   [[gnu::always_inline]] Entry append(uint64_t hash, RowId row, std::string_view key) {
-    const size_t partition = hash >> 56;
+    const size_t partition = partition_of(hash);
     const size_t size = Entry::size_for(key);
     Cursor& cursor = cursors_[partition];
     if (size > static_cast<size_t>(cursor.end - cursor.at)) [[unlikely]]
