@@ -4,6 +4,7 @@
 #include <map>
 
 #include "gate/row_picker.h"
+#include "judge/groups.h"
 #include "judge/judge.h"
 
 namespace sluice {
@@ -48,7 +49,7 @@ Verdict combined(const Check& check, Verdict of_input, Verdict of_rest, bool has
     if (!of_input.holds()) return of_input;
     of_input.status = of_rest.status;
     of_input.waiver = of_rest.waiver;
-    of_input.notes.push_back("after quarantine, " + message_of(*of_rest.finding, check));
+    of_input.notes.push_back("after quarantine, " + message_of(without_cells(*of_rest.finding), check));
     return of_input;
   }
   if (of_rest.status == Status::Quarantined) of_rest.status = Status::Failed;

@@ -83,10 +83,11 @@ std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const
         .rows = found.rows[position]};
     for (size_t i = 0; i < result.checks.size(); ++i) {
       const Check& check = *planned.checks[i].check;
-      scan.checks.push_back({.is_listed = is_listed(check, result.checks[i].status, result),
-                             .observed_count = verdicts[position][i].figures.observed_count,
-                             .counts_all_rows = check.spec.rule == "row_count" && !check.filter,
-                             .variables_in_limits = variables_in_limits(check)});
+      scan.checks.push_back(
+          {.is_listed = is_listed(check, result.checks[i].status, result),
+           .observed_count = verdicts[position][i].figures.observed_count,
+           .counts_all_rows = check.spec.rule == "row_count" && !check.filter && check.claim.group_by.empty(),
+           .variables_in_limits = variables_in_limits(check)});
     }
     scan.result = std::move(result);
     scans.push_back(std::move(scan));

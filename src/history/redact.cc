@@ -36,6 +36,7 @@ void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) 
   unquote(check, table, exposure.of_values);
   if (!check.filter.empty()) check.filter = kMasked;
   check.notes.clear();
+  check.worst_groups.clear();
   check.explanation.reset();
 }
 
@@ -156,6 +157,7 @@ Result without_cells(Result result) {
     }
     for (CheckResult& check : table.checks) {
       check.explanation.reset();
+      check.worst_groups.clear();
       if (check.exposure) unquote(check, table, check.exposure->of_cells);
     }
   }

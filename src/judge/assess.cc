@@ -1,15 +1,10 @@
 #include "judge/assess.h"
 
+#include "suite/tolerance.h"
 #include "value/number.h"
 
 namespace sluice {
 namespace {
-
-bool within_tolerance(const Check& check, const Metric& metric) {
-  if (!check.coverage) return metric.failed <= check.max_failed_rows.value_or(0);
-  const Value passed = Value::integer(metric.asserted - metric.failed);
-  return check.coverage->compare(passed, Value::integer(metric.asserted)) >= 0;
-}
 
 Passing passing_failed_rows(const Check& check, const Metric& metric) {
   if (!check.coverage) return {.highest = Value::integer(check.max_failed_rows.value_or(0))};
@@ -41,12 +36,12 @@ bool needs_rows(const PlannedSuite& suite, const PlannedCheck& planned) {
   return !suite.plan.measures[planned.measures[0]].counts_rows_only() && !check.claim.is_about_columns;
 }
 
-Cell shown(const Observed& observed, bool masked) {
+}  // namespace
+
+Cell shown_figure(const Observed& observed, bool masked) {
   if (masked && observed.reveals_values()) return {Cell::Kind::Masked, std::string(kMasked)};
   return to_cell(observed.value);
 }
-
-}  // namespace
 
 Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, const Metric& metric) {
   const Check& check = *planned.check;
@@ -54,7 +49,7 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
                         .lacks_rows = metric.asserted == 0};
   assessment.figures.limits = passing_failed_rows(check, metric).limits();
   assessment.figures.extent = {extents::kFailedRows, std::to_string(metric.failed)};
-  if (!within_tolerance(check, metric))
+  if (!RowTolerance(check).allows(metric))
     assessment.finding = RowsFailed{metric.failed, metric.asserted, metric.unreadable};
   if (!check.claim.own_counts) {
     assessment.figures.counts.emplace_back("missing_rows", metric.missing);
@@ -70,7 +65,7 @@ Assessment assess_figure(const PlannedSuite& suite, const PlannedCheck& check, c
   Judgement judgement = check.check->claim.judge(facts);
   Assessment assessment{.figures = {.failed_rows = judgement.failed_rows,
                                     .counts = std::move(judgement.counts),
-                                    .observed = shown(judgement.observed, check.masked),
+                                    .observed = shown_figure(judgement.observed, check.masked),
                                     .observed_count = judgement.observed.as_count(),
                                     .is_of_values = judgement.observed.reveals_values(),
                                     .extent = std::move(judgement.extent)},

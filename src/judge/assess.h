@@ -21,6 +21,9 @@ struct Assessment {
   std::vector<std::string> absent_fields;
 };
 
+/// As a report may show it, if it comes from a field that is `masked` or not.
+Cell shown_figure(const Observed& observed, bool masked);
+
 /// For a rule that counts rows.
 Assessment assess_rows(const PlannedTable& table, const PlannedCheck& check, const Metric& metric);
 

@@ -7,6 +7,7 @@
 
 #include "judge/exposure.h"
 #include "judge/failing_row.h"
+#include "judge/groups.h"
 
 namespace sluice {
 namespace {
@@ -22,7 +23,8 @@ std::vector<RowId> example_rows(const Check& check, const Verdict& verdict, size
   const Metric& metric = *verdict.metrics[0];
   if (check.rule->scope == Rule::Scope::Table && metric.unreadable != metric.failed) return {};
   const Metric& shown = rows_to_show(verdict);
-  std::vector<RowId> ids = shown.failed_rows.first(most);
+  std::vector<RowId> ids = rows_of_worst_groups(check, shown, most);
+  if (ids.empty() || verdict.set_aside != nullptr) ids = shown.failed_rows.first(most);
   for (const Record& record : shown.examples) ids.push_back(record.id);
   return ids;
 }

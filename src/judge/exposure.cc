@@ -56,6 +56,8 @@ Exposure exposure_of(const PlannedSuite& suite, const PlannedTable& table, const
 
   const std::string fails = check.name + " fails";
   if (!check.claim.quoted.empty()) add_quotation(exposure.of_values, check.claim.message, fails);
+  if (const auto* rows = std::get_if<RowsFailed>(&*verdict.finding))
+    add_quotation(exposure.of_cells, rows->groups_named, rows->groups);
   if (const auto* rejected = std::get_if<FigureRejected>(&*verdict.finding)) {
     if (!rejected->reason_without_cells.empty())
       add_quotation(exposure.of_cells, rejected->reason, rejected->reason_without_cells);

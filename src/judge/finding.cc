@@ -58,8 +58,11 @@ class Wording {
 }  // namespace
 
 std::string message_of(const Finding& finding, const Check& check, const Evidence& evidence) {
-  const std::string message = std::visit(Wording(check, evidence), finding);
-  return evidence.remark.empty() ? message : format("{}. {}", message, evidence.remark);
+  std::string message = std::visit(Wording(check, evidence), finding);
+  if (!evidence.remark.empty()) message += ". " + evidence.remark;
+  const auto* rows = std::get_if<RowsFailed>(&finding);
+  if (rows != nullptr && !rows->groups_named.empty()) message += ". " + rows->groups_named;
+  return message;
 }
 
 std::string statement_of(const RowsFailed& rows, const Check& check, const Evidence& evidence) {

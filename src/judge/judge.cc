@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "judge/assess.h"
+#include "judge/groups.h"
 #include "judge/null_words.h"
 #include "judge/second_scan.h"
 #include "judge/waive.h"
@@ -114,12 +115,17 @@ class Judge {
   [[nodiscard]] Assessment assess(const PlannedTable& table, const PlannedCheck& check,
                                   std::vector<const Metric*> metrics) const {
     SLUICE_ASSERT(!metrics.empty());
-    if (check.check->rule->scope != Rule::Scope::Table) return assess_rows(table, check, *metrics[0]);
     for (const Metric* further : second_.further(check)) metrics.push_back(further);
-    Assessment assessment =
-        assess_figure(suite_, check, facts_for(suite_, table, check, baselines_, std::move(metrics)));
+    Assessment assessment = assess_once(table, check, std::move(metrics), baselines_);
     if (assessment.finding) return assessment;
     return failure_with_words_as_text(table, check).value_or(std::move(assessment));
+  }
+
+  [[nodiscard]] Assessment assess_once(const PlannedTable& table, const PlannedCheck& check,
+                                       std::vector<const Metric*> metrics, const Baselines& baselines) const {
+    if (!check.check->claim.group_by.empty()) return assess_groups(suite_, table, check, *metrics[0]);
+    if (check.check->rule->scope != Rule::Scope::Table) return assess_rows(table, check, *metrics[0]);
+    return assess_figure(suite_, check, facts_for(suite_, table, check, baselines, std::move(metrics)));
   }
 
   /// A word such as `NA` in a filter's `IS NULL` may move a figure either way, so the check must hold for both
@@ -129,7 +135,7 @@ class Judge {
     const std::optional<TextReading> reading = second_.text_reading(check);
     if (!reading) return std::nullopt;
     // Earlier scans took the word for a missing value, so their figures are no baseline for this one.
-    Assessment assessment = assess_figure(suite_, check, facts_for(suite_, table, check, {}, reading->metrics));
+    Assessment assessment = assess_once(table, check, reading->metrics, {});
     if (!assessment.finding) return std::nullopt;
     assessment.caveat.reset();
     assessment.notes.push_back(

@@ -35,7 +35,7 @@ bool covers(const Extent& limit, const Extent& found) {
 
 bool is_a_count(const Extent& extent) {
   return extent.kind == extents::kFailedRows || extent.kind == extents::kUnreadable ||
-         extent.kind == extents::kNearMisses;
+         extent.kind == extents::kNearMisses || extent.kind == extents::kFailedGroups;
 }
 
 /// Whether its figure could fail by being too low or by being too high.

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/assert.h"
+#include "plan/group_test.h"
 #include "plan/masked_literals.h"
 #include "plan/to_filter_rows.h"
 #include "table/names.h"
@@ -62,8 +63,11 @@ class CheckPlanner {
     for (Measure& measure : measures) {
       if (measure.table_name.empty()) measure.filter = check.filter;
       measure = bind_measure(suite_, own_, std::move(measure));
-      for (const std::string& name : column_names(measure.value())) {
-        if (suite_.tables[measure.table].masks.touches(name)) planned.masked = true;
+      if (has_masked_figures(suite_, measure)) planned.masked = true;
+      if (measure.grouping) {
+        measure.grouping->test = group_test_of(planned, table_.spec.options.locale, suite_.now);
+        // For a second scan, which binds the claim's measure again.
+        claim.measures[0].grouping->test = measure.grouping->test;
       }
       for (const ExprPtr& fault : claim.at_fault) planned.at_fault.push_back(table_.binder->bind(fault));
     }

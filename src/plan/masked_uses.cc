@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/assert.h"
+#include "measure/grouping.h"
 #include "suite/rules/catalogue.h"
 #include "suite/to_filter.h"
 #include "table/source.h"
@@ -50,7 +51,10 @@ class UseFinder {
     add(MaskedUse::Kind::Filtered, check_.filter, masks_of_(""));
     if (const std::optional<ToFilter> other = to_filter_of(check_))
       add(MaskedUse::Kind::Filtered, other->condition, masks_of_(other->table));
-    for (const Measure& measure : all_measures()) add_uses_of(measure);
+    for (const Measure& measure : all_measures()) {
+      add_uses_of(measure);
+      if (measure.grouping) add_uses_of(*measure.grouping);
+    }
     for (const ExprPtr& fault : check_.claim.at_fault) add(MaskedUse::Kind::Compared, fault, masks_of_(""));
     return std::move(uses_);
   }
@@ -66,6 +70,15 @@ class UseFinder {
     return measures;
   }
 
+  void add_uses_of(const Grouping& grouping) {
+    for (const ExprPtr& key : grouping.keys) add(MaskedUse::Kind::Grouped, key, masks_of_(""));
+    for (const Measure& part : grouping.alongside) add_uses_of(part);
+    if (!grouping.other) return;
+    const Masks masks = masks_of_(grouping.other->name);
+    for (const ExprPtr& key : grouping.other->keys) add(MaskedUse::Kind::Grouped, key, masks);
+    add_uses_of(grouping.measure_of_other());
+  }
+
   void add_uses_of(const Measure& measure) {
     using enum MaskedUse::Kind;
     const Masks masks = masks_of_(measure.table_name);
@@ -78,6 +91,7 @@ class UseFinder {
       for (const ExprPtr& key : uniqueness.keys) {
         if (key->op != Op::Column) add(Compared, key, masks);
         if (check_.filter) add(AmongFiltered, key, masks);
+        if (uniqueness.group_parts > 0) add(Grouped, key, masks);
       }
       add(Ordered, uniqueness.order_by, masks);
     };

@@ -20,6 +20,7 @@ struct MaskedUse {
     Compared,      ///< Its value meets a constant or another field, or goes into a figure.
     LookedUp,      ///< It is a key of a lookup, on either side.
     Ordered,       ///< It says which row comes first.
+    Grouped,       ///< It makes groups, or rows are compared by it within each.
     AmongFiltered  ///< Rows are compared by it, and a filter chooses those rows.
   };
 

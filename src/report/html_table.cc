@@ -102,7 +102,7 @@ View chart_of_rows(const ShownTable& shown) {
   std::map<int64_t, ChartPoint> by_scan;
   for (const CheckResult& check : shown.table.checks) {
     if (check.trend.empty()) continue;
-    const bool counts_all_rows = check.rule == "row_count" && check.filter.empty();
+    const bool counts_all_rows = check.rule == "row_count" && check.filter.empty() && check.group_by.empty();
     for (const PastResult& past : results_of(shown, check)) {
       ChartPoint& point = by_scan.try_emplace(past.scan_id, past.scan_id, past.started_at).first->second;
       if (rank_of(past.status) < rank_of(point.status)) point.status = past.status;

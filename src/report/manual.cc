@@ -63,15 +63,15 @@ std::string explain_rule(const Rule& rule, const Terminal& terminal) {
 }
 
 std::string rules_markdown() {
-  // It has no keys but those of any check.
-  const Rule& plainest = find_rule("well_formed");
+  const Rule plainest{.scope = Rule::Scope::Row};
   std::string out =
       "<!-- Written by `make docs` from the rules' own files. -->\n\n# Rules\n\n| Rule | Asserts that |\n|---|---|\n";
   for (const Rule& rule : all_rules()) out += format("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.summary);
   out +=
       "\n## Keys of any check\n\n`coverage` and `max_failed_rows` are for rules that count rows, and "
       "`anomaly_message_field` for those that yield Record\n"
-      "Anomalies. `field` and `fields` stand for each other. Where a rule requires just one key, that key's value "
+      "Anomalies. [Groups](groups.md) says which rules take `group_by`.\n`field` and `fields` stand for each other. "
+      "Where a rule requires just one key, that key's value "
       "alone is its\nshort form.\n\n" +
       parameter_table(plainest.all_parameters());
   for (const Rule& rule : all_rules()) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/assert.h"
+#include "suite/groups.h"
 #include "suite/labels.h"
 #include "suite/rules/catalogue.h"
 #include "suite/to_filter.h"
@@ -107,6 +108,7 @@ Check build_check(CheckSpec spec, const Zone& zone, const std::vector<std::strin
     read_common_keys(arguments, check);
     check.claim = check.rule->build(arguments);
     if (const Node* node = arguments.find(kToFilter)) set_to_filter_text(check, trim_unicode(node->as_text()));
+    add_groups(arguments, check.claim);
   } catch (const NodeError& error) {
     throw Error(fit_to_show(error, given, masked));
   } catch (const Error& error) {

@@ -25,6 +25,8 @@ std::string in_words(const MaskedUse& use) {
       return "looks up the values of " + field;
     case MaskedUse::Kind::Ordered:
       return "orders rows by " + field;
+    case MaskedUse::Kind::Grouped:
+      return format("makes groups of {}, or compares it within groups", field);
     case MaskedUse::Kind::AmongFiltered:
       return format("compares {} between rows that a filter chooses", field);
   }

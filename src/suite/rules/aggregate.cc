@@ -113,6 +113,13 @@ Claim build(const Arguments& arguments) {
     claim.judge = [subject, range = arguments.share_range()](const Facts& facts) {
       return judge_share(subject, range, facts).against(range.passing());
     };
+    claim.distance = [range = arguments.share_range()](const GroupFacts& group) -> std::optional<double> {
+      for (const Metric& metric : group.metrics) {
+        const Ratio ratio = metric.figure().ratio();
+        if (const auto distance = ratio.whole > 0 ? range.distance_of(ratio) : 1) return distance;
+      }
+      return std::nullopt;
+    };
     claim.measures = measures_of_share(statistic, field, arguments);
     return claim;
   }
@@ -122,6 +129,7 @@ Claim build(const Arguments& arguments) {
     return judge_value(subject, is_a_cell, range, facts).against(range.passing());
   };
   claim.measures = {{Aggregate{&statistic, statistic.operand(column(field), range.kind()), quantile}}};
+  claim.distance = [range](const GroupFacts& group) { return range.distance_of(group.figure(), group.locale); };
   return claim;
 }
 

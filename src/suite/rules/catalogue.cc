@@ -64,6 +64,16 @@ const Parameters& common_keys(Rule::Scope scope) {
   unreachable();
 }
 
+const Parameters& keys_of_groups(const Rule& rule) {
+  static const Parameters none;
+  static const Parameters keys = {
+      {"group_by", Parameter::Type::Fields, Parameter::Optional,
+       "Columns whose values make groups of rows. The check must hold in each group."},
+      {"groups_from", Parameter::Type::Texts, Parameter::Optional,
+       "For each of those, a column of another table, as `countries.code`. Each group that it lists must have rows."}};
+  return rule.takes_groups ? keys : none;
+}
+
 template <typename Item>
 const Item* find_by_name(const std::vector<Item>& items, std::string_view name) {
   const auto found = std::ranges::find(items, name, &Item::name);
@@ -95,8 +105,10 @@ const Rule& find_rule(std::string_view name) {
 }
 
 const Parameter* find_parameter(const Rule& rule, std::string_view name) {
-  const Parameter* own = find_by_name(rule.parameters, name);
-  return own != nullptr ? own : find_by_name(common_keys(rule.scope), name);
+  for (const Parameters* keys : {&rule.parameters, &keys_of_groups(rule), &common_keys(rule.scope)}) {
+    if (const Parameter* found = find_by_name(*keys, name)) return found;
+  }
+  return nullptr;
 }
 
 bool Rule::has_short_form() const {
@@ -105,9 +117,9 @@ bool Rule::has_short_form() const {
 }
 
 std::vector<Parameter> Rule::all_parameters() const {
-  const Parameters& common = common_keys(scope);
   Parameters all = parameters;
-  all.insert(all.end(), common.begin(), common.end());
+  for (const Parameters* keys : {&keys_of_groups(*this), &common_keys(scope)})
+    all.insert(all.end(), keys->begin(), keys->end());
   return all;
 }
 

@@ -28,6 +28,10 @@ Claim build(const Arguments& arguments) {
   claim.judge = [range, key = key_name(claim.fields)](const Facts& facts) {
     return judge(key, range, facts).against(range.passing());
   };
+  claim.distance = [range](const GroupFacts& group) {
+    const std::optional<double> first = range.distance_of(Value::integer(group.metrics.front().distinct()));
+    return first ? first : range.distance_of(Value::integer(group.metrics.back().distinct()));
+  };
   return claim;
 }
 

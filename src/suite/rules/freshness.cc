@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "suite/rules/rule.h"
 
 namespace sluice {
@@ -45,6 +47,14 @@ Judgement judge(const std::string& field, const Value& max_age, const std::strin
   return judgement;
 }
 
+std::optional<double> seconds_too_old(const Value& max_age, const GroupFacts& group) {
+  const Value newest = group.figure(kNewestPlausible);
+  if (!newest.present()) return std::numeric_limits<double>::infinity();
+  const Int128 excess = group.now.exact - newest.exact - max_age.exact;
+  if (excess <= 0) return std::nullopt;
+  return static_cast<double>(excess) / kNanosPerSecond;
+}
+
 Claim build(const Arguments& arguments) {
   const std::string& field = arguments.field();
   const Node& limit = arguments.get("max_age");
@@ -58,6 +68,7 @@ Claim build(const Arguments& arguments) {
   claim.further_measures = {aggregate_of(max_statistic(), plausible), aggregate_of(count_statistic(), plausible)};
   claim.needs_further_measures = newest_is_too_far_ahead;
   claim.judge = std::bind_front(judge, field, max_age, limit.text);
+  claim.distance = std::bind_front(seconds_too_old, max_age);
   return claim;
 }
 

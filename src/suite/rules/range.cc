@@ -1,6 +1,8 @@
 #include "suite/rules/range.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/fail.h"
@@ -83,6 +85,18 @@ Side Range::side_of(const Value& value, const Locale& locale) const {
   Range floor = *this;
   std::erase_if(floor.bounds, [](const Bound& bound) { return !bound.is_lower(); });
   return floor.holds(value, locale) ? Side::Above : Side::Below;
+}
+
+std::optional<double> Range::distance_of(const Value& value, const Locale& locale) const {
+  const auto size_of = [](const Value& figure) {
+    return is_number(figure.kind) ? to_double(figure) : static_cast<double>(figure.exact) / kNanosPerSecond;
+  };
+  for (const Bound& bound : bounds) {
+    const std::optional<int> order = value.present() ? compare(value, bound.value, locale) : std::nullopt;
+    if (!order) return std::numeric_limits<double>::infinity();
+    if (!satisfies(bound.op, *order)) return std::abs(size_of(value) - size_of(bound.value));
+  }
+  return std::nullopt;
 }
 
 Passing Range::passing() const {

@@ -1,7 +1,17 @@
+#include <algorithm>
+
 #include "suite/rules/rule.h"
 
 namespace sluice {
 namespace {
+
+bool is_absent(const Metric& of_value) { return of_value.failed == of_value.unreadable; }
+
+std::optional<double> count_absent(const GroupFacts& group) {
+  const auto absent = std::ranges::count_if(group.metrics, is_absent);
+  if (absent == 0) return std::nullopt;
+  return static_cast<double>(absent);
+}
 
 Claim build(const Arguments& arguments) {
   const std::string& field = arguments.field();
@@ -15,8 +25,7 @@ Claim build(const Arguments& arguments) {
   claim.judge = [field, values](const Facts& facts) {
     std::vector<std::string> absent;
     for (size_t i = 0; i < values.size(); ++i) {
-      const uint64_t rows_with_it = facts.metrics[i]->failed - facts.metrics[i]->unreadable;
-      if (rows_with_it == 0) absent.push_back(values[i]);
+      if (is_absent(*facts.metrics[i])) absent.push_back(values[i]);
     }
     const Observed occurring = Observed::count(values.size() - absent.size());
     const std::string lack =
@@ -28,6 +37,7 @@ Claim build(const Arguments& arguments) {
     if (!facts.masked) judgement.extent = extent_of_faults(absent);
     return judgement;
   };
+  claim.distance = count_absent;
   return claim;
 }
 

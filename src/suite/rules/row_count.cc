@@ -46,7 +46,11 @@ Claim build(const Arguments& arguments) {
   std::optional<Share> max_change;
   if (const Node* node = arguments.find("max_change")) max_change = Share::from(*node, false);
   Claim claim{.measures = {aggregate_of(count_statistic())}, .needs_history = max_change.has_value()};
-  claim.judge = [range = arguments.range(max_change.has_value()), max_change](const Facts& facts) {
+  if (max_change && arguments.find("group_by") != nullptr)
+    arguments.fail("`max_change` cannot be given with `group_by`, since the history keeps no count for each group");
+  const Range range = arguments.range(max_change.has_value());
+  claim.distance = [range](const GroupFacts& group) { return range.distance_of(group.figure()); };
+  claim.judge = [range, max_change](const Facts& facts) {
     return judge(range, max_change, facts).against(passing_of(range, max_change, facts.baseline));
   };
   if (const Node* min = arguments.find("min")) claim.fewest_rows = min->as_count();

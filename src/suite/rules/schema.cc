@@ -244,7 +244,8 @@ Rule schema_rule() {
        {"ordered", Boolean, Parameter::Optional, "Whether they must come in this order. The default is false."}},
       {"schema: {fields: {id: integer, total: number}}", "id,amount\n1,5\n",
        "the schema differs: total is absent, amount is extra"},
-      build};
+      build,
+      /*takes_groups=*/false};
 }
 
 }  // namespace sluice

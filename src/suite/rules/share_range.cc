@@ -62,6 +62,12 @@ Side ShareRange::side_of(Ratio ratio) const {
   return std::ranges::any_of(range_.bounds, is_not_reached) ? Side::Below : Side::Above;
 }
 
+std::optional<double> ShareRange::distance_of(Ratio ratio) const {
+  if (holds(ratio)) return std::nullopt;
+  // As a float, the share may seem to hold.
+  return range_.distance_of(Figure(ratio).value()).value_or(0);
+}
+
 std::string ShareRange::show(Ratio ratio) const {
   SLUICE_ASSERT(ratio.whole > 0 && ratio.part <= ratio.whole);
   std::vector<Value> landmarks = {Value::integer(0), Value::integer(1)};

@@ -21,7 +21,8 @@ Rule well_formed_rule() {
           {},
           {"well_formed: {on_fail: warn}", "id,total\n1,5\n2,7,9\n",
            "the record is not well formed in 1 of 2 asserted records"},
-          build};
+          build,
+          /*takes_groups=*/false};
 }
 
 }  // namespace sluice

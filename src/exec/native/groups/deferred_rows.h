@@ -1,8 +1,8 @@
 // Rows that are counted in their groups only after the scan: those whose group a thread has no room for, and all rows
 // if a measure keeps its values or does not yet know which fail.
 //
-// Each is an Entry of a partition. Its bytes are an outcome for each measure, followed by the value if the measure takes
-// one in, and last the group's key.
+// Each is an Entry of a partition. Its bytes are an outcome for each measure, followed by the value if the measure
+// takes one in, and last the group's key.
 #pragma once
 
 #include <cstdint>

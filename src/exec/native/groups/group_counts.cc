@@ -53,7 +53,8 @@ void GroupCounts::add_all_but_passes(const RowsOfGroups& rows) {
       const size_t row = at - rows.outcomes;
       const GroupId group = rows.groups[row];
       ++by_outcome_[outcome][group];
-      if (fails) first_failed_[group] = std::min(first_failed_[group], rows.ids != nullptr ? rows.ids[row] : rows.first + row);
+      if (fails)
+        first_failed_[group] = std::min(first_failed_[group], rows.ids != nullptr ? rows.ids[row] : rows.first + row);
     }
   }
 }

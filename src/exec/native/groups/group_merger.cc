@@ -25,7 +25,9 @@ void mark_late_failures(const RowSet& failed, const RowId* ids, size_t count, ui
   }
 }
 
-bool has_missing_part(const std::vector<Cell>& key) { return std::ranges::count(key, Cell::Kind::Missing, &Cell::kind) > 0; }
+bool has_missing_part(const std::vector<Cell>& key) {
+  return std::ranges::count(key, Cell::Kind::Missing, &Cell::kind) > 0;
+}
 
 }  // namespace
 
@@ -43,7 +45,8 @@ GroupMerger::GroupMerger(const Grouping& grouping, std::span<const GroupedRows* 
       metrics_(count_parts(tables)) {
   for (const GroupedRows* table : tables) {
     std::vector<bool> takes_values;
-    for (const GroupedRows::Part& part : table->parts()) takes_values.push_back(GroupCounts::needs_values(*part.measure));
+    for (const GroupedRows::Part& part : table->parts())
+      takes_values.push_back(GroupCounts::needs_values(*part.measure));
     batches_.emplace_back(takes_values);
   }
 }
@@ -120,7 +123,8 @@ bool GroupMerger::count_batch(const GroupedRows& table, DeferredBatch& batch, st
   ours_.resize(size);
   if (!groups_.number(batch.keys(), size, ours_.data())) return false;
   for (size_t i = 0; i < counts.size(); ++i) {
-    if (const RowSet* failed = table.parts()[i].failed) mark_late_failures(*failed, batch.ids(), size, batch.outcomes(i));
+    if (const RowSet* failed = table.parts()[i].failed)
+      mark_late_failures(*failed, batch.ids(), size, batch.outcomes(i));
     const Vector values = batch.values(i);
     counts[i].grow_to(groups_.size());
     counts[i].add({.groups = ours_, .outcomes = batch.outcomes(i), .values = &values, .ids = batch.ids()});

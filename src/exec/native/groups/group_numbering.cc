@@ -73,7 +73,8 @@ bool GroupNumbering::number_by_dictionary(const Vector& stored, size_t count, Gr
     dictionary_id_ = stored.dictionary_id;
     const Vector entries{stored.type, stored.layout, stored.data};
     KeyEncoder encoder;
-    const std::string_view* encoded = encoder.encode(std::array{&entries}, stored.entries, nullptr, *by_.keys[0]->locale);
+    const std::string_view* encoded =
+        encoder.encode(std::array{&entries}, stored.entries, nullptr, *by_.keys[0]->locale);
     std::vector<std::string_view> keys(encoded, encoded + stored.entries);
     keys.push_back(missing_key());
     groups_of_entries_.resize(keys.size());

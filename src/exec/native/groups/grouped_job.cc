@@ -66,7 +66,8 @@ class GroupedJob : public Job {
     uint64_t work = 0;
     for (size_t thread = 0; thread < table.threads(); ++thread) {
       work += table.numbering(thread).table().size();
-      for (size_t partition = 0; partition < kPartitions; ++partition) work += table.share(thread).deferred.entries(partition);
+      for (size_t partition = 0; partition < kPartitions; ++partition)
+        work += table.share(thread).deferred.entries(partition);
     }
     return work;
   }
@@ -78,14 +79,16 @@ class GroupedJob : public Job {
     // The scan was given most of the memory limit, and this is the rest.
     const uint64_t memory = resources_.memory_limit / 5;
     Resources resources = resources_;
-    resources.threads = work < resources.batch_rows * 4 ? 1 : threads_within(memory, kLeastForThread, resources.threads);
+    resources.threads =
+        work < resources.batch_rows * 4 ? 1 : threads_within(memory, kLeastForThread, resources.threads);
 
     for (const GroupedRows* table : tables) {
       for_each_index(resources, table->threads(),
                      [&](unsigned, size_t thread) { table->numbering(thread).sort_into_partitions(); });
     }
     std::deque<GroupMerger> mergers;
-    for (unsigned i = 0; i < resources.threads; ++i) mergers.emplace_back(grouping_, tables, memory / resources.threads);
+    for (unsigned i = 0; i < resources.threads; ++i)
+      mergers.emplace_back(grouping_, tables, memory / resources.threads);
     Heartbeat heartbeat(resources_, "");
     for_each_index(resources, kPartitions, [&](unsigned worker, size_t partition) {
       mergers[worker].review(partition);

@@ -1,7 +1,7 @@
 // A measure that has a Grouping.
 //
-// During the scan, each thread numbers the groups that it meets, and counts in them. Rows that it cannot count yet go to
-// partitions, which spill as those of keys do. Afterwards the groups are merged and judged a partition at a time.
+// During the scan, each thread numbers the groups that it meets, and counts in them. Rows that it cannot count yet go
+// to partitions, which spill as those of keys do. Afterwards the groups are merged and judged a partition at a time.
 #pragma once
 
 #include <memory>

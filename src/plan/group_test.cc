@@ -1,0 +1,55 @@
+#include "plan/group_test.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "suite/tolerance.h"
+
+namespace sluice {
+namespace {
+
+GroupTest test_of_rows(const Check& check) {
+  return [tolerance = RowTolerance(check)](std::span<const Metric> metrics) -> std::optional<double> {
+    const Metric& rows = metrics[0];
+    if (tolerance.allows(rows)) return std::nullopt;
+    const auto failed = static_cast<double>(rows.failed);
+    return tolerance.coverage ? failed / static_cast<double>(rows.asserted) : failed;
+  };
+}
+
+GroupTest test_of_figures(const PlannedCheck& planned, const Locale& locale, const Value& now) {
+  const Claim& claim = planned.check->claim;
+  const size_t lists = claim.measures[0].grouping->other_lists_groups ? 1 : 0;
+  return [distance_of = claim.distance, is_masked = planned.masked, lists, locale,
+          now](std::span<const Metric> metrics) -> std::optional<double> {
+    metrics = metrics.first(metrics.size() - lists);
+    if (std::ranges::any_of(metrics, [](const Metric& metric) { return metric.unreadable > 0; }))
+      return std::numeric_limits<double>::infinity();
+    const std::optional<double> distance = distance_of({metrics, locale, now});
+    // The order of the worst groups would be that of their masked figures.
+    return distance && is_masked ? 0 : distance;
+  };
+}
+
+bool has_masked_value(const PlannedSuite& suite, const Measure& measure) {
+  const Masks& masks = suite.tables[measure.table].masks;
+  return std::ranges::any_of(column_names(measure.value()),
+                             [&](const std::string& name) { return masks.touches(name); });
+}
+
+}  // namespace
+
+GroupTest group_test_of(const PlannedCheck& check, const Locale& locale, const Value& now) {
+  if (check.check->rule->scope != Rule::Scope::Table) return test_of_rows(*check.check);
+  return test_of_figures(check, locale, now);
+}
+
+bool has_masked_figures(const PlannedSuite& suite, const Measure& measure) {
+  if (!measure.grouping) return has_masked_value(suite, measure);
+  const Grouping& grouping = *measure.grouping;
+  return std::ranges::any_of(grouping.parts(measure),
+                             [&](const Measure* part) { return has_masked_value(suite, *part); }) ||
+         (grouping.other && has_masked_value(suite, grouping.measure_of_other()));
+}
+
+}  // namespace sluice
