@@ -16,9 +16,9 @@
     - {status: passed, observed: 99.7}
     - {status: failed, message: "the p1 of n is 10.5, not above 10.5"}
     - {status: passed, observed: 20}
-    - {status: failed, message: "the median of n is 15, not at most 14"}
+    - {status: failed, message: "the median of n is 15, not at most 14 (applied to records where n < 30)"}
     - {status: passed, observed: 100}
-    - {status: failed, message: "the median of n cannot be computed from 0 values"}
+    - {status: failed, message: "the median of n cannot be computed from 0 values (applied to records where n > 100)"}
 
 - name: a quantile of floats is that of their shortest decimals
   columns: {x: float}
