@@ -40,7 +40,8 @@ struct TakenValues {
           return Value::of(one.kind, Int128{items[row]} * static_cast<int64_t>(one.exact), one.scale);
         });
       case Layout::Floats:
-        return each(visit, [items = values->floats(), type](size_t row) { return Value::floating(items[row], type.single); });
+        return each(visit,
+                    [items = values->floats(), type](size_t row) { return Value::floating(items[row], type.single); });
       case Layout::Texts:
         return each(visit, [items = values->texts(), type](size_t row) { return Value::of(type.kind, items[row]); });
       case Layout::Values:

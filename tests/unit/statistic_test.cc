@@ -240,7 +240,8 @@ TEST(Statistic, CompactGroupsGiveWhatAnExactSumOrASortDoes) {
 TEST(Statistic, KeepsTheTextOfEachGroupsExtreme) {
   const auto state = new_state(max_statistic(), 2);
   for (std::string text : {"ab", "ca", "bz"}) {
-    const std::array<std::string_view, 2> texts = {std::string_view(text).substr(0, 1), std::string_view(text).substr(1)};
+    const std::array<std::string_view, 2> texts = {std::string_view(text).substr(0, 1),
+                                                   std::string_view(text).substr(1)};
     const Vector values{{Kind::Cell}, Layout::Texts, texts.data()};
     state->update({&values, std::array<uint8_t, 2>{1, 1}.data(), 2}, std::array<GroupId, 2>{0, 1});
     text.assign("??");
@@ -273,7 +274,8 @@ void expect_quantiles_as_sorted(Random& random, const std::function<Value(Random
   }
   if (groups == 1) states[0]->merge(*states[1], std::array{GroupId{0}}, std::array{GroupId{0}});
   for (GroupId group = 0; group < groups; ++group) {
-    ASSERT_EQ(exactly(states[0]->finish(group).value()), exactly(quantile_by_sorting(by_group[group], setting.quantile)))
+    ASSERT_EQ(exactly(states[0]->finish(group).value()),
+              exactly(quantile_by_sorting(by_group[group], setting.quantile)))
         << "group " << group << " of " << groups << " in " << memory << " bytes";
   }
 }

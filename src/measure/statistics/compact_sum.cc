@@ -39,7 +39,8 @@ bool multiply_by_square(SquareTotal& total, Unsigned128 factor) {
 
 Unsigned128 power_of_five(int exponent) { return static_cast<Unsigned128>(power_of_ten(exponent)) >> exponent; }
 
-/// The Float nearest to the quotient times 2^exponent. The type has room for the divisor times 2^(a Float's digits + 3).
+/// The Float nearest to the quotient times 2^exponent. The type has room for the divisor times 2^(a Float's digits +
+/// 3).
 template <typename Float, typename Unsigned>
 Float nearest_quotient(Unsigned dividend, Unsigned divisor, int exponent) {
   constexpr int kDigits = std::numeric_limits<Float>::digits;
@@ -182,7 +183,8 @@ std::optional<Value> CompactSum<WithSquares>::standard_deviation() const
   const Unsigned128 total = magnitude_of(total_);
   const Unsigned128 pairs = Unsigned128{count_} * (count_ - 1);
   const Unsigned128 fives = base_ == Base::Ten ? power_of_five(-exponent_) : 1;
-  const bool is_small = squares_.high == 0 && width_of(Unsigned128{squares_.low}) + width_of(Unsigned128{count_}) <= 128 &&
+  const bool is_small = squares_.high == 0 &&
+                        width_of(Unsigned128{squares_.low}) + width_of(Unsigned128{count_}) <= 128 &&
                         width_of(pairs) + 2 * width_of(fives) + std::numeric_limits<long double>::digits + 3 <= 128;
   const long double variance =
       is_small ? nearest_quotient<long double, Unsigned128>(squares_.low * count_ - total * total,

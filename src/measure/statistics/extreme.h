@@ -112,7 +112,8 @@ class Extremes final : public StatisticState {
   }
 
   static bool is_short_decimal(const Value& value) {
-    return is_exact(value.kind) && value.scale >= 0 && value.scale <= 18 && value.exact == static_cast<int64_t>(value.exact);
+    return is_exact(value.kind) && value.scale >= 0 && value.scale <= 18 &&
+           value.exact == static_cast<int64_t>(value.exact);
   }
   static Int128 times_ten_to(const Value& short_decimal, int exponent) {
     return Int128{static_cast<int64_t>(short_decimal.exact)} * static_cast<int64_t>(power_of_ten(exponent));

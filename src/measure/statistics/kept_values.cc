@@ -127,10 +127,18 @@ void KeptValues::share(const KeptValues& other) {
 
 template <typename Item>
 void KeptValues::spill() {
-  const std::span<Blocks::value_type> held = std::span(blocks_).subspan(spilled_blocks_);
   if (groups() == 1) {
-    for (auto& block : held) block = spiller_.spill(form_, reader_.items<Item>(*block, form_), {});
+    for (auto& block : std::span(blocks_).subspan(spilled_blocks_)) block = spiller_.spill(form_, reader_.items<Item>(*block, form_), {});
   } else {
+    spill_by_group<Item>();
+  }
+  spilled_blocks_ = blocks_.size();
+  held_ = 0;
+}
+
+template <typename Item>
+void KeptValues::spill_by_group() {
+  const std::span<Blocks::value_type> held = std::span(blocks_).subspan(spilled_blocks_);
     std::vector<uint64_t> counts(groups());
     for (const auto& block : held) {
       if (block->range.is_one_group()) {
@@ -153,9 +161,6 @@ void KeptValues::spill() {
       }
       blocks_.push_back(spiller_.spill<Item>(form_, {&ordered.items[start], noted.size()}, noted));
     }
-  }
-  spilled_blocks_ = blocks_.size();
-  held_ = 0;
 }
 
 /// `counts` has how many items the blocks hold of each group in the range.

@@ -54,6 +54,8 @@ class KeptValues {
   template <typename Item>
   void spill();
   template <typename Item>
+  void spill_by_group();
+  template <typename Item>
   void gather(std::span<const Blocks::value_type> blocks, GroupRange range, std::span<const uint64_t> counts,
               Gathered<Item>& out);
   template <typename Item>

@@ -104,7 +104,9 @@ class RankSelection {
     const double share = static_cast<double>(rank - start_) / static_cast<double>(end_ - start_);
     // Three standard deviations of where the rank falls in the sample, and a little for the very ends.
     const double margin = 3 * std::sqrt(size * share * (1 - share)) + 2;
-    const auto place = [&](double offset) { return static_cast<size_t>(std::clamp(size * share + offset, 0.0, size - 1)); };
+    const auto place = [&](double offset) {
+      return static_cast<size_t>(std::clamp(size * share + offset, 0.0, size - 1));
+    };
     return select_in_place(std::span(held_), place(-margin), place(margin), less_);
   }
 

@@ -64,7 +64,8 @@ class BlockSpiller {
   uint64_t written_ = 0;
 };
 
-/// Gives blocks in a form that includes theirs. What it returns lasts until it is next asked for the same. Throws Error.
+/// Gives blocks in a form that includes theirs. What it returns lasts until it is next asked for the same. Throws
+/// Error.
 class BlockReader {
  public:
   /// `Item` is int64_t if the form has keys, and else Value.
