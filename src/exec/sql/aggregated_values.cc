@@ -91,7 +91,7 @@ Answer<Figure> AggregatedValues::next_to_quantile(Neighbour neighbour) {
       query_.groups_and("x"), query_.within_group(), distinct, kAlias);
   // The last copy of `x` has the rank `so_far - 1`. The quantile's own is rounded down for the one, and up for the other.
   const std::string reaches_it =
-      format("{} (of_all - 1) * {}",
+      format("({} (of_all - 1) * {})",
              neighbour == Neighbour::Lower ? format("so_far * {} >", kWholeQuantile)
                                            : format("(so_far - 1) * {} >=", kWholeQuantile),
              quantile_);
