@@ -128,7 +128,8 @@ void KeptValues::share(const KeptValues& other) {
 template <typename Item>
 void KeptValues::spill() {
   if (groups() == 1) {
-    for (auto& block : std::span(blocks_).subspan(spilled_blocks_)) block = spiller_.spill(form_, reader_.items<Item>(*block, form_), {});
+    for (auto& block : std::span(blocks_).subspan(spilled_blocks_))
+      block = spiller_.spill(form_, reader_.items<Item>(*block, form_), {});
   } else {
     spill_by_group<Item>();
   }
@@ -139,28 +140,28 @@ void KeptValues::spill() {
 template <typename Item>
 void KeptValues::spill_by_group() {
   const std::span<Blocks::value_type> held = std::span(blocks_).subspan(spilled_blocks_);
-    std::vector<uint64_t> counts(groups());
-    for (const auto& block : held) {
-      if (block->range.is_one_group()) {
-        counts[block->range.first] += block->size;
-      } else {
-        for (const GroupId group : reader_.groups(*block)) ++counts[group];
-      }
+  std::vector<uint64_t> counts(groups());
+  for (const auto& block : held) {
+    if (block->range.is_one_group()) {
+      counts[block->range.first] += block->size;
+    } else {
+      for (const GroupId group : reader_.groups(*block)) ++counts[group];
     }
-    Gathered<Item> ordered;
-    gather(held, {0, static_cast<GroupId>(groups() - 1)}, counts, ordered);
-    blocks_.resize(spilled_blocks_);
+  }
+  Gathered<Item> ordered;
+  gather(held, {0, static_cast<GroupId>(groups() - 1)}, counts, ordered);
+  blocks_.resize(spilled_blocks_);
 
-    std::vector<GroupId> noted;
-    GroupId group = 0;
-    for (size_t start = 0; start < ordered.ends.back(); start += noted.size()) {
-      noted.resize(std::min<size_t>(block_size_for(room()), ordered.ends.back() - start));
-      for (size_t i = 0; i < noted.size(); ++i) {
-        while (ordered.ends[group] <= start + i) ++group;
-        noted[i] = group;
-      }
-      blocks_.push_back(spiller_.spill<Item>(form_, {&ordered.items[start], noted.size()}, noted));
+  std::vector<GroupId> noted;
+  GroupId group = 0;
+  for (size_t start = 0; start < ordered.ends.back(); start += noted.size()) {
+    noted.resize(std::min<size_t>(block_size_for(room()), ordered.ends.back() - start));
+    for (size_t i = 0; i < noted.size(); ++i) {
+      while (ordered.ends[group] <= start + i) ++group;
+      noted[i] = group;
     }
+    blocks_.push_back(spiller_.spill<Item>(form_, {&ordered.items[start], noted.size()}, noted));
+  }
 }
 
 /// `counts` has how many items the blocks hold of each group in the range.
