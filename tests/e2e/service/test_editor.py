@@ -67,6 +67,8 @@ def test_the_rules_are_those_of_the_catalogue(service):
     rules = {rule["name"]: rule for rule in service.get("rules")["items"]}
     assert all(f"\n{name} " in "\n" + sluice("rules").out.replace("\n  ", "\n") for name in rules) and len(rules) > 20
     assert [rules[name]["record_anomalies"] for name in ("between", "unique", "row_count")] == [True, False, False]
+    of = next(each for each in rules["aggregate"]["parameters"] if each["name"] == "of")
+    assert "median" in of["choices"] and of["other_choices"].startswith("p")
     other = rules["exists_in"]["parameters"][1]
     assert (other["name"], other["suite_key"], other["type"], other["required"]) == (
         "other_table",

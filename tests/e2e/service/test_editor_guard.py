@@ -51,6 +51,7 @@ def test_a_check_that_could_tell_a_masked_value_is_refused(service):
         ("field", "not_future", {"field": "pay"}),
         ("field", "freshness", {"field": "pay", "max_age": "1d"}),
         ("field", "aggregate", {"field": "pay", "of": "max", "max": 5}),
+        ("field", "aggregate", {"field": "pay", "of": "p99", "max": 5}),
         ("field", "reconcile", {"field": "pay", "of": "sum", "other_table": "guests"}),
         ("to", "reconcile", {"field": "id", "of": "sum", "other_table": "guests", "to": "code"}),
         ("fields", "exists_in", {"fields": "ssn", "other_table": "guests", "to": "id"}),
