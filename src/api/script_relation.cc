@@ -70,7 +70,7 @@ void add_loaded_columns(Relation& relation, const std::vector<Column>& columns) 
 
 Relation script_relation(const PlannedTable& table, const std::vector<PlannedTable>& all, const Dialect& dialect,
                          const Planning& planning) {
-  Relation relation{.dialect = &dialect, .from = from_clause(table.spec, dialect)};
+  Relation relation{.dialect = &dialect, .from = from_clause(table.spec, dialect), .is_for_people = true};
   const Relation* own = own_relation(table, dialect);
   if (own != nullptr) {
     add_own_columns(relation, *own);

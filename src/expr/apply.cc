@@ -7,10 +7,14 @@
 #include "base/text.h"
 #include "expr/cell_rules.h"
 #include "expr/comparison.h"
+#include "expr/compound_kernels.h"
+#include "expr/elements.h"
 #include "expr/pattern.h"
+#include "expr/time_parts.h"
 #include "expr/value_set.h"
 #include "value/arithmetic.h"
 #include "value/convert.h"
+#include "value/inside_list.h"
 #include "value/number.h"
 #include "value/text_order.h"
 
@@ -92,7 +96,54 @@ Value length_of(const Value& value, const Locale& locale, Arena& arena) {
 
 Value kept_text(const std::string& text, Arena& arena) { return Value::of(Kind::Text, arena.keep(text)); }
 
-CivilDate date_of(const Value& moment, const Zone& zone) { return civil_date(wall_clock_of(moment, zone)); }
+/// The empty text is found nowhere.
+Value replaced(std::span<const Value> args, Arena& arena) {
+  const std::string_view part = args[1].text();
+  if (part.empty() || args[0].text().find(part) == std::string_view::npos) return Value::of(Kind::Text, args[0].text());
+  std::string text(args[0].text());
+  replace_all(text, part, args[2].text());
+  return kept_text(text, arena);
+}
+
+/// A bound Greatest or Least has two values, and then whether the first wins. A missing value never does.
+Value extreme(std::span<const Value> args, const Locale& locale) {
+  const Value& first_wins = args[2];
+  if (first_wins.kind == Kind::Unreadable) return first_wins;
+  if (first_wins.present()) return args[is_true(first_wins) ? 0 : 1];
+  if (!args[0].present() || !args[1].present()) return coalesce(args.first(2));
+  // The comparison took a word such as `NA` for missing.
+  return args[is_text(args[1].kind) && spells_quantity(args[1], locale) ? 1 : 0];
+}
+
+/// A Truth as a value. If it is undecidable, that is the first of `causes` that is unreadable.
+Value with_truth(uint8_t truth, std::span<const Value> causes) {
+  if (truth == kUndecidable) return *std::ranges::find(causes, Kind::Unreadable, &Value::kind);
+  return truth == kUnknown ? Value{} : Value::boolean(truth == kTrue);
+}
+
+/// An IsDistinct has three arguments: whether its sides differ, and whether each is missing.
+Value is_distinct(std::span<const Value> args) {
+  return with_truth(distinct_truth(truth_of(args[0]), truth_of(args[1]), truth_of(args[2])), args);
+}
+
+Value for_element(const Expr& expr, const Value& element, Arena& arena) {
+  if (expr.op == Op::Element) return element;
+  std::vector<Value> args;
+  for (const ExprPtr& arg : operands(expr)) args.push_back(for_element(*arg, element, arena));
+  return apply(expr, args, arena);
+}
+
+Value holds_for_each(const Expr& each, const Value& list, Arena& arena) {
+  std::vector<Value> results;
+  ElementReader(each).read(list, arena, results);
+  if (results.size() == 1 && is_inside_list(results[0])) return results[0];
+  std::vector<uint8_t> truths;
+  for (Value& result : results) {
+    result = for_element(*each.args[1], result, arena);
+    truths.push_back(truth_of(result));
+  }
+  return with_truth(truth_of_all(truths), results);
+}
 
 /// Whether an operator has its own answer to an argument that is missing or unreadable. Any other gives such an
 /// argument as its result.
@@ -106,6 +157,9 @@ bool sees_absent_values(Op op) {
     case Op::Case:
     case Op::Coalesce:
     case Op::NullIf:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::IsDistinct:
       return true;
     case Op::Column:
     case Op::Literal:
@@ -138,11 +192,8 @@ bool sees_absent_values(Op op) {
     case Op::Trim:
     case Op::Length:
     case Op::Replace:
-    case Op::Greatest:
-    case Op::Least:
     case Op::Extract:
     case Op::DateTrunc:
-    case Op::IsDistinct:
     case Op::EachElement:
     case Op::Element:
     case Op::Substring:
@@ -218,21 +269,23 @@ Value apply_operator(const Expr& expr, std::span<const Value> args, Arena& arena
     case Op::Length:
       return length_of(args[0], locale, arena);
     case Op::Replace:
+      return replaced(args, arena);
     case Op::Greatest:
     case Op::Least:
-    case Op::Extract:
-    case Op::DateTrunc:
+      return extreme(args, locale);
     case Op::IsDistinct:
+      return is_distinct(args);
     case Op::EachElement:
-    case Op::Element:
+      return holds_for_each(expr, args[0], arena);
+    case Op::DateTrunc:
+      return truncate_to(time_part_of(expr), args[0], locale.zone);
     case Op::Substring:
       return substring(args);
+    case Op::Extract:
     case Op::Year:
-      return Value::integer(date_of(args[0], locale.zone).year);
     case Op::Month:
-      return Value::integer(date_of(args[0], locale.zone).month);
     case Op::Day:
-      return Value::integer(date_of(args[0], locale.zone).day);
+      return extract_part(time_part_of(expr), args[0], locale.zone);
     case Op::DateOf:
       return Value::of(Kind::Date, start_of_day(wall_clock_of(args[0], locale.zone)));
     case Op::Localise:
@@ -246,10 +299,11 @@ Value apply_operator(const Expr& expr, std::span<const Value> args, Arena& arena
     case Op::Read:
       return expr.mark == Mark::ReadAsRank ? as_rank(args[0], locale) : read_as(args[0], expr.type.kind, locale, arena);
     case Op::Column:
+    case Op::Element:
     case Op::Now:
     case Op::CurrentDate:
     case Op::Cast:
-      // A column is read, and binding leaves none of the others.
+      // A column or an element is read, and binding leaves none of the others.
       break;
   }
   unreachable();
@@ -268,6 +322,11 @@ Value apply(const Expr& expr, std::span<const Value> args, Arena& arena) {
     if (any_missing) return {};
   }
   return apply_operator(expr, args, arena);
+}
+
+uint8_t truth_of(const Value& value) {
+  if (!value.present()) return truth_of_state(state_of(value));
+  return value.exact != 0 ? kTrue : kFalse;
 }
 
 Value apply_cell_rules(const Expr& column, const Value& stored) {

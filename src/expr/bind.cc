@@ -12,6 +12,7 @@
 #include "expr/typing.h"
 #include "expr/value_set.h"
 #include "expr/word_reading.h"
+#include "table/list_field.h"
 
 namespace sluice {
 namespace {
@@ -117,6 +118,11 @@ std::vector<ExprPtr> Binder::bind_arguments(const Expr& expr) {
 ExprPtr Binder::bind(const ExprPtr& expr) {
   if (!expr) return nullptr;
   if (expr->op == Op::Column) return bind_column(*expr);
+  if (expr->op == Op::Element) {
+    Expr shape = *expr;
+    shape.column = index_.find(outermost_list_of(expr->text));
+    return make(shape, {}, expr->type);
+  }
   if (expr->op == Op::Literal) return constant(expr->literal());
   if (expr->op == Op::Now) return constant(now_);
   if (expr->op == Op::CurrentDate) return make(Op::DateOf, {constant(now_)}, Kind::Date);

@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "expr/bind.h"
 #include "expr/single_values.h"
+#include "expr/time_parts.h"
 #include "expr/typing.h"
 #include "expr/word_reading.h"
 
@@ -25,6 +26,12 @@ bool are_all_one_node(const std::vector<ExprPtr>& args) {
 
 bool may_have_fraction(const ExprPtr& value) {
   return kind_of(value) == Kind::Decimal || kind_of(value) == Kind::Float;
+}
+
+/// A sum or a difference of cells may be a time or a duration.
+bool may_have_part(const ExprPtr& time, TimePart part) {
+  const bool is_sum = time->op == Op::Add || time->op == Op::Subtract;
+  return has_part(kind_of(time), part) || (is_sum && kind_of(time) == Kind::Any);
 }
 
 /// Whether a ValueSet can stand for a comparison of `subject` with an item, now that the two have met.
@@ -114,6 +121,8 @@ ExprPtr Binder::bind_operator(const Expr& expr, const std::vector<ExprPtr>& args
     case Op::IsMissing:
     case Op::IsBlank:
     case Op::IsReadable:
+    case Op::IsDistinct:
+    case Op::EachElement:
       return make(expr, args, {Kind::Boolean});
     case Op::Equal:
     case Op::NotEqual:
@@ -142,6 +151,7 @@ ExprPtr Binder::bind_operator(const Expr& expr, const std::vector<ExprPtr>& args
     case Op::Round:
       return make_like_first(expr, require_each(args, kAnyNumber, Kind::Integer));
     case Op::Concat:
+    case Op::Replace:
     case Op::Lower:
     case Op::Upper:
       return make(expr, require_each(args, Kind::Text, Kind::Text), {Kind::Text});
@@ -149,14 +159,21 @@ ExprPtr Binder::bind_operator(const Expr& expr, const std::vector<ExprPtr>& args
       return make_like_first(expr, {require(first, Kind::Text)});
     case Op::Length:
       return make(expr, {kind_of(first) == Kind::Any ? first : require(first, Kind::Text)}, {Kind::Integer});
-    case Op::Replace:
     case Op::Greatest:
-    case Op::Least:
-    case Op::Extract:
+    case Op::Least: {
+      // They are ordered as a comparison orders them, which becomes a third argument.
+      std::vector<ExprPtr> sides = meet(first, args[1], true);
+      sides.push_back(make(expr.op == Op::Greatest ? Op::GreaterEqual : Op::LessEqual, sides, Kind::Boolean));
+      return bind_choice(expr, std::move(sides));
+    }
+    case Op::Extract: {
+      const TimePart part = time_part_of(expr);
+      const bool has_fraction = part == TimePart::Second || part == TimePart::Epoch;
+      return make(expr, {may_have_part(first, part) ? first : require_moment(first)},
+                  {has_fraction ? Kind::Decimal : Kind::Integer});
+    }
     case Op::DateTrunc:
-    case Op::IsDistinct:
-    case Op::EachElement:
-    case Op::Element:
+      return make(expr, {require_moment(first)}, {Kind::Timestamp});
     case Op::Substring:
       return make(expr, require_each(args, Kind::Text, Kind::Integer), {Kind::Text});
     case Op::Year:
@@ -173,6 +190,7 @@ ExprPtr Binder::bind_operator(const Expr& expr, const std::vector<ExprPtr>& args
     case Op::Read:
       return expr.mark == Mark::ReadAsRank ? bind_rank(expr, first) : require(first, expr.type.kind);
     case Op::Column:
+    case Op::Element:
     case Op::Literal:
     case Op::Now:
     case Op::CurrentDate:

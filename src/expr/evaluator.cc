@@ -8,11 +8,16 @@
 
 #include "base/assert.h"
 #include "expr/apply.h"
+#include "expr/compound_kernels.h"
+#include "expr/elements.h"
 #include "expr/text_origin.h"
 #include "expr/word_reading.h"
+#include "value/inside_list.h"
 
 namespace sluice {
 namespace {
+
+bool is_stored(const Expr& expr) { return expr.op == Op::Column || expr.op == Op::Element; }
 
 bool orders_by_spelling(const Expr& comparison) {
   const auto is_undeclared = [](const ExprPtr& arg) { return arg->type.kind == Kind::Text && !is_declared_text(*arg); };
@@ -42,7 +47,7 @@ bool has_coarse_float(Evaluator& evaluator, const ExprPtr& expr, size_t rows) {
 
 /// Whether its numbers may have been given the decimal places of others in their batch.
 bool may_take_batch_scale(const ExprPtr& expr) {
-  const bool is_computed = expr->op != Op::Column && !is_literal(expr);
+  const bool is_computed = !is_stored(*expr) && !is_literal(expr);
   return is_computed && (expr->type.kind == Kind::Decimal || expr->type.kind == Kind::Any);
 }
 
@@ -54,9 +59,38 @@ bool compares_with_coarse_float(Evaluator& evaluator, const Expr& expr, size_t r
   return std::ranges::any_of(expr.args, [&](const ExprPtr& arg) { return has_coarse_float(evaluator, arg, rows); });
 }
 
-uint8_t truth_of(const Value& value) {
-  if (!value.present()) return truth_of_state(state_of(value));
-  return value.exact != 0 ? kTrue : kFalse;
+void test_distinct(Evaluator& evaluator, const Expr& expr, size_t rows, uint8_t* out) {
+  const uint8_t* differ = evaluator.truths(*expr.args[0]);
+  const uint8_t* a_is_missing = evaluator.truths(*expr.args[1]);
+  const uint8_t* b_is_missing = evaluator.truths(*expr.args[2]);
+  for (size_t i = 0; i < rows; ++i) out[i] = distinct_truth(differ[i], a_is_missing[i], b_is_missing[i]);
+}
+
+/// `test(elements, count)` gives the Truths of an EachElement's predicate, for the elements of many rows at once.
+template <typename Test>
+void test_elements(const Expr& each, const Vector& lists, size_t rows, uint8_t* out, Test test) {
+  constexpr size_t kEnoughAtOnce = 4096;
+  ElementReader reader(each);
+  Arena arena;
+  std::vector<Value> elements;
+  std::vector<size_t> ends;
+  for (size_t row = 0; row < rows;) {
+    const size_t first = row;
+    arena.clear();
+    elements.clear();
+    ends.assign(1, 0);
+    for (; row < rows && elements.size() < kEnoughAtOnce; ++row) {
+      reader.read(lists.at(row), arena, elements);
+      ends.push_back(elements.size());
+    }
+    const Vector vector{{Kind::Any}, Layout::Values, elements.data()};
+    const std::span truths(elements.empty() ? nullptr : test(vector, elements.size()), elements.size());
+    for (size_t i = 0; first + i < row; ++i) {
+      const bool is_no_list = ends[i] < ends[i + 1] && is_inside_list(elements[ends[i]]);
+      out[first + i] =
+          is_no_list ? uint8_t{kUndecidable} : truth_of_all(truths.subspan(ends[i], ends[i + 1] - ends[i]));
+    }
+  }
 }
 
 void booleans_of(const uint8_t* truths, size_t count, VectorStore& out) {
@@ -189,6 +223,13 @@ bool Evaluator::truths_by_kernel(const Expr& expr, Node& state, uint8_t* __restr
     connect_arguments(expr, out);
   } else if (is_comparison(expr.op)) {
     return compare_by_kernel(expr, state, out);
+  } else if (expr.op == Op::IsDistinct) {
+    test_distinct(*this, expr, rows, out);
+  } else if (expr.op == Op::EachElement) {
+    // An Element has its list's column, so the elements can stand in for that.
+    test_elements(expr, values(*expr.args[0]), rows, out, [&](const Vector& elements, size_t count) {
+      return truths_of_items(*expr.args[1], elements, count);
+    });
   } else {
     return unary_predicate(expr, values(*expr.args[0]), rows, state.memory, out);
   }
@@ -220,7 +261,7 @@ void Evaluator::read_column(const Expr& column, Node& state) {
 }
 
 bool Evaluator::values_by_kernel(const Expr& expr, Node& state) {
-  if (expr.op == Op::Column) {
+  if (is_stored(expr)) {
     read_column(expr, state);
     return true;
   }
@@ -232,6 +273,8 @@ bool Evaluator::values_by_kernel(const Expr& expr, Node& state) {
     const auto side = [&](size_t i) { return is_literal(expr.args[i]) ? nullptr : &values(*expr.args[i]); };
     return arithmetic(expr, side(0), side(1), rows_, state.store);
   }
+  if (expr.op == Op::Greatest || expr.op == Op::Least)
+    return pick_extremes(values(*expr.args[0]), values(*expr.args[1]), truths(*expr.args[2]), rows_, state.store);
   return expr.args.size() == 1 && unary_function(expr, values(*expr.args[0]), rows_, state.store);
 }
 
@@ -275,7 +318,7 @@ const Vector& Evaluator::values_as_written(const Expr& expr) {
   // A choice between a float and an exact number is typed as a float, and may still give the exact one.
   const Kind kind = expr.type.kind;
   const bool may_have_fractions = kind == Kind::Decimal || kind == Kind::Float || kind == Kind::Any;
-  if (expr.op == Op::Column || !may_have_fractions) return values(expr);
+  if (is_stored(expr) || !may_have_fractions) return values(expr);
   Node& state = node(expr);
   if (state.as_written_batch != batch_) apply_into_values(expr, Numbers::AsWritten, state.as_written);
   state.as_written_batch = batch_;

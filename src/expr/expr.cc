@@ -80,6 +80,7 @@ void walk(const ExprPtr& expr, const std::function<void(const Expr&)>& visit) {
 }
 
 bool is_condition_of(const Expr& choice, size_t position) {
+  if (choice.op == Op::Greatest || choice.op == Op::Least) return position == 2;
   const bool is_else = position + 1 == choice.args.size();
   return choice.op == Op::Case && position % 2 == 0 && !is_else;
 }

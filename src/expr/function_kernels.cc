@@ -4,6 +4,7 @@
 
 #include "base/short_copy.h"
 #include "base/text.h"
+#include "expr/compound_kernels.h"
 #include "expr/kernels.h"
 #include "value/convert.h"
 
@@ -147,7 +148,7 @@ void count_lengths(const Vector& arg, size_t count, VectorStore& out) {
 
 bool unary_function(const Expr& expr, const Vector& arg, size_t count, VectorStore& out) {
   if (expr.op == Op::Read) return read_vector(expr, arg, count, out);
-  if (!holds_texts(arg)) return false;
+  if (!holds_texts(arg)) return time_function_kernel(expr, arg, count, out);
   if (expr.op == Op::Lower || expr.op == Op::Upper) return change_ascii_case(arg, expr.op, count, out);
   if (expr.op != Op::Length) return false;
   count_lengths(arg, count, out);

@@ -29,6 +29,8 @@ Group group_of(Op op) {
     case Op::IsEmpty:
     case Op::IsBlank:
     case Op::IsReadable:
+    case Op::IsDistinct:
+    case Op::EachElement:
     case Op::In:
       return Group::OtherPredicate;
     case Op::Add:
@@ -39,6 +41,8 @@ Group group_of(Op op) {
       return Group::Arithmetic;
     case Op::Case:
     case Op::Coalesce:
+    case Op::Greatest:
+    case Op::Least:
       return Group::Choice;
     case Op::Column:
     case Op::Literal:
@@ -53,12 +57,8 @@ Group group_of(Op op) {
     case Op::Trim:
     case Op::Length:
     case Op::Replace:
-    case Op::Greatest:
-    case Op::Least:
     case Op::Extract:
     case Op::DateTrunc:
-    case Op::IsDistinct:
-    case Op::EachElement:
     case Op::Element:
     case Op::Substring:
     case Op::Year:

@@ -4,11 +4,14 @@
 #include <iterator>
 #include <utility>
 
+#include <optional>
+#include <span>
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "expr/expr.h"
 #include "expr/lexer.h"
+#include "expr/time_parts.h"
 #include "value/number.h"
 #include "value/time.h"
 
@@ -30,6 +33,26 @@ constexpr Function kFunctions[] = {{"lower", Op::Lower, 1, 1},
                                    {"substr", Op::Substring, 2, 3},
                                    {"nullif", Op::NullIf, 2, 2},
                                    {"coalesce", Op::Coalesce, 1, 1000},
+                                   {"greatest", Op::Greatest, 1, 100},
+                                   {"least", Op::Least, 1, 100},
+                                   {"replace", Op::Replace, 3, 3},
+                                   {"extract", Op::Extract, 1, 1},
+                                   {"date_part", Op::Extract, 1, 1},
+                                   {"datepart", Op::Extract, 1, 1},
+                                   {"date_trunc", Op::DateTrunc, 1, 1},
+                                   {"datetrunc", Op::DateTrunc, 1, 1},
+                                   {"quarter", Op::Extract, 1, 1},
+                                   {"week", Op::Extract, 1, 1},
+                                   {"weekofyear", Op::Extract, 1, 1},
+                                   {"dayofmonth", Op::Extract, 1, 1},
+                                   {"dayofyear", Op::Extract, 1, 1},
+                                   {"dayofweek", Op::Extract, 1, 1},
+                                   {"weekday", Op::Extract, 1, 1},
+                                   {"isodow", Op::Extract, 1, 1},
+                                   {"hour", Op::Extract, 1, 1},
+                                   {"minute", Op::Extract, 1, 1},
+                                   {"second", Op::Extract, 1, 1},
+                                   {"epoch", Op::Extract, 1, 1},
                                    {"abs", Op::Abs, 1, 1},
                                    {"round", Op::Round, 1, 2},
                                    {"year", Op::Year, 1, 1},
@@ -140,6 +163,10 @@ class Parser {
       const bool negated = take("not");
       if (sees("true") || sees("false")) {
         left = node(Op::Coalesce, {node(Op::Equal, {left, primary()}), literal(Value::boolean(false))});
+      } else if (take("distinct")) {
+        expect("from");
+        const ExprPtr right = comparison();
+        left = node(Op::IsDistinct, {call(Op::NotEqual, {left, right}), is_missing(left), is_missing(right)});
       } else {
         expect("null");
         left = node(Op::IsMissing, {left});
@@ -292,6 +319,26 @@ class Parser {
     return args;
   }
 
+  /// The part that a function is named after, or else that it is given first, which is then taken.
+  TimePart time_part(const std::string& function, Op op) {
+    if (const std::optional<TimePart> own = time_part_named(function)) return *own;
+    const bool is_extract = function == "extract";
+    const bool is_name = peek().type == Token::Type::String || peek().type == Token::Type::Word;
+    const std::optional<TimePart> part = is_name ? time_part_named(lower(peek().text)) : std::nullopt;
+    if (!part || (op == Op::DateTrunc && !is_unit(*part)))
+      fail_here("expected " + join_words(time_part_names(op), "or"));
+    advance();
+    expect(is_extract ? "from" : ",");
+    return *part;
+  }
+
+  /// As a tree of nodes with two arguments, which is kept shallow since binding uses each argument twice.
+  [[nodiscard]] ExprPtr in_pairs(Op op, std::span<const ExprPtr> args) const {
+    if (args.size() == 1) return args[0];
+    const size_t half = args.size() / 2;
+    return node(op, {in_pairs(op, args.first(half)), in_pairs(op, args.subspan(half))});
+  }
+
   ExprPtr function() {
     const Token& called = advance();
     const std::string name = lower(called.text);
@@ -310,12 +357,17 @@ class Parser {
       fail_syntax(sql_, called.offset,
                   format("unknown function `{}` ({})", called.text, did_you_mean(name, names).substr(2)));
     }
+    const bool is_of_time = known->op == Op::Extract || known->op == Op::DateTrunc;
+    const std::optional<TimePart> part = is_of_time ? std::optional(time_part(name, known->op)) : std::nullopt;
     std::vector<ExprPtr> args = arguments_of(known->op);
     expect(")");
     if (args.size() < known->least || args.size() > known->most) {
       fail_syntax(sql_, called.offset, format("`{}` does not take {}", name, counted(args.size(), "argument")));
     }
-    return node(known->op, std::move(args));
+    if (known->op == Op::Greatest || known->op == Op::Least) return in_pairs(known->op, args);
+    ExprPtr expr = part ? time_function(known->op, *part, args[0]) : call(known->op, std::move(args));
+    limit_depth(expr->depth - 2);
+    return expr;
   }
 
   std::string_view sql_;

@@ -6,14 +6,15 @@
 namespace sluice {
 
 bool needs_single_values(const Expr& expr) {
-  return !asks_presence(expr.op) && !is_choice(expr.op) && expr.mark != Mark::ReadWhole;
+  const bool takes_any_value = expr.op == Op::Case || expr.op == Op::Coalesce || expr.op == Op::EachElement;
+  return !asks_presence(expr.op) && !takes_any_value && expr.mark != Mark::ReadWhole;
 }
 
 void fail_not_single(const ExprPtr& value) {
   fail(
       "{} holds a list or an object, but the check needs single values; name a field inside it, or read its JSON as "
       "text with `types` or CAST",
-      join_words(column_names(value), "or"));
+      value->op == Op::Element ? value->text : join_words(column_names(value), "or"));
 }
 
 }  // namespace sluice

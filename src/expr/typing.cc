@@ -34,6 +34,7 @@ Kind common_kind(Kind a, Kind b) {
 
 std::string describe_value(const ExprPtr& expr) {
   if (is_literal(expr)) return is_text(kind_of(expr)) ? quote(expr->text) : to_text(expr->literal());
+  if (expr->op == Op::Element) return format("{} ({})", expr->text, to_string(kind_of(expr)));
   const std::vector<std::string> names = column_names(expr);
   return format("{}{} ({})", expr->op == Op::Column ? "" : "a value made from ", join_words(names),
                 to_string(kind_of(expr)));

@@ -26,8 +26,8 @@ Draft relationship(Given& given) {
 
 Drafts relationship_where(Given& given) {
   Draft draft = relationship(given).where(given.condition("from_condition"));
-  if (given.text("to_condition", "1=1") != "1=1")
-    draft.inexact("`to_condition` is not applied, so any row of the other table counts as a match");
+  const std::string of_other = given.condition("to_condition");
+  if (!of_other.empty() && of_other != "1=1") draft.set("to_filter", of_other);
   return {draft};
 }
 

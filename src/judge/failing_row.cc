@@ -9,7 +9,9 @@
 #include "judge/finding.h"
 #include "judge/null_words.h"
 #include "judge/spelling_note.h"
+#include "table/list_field.h"
 #include "table/names.h"
+#include "value/inside_list.h"
 
 namespace sluice {
 namespace {
@@ -43,6 +45,13 @@ std::string describe(Fault fault, const std::string& names, bool blames_constant
       return format("{} gives a number of more than 38 digits", names);
   }
   unreachable();
+}
+
+/// `field` means the elements of a list.
+std::string describe_element(const Value& unreadable, const std::string& field) {
+  if (!is_inside_list(unreadable)) return describe(unreadable.fault(), field, false);
+  const std::string list = outermost_list_of(field);
+  return field == list + "[]" ? list + " is not a list" : format("{} is not a list of the shape {}", list, field);
 }
 
 }  // namespace
@@ -104,6 +113,7 @@ std::vector<std::string> FailingRow::highlight() {
 
 std::string FailingRow::unreadable_cause() {
   if (!unreadable_) return "";
+  if (unreadable_->op == Op::EachElement) return describe_element(row_.value(*unreadable_), unreadable_->text);
   return describe(row_.value(*unreadable_).fault(), join_words(unreadable_columns()), constant_is_unreadable());
 }
 
@@ -113,6 +123,7 @@ std::string FailingRow::reading_note() {
   const bool asks_if_readable = !unreadable_ && value && value->op == Op::IsReadable;
   const ExprPtr part = asks_if_readable ? row_.unreadable_part(value->args[0]) : unreadable_;
   if (!part) return doubtful_word_note();
+  if (part->op == Op::EachElement) return "";
   const std::vector<std::string> names = asks_if_readable ? column_names(part) : unreadable_columns();
   const Record::Field* field = row_.field(names.at(0));
   if (field == nullptr) return "";

@@ -22,7 +22,13 @@ void bind_other(const PlannedSuite& suite, Binder& own, std::vector<ExprPtr>& ow
   for (ExprPtr& value : other.values) value = binder.bind(value);
   for (size_t i = 0; i < other.keys.size(); ++i) {
     other.keys[i] = binder.bind(other.keys[i]);
-    unify_keys(own_keys[i], own, other.keys[i], binder);
+    if (own_keys[i]->op != Op::EachElement) {
+      unify_keys(own_keys[i], own, other.keys[i], binder);
+      continue;
+    }
+    auto each = std::make_shared<Expr>(*own_keys[i]);
+    unify_keys(each->args[1], own, other.keys[i], binder);
+    own_keys[i] = each;
   }
 }
 

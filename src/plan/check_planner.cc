@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "plan/group_test.h"
+#include "plan/list_fields.h"
 #include "plan/masked_literals.h"
 #include "plan/to_filter_rows.h"
 #include "table/names.h"
@@ -56,12 +57,14 @@ class CheckPlanner {
 
   std::vector<Measure> bind(const Check& check, PlannedCheck& planned) {
     const Claim& claim = check.claim;
+    const ListFields lists(check, *table_.data, *columns_);
     if (!claim.is_about_columns) {
-      for (const std::string& field : claim.fields) planned.columns.push_back(columns_->find(field));
+      for (const std::string& field : claim.fields) planned.columns.push_back(columns_->find(lists.column_of(field)));
     }
     std::vector<Measure> measures = claim.measures_for ? claim.measures_for(table_.data->columns()) : claim.measures;
     for (Measure& measure : measures) {
       if (measure.table_name.empty()) measure.filter = check.filter;
+      lists.apply_to(measure);
       measure = bind_measure(suite_, own_, std::move(measure));
       if (has_masked_figures(suite_, measure)) planned.masked = true;
       if (measure.grouping) {
@@ -69,7 +72,8 @@ class CheckPlanner {
         // For a second scan, which binds the claim's measure again.
         claim.measures[0].grouping->test = measure.grouping->test;
       }
-      for (const ExprPtr& fault : claim.at_fault) planned.at_fault.push_back(table_.binder->bind(fault));
+      for (const ExprPtr& fault : claim.at_fault)
+        planned.at_fault.push_back(table_.binder->bind(lists.of_any_element(fault)));
     }
     return measures;
   }

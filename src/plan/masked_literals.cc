@@ -31,7 +31,10 @@ class Taint {
   std::map<const Expr*, bool> known_;
 };
 
-bool compares(Op op) { return is_comparison(op) || is_pattern(op) || op == Op::In || op == Op::NullIf; }
+bool compares(Op op) {
+  return is_comparison(op) || is_pattern(op) || op == Op::In || op == Op::NullIf || op == Op::Replace ||
+         op == Op::Greatest || op == Op::Least;
+}
 
 void add_literals(const Expr& comparison, std::set<std::string>& texts) {
   if (is_pattern(comparison.op)) texts.insert(comparison.text);

@@ -5,15 +5,16 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "table/list_field.h"
 
 namespace sluice {
 namespace {
 
-/// `a.`, `a.b.` and `a.b.c.` for `a.b.c`.
+/// `a.`, `a.b.` and `a.b.c.` for `a.b.c`. The elements of a list stand for the list.
 std::vector<std::string> paths_down_to(std::string_view column) {
   std::vector<std::string> paths;
   std::string path;
-  for (const std::string& name : split(column, '.')) {
+  for (const std::string& name : split(outermost_list_of(column), '.')) {
     path += fold(name) + ".";
     paths.push_back(path);
   }

@@ -4,6 +4,7 @@
 
 #include "plan/masked_uses.h"
 #include "plan/planner.h"
+#include "table/list_field.h"
 
 namespace sluice {
 namespace {
@@ -13,7 +14,9 @@ class NameList {
  public:
   explicit NameList(std::vector<std::string>& names) : names_(names) {}
 
-  void add(const std::string& name) {
+  /// A source is asked for the list that holds a field's elements.
+  void add(const std::string& field) {
+    const std::string name = outermost_list_of(field);
     if (!name.empty() && seen_.insert(name).second) names_.push_back(name);
   }
   void add_columns(const std::vector<ExprPtr>& expressions) {

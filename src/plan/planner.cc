@@ -7,14 +7,29 @@
 #include "connect/passwords.h"
 #include "plan/check_planner.h"
 #include "plan/explained.h"
+#include "table/list_field.h"
 #include "table/names.h"
 
 namespace sluice {
 namespace {
 
-void require_matches(const std::vector<Column>& columns, const std::vector<std::string>& masks) {
+/// Whether a check names it as a field inside a list, as `items[].sku` names `items.sku`.
+bool is_checked_inside_list(const std::string& path, const std::vector<PlannedTable>& tables) {
+  const auto names_it = [&](std::string field) {
+    if (!parse_list_field(field)) return false;
+    replace_all(field, "[]", "");
+    return folded_path(field) == folded_path(path);
+  };
+  const auto has_it = [&](const Check& check) { return std::ranges::any_of(check.claim.fields, names_it); };
+  return std::ranges::any_of(tables,
+                             [&](const PlannedTable& table) { return std::ranges::any_of(table.spec.checks, has_it); });
+}
+
+void require_matches(const std::vector<Column>& columns, const std::vector<std::string>& masks,
+                     const std::vector<PlannedTable>& tables) {
   const ColumnIndex index(columns);
   for (const std::string& mask : masks) {
+    if (!index.matching(outermost_list_of(mask)).empty() || is_checked_inside_list(mask, tables)) continue;
     // The columns are not listed: a mask that matches nothing may mean that their names are a row of data.
     if (index.matching(mask).empty())
       fail("the mask {} matches no column{}", quote(mask), offer_near_column(columns, mask));
@@ -58,7 +73,7 @@ void open(PlannedTable& table, const std::vector<PlannedTable>& all, const Plann
   table.masks = Masks(open_request.masked);
   try {
     auto data = open_table(table.spec, open_request);
-    require_matches(data->columns(), table.spec.masked);
+    require_matches(data->columns(), table.spec.masked, all);
     table.binder =
         std::make_unique<Binder>(data->columns(), options_for_binding(table.spec, data->columns()), planning.now);
     table.data = std::move(data);
@@ -92,7 +107,7 @@ PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {
     if (table.data && !planning.masks.empty())
       all_columns.insert(all_columns.end(), table.data->columns().begin(), table.data->columns().end());
   }
-  if (!all_columns.empty()) require_matches(all_columns, planning.masks);
+  if (!all_columns.empty()) require_matches(all_columns, planning.masks, planned.tables);
   for (size_t i = 0; i < planned.tables.size(); ++i) planned.tables[i].checks = plan_checks(planned, i);
   planned.plan.counts_bad_values = measures_with_values_to_show(planned);
   return planned;

@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "table/list_field.h"
 #include "value/number.h"
 
 namespace sluice {
@@ -15,21 +16,24 @@ using Names = std::unordered_set<std::string>;
 /// Folded, and without those that the table's folders supply.
 Names stored_among(const std::vector<std::string>& fields, const Table::Part& part) {
   Names names;
-  for (const std::string& field : fields) names.insert(fold(field));
+  for (const std::string& field : fields) names.insert(fold(outermost_list_of(field)));
   for (const auto& [key, value] : part.partition) names.erase(fold(key));
   return names;
 }
 
 bool holds_any(const Table::Part& part, const Names& names) {
-  return std::ranges::any_of(part.source->columns(),
-                             [&](const Column& column) { return names.contains(fold(column.name)); });
+  return std::ranges::any_of(part.source->columns(), [&](const Column& column) {
+    return names.contains(fold(outermost_list_of(column.name)));
+  });
 }
 
 /// A cell of a record may happen to be a column's name, as `email` is in a column of channels. So one name proves
 /// little if others are lacking and the line starts with a number or holds an address.
 bool looks_like_a_record(const Table::Part& part, const Names& expected) {
   const std::vector<Column>& columns = part.source->columns();
-  const auto is_expected = [&](const Column& column) { return expected.contains(fold(column.name)); };
+  const auto is_expected = [&](const Column& column) {
+    return expected.contains(fold(outermost_list_of(column.name)));
+  };
   const auto is_address = [&](const Column& column) {
     const size_t at = column.name.find('@');
     return at != std::string::npos && at > 0 && column.name.find('.', at) != std::string::npos && !is_expected(column);

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "table/list_field.h"
 
 namespace sluice {
 namespace {
@@ -41,6 +42,13 @@ size_t ColumnIndex::find(std::string_view field) const {
   if (found.size() == 1) return found[0];
   if (!found.empty())
     fail("{} columns are named {}; rename one, or name them all with `header`", found.size(), quote(field));
+  if (const std::optional<ListField> elements = parse_list_field(field)) {
+    const std::string& list = (*columns_)[find(elements->list)].name;
+    fail(
+        "{} means each element of {}, which can only be the field of a rule about one value, such as `not_null`, "
+        "`between` or `exists_in`",
+        quote(field), list);
+  }
   const std::string near = offer_near_column(*columns_, field);
   throw AbsentColumn(format("no column is named {}{}", quote(field), near.empty() ? list_columns(*columns_) : near),
                      field);

@@ -14,6 +14,7 @@
 
 #include "api/sql_script.h"
 #include "base/text.h"
+#include "expr/elements.h"
 #include "expr/lexer.h"
 #include "formats/open_files.h"
 #include "formats/parquet/snappy.h"
@@ -141,6 +142,17 @@ void fuzz_expression(std::string_view input) {
   for (const char* table : {"table.csv", "table.jsonl", "table.parquet"}) check_both_ways(suite, table);
   for (const char* dialect : {"postgres", "duckdb", "spark"})
     sql_script(Suite::from_yaml(suite), {{.locations = {"table.parquet"}}}, quiet_options(), dialect);
+}
+
+/// The input is the JSON text of a cell.
+void fuzz_list(std::string_view input) {
+  for (const char* field : {"a[]", "a[].b", "a[].b[]", "a[][].b.c"}) {
+    Arena arena;
+    std::vector<Value> elements;
+    ElementReader(*for_each_element(is_missing(column(field)), field, {Kind::Any}))
+        .read(Value::of(Kind::Text, input), arena, elements);
+    for (const Value& element : elements) static_cast<void>(to_text(element));
+  }
 }
 
 void fuzz_suite(std::string_view input) {
@@ -294,6 +306,7 @@ const std::map<std::string, void (*)(std::string_view)> kTargets = {
     {"xlsx", fuzz_xlsx},
     {"parquet", fuzz_parquet},
     {"expression", fuzz_expression},
+    {"list", fuzz_list},
     {"suite", fuzz_suite},
     {"date_format", fuzz_date_format},
     {"variables", fuzz_variables},

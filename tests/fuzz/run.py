@@ -99,7 +99,13 @@ def expression_seeds():
         "d + INTERVAL '1 month' > now() - INTERVAL '2' DAY OR year(d) = month(current_date) + day(DATE '2024-01-31')",
         "CASE WHEN ok THEN lower(c) || upper(trim(c)) ELSE substring(c, a, 2) END RLIKE '^(a|[^b-d]){2,3}\\d*$'",
         "round(coalesce(nullif(price, 0), b), a) % 3 BETWEEN abs(-a) AND CAST(length(c) AS double) OR c ILIKE '%a_'",
+        "EXTRACT(epoch FROM now() - d) > date_part('week', date_trunc('quarter', d)) + dayofweek(d) + second(d)",
+        "greatest(a, b, 1) IS DISTINCT FROM least(price, NULL) OR replace(c, 'a', c) IS NOT DISTINCT FROM ''",
     ]
+
+
+def list_seeds():
+    return ['[1, -2.5e3, "a\\u00e9", null, true, [], {}]', '[{"b": [1], "B": 2}, {"\\u0062": null}]', '[[{"b": {"c": 1}}]]']
 
 
 def suite_seeds():
@@ -173,6 +179,7 @@ SEEDS = {
     "xlsx": xlsx_seeds,
     "parquet": parquet_seeds,
     "expression": expression_seeds,
+    "list": list_seeds,
     "suite": suite_seeds,
     "date_format": date_format_seeds,
     "variables": variable_seeds,

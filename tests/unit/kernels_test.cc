@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "expr/apply.h"
 #include "expr/bind.h"
+#include "expr/elements.h"
 #include "expr/evaluator.h"
 #include "expr/special_reads.h"
 
@@ -103,6 +104,9 @@ std::vector<TestColumn> one_of_each_type() {
       text_column("times", Kind::Cell,
                   {{"2024-01-01", "2024-01-01T00:00:00Z", "2024-03-31 02:30:00", "2024-01-01T01:00:00.5+01:00", "NaT"},
                    {"9999-12-31", "0001-01-01 00:00", "2024-02-30", "01/02/2024", "09:30"}}),
+      text_column("lists", Kind::Cell,
+                  {{"[]", "[1]", "[1, 2]", R"(["a", null])", "[null]", R"([{"a": 1}, {}])", "NULL"},
+                   {"[1", "{}", R"([[], "a"])", R"([{"a": 1, "a": 1}])", "[1.0, 1e400]"}}),
       value_column("wide", {.kind = Kind::Integer, .huge = true},
                    {{Value::integer(0), Value::integer(1), {}}, {wide, Value::integer(power_of_ten(37))}}),
       value_column("json_number", {Kind::Any},
@@ -384,6 +388,23 @@ const std::vector<std::string> kFormsOfOneColumn = {"{0}",
                                                     "year({0})",
                                                     "month({0})",
                                                     "day({0})",
+                                                    "extract(quarter FROM {0})",
+                                                    "extract(week FROM {0})",
+                                                    "extract(dow FROM {0})",
+                                                    "extract(doy FROM {0})",
+                                                    "extract(hour FROM {0})",
+                                                    "extract(minute FROM {0})",
+                                                    "extract(second FROM {0})",
+                                                    "extract(epoch FROM {0})",
+                                                    "date_trunc('quarter', {0})",
+                                                    "date_trunc('week', {0})",
+                                                    "date_trunc('hour', {0})",
+                                                    "date_trunc('second', {0})",
+                                                    "replace({0}, 'a', 'é')",
+                                                    "greatest({0}, {0}2)",
+                                                    "least({0}, {0}2, 1)",
+                                                    "least({0}2, {0})",
+                                                    "{0} IS DISTINCT FROM {0}2",
                                                     "{0} IN (1, 1.5, 100)",
                                                     "{0} IN ('abc', '', 'é', '1')",
                                                     "{0} IN ('2024-01-01', '1970-01-02')",
@@ -405,6 +426,11 @@ void check_forms_of_one_column(Comparison& comparison, const std::string& name) 
   comparison.check(call(Op::IsEmpty, {column(name)}), "empty " + name);
   comparison.check(call(Op::IsBlank, {column(name)}), "blank " + name);
   comparison.check(match(Op::Matches, column(name), "[a-z]+"), "matches " + name);
+  for (const char* path : {"[]", "[].a"}) {
+    const ExprPtr element = column(name + path);
+    for (const ExprPtr& test : {is_missing(element), is_in(element, {"1", "a"})})
+      comparison.check(for_each_element(test, element->text, {Kind::Any}), "each " + element->text);
+  }
   comparison.check(special_read(Mark::ReadAsRank, column(name)), "rank " + name);
   for (const Kind kind : {Kind::Integer, kAnyNumber, Kind::Timestamp, Kind::Text}) {
     const ExprPtr read = convert(Op::Read, column(name), kind);
@@ -466,7 +492,7 @@ TEST(Kernels, AreComparedOnEveryOperatorThatSurvivesBinding) {
   for (const std::string& op : kBinaryOperators) comparison.check("cell " + op + " cell2");
   comparison.check("CASE WHEN flag THEN nullif(int, 1) END");
   // Binding leaves no Now, CurrentDate or Cast.
-  EXPECT_EQ(comparison.operators().size(), 43U);
+  EXPECT_EQ(comparison.operators().size(), 51U);
 }
 
 TEST(Kernels, AreTakenForTheUsualExpressions) {
@@ -489,6 +515,10 @@ TEST(Kernels, AreTakenForTheUsualExpressions) {
                             "int / double",
                             "double * 2",
                             "length(text)",
+                            "year(date)",
+                            "extract(hour FROM instant)",
+                            "date_trunc('month', nanos)",
+                            "greatest(int, int2)",
                             "lower(text)",
                             "upper(cell)",
                             "CAST(rates AS decimal)",

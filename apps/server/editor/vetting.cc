@@ -9,6 +9,7 @@
 #include "server/editor/check_json.h"
 #include "server/http/message.h"
 #include "suite/suite.h"
+#include "table/list_field.h"
 #include "table/names.h"
 
 namespace sluice::server {
@@ -122,6 +123,7 @@ std::optional<HttpError> refusal_of_unlisted_column(Trials& trials, const SuiteC
     if (!columns_by_table.contains(holder.name)) columns_by_table[holder.name] = columns_in(trials, holder);
     const std::vector<Column>& columns = columns_by_table[holder.name];
     if (columns.empty() || !matching_columns(columns, column.name).empty()) continue;
+    if (!matching_columns(columns, outermost_list_of(column.name)).empty()) continue;
     const std::string hint = offer_near_column(columns, column.name);
     return HttpError(400, format("{} has no column named {}{}", holder.name, quote(column.name), hint),
                      key_that_names(check, column.name));

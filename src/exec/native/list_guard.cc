@@ -5,11 +5,34 @@
 #include <map>
 #include <utility>
 
+#include "base/fail.h"
+#include "base/text.h"
+#include "expr/elements.h"
 #include "expr/single_values.h"
 #include "value/inside_list.h"
 
 namespace sluice {
 namespace {
+
+bool names_member(const std::string& field) { return field.find('.', field.find("[]")) != std::string::npos; }
+
+/// A member of a list's objects. If none of them has it, it is misspelt, as a column that no row has would be.
+struct Member {
+  void look_for_it(Rows& rows) {
+    if (is_found) return;
+    const Vector& lists = rows.evaluator.values(*each->args[0]);
+    ElementReader reader(*each);
+    Arena arena;
+    std::vector<Value> elements;
+    for (size_t i = 0; i < rows.size && !reader.met_member(); ++i) reader.read(lists.at(i), arena, elements);
+    if (reader.met_member()) is_found = true;
+    if (reader.lacks_member()) is_lacking = true;
+  }
+
+  const Expr* each = nullptr;
+  std::atomic<bool> is_found = false;
+  std::atomic<bool> is_lacking = false;
+};
 
 /// The values of one table that must be single, and whose kind is known only row by row.
 class Watch {
@@ -22,14 +45,16 @@ class Watch {
 
   void add_operands(const ExprPtr& root, const ExprPtr& filter) {
     walk(root, [&](const Expr& node) {
+      if (node.op == Op::EachElement && names_member(node.text)) members_.emplace_back(&node);
       if (!needs_single_values(node)) return;
       for (const ExprPtr& arg : node.args) add(arg, filter);
     });
   }
 
-  [[nodiscard]] bool empty() const { return watched_.empty(); }
+  [[nodiscard]] bool empty() const { return watched_.empty() && members_.empty(); }
 
   void look(Rows& rows) {
+    for (Member& member : members_) member.look_for_it(rows);
     for (Watched& each : watched_) {
       const Vector& vector = rows.evaluator.values(*each.value);
       if (vector.layout != Layout::Values) continue;
@@ -44,6 +69,10 @@ class Watch {
     for (const Watched& each : watched_) {
       if (each.met_list) fail_not_single(each.value);
     }
+    for (const Member& member : members_) {
+      if (member.is_lacking && !member.is_found)
+        fail("no element of {} has what {} names", outermost_list_of(member.each->text), quote(member.each->text));
+    }
   }
 
  private:
@@ -54,6 +83,7 @@ class Watch {
   };
 
   std::deque<Watched> watched_;
+  std::deque<Member> members_;
 };
 
 /// For each of Measure::others().

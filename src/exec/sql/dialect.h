@@ -54,6 +54,20 @@ struct Dialect {
   std::string_view add_days;
   std::string_view seconds_literal;
   std::string_view months_literal;
+  /// From 1 for Monday to 7.
+  std::string_view iso_weekday;
+  /// These two are exact, with the fraction: the seconds on the clock, and the length of a duration.
+  std::string_view clock_seconds;
+  std::string_view duration_seconds;
+  /// A wall-clock time, cut to the unit `$2`: a week or longer, or else an hour or shorter, of which `$3` seconds have
+  /// passed.
+  std::string_view start_of_long_unit;
+  std::string_view start_of_short_unit;
+  /// Of the list `$1`, with `$2` as the name of an element: whether `$3` is true of any, and the list of each `$3`.
+  std::string_view any_element;
+  std::string_view each_element;
+  /// One list of the elements of a list's lists, some of which may be null. `$2` is a free name.
+  std::string_view flatten;
   /// An order for rows that have none: by all that they hold. `$1` lists the columns.
   std::string_view by_content;
   /// An aggregate: all the texts, in any order, with a space between each two.

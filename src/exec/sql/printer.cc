@@ -22,6 +22,11 @@ std::string connect(std::vector<std::string> conditions, std::string_view word) 
 std::string sql_and(std::vector<std::string> conditions) { return connect(std::move(conditions), " AND "); }
 std::string sql_or(std::vector<std::string> conditions) { return connect(std::move(conditions), " OR "); }
 
+Sql null_where_unreadable(const std::string& value, const std::string& unreadable) {
+  if (unreadable.empty()) return {value};
+  return {format("CASE WHEN {} THEN NULL ELSE {} END", unreadable, value), unreadable};
+}
+
 std::string unbracketed(const std::string& sql) { return sql.starts_with('(') ? sql.substr(1, sql.size() - 2) : sql; }
 
 const Sql& SqlPrinter::print(const ExprPtr& expr) {
@@ -99,6 +104,8 @@ Sql SqlPrinter::print_node(const Expr& expr) {
   switch (expr.op) {
     case Op::Column:
       return print_column(expr);
+    case Op::Element:
+      return print_element(expr);
     case Op::Literal:
       return {print_literal(expr.literal(), false)};
     case Op::Not:
@@ -121,6 +128,10 @@ Sql SqlPrinter::print_node(const Expr& expr) {
     case Op::Greater:
     case Op::GreaterEqual:
       return print_strict(expr, &SqlPrinter::print_comparison);
+    case Op::IsDistinct:
+      return print_is_distinct(expr);
+    case Op::EachElement:
+      return print_each_element(expr);
     case Op::In:
       return print_strict(expr, &SqlPrinter::print_in);
     case Op::Like:
@@ -149,21 +160,16 @@ Sql SqlPrinter::print_node(const Expr& expr) {
     case Op::Length:
       return print_strict(expr, &SqlPrinter::print_length);
     case Op::Replace:
-    case Op::Greatest:
-    case Op::Least:
-    case Op::Extract:
-    case Op::DateTrunc:
-    case Op::IsDistinct:
-    case Op::EachElement:
-    case Op::Element:
+      return print_strict(expr, &SqlPrinter::print_replace);
     case Op::Substring:
       return print_strict(expr, &SqlPrinter::print_substring);
     case Op::Year:
-      return print_date_part(expr, "YEAR");
     case Op::Month:
-      return print_date_part(expr, "MONTH");
     case Op::Day:
-      return print_date_part(expr, "DAY");
+    case Op::Extract:
+      return print_strict(expr, &SqlPrinter::print_time_part);
+    case Op::DateTrunc:
+      return print_strict(expr, &SqlPrinter::print_date_trunc);
     case Op::DateOf:
       return print_strict(expr, &SqlPrinter::print_date_of);
     case Op::Localise:
@@ -171,6 +177,9 @@ Sql SqlPrinter::print_node(const Expr& expr) {
     case Op::Case:
     case Op::Coalesce:
       return print_choice(expr);
+    case Op::Greatest:
+    case Op::Least:
+      return print_extreme(expr);
     case Op::NullIf:
       return print_null_if(expr);
     case Op::Read:

@@ -10,6 +10,7 @@
 #include "exec/sql/dialect.h"
 #include "exec/sql/numbers.h"
 #include "expr/expr.h"
+#include "table/list_field.h"
 #include "table/source.h"
 
 namespace sluice {
@@ -22,6 +23,14 @@ struct Relation {
   /// A column of Kind::Any is one whose type is not known, as when SQL is only being printed.
   std::vector<Column> columns;
 
+  /// The values at one place inside a list.
+  struct Elements {
+    /// The way there, with each member's own spelling.
+    std::vector<ListField::Step> steps;
+    Type type;
+    std::optional<Digits> digits;
+  };
+
   struct Access {
     /// The column's value.
     std::string sql;
@@ -33,11 +42,18 @@ struct Relation {
     bool is_json = false;
     /// For a field inside JSON: a parent of it that is a list in some row, if there is one.
     std::string list_above;
+    /// For a list of a known type: each place inside it.
+    std::vector<Elements> elements;
+
+    /// For a field such as `items[].sku`. Null if the type has no such place, or several.
+    [[nodiscard]] const Elements* elements_at(const std::string& field) const;
   };
   /// For each column.
   std::vector<Access> access;
   /// Whether the native executor can take over what is Untranslatable.
   bool streams = false;
+  /// Whether its SQL is only printed, so that a list of no known type may be taken to have the shape that is asked for.
+  bool is_for_people = false;
 };
 
 struct Sql {
@@ -84,6 +100,7 @@ class SqlPrinter {
   Sql print_is_empty(const Expr& expr);
   std::string print_is_blank(const Expr& expr);
   Sql print_is_readable(const Expr& expr);
+  Sql print_is_distinct(const Expr& expr);
   /// An argument, in the form that compares with `other`.
   std::string comparand(const ExprPtr& arg, const ExprPtr& other);
   std::string compared(const ExprPtr& a, Op op, const ExprPtr& b);
@@ -98,6 +115,11 @@ class SqlPrinter {
   /// One result of a choice, in the type that they all share.
   Sql print_result(const Expr& choice, const std::optional<Digits>& digits, const ExprPtr& result);
   Sql print_null_if(const Expr& expr);
+  Sql print_extreme(const Expr& expr);
+
+  // In printer_lists.cc.
+  Sql print_each_element(const Expr& expr);
+  [[nodiscard]] Sql print_element(const Expr& expr) const;
 
   // In printer_arithmetic.cc.
   Sql print_arithmetic(const Expr& expr);
@@ -110,7 +132,10 @@ class SqlPrinter {
   // In printer_times.cc.
   Sql print_time_arithmetic(const Expr& expr);
   Sql print_days_added(const ExprPtr& date, Op op, const ExprPtr& count);
-  Sql print_date_part(const Expr& expr, std::string_view part);
+  std::string print_time_part(const Expr& expr);
+  std::string print_date_trunc(const Expr& expr);
+  /// As in_zone(), but never a date.
+  std::string wall_clock(const ExprPtr& moment);
   std::string print_date_of(const Expr& expr);
   std::string print_localise(const Expr& expr);
   /// A Date or Timestamp as the wall-clock time in UTC, or in the table's zone.
@@ -123,6 +148,7 @@ class SqlPrinter {
   std::string print_round(const Expr& expr);
   std::string print_concat(const Expr& expr);
   std::string print_case_change(const Expr& expr);
+  std::string print_replace(const Expr& expr);
   std::string print_trim(const Expr& expr);
   std::string print_length(const Expr& expr);
   std::string print_substring(const Expr& expr);
@@ -149,6 +175,9 @@ bool is_single(const Expr& expr);
 // Of the conditions that are not empty. Empty if there are none.
 std::string sql_and(std::vector<std::string> conditions);
 std::string sql_or(std::vector<std::string> conditions);
+
+/// For a value that SQL would compute even where one of its arguments is unreadable.
+Sql null_where_unreadable(const std::string& value, const std::string& unreadable);
 
 /// Without the brackets around the whole of it.
 std::string unbracketed(const std::string& sql);

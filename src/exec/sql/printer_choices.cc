@@ -1,4 +1,4 @@
-// CASE, COALESCE and NULLIF.
+// CASE, COALESCE, NULLIF, GREATEST and LEAST.
 #include <algorithm>
 #include <cmath>
 
@@ -60,6 +60,16 @@ Sql SqlPrinter::print_choice(const Expr& expr) {
   add_branch("ELSE", print_result(expr, digits, expr.args.back()));
   const bool may_be_unreadable = !any_unreadable(expr).empty();
   return {sql.value + " END", may_be_unreadable ? sql.unreadable + " END" : ""};
+}
+
+Sql SqlPrinter::print_extreme(const Expr& expr) {
+  if (relation_.streams && mixes_precisions(expr)) throw Untranslatable{"a choice between numbers of different types"};
+  const std::optional<Digits> digits = digits_of_choice(expr);
+  std::string first = print_result(expr, digits, expr.args[0]).value;
+  if (is_text(expr.type.kind)) first = fill_in(dialect_.by_code_point, {first});
+  const std::string value = format("{}({}, {})", expr.op == Op::Greatest ? "greatest" : "least", first,
+                                   print_result(expr, digits, expr.args[1]).value);
+  return null_where_unreadable(value, print(expr.args[2]).unreadable);
 }
 
 Sql SqlPrinter::print_null_if(const Expr& expr) {

@@ -8,6 +8,9 @@
 namespace sluice {
 namespace {
 
+/// The most that Dialect::duration_seconds gives.
+constexpr Digits kDigitsOfSeconds{14, 6};
+
 std::optional<Digits> digits_of_literal(const Value& number) {
   // One with an exponent is a double there, and is beyond every decimal.
   if (number.scale < 0) return std::nullopt;
@@ -69,10 +72,18 @@ std::optional<Digits> SqlPrinter::digits_of(const Expr& expr) const {
     case Op::Column:
       return expr.type.kind == Kind::Integer ? kIntegerDigits : relation_.access[expr.column].digits;
     case Op::Case:
-    case Op::Coalesce: {
+    case Op::Coalesce:
+    case Op::Greatest:
+    case Op::Least: {
       const std::optional<Digits> common = digits_of_choice(expr);
       return common ? std::optional(common->capped()) : std::nullopt;
     }
+    case Op::Element: {
+      const Relation::Elements* elements = relation_.access[expr.column].elements_at(expr.text);
+      return expr.type.kind == Kind::Integer || elements == nullptr ? kIntegerDigits : elements->digits;
+    }
+    case Op::Extract:
+      return expr.type.kind == Kind::Integer ? kIntegerDigits : kDigitsOfSeconds;
     case Op::Length:
     case Op::Year:
     case Op::Month:
@@ -116,13 +127,9 @@ std::optional<Digits> SqlPrinter::digits_of(const Expr& expr) const {
     case Op::Upper:
     case Op::Trim:
     case Op::Replace:
-    case Op::Greatest:
-    case Op::Least:
-    case Op::Extract:
     case Op::DateTrunc:
     case Op::IsDistinct:
     case Op::EachElement:
-    case Op::Element:
     case Op::Substring:
     case Op::Cast:
     case Op::DateOf:

@@ -78,6 +78,12 @@ Sql SqlPrinter::print_is_readable(const Expr& expr) {
   return {format("CASE WHEN {} IS NOT NULL THEN {} IS NOT NULL END", stored, read)};
 }
 
+Sql SqlPrinter::print_is_distinct(const Expr& expr) {
+  const std::string value =
+      format("coalesce({}, {} <> {})", print(expr.args[0]).value, print(expr.args[1]).value, print(expr.args[2]).value);
+  return null_where_unreadable(value, any_unreadable(expr));
+}
+
 std::string SqlPrinter::comparand(const ExprPtr& arg, const ExprPtr& other) {
   const Type& type = arg->type;
   const bool other_is_unknown = other->type.kind == Kind::Any;

@@ -50,8 +50,8 @@ Sql SqlPrinter::print_read(const Expr& expr) {
     const std::string day = format("CAST({} AS DATE)", in_zone(arg));
     return only_where(format("({} = {})", in_zone(arg), fill_in(dialect_.date_as_wall, {day})), day, sql);
   }
-  throw Untranslatable{
-      format("reading {} ({}) as {}", join_words(column_names(arg)), to_string(from), with_article(to))};
+  const std::string name = arg->op == Op::Element ? arg->text : join_words(column_names(arg));
+  throw Untranslatable{format("reading {} ({}) as {}", name, to_string(from), with_article(to))};
 }
 
 std::string SqlPrinter::print_round(const Expr& expr) {
@@ -73,6 +73,10 @@ std::string SqlPrinter::print_concat(const Expr& expr) {
 
 std::string SqlPrinter::print_case_change(const Expr& expr) {
   return fill_in(expr.op == Op::Lower ? dialect_.lower : dialect_.upper, {print(expr.args[0]).value}, "changing case");
+}
+
+std::string SqlPrinter::print_replace(const Expr& expr) {
+  return format("replace({}, {}, {})", print(expr.args[0]).value, print(expr.args[1]).value, print(expr.args[2]).value);
 }
 
 std::string SqlPrinter::print_trim(const Expr& expr) {

@@ -17,6 +17,10 @@ bool decides_nulls(const Expr& node) {
     case Op::Case:
     case Op::Coalesce:
     case Op::NullIf:
+    case Op::Greatest:
+    case Op::Least:
+    case Op::IsDistinct:
+    case Op::EachElement:
       return true;
     case Op::Literal:
       return node.value.missing();
@@ -56,12 +60,8 @@ bool decides_nulls(const Expr& node) {
     case Op::Trim:
     case Op::Length:
     case Op::Replace:
-    case Op::Greatest:
-    case Op::Least:
     case Op::Extract:
     case Op::DateTrunc:
-    case Op::IsDistinct:
-    case Op::EachElement:
     case Op::Element:
     case Op::Substring:
     case Op::Year:
@@ -235,7 +235,8 @@ void MeasureSql::read_lookup(const Lookup& lookup, SqlPrinter& printer, const Re
 
 std::string MeasureSql::key_name(size_t part) const { return format("{}key{}", prefix_, part + 1); }
 
-std::string MeasureSql::repeated_keys(const std::string& from, bool numbered, const std::vector<std::string>& beside) const {
+std::string MeasureSql::repeated_keys(const std::string& from, bool numbered,
+                                      const std::vector<std::string>& beside) const {
   std::vector<std::string> named = keys;
   if (numbered) {
     for (size_t i = 0; i < named.size(); ++i) named[i] += " AS " + key_name(i);

@@ -26,6 +26,21 @@ std::string step_into(const Dialect& dialect, const std::string& parent, std::st
   return format("{}.{}", parent, dialect.quote_name(name));
 }
 
+/// Adds each place below a value that `steps` lead to. The first step must be into a list.
+void add_elements(const ArrowSchema& field, const std::vector<ListField::Step>& steps,
+                  std::vector<Relation::Elements>& places) {
+  using enum ArrowType::Storage;
+  const ArrowType stored(field);
+  if (!steps.empty()) places.push_back({steps, stored.type, digits_of(field, stored.type.scale)});
+  const bool is_list = stored.storage == List || stored.storage == ListView || stored.storage == FixedList;
+  if (!is_list && (stored.storage != Struct || steps.empty())) return;
+  for (int64_t i = 0; i < field.n_children; ++i) {
+    std::vector<ListField::Step> further = steps;
+    further.push_back(is_list ? ListField::Step() : stored.children[i].name);
+    add_elements(*field.children[i], further, places);
+  }
+}
+
 }  // namespace
 
 ArrowStream SqlSource::select(const std::vector<std::string>& items, const std::string& rest,
@@ -68,6 +83,7 @@ Relation relation_of(const Dialect& dialect, std::string from, const ArrowSchema
     if (!cast.empty()) sql = format("CAST({} AS {})", sql, cast);
     const Type& type = relation.columns[column].type;
     relation.access.push_back({sql, type.kind == Kind::Float, digits_of(*field, type.scale)});
+    if (type.kind == Kind::Nested) add_elements(*field, {}, relation.access.back().elements);
   }
   return relation;
 }

@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "table/list_field.h"
 #include "value/number.h"
 
 namespace sluice {
@@ -41,7 +42,7 @@ bool is_lone_caption(std::span<const HeaderCandidate> lines) {
 size_t count_held(const std::set<std::string>& names, const HeaderCandidate& cells) {
   std::set<std::string> held;
   for (const std::string& cell : cells) {
-    std::string name = fold(cell);
+    std::string name = fold(outermost_list_of(cell));
     if (names.contains(name)) held.insert(std::move(name));
   }
   return held.size();

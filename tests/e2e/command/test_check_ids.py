@@ -72,3 +72,10 @@ def test_the_exclusive_bounds_of_aggregate_are_thresholds():
     assert stored_ids(["aggregate: {field: n, of: sum, exclusive_min: 0, exclusive_max: 5}"]) == [
         IDS["aggregate: {field: n, of: sum, min: 1, max: 9}"]
     ]
+
+
+def test_the_spacing_of_to_filter_is_no_part_of_an_id():
+    conditions = ("id>0", "id > 0", "id > 1")
+    ids = stored_ids(f"exists_in: {{field: id, table: data, to_filter: {each}}}" for each in conditions)
+    subjects = [each.split(".")[0] for each in ids]
+    assert subjects[0] == subjects[1] != subjects[2]

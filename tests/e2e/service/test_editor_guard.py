@@ -62,6 +62,8 @@ def test_a_check_that_could_tell_a_masked_value_is_refused(service):
         ("filter", "distinct_count", {"fields": "pay", "min": 2, "filter": "id < 3"}),
         ("filter", "row_count", {"min": 1, "filter": "`USER`.\"Email\" LIKE 'a%'"}),
         ("filter", "not_null", {"fields": "id", "filter": "ssn"}),
+        ("to_filter", "exists_in", {"fields": "id", "other_table": "guests", "to_filter": "code LIKE 'c%'"}),
+        ("field", "matches", {"field": "ssn[]", "pattern": "a.*"}),
         ("expression", "satisfies", {"expression": "pay > id"}),
         ("expression", "satisfies", {"expression": "length(ssn) > 3"}),
         ("expression", "satisfies", {"expression": "nullif(ssn, 'a') IS NULL"}),

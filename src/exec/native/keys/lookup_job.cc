@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "exec/native/cell_counter.h"
+#include "exec/native/keys/element_lookup_job.h"
 #include "exec/native/keys/encode.h"
 #include "exec/native/keys/key_outcomes.h"
 #include "exec/native/keys/key_store.h"
@@ -11,10 +12,10 @@
 namespace sluice {
 namespace {
 
-/// The Column node under each key's conversions.
+/// The Column or Element node under each key's conversions.
 std::vector<ExprPtr> columns_of(std::vector<ExprPtr> keys) {
   for (ExprPtr& key : keys) {
-    while (key->op != Op::Column) key = key->args.at(0);
+    while (!key->args.empty()) key = key->args[0];
   }
   return keys;
 }
@@ -212,6 +213,7 @@ class TwoWayLookup : public Job {
 }  // namespace
 
 std::unique_ptr<Job> job_for(const Lookup& lookup, const ExprPtr& filter, const JobSetting& setting) {
+  if (lookup.keys[0]->op == Op::EachElement) return element_lookup_job(lookup, filter, setting);
   if (any_meets_cells(lookup.keys, lookup.other.keys) || any_meets_cells(lookup.other.keys, lookup.keys))
     return std::make_unique<TwoWayLookup>(lookup, filter, setting);
   return std::make_unique<LookupJob>(lookup, filter, setting, Spellings::Plain);
