@@ -79,10 +79,12 @@ class PostgresSource : public StreamingSource {
   [[nodiscard]] std::vector<std::string> doubts(const Measure& measure) const override {
     SqlPrinter printer(relation_);
     std::vector<std::string> doubts;
+    const auto* sequence = measure.as<Sequence>();
+    const bool takes_steps = sequence != nullptr && sequence->terms->demand == SequenceTerms::Demand::NoGaps;
     for_each_operand(measure, [&](const ExprPtr& value, const Expr* user) {
       if (may_be_outsize(*value)) doubts.push_back(is_outsize(printer.print(value).value));
       // What stands in for an infinite time has its order, but not its arithmetic or its text.
-      const bool only_compared = user == nullptr || is_comparison(user->op) || user->op == Op::In;
+      const bool only_compared = user == nullptr ? !takes_steps : is_comparison(user->op) || user->op == Op::In;
       if (value->op == Op::Column && is_moment(value->type.kind) && !only_compared)
         doubts.push_back(format("(NOT isfinite({}))", printer.print(value).value));
     });

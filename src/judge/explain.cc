@@ -8,6 +8,7 @@
 #include "judge/exposure.h"
 #include "judge/failing_row.h"
 #include "judge/groups.h"
+#include "measure/sequence.h"
 
 namespace sluice {
 namespace {
@@ -29,6 +30,12 @@ std::vector<RowId> example_rows(const Check& check, const Verdict& verdict, size
   return ids;
 }
 
+/// The row that a failing one is at odds with, for a rule about the order of rows.
+std::optional<RowId> neighbour_of(RowId row, const Verdict& verdict) {
+  const Neighbours* neighbours = neighbours_in(rows_to_show(verdict));
+  return neighbours != nullptr ? neighbours->neighbour_of(row) : std::nullopt;
+}
+
 /// Each row that a table's verdicts show or quote. A database has sent its own with the metrics.
 std::map<RowId, Record> fetch_examples(const PlannedTable& table, const std::vector<Verdict>& verdicts, size_t most,
                                        const Resources& resources) {
@@ -38,8 +45,14 @@ std::map<RowId, Record> fetch_examples(const PlannedTable& table, const std::vec
     const Verdict& verdict = verdicts[i];
     if (!verdict.has_failing_rows()) continue;
     for (const Record& record : rows_to_show(verdict).examples) records.emplace(record.id, record);
+    if (const Neighbours* neighbours = neighbours_in(rows_to_show(verdict))) {
+      for (const Record& record : neighbours->records) records.emplace(record.id, record);
+    }
     if (verdict.metrics[0]->first_unreadable) wanted.insert(*verdict.metrics[0]->first_unreadable);
-    for (const RowId id : example_rows(*table.checks[i].check, verdict, most)) wanted.insert(id);
+    for (const RowId id : example_rows(*table.checks[i].check, verdict, most)) {
+      wanted.insert(id);
+      if (const std::optional<RowId> neighbour = neighbour_of(id, verdict)) wanted.insert(*neighbour);
+    }
   }
   std::erase_if(wanted, [&](RowId id) { return records.contains(id); });
   for (Record& record : table.data->fetch(std::vector(wanted.begin(), wanted.end()), resources))
@@ -64,6 +77,13 @@ void add_highlights(std::vector<std::string> names, SourceRecord& record) {
   }
 }
 
+void put_beside(SourceRecord& record, SourceRecord neighbour) {
+  record.role = "failing";
+  neighbour.role = "previous";
+  neighbour.highlight = record.highlight;
+  record.beside.push_back(std::move(neighbour));
+}
+
 /// Gathers the anomalies of one table, check by check.
 class Explainer {
  public:
@@ -82,7 +102,7 @@ class Explainer {
     const bool by_record = failed != nullptr && yields_record_anomalies(check) && !examples.empty();
     if (by_record) add_record_anomalies(planned, examples, statement_of(*failed, check, evidence));
     const bool each_row_is_told = by_record && metric.failed <= suite_.max_record_anomalies;
-    if (!each_row_is_told) add_shape_anomaly(planned, metric, examples, result.message);
+    if (!each_row_is_told) add_shape_anomaly(planned, verdict, examples, result.message);
     return result;
   }
 
@@ -150,8 +170,9 @@ class Explainer {
     }
   }
 
-  void add_shape_anomaly(const PlannedCheck& check, const Metric& metric, const std::vector<RowId>& examples,
+  void add_shape_anomaly(const PlannedCheck& check, const Verdict& verdict, const std::vector<RowId>& examples,
                          const std::string& message) {
+    const Metric& metric = *verdict.metrics[0];
     Anomaly& shape = shapes_.emplace_back(Anomaly::Type::Shape);
     const bool counts_rows = check.check->rule->scope != Rule::Scope::Table && metric.failed > 0;
     if (counts_rows)
@@ -163,6 +184,8 @@ class Explainer {
       FailingRow failing = row(check, examples[i]);
       SourceRecord& record = shape.source_records.emplace_back(failing.source_record());
       record.highlight = failing.highlight();
+      if (const std::optional<RowId> neighbour = neighbour_of(examples[i], verdict))
+        put_beside(record, row(check, *neighbour).source_record());
     }
   }
 

@@ -22,7 +22,7 @@ constexpr uint64_t kKeyStoreOverhead = 384 << 10;
 uint64_t key_stores_of(const Measure& measure) {
   if (measure.is<Lookup>()) return 2;
   if (measure.is<Aggregate>() && measure.as<Aggregate>()->statistic->keeps_values) return 1;
-  return measure.is<Uniqueness>() ? 1 : 0;
+  return measure.is<Uniqueness>() || measure.is<Sequence>() ? 1 : 0;
 }
 
 /// The measures share it. It is no share of the memory limit, which must not change a result.

@@ -47,6 +47,8 @@ struct Dialect {
   /// From an instant to the wall-clock time in UTC.
   std::string_view as_wall;
   std::string_view date_as_wall;
+  /// From a wall-clock time to its microseconds since 1970, exactly.
+  std::string_view as_micros;
   /// From one wall-clock time to another: to the zone `$2`, and from it.
   std::string_view utc_to_zone;
   std::string_view zone_to_utc;

@@ -1,11 +1,13 @@
 #include "exec/sql/example_rows.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <set>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "exec/sql/sequence_examples.h"
 #include "exec/sql/sql_source.h"
 
 namespace sluice {
@@ -37,34 +39,45 @@ std::string losing_rows(const QueriedTable& table, const MeasureSql& sql, size_t
                 sql.loses_clash(""), prefix, table.from(), keys, sql_and(same));
 }
 
-/// Some columns of `SELECT ... FROM rest`, as the values that they stand for.
-std::vector<Record> fetch_columns(const QueriedTable& table, const std::vector<size_t>& columns,
-                                  const std::string& rest) {
+std::vector<std::string> items_for(const QueriedTable& table, const std::vector<size_t>& columns) {
   const Relation& relation = table.relation;
   std::vector<std::string> items;
   for (const size_t i : columns) items.push_back(table.for_transfer(relation.access[i].sql, relation.columns[i].type));
-  std::vector<Record> rows;
-  for (Record& sent : table.select(items, rest)) {
-    std::erase_if(sent.fields, [](const Record::Field& field) { return field.child; });
-    Record& row = rows.emplace_back();
-    for (size_t i = 0; i < columns.size(); ++i) {
-      const Column& column = relation.columns[columns[i]];
-      row.add(column.name, table.after_transfer(sent.fields.at(i).value, column.type), column.child);
-    }
-  }
+  return items;
+}
+
+/// One field for each item.
+std::vector<Record> select_items(const QueriedTable& table, const std::vector<std::string>& items,
+                                 const std::string& rest) {
+  std::vector<Record> rows = table.select(items, rest);
+  for (Record& row : rows) std::erase_if(row.fields, [](const Record::Field& field) { return field.child; });
   return rows;
 }
 
-std::vector<Record> fetch_rows(const QueriedTable& table, const Measure& measure, const std::string& rest) {
-  std::vector<size_t> every_column(table.relation.columns.size());
-  std::iota(every_column.begin(), every_column.end(), 0);
+/// The values that the items for these columns stand for. Those start at the field `first`.
+Record row_in(const Record& sent, size_t first, const QueriedTable& table, const std::vector<size_t>& columns) {
+  Record row;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Column& column = table.relation.columns[columns[i]];
+    row.add(column.name, table.after_transfer(sent.fields.at(first + i).value, column.type), column.child);
+  }
+  return row;
+}
+
+/// Calls `fetch` with every column, or if that fails, with those that the measure reads.
+void fetch_what_can_be_sent(const QueriedTable& table, const Measure& measure,
+                            const std::function<void(const std::vector<size_t>&)>& fetch) {
+  // A row and its neighbour are sent as one, and PostgreSQL's limit is 1,664 columns.
+  constexpr size_t kMostInPairs = 800;
+  std::vector<size_t> columns(table.relation.columns.size());
+  std::iota(columns.begin(), columns.end(), 0);
+  if (measure.is<Sequence>() && columns.size() > kMostInPairs) columns = columns_read_by(measure);
   try {
-    return fetch_columns(table, every_column, rest);
+    fetch(columns);
   } catch (const ValueError&) {
     // A column that the check does not read must not stop it.
-    const std::vector<size_t> columns = columns_read_by(measure);
-    if (columns.empty()) return {};
-    return fetch_columns(table, columns, rest);
+    columns = columns_read_by(measure);
+    if (!columns.empty()) fetch(columns);
   }
 }
 
@@ -82,15 +95,48 @@ void give_ids(std::vector<Record>& rows, ExampleIds& ids) {
   }
 }
 
+void fetch_with_neighbours(const QueriedTable& table, const SequenceSql& sql, const std::vector<size_t>& columns,
+                           size_t most, ExampleIds& ids, Metric& metric) {
+  const RowsWithNeighbours query = rows_with_neighbours(table, sql, items_for(table, columns), most);
+  Neighbours found = *neighbours_in(metric);
+  std::vector<size_t> with_neighbour;
+  for (const Record& sent : select_items(table, query.items, query.rest)) {
+    if (sent.fields.back().value.present()) {
+      with_neighbour.push_back(metric.examples.size());
+      found.records.push_back(row_in(sent, columns.size(), table, columns));
+    }
+    metric.examples.push_back(row_in(sent, 0, table, columns));
+  }
+  give_ids(metric.examples, ids);
+  give_ids(found.records, ids);
+  for (size_t i = 0; i < with_neighbour.size(); ++i)
+    found.previous[metric.examples[with_neighbour[i]].id] = found.records[i].id;
+  metric.own = std::make_shared<const Neighbours>(std::move(found));
+}
+
+/// What follows FROM.
+std::string failing_rows(const QueriedTable& table, const Measure& measure, const MeasureSql& sql, size_t limit,
+                         const Metric& metric) {
+  const std::string rows = measure.is<Uniqueness>() ? losing_rows(table, sql, limit) : table.from() + where(sql.failed);
+  const std::string order = metric.unreadable > 0 ? format(" ORDER BY coalesce({}, FALSE) DESC", sql.unreadable) : "";
+  return format("{}{} LIMIT {}", rows, order, limit);
+}
+
 }  // namespace
 
 void fetch_examples(const QueriedTable& table, const Measure& measure, const MeasureSql& sql, size_t most,
                     ExampleIds& ids, Metric& metric) {
   const size_t limit = std::min<uint64_t>(most, metric.failed);
-  const std::string rows = measure.is<Uniqueness>() ? losing_rows(table, sql, limit) : table.from() + where(sql.failed);
-  const std::string order = metric.unreadable > 0 ? format(" ORDER BY coalesce({}, FALSE) DESC", sql.unreadable) : "";
-  metric.examples = fetch_rows(table, measure, format("{}{} LIMIT {}", rows, order, limit));
-  give_ids(metric.examples, ids);
+  fetch_what_can_be_sent(table, measure, [&](const std::vector<size_t>& columns) {
+    if (sql.sequence) {
+      fetch_with_neighbours(table, *sql.sequence, columns, limit, ids, metric);
+      return;
+    }
+    const std::string rest = failing_rows(table, measure, sql, limit, metric);
+    for (const Record& sent : select_items(table, items_for(table, columns), rest))
+      metric.examples.push_back(row_in(sent, 0, table, columns));
+    give_ids(metric.examples, ids);
+  });
   if (metric.unreadable > 0 && !metric.examples.empty()) metric.first_unreadable = metric.examples[0].id;
 }
 

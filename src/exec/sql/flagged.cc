@@ -44,6 +44,7 @@ std::string SqlSource::flagged(const Plan& plan, const std::vector<Plan::Step>& 
     const MeasureSql sql(*step.measure, relation_, other != nullptr ? &other->relation_ : nullptr);
     std::string fails = sql.failed.empty() ? "FALSE" : sql.failed;
     if (step.measure->is<Uniqueness>()) fails = sql.loses_clash(in_turn ? none_of(flags) : "");
+    if (sql.sequence) fails = sql.sequence->fails(in_turn ? none_of(flags) : "", SequenceSql::Ties::ByContent);
     const std::string name = format("{}fails{}", prefix, &step - steps.data() + 1);
     from = format("(SELECT *, coalesce({}, FALSE) AS {} FROM {} AS {})", fails, name, from, kAlias);
     flags.push_back({&step, name});

@@ -35,6 +35,11 @@ void add_to(Metric& total, const Metric& group) {
     clashes->duplicate_count += group.clashes().duplicate_count;
     clashes->duplicated_values += group.clashes().duplicated_values;
   }
+  if (const Neighbours* so_far = neighbours_in(total)) {
+    Neighbours sum = *so_far;
+    sum.add_counts(*neighbours_in(group));
+    total.own = std::make_shared<const Neighbours>(std::move(sum));
+  }
   total.asserted += group.asserted;
   total.failed += group.failed;
   total.missing += group.missing;
@@ -45,6 +50,7 @@ Metric of_no_rows(const Measure& measure) {
   Metric metric;
   if (measure.is<Predicate>()) metric.own = Tallied{};
   if (measure.is<Uniqueness>()) metric.own = Clashes{};
+  if (measure.is<Sequence>()) metric.own = std::make_shared<const Neighbours>();
   return metric;
 }
 

@@ -1,6 +1,7 @@
 #include "exec/sql/measure_counts.h"
 
 #include "base/fail.h"
+#include "exec/sql/sequence_counts.h"
 
 namespace sluice {
 
@@ -19,7 +20,7 @@ MeasureCounts::MeasureCounts(const QueriedTable& table, SharedQuery& query, cons
                     },
                     [&](const Uniqueness& uniqueness) { ask_for_clashes(uniqueness); },
                     [&](const Lookup&) { ask_for_failed_lookups(); },
-                    [&](const Aggregate& aggregate) { ask_for_figure(aggregate); }, [](const Sequence&) {},
+                    [&](const Aggregate& aggregate) { ask_for_figure(aggregate); }, [&](const Sequence&) { ask_for_neighbours(); },
                     [](const Match&) {}, [](const Query&) {}, [](const WellFormed&) {}},
              measure.kind);
 }
@@ -56,6 +57,12 @@ void MeasureCounts::ask_for_clashes(const Uniqueness& uniqueness) {
 /// Its condition has a subquery, which an aggregate's filter cannot.
 void MeasureCounts::ask_for_failed_lookups() {
   failed_ = query_.count_of(format("SELECT {} FROM {}{}", query_.groups_and("1"), table_.from(), where(sql_.failed)));
+}
+
+void MeasureCounts::ask_for_neighbours() {
+  const SequenceAnswers answers = ask_about_sequence(table_, query_, sql_.sequence.value());
+  failed_ = [this, at_fault = answers.rows_at_fault] { return unreadable_() + at_fault(); };
+  own_ = answers.neighbours;
 }
 
 void MeasureCounts::ask_for_figure(const Aggregate& aggregate) {

@@ -28,6 +28,7 @@ class MeasureCounts {
   [[nodiscard]] std::string unasserted_rows() const;
   void ask_for_clashes(const Uniqueness& uniqueness);
   void ask_for_failed_lookups();
+  void ask_for_neighbours();
   void ask_for_figure(const Aggregate& aggregate);
 
   const QueriedTable& table_;

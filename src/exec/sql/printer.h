@@ -80,6 +80,9 @@ class SqlPrinter {
   std::string negated(const ExprPtr& expr);
   /// The value, with what is known of its type if it is a number. In printer_numbers.cc.
   SqlNumber number(const ExprPtr& expr);
+  /// A Date or Timestamp as the wall-clock time in UTC, or in the table's zone. In printer_times.cc.
+  std::string in_utc(const ExprPtr& moment);
+  std::string in_zone(const ExprPtr& moment);
 
  private:
   Sql print_node(const Expr& expr);
@@ -138,9 +141,6 @@ class SqlPrinter {
   std::string wall_clock(const ExprPtr& moment);
   std::string print_date_of(const Expr& expr);
   std::string print_localise(const Expr& expr);
-  /// A Date or Timestamp as the wall-clock time in UTC, or in the table's zone.
-  std::string in_utc(const ExprPtr& moment);
-  std::string in_zone(const ExprPtr& moment);
   [[nodiscard]] std::string shifted(const std::string& wall, const Zone& zone, bool to_utc) const;
 
   // In printer_values.cc.

@@ -142,7 +142,7 @@ MeasureSql::MeasureSql(const Measure& measure, const Relation& relation, const R
                     [&](const Uniqueness& uniqueness) { read_uniqueness(uniqueness, printer); },
                     [&](const Lookup& lookup) { read_lookup(lookup, printer, *other); },
                     [&](const Aggregate& aggregate) { read_aggregate(aggregate, printer); },
-                    [](const Sequence&) { throw Untranslatable{"an order"}; },
+                    [&](const Sequence& kind) { read_sequence(kind); },
 
                     [](const Match&) { throw Untranslatable{"a comparison of tables"}; },
 
@@ -182,6 +182,12 @@ void MeasureSql::read_aggregate(const Aggregate& aggregate, SqlPrinter& printer)
   const Sql& sql = printer.print(aggregate.value);
   read_value(sql);
   if (!never_null(aggregate.value)) asserted = sql_or({format("({} IS NOT NULL)", value), sql.unreadable});
+}
+
+void MeasureSql::read_sequence(const Sequence& kind) {
+  const SequenceSql& sql = sequence.emplace(kind, relation_, selected);
+  asserted = sql.asserted();
+  unreadable = sql.unreadable();
 }
 
 void MeasureSql::read_keys(const std::vector<ExprPtr>& parts, size_t group_parts, Nulls nulls, SqlPrinter& printer) {
@@ -271,6 +277,10 @@ std::string standalone_query(const Measure& measure, QueryGives gives, const std
     return format("SELECT {} FROM {}{}",
                   aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*", aggregate->quantile), from,
                   where(sql.selected));
+  }
+  if (sql.sequence) {
+    return format("SELECT * FROM (SELECT *, {0} AS {1}fails FROM {2}) AS {3} WHERE {1}fails",
+                  sql.sequence->fails("", SequenceSql::Ties::Any), own_prefix(relations[measure.table]), from, kAlias);
   }
   if (measure.is<Uniqueness>()) {
     if (gives == QueryGives::FailingRows) return sql.repeated_keys(from, false);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "exec/sql/printer.h"
+#include "exec/sql/sequence_sql.h"
 #include "measure/measure.h"
 
 namespace sluice {
@@ -19,7 +20,7 @@ struct MeasureSql {
   std::string selected;
   /// Among the selected.
   std::string asserted;
-  /// Each is empty if it is never true. For Uniqueness, `failed` leaves out the clashes.
+  /// Each is empty if it is never true. For a Uniqueness or a Sequence, `failed` is only `unreadable`.
   std::string failed;
   std::string unreadable;
   std::string tallied;
@@ -27,6 +28,7 @@ struct MeasureSql {
   /// Aggregate: the value.
   std::string value;
   std::vector<std::string> keys;
+  std::optional<SequenceSql> sequence;
 
   /// Each repeated key with its number of `copies`. If `numbered`, its parts are called by key_name(). The columns
   /// `beside` come too, and must be equal where the keys are.
@@ -41,6 +43,7 @@ struct MeasureSql {
   void read_uniqueness(const Uniqueness& uniqueness, SqlPrinter& printer);
   void read_lookup(const Lookup& lookup, SqlPrinter& printer, const Relation& other);
   void read_aggregate(const Aggregate& aggregate, SqlPrinter& printer);
+  void read_sequence(const Sequence& kind);
   void read_value(const Sql& sql);
   void read_keys(const std::vector<ExprPtr>& parts, size_t group_parts, Nulls nulls, SqlPrinter& printer);
 

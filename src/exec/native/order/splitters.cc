@@ -1,0 +1,64 @@
+#include "exec/native/order/splitters.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+
+namespace sluice {
+
+Splitters::Splitters(const Pile& pile, const RowOrder& order, size_t pieces, uint64_t memory) : order_(order) {
+  constexpr size_t kSamplesForEach = 16;
+  std::vector<PlacedRow> sampled = sample(pile, pieces * kSamplesForEach, memory);
+  std::ranges::sort(sampled, [this](const PlacedRow& a, const PlacedRow& b) { return precedes(a, b); });
+  pieces = std::min(pieces, sampled.size());
+  for (size_t piece = 1; piece < pieces; ++piece) rows_.push_back(sampled[piece * sampled.size() / pieces]);
+
+  if (!std::ranges::all_of(rows_, [this](const PlacedRow& row) { return is_like_first(row); })) return;
+  for (const PlacedRow& row : rows_) words_.push_back(order_.leading_word(row));
+  words_.resize(kPartitions, UINT64_MAX);
+}
+
+std::vector<PlacedRow> Splitters::sample(const Pile& pile, uint64_t wanted, uint64_t memory) {
+  const uint64_t affordable = memory / (pile.spilled_bytes() / pile.entries() + sizeof(PlacedRow));
+  const uint64_t stride = pile.entries() / std::clamp<uint64_t>(std::min(wanted, affordable), 2, pile.entries());
+  std::vector<PlacedRow> sampled;
+  uint64_t until_next = 1;
+  const auto visit = [&](Entry entry) {
+    if (--until_next > 0) return;
+    until_next = stride;
+    char* const copy = arena_.allocate(entry.size());
+    std::copy_n(entry.bytes(), entry.size(), copy);
+    sampled.push_back(order_.read(Entry(copy)));
+  };
+  Buffer<char> scratch;
+  for (const auto& source : *pile.sources)
+    source->each_run(pile.partition, scratch, [&](std::span<char> run, bool /*lasting*/) { each_entry(run, visit); });
+  return sampled;
+}
+
+bool Splitters::precedes(const PlacedRow& a, const PlacedRow& b) const {
+  if (equal_short(a.group, b.group)) return order_.precedes(a, b);
+  return std::pair(hash_bytes(a.group), a.group) < std::pair(hash_bytes(b.group), b.group);
+}
+
+bool Splitters::is_like_first(const PlacedRow& row) const {
+  const PlacedRow& first = rows_.front();
+  return (order_.by_row || row.first.family == first.first.family) &&
+         (!order_.has_groups || equal_short(row.group, first.group));
+}
+
+size_t Splitters::piece_of(const PlacedRow& row) const {
+  size_t low = 0;
+  size_t high = rows_.size();
+  if (!words_.empty() && is_like_first(row)) {
+    const uint64_t word = order_.leading_word(row);
+    // It has no branch to mispredict.
+    for (size_t step = kPartitions / 2; step > 0; step /= 2) low += step * static_cast<size_t>(words_[low + step - 1] < word);
+    if (words_[low] != word) return low;
+    high = std::upper_bound(words_.data() + low, words_.data() + high, word) - words_.data();
+  }
+  const auto before = [this](const PlacedRow& a, const PlacedRow& b) { return precedes(a, b); };
+  return std::upper_bound(rows_.data() + low, rows_.data() + high, row, before) - rows_.data();
+}
+
+}  // namespace sluice
