@@ -30,6 +30,8 @@ void require_steps(const ExprPtr& value, const SequenceTerms& terms) {
 }
 
 void require_range(const ExprPtr& from, const ExprPtr& to) {
+  // Every range would be empty, and would pass.
+  if (from->column == to->column) fail("`from` and `to` must be different columns");
   for (const ExprPtr& bound : {from, to}) {
     if (kind_of(bound) == Kind::Boolean) fail("{} cannot bound a range", describe_value(bound));
   }

@@ -16,8 +16,6 @@ Claim build(const Arguments& arguments) {
   const bool allows_gaps = arguments.flag("allow_gaps", true);
   if (!allows_gaps) refuse_quarantine(arguments, "setting aside a range would leave a gap");
   Claim claim{{arguments.get("from").as_text(), arguments.get("to").as_text()}};
-  // Every range would be empty, and would pass.
-  if (claim.fields[0] == claim.fields[1]) arguments.get("to").fail("`from` and `to` must be different columns");
   claim.measures = {
       sequence_of(claim.fields, {.demand = SequenceTerms::Demand::NoOverlap, .allows_gaps = allows_gaps}, arguments)};
   claim.message = key_name(claim.fields) + " overlaps an earlier range" + (allows_gaps ? "" : " or follows a gap");
