@@ -46,13 +46,18 @@ bool spells_quantity(const Value& text, const Locale& locale) {
   return !is_text(spelled(text, locale).kind) || is_month_name(text.text());
 }
 
-Value as_rank(const Value& value, const Locale& locale) {
+Value rank_spelled_by(const Value& value, const Locale& locale) {
   if (!is_text(value.kind)) return value;
   const Value rank = spelled(value, locale);
   if (is_text(rank.kind) && is_month_name(value.text())) return Value::unreadable(Fault::NotATime);
   // With nothing to compare it with, `2B` is more often a seat or a flat than two billion.
   const bool is_amount = is_digits_and_unit_letter(value.text()) && !value.text().ends_with('B');
   if (is_text(rank.kind) && is_amount) return Value::unreadable(Fault::NotANumber);
+  return rank;
+}
+
+Value as_rank(const Value& value, const Locale& locale) {
+  const Value rank = rank_spelled_by(value, locale);
   return rank.present() ? value : rank;
 }
 

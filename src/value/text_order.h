@@ -15,5 +15,7 @@ bool spells_quantity(const Value& text, const Locale& locale);
 
 /// The value, or Unreadable if it is a text that has no place in an order.
 Value as_rank(const Value& value, const Locale& locale);
+/// The same, but a text that spells a number, a time or a time of day becomes that.
+Value rank_spelled_by(const Value& value, const Locale& locale);
 
 }  // namespace sluice

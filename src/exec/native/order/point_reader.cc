@@ -64,7 +64,7 @@ Point PointReader::read_text(const Value& text) {
   int scale = 0;
   const bool is_plain = takes_numbers_ && locale_.plain_numbers() && parse_plain_number(text.text(), digits, scale);
   if (is_plain && (scale == 0 || !wants_integers_)) return point_of_digits(digits, scale, arena_);
-  return read_typed(as_rank(text, locale_));
+  return read_typed(rank_spelled_by(text, locale_));
 }
 
 Point PointReader::read(size_t row) {
