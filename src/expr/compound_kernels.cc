@@ -46,6 +46,10 @@ bool time_function_kernel(const Expr& expr, const Vector& arg, size_t count, Vec
   const bool takes_part = op == Op::Extract || op == Op::Year || op == Op::Month || op == Op::Day;
   if ((!takes_part && op != Op::DateTrunc) || arg.layout != Layout::Integers || !is_moment(arg.type.kind)) return false;
   const TimePart part = time_part_of(expr);
+  if (part == TimePart::Epoch && arg.type.kind == Kind::Timestamp) {
+    out.vector = {exact_type(arg.type.scale), Layout::Integers, arg.data, arg.states};
+    return true;
+  }
   const Zone& zone = expr.locale->zone;
   const bool has_fraction = part == TimePart::Second || part == TimePart::Epoch;
   if (takes_part ? has_fraction : !zone.is_utc()) return false;

@@ -105,7 +105,11 @@ def expression_seeds():
 
 
 def list_seeds():
-    return ['[1, -2.5e3, "a\\u00e9", null, true, [], {}]', '[{"b": [1], "B": 2}, {"\\u0062": null}]', '[[{"b": {"c": 1}}]]']
+    return [
+        '[1, -2.5e3, "a\\u00e9", null, true, [], {}]',
+        '[{"b": [1], "B": 2}, {"\\u0062": null}]',
+        '[[{"b": {"c": 1}}]]',
+    ]
 
 
 def suite_seeds():

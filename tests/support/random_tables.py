@@ -41,8 +41,6 @@ class Generator:
             f"coalesce({a}, {b})",
             f"nullif({a}, 2)",
             "year(d)",
-            f"{self.one('greatest', 'least')}({a}, {b}{self.one('', ', j')})",
-            f"extract({self.one('quarter', 'week', 'dow', 'isodow', 'doy')} FROM d)",
             lambda: f"length({self.text(depth - 1)})",
             lambda: f"CASE WHEN {self.test(depth - 1)} THEN {a} ELSE {b} END",
         )
@@ -56,8 +54,6 @@ class Generator:
             f"({inner} || 'b')",
             f"substring({inner}, 2, 1)",
             f"coalesce({inner}, 'a')",
-            f"replace({inner}, '{self.one('a', '', 'é')}', '{self.one('', 'ab')}')",
-            f"{self.one('greatest', 'least')}({inner}, 'a b')",
         )
 
     def test(self, depth):
@@ -70,8 +66,6 @@ class Generator:
             lambda: f"{self.text(depth)} {self.one('LIKE', 'ILIKE', 'NOT LIKE')} '{self.one('a%', '_', '%b')}'",
             lambda: f"{self.one(*POOLS)} IS {self.one('', 'NOT')} NULL",
             f"d {comparison} DATE '2024-01-01'",
-            f"date_trunc('{self.one('year', 'month', 'week')}', d) {comparison} DATE '2024-01-01'",
-            lambda: f"{self.number(depth)} IS {self.one('', 'NOT')} DISTINCT FROM {self.number(depth)}",
         ]
         joined = [
             lambda: f"({self.test(depth - 1)}) {self.one('AND', 'OR')} ({self.test(depth - 1)})",

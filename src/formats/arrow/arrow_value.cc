@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/fail.h"
 #include "base/json_writer.h"
+#include "base/text.h"
 #include "formats/arrow/json_text.h"
 #include "formats/arrow/wide_number.h"
 #include "value/number.h"
@@ -140,40 +141,68 @@ auto items_of(const ArrowType& type, const ArrowArray& array, int64_t position) 
   return range(start, load_signed(array.buffers[1], type.width, position + 1));
 }
 
-std::string list_json(const ArrowType& type, const ArrowArray& array, int64_t position) {
-  Arena scratch;
-  JsonWriter json;
-  json.begin_array();
-  for (const int64_t index : items_of(type, array, position))
-    json.cell(nested_cell(arrow_value(type.children[0], *array.children[0], index, scratch)));
-  return json.end_array().take();
-}
-
-/// A map is a list of structs, each of a key and a value.
-std::string map_json(const ArrowType& type, const ArrowArray& array, int64_t position) {
-  const ArrowType& entry = type.children[0];
-  const ArrowArray& entries = *array.children[0];
-  Arena scratch;
-  JsonWriter json;
-  json.begin_object();
-  for (const int64_t index : items_of(type, array, position)) {
-    const Value key = arrow_value(entry.children[0], *entries.children[0], entries.offset + index, scratch);
-    const Value value = arrow_value(entry.children[1], *entries.children[1], entries.offset + index, scratch);
-    json.key(to_cell(key).text).cell(nested_cell(value));
+/// Spells a list, a map or a struct, with all that it holds, into one text.
+class NestedSpeller {
+ public:
+  std::string spell(const ArrowType& type, const ArrowArray& array, int64_t position) && {
+    container(type, array, position);
+    return json_.take();
   }
-  return json.end_object().take();
-}
 
-std::string struct_json(const ArrowType& type, const ArrowArray& array, int64_t position) {
-  Arena scratch;
-  JsonWriter json;
-  json.begin_object();
-  for (size_t i = 0; i < type.children.size(); ++i) {
-    const Value value = arrow_value(type.children[i], *array.children[i], position, scratch);
-    json.key(type.children[i].name).cell(nested_cell(value));
+ private:
+  void container(const ArrowType& type, const ArrowArray& array, int64_t position) {
+    if (type.storage == Storage::Struct) {
+      structure(type, array, position);
+    } else if (type.storage == Storage::Map) {
+      map(type, array, position);
+    } else {
+      json_.begin_array();
+      for (const int64_t index : items_of(type, array, position)) item(type.children[0], *array.children[0], index);
+      json_.end_array();
+    }
   }
-  return json.end_object().take();
-}
+
+  void structure(const ArrowType& type, const ArrowArray& array, int64_t position) {
+    json_.begin_object();
+    for (size_t i = 0; i < type.children.size(); ++i) {
+      json_.key(type.children[i].name);
+      item(type.children[i], *array.children[i], position);
+    }
+    json_.end_object();
+  }
+
+  /// A map is a list of structs, each of a key and a value.
+  void map(const ArrowType& type, const ArrowArray& array, int64_t position) {
+    const ArrowType& entry = type.children[0];
+    const ArrowArray& entries = *array.children[0];
+    json_.begin_object();
+    for (const int64_t index : items_of(type, array, position)) {
+      json_.key(to_cell(arrow_value(entry.children[0], *entries.children[0], entries.offset + index, scratch_)).text);
+      item(entry.children[1], *entries.children[1], entries.offset + index);
+    }
+    json_.end_object();
+  }
+
+  void item(const ArrowType& type, const ArrowArray& array, int64_t index) {
+    const int64_t position = array.offset + index;
+    const bool is_container = type.storage == Storage::Struct || type.storage == Storage::List;
+    if (is_container && !arrow_is_null(array, position)) {
+      container(type, array, position);
+      return;
+    }
+    const Value value = arrow_value(type, array, index, scratch_);
+    if (value.kind == Kind::Text && is_utf8(value.text())) {
+      json_.string(value.text());
+    } else if (value.kind == Kind::Integer && value.exact == static_cast<int64_t>(value.exact)) {
+      json_.number(static_cast<int64_t>(value.exact));
+    } else {
+      json_.cell(nested_cell(value));
+    }
+  }
+
+  JsonWriter json_;
+  Arena scratch_;
+};
 
 Value union_value(const ArrowType& type, const ArrowArray& array, int64_t position, Arena& arena) {
   const auto type_code = load<int8_t>(array.buffers[0], position);
@@ -225,11 +254,9 @@ Value arrow_value(const ArrowType& type, const ArrowArray& array, int64_t index,
     case Storage::List:
     case Storage::ListView:
     case Storage::FixedList:
-      return Value::of(Kind::Nested, arena.keep(list_json(type, array, position)));
     case Storage::Map:
-      return Value::of(Kind::Nested, arena.keep(map_json(type, array, position)));
     case Storage::Struct:
-      return Value::of(Kind::Nested, arena.keep(struct_json(type, array, position)));
+      return Value::of(Kind::Nested, arena.keep(NestedSpeller().spell(type, array, position)));
     case Storage::DenseUnion:
     case Storage::SparseUnion:
       return union_value(type, array, position, arena);

@@ -14,7 +14,10 @@ DBT_TESTS = [
     ("not_null", {}),
     ("accepted_values", {"values": [1, 2], "quote": False}),
     ("relationships", {"to": "ref('users')", "field": "key"}),
-    ("dbt_utils.relationships_where", {"to": "ref('users')", "field": "key", "from_condition": "b > 1", "to_condition": "c > 1"}),
+    (
+        "dbt_utils.relationships_where",
+        {"to": "ref('users')", "field": "key", "from_condition": "b > 1", "to_condition": "c > 1"},
+    ),
     ("dbt_utils.accepted_range", {"min_value": 0, "max_value": 9, "inclusive": False}),
     ("dbt_utils.not_empty_string", {"trim_whitespace": False}),
     ("dbt_utils.expression_is_true", {"expression": "> 0", "condition": "b > 2"}),
