@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "context/run_context.h"
+#include "exec/sql/group_statements.h"
 #include "exec/sql/queries.h"
 #include "exec/sql/sql_source.h"
 #include "plan/planner.h"
@@ -40,6 +41,14 @@ std::string heading_of(const Check& check, const std::string& table) {
   return comment(format("{}: {}. {}", table, check.name, meaning));
 }
 
+std::string statements_of(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations) {
+  if (!measure.grouping) return statement(standalone_query(measure, gives, relations));
+  std::string out;
+  for (const ExplainedQuery& query : queries_for_groups(measure, gives, relations))
+    out += (query.explanation.empty() ? "" : comment(query.explanation)) + statement(query.sql);
+  return out;
+}
+
 std::string queries_of(const PlannedCheck& planned, const Plan& plan, const std::vector<Relation>& relations) {
   const bool is_of_table = planned.check->rule->scope == Rule::Scope::Table;
   const QueryGives gives = is_of_table ? QueryGives::Figure : QueryGives::FailingRows;
@@ -49,7 +58,7 @@ std::string queries_of(const PlannedCheck& planned, const Plan& plan, const std:
     for (const size_t measure : planned.measures) {
       if (printed.contains(measure)) continue;
       printed.insert(measure);
-      out += statement(standalone_query(plan.measures[measure], gives, relations));
+      out += statements_of(plan.measures[measure], gives, relations);
     }
   } catch (const Untranslatable& problem) {
     out += comment(format("There is no exact SQL for {}; only `sluice check` runs this.", problem.what));

@@ -267,12 +267,19 @@ std::string MeasureSql::loses_clash(const std::string& taking_part) const {
   return sql_and({eligible, format("({} > 1)", rank)});
 }
 
-std::string standalone_query(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations) {
-  const Relation& relation = relations[measure.table];
+MeasureSql sql_of(const Measure& measure, const std::vector<Relation>& relations) {
   const auto* lookup = measure.as<Lookup>();
-  const MeasureSql sql(measure, relation, lookup != nullptr ? &relations[lookup->other.position] : nullptr);
+  return {measure, relations[measure.table], lookup != nullptr ? &relations[lookup->other.position] : nullptr};
+}
+
+std::string plain_from(const Relation& relation) {
   const bool is_subquery = relation.from.starts_with('(');
-  const std::string from = is_subquery ? format("{} AS {}", relation.from, kAlias) : relation.from;
+  return is_subquery ? format("{} AS {}", relation.from, kAlias) : relation.from;
+}
+
+std::string standalone_query(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations) {
+  const MeasureSql sql = sql_of(measure, relations);
+  const std::string from = plain_from(relations[measure.table]);
   if (const auto* aggregate = measure.as<Aggregate>()) {
     return format("SELECT {} FROM {}{}",
                   aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*", aggregate->quantile), from,

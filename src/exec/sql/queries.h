@@ -54,6 +54,11 @@ struct MeasureSql {
   std::string order_;
 };
 
+/// `relations` has one for each table of the plan, and must outlive the result. Throws Untranslatable.
+MeasureSql sql_of(const Measure& measure, const std::vector<Relation>& relations);
+/// What follows FROM, as a person would write it.
+std::string plain_from(const Relation& relation);
+
 enum class QueryGives : uint8_t { FailingRows, Figure };
 
 /// One query for a person to read and run. `relations` has one for each table of the plan. Throws Untranslatable.
