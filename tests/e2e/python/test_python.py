@@ -24,10 +24,10 @@ from hypothesis import strategies as st
 
 import sluice
 from sluice import _native
-from sluice._frames import Input
 from sluice._options import prepare
 from support.case_files import assert_expected, cases, suite_of, tables_of, to_arrow
 from support.command import NOW, check, write
+from support.engines import in_duckdb
 from support.frame_kinds import KINDS, as_rows
 from support.quarantine_cases import assert_split, suites_of
 
@@ -43,19 +43,6 @@ def run_case(case, tables):
 def test_rule_on_frames(case):
     for make in KINDS.values():
         assert_expected(case, run_case(case, {name: make(to_arrow(table)) for name, table in tables_of(case).items()}))
-
-
-def in_duckdb(tables, database=None):
-    """Inputs that DuckDB measures with the SQL of its dialect."""
-    database = database or duckdb.connect()
-    database.execute("SET TimeZone = 'Asia/Tokyo'")
-    engine = _native.Engine(lambda sql: database.sql(sql).to_arrow_table().__arrow_c_stream__())
-    inputs = {}
-    for name, table in tables.items():
-        database.from_arrow(table).create(name)
-        inputs[name] = Input()
-        inputs[name].data = engine.table(name, "duckdb", name, table.schema.__arrow_c_schema__())
-    return inputs
 
 
 @pytest.mark.parametrize("case", cases("rules", on="duckdb"))
