@@ -5,6 +5,7 @@
 
 #include "judge/second_scan.h"
 #include "measure/grouping.h"
+#include "plan/group_test.h"
 #include "suite/tolerance.h"
 
 namespace sluice {
@@ -76,13 +77,7 @@ class GroupAssessor {
   [[nodiscard]] bool counts_rows() const { return planned_.check->rule->scope != Rule::Scope::Table; }
   [[nodiscard]] bool has_absent_group() const { return std::ranges::any_of(outcome_.worst, &FailedGroup::is_absent); }
 
-  [[nodiscard]] bool is_masked(size_t part) const {
-    const auto reads_masked = [](const PlannedTable& table, const ExprPtr& key) {
-      return std::ranges::any_of(column_names(key), [&](const std::string& name) { return table.masks.touches(name); });
-    };
-    if (reads_masked(table_, grouping_.keys[part])) return true;
-    return grouping_.other && reads_masked(suite_.tables[grouping_.other->position], grouping_.other->keys[part]);
-  }
+  [[nodiscard]] bool is_masked(size_t part) const { return is_masked_key(suite_, measure_, part); }
 
   [[nodiscard]] Judgement judgement_of(const std::vector<Metric>& metrics) const {
     std::vector<const Metric*> own;

@@ -32,6 +32,9 @@ struct Grouping {
 
   /// Set by the planner.
   GroupTest test;
+  /// Set by the planner. Whether a database should look in the worst groups for examples, which puts their keys in a
+  /// query.
+  bool seeks_rows_of_worst = false;
 
   /// The measure that has this grouping, and then those alongside.
   [[nodiscard]] std::vector<const Measure*> parts(const Measure& grouped) const;

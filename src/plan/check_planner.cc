@@ -69,6 +69,7 @@ class CheckPlanner {
       if (has_masked_figures(suite_, measure)) planned.masked = true;
       if (measure.grouping) {
         measure.grouping->test = group_test_of(planned, table_.spec.options.locale, suite_.now);
+        measure.grouping->seeks_rows_of_worst = seeks_rows_of_worst(suite_, check, measure);
         // For a second scan, which binds the claim's measure again.
         claim.measures[0].grouping->test = measure.grouping->test;
       }

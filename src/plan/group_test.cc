@@ -31,10 +31,12 @@ GroupTest test_of_figures(const PlannedCheck& planned, const Locale& locale, con
   };
 }
 
+bool reads_masked(const PlannedTable& table, const ExprPtr& expr) {
+  return std::ranges::any_of(column_names(expr), [&](const std::string& name) { return table.masks.touches(name); });
+}
+
 bool has_masked_value(const PlannedSuite& suite, const Measure& measure) {
-  const Masks& masks = suite.tables[measure.table].masks;
-  return std::ranges::any_of(column_names(measure.value()),
-                             [&](const std::string& name) { return masks.touches(name); });
+  return reads_masked(suite.tables[measure.table], measure.value());
 }
 
 }  // namespace
@@ -42,6 +44,20 @@ bool has_masked_value(const PlannedSuite& suite, const Measure& measure) {
 GroupTest group_test_of(const PlannedCheck& check, const Locale& locale, const Value& now) {
   if (check.check->rule->scope != Rule::Scope::Table) return test_of_rows(*check.check);
   return test_of_figures(check, locale, now);
+}
+
+bool is_masked_key(const PlannedSuite& suite, const Measure& measure, size_t part) {
+  const Grouping& grouping = *measure.grouping;
+  if (reads_masked(suite.tables[measure.table], grouping.keys[part])) return true;
+  return grouping.other && reads_masked(suite.tables[grouping.other->position], grouping.other->keys[part]);
+}
+
+bool seeks_rows_of_worst(const PlannedSuite& suite, const Check& check, const Measure& measure) {
+  // A database may log its queries.
+  for (size_t part = 0; part < measure.grouping->keys.size(); ++part) {
+    if (is_masked_key(suite, measure, part)) return false;
+  }
+  return RowTolerance(check).allows_any();
 }
 
 bool has_masked_figures(const PlannedSuite& suite, const Measure& measure) {

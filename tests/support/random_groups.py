@@ -86,6 +86,12 @@ class GroupGenerator(Generator):
                 "observed NOT BETWEEN 2 AND 3",
             ),
             (
+                "required_values",
+                {"field": "j", "values": [0, 2]},
+                "count(DISTINCT j) FILTER (WHERE j IN (0, 2))",
+                "observed < 2",
+            ),
+            (
                 "aggregate",
                 {"field": field, "of": "missing_share", "max": "21.37%"},
                 f"1 - CAST(count({field}) AS float8) / count(*)",

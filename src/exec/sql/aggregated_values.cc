@@ -83,6 +83,8 @@ std::string AggregatedValues::present_values(const std::string& value) const {
 
 /// A database's own percentiles find their ranks in floating point, and may be out by one.
 Answer<Figure> AggregatedValues::next_to_quantile(Neighbour neighbour) {
+  // PostgreSQL takes a month for 30 days.
+  if (operand_->type.kind == Kind::Duration && table_.relation.streams) throw Untranslatable{"a quantile of intervals"};
   const std::string distinct = format("SELECT {0}, count(*) AS copies FROM ({1}) AS {2} GROUP BY {0}",
                                       query_.groups_and("x"), present_values(sql()), kAlias);
   const std::string ranked = format(

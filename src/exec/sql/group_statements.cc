@@ -97,6 +97,7 @@ class GroupStatements {
     const MeasureSql sql = sql_of(part, relations_);
     if (const auto* aggregate = part.as<Aggregate>())
       return aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*", aggregate->quantile);
+    if (part.is<Predicate>()) return "COUNT(*)" + filter_clause(sql.failed);
     const auto group_parts = static_cast<ptrdiff_t>(std::get<Uniqueness>(part.kind).group_parts);
     const std::vector<std::string> counted(sql.keys.begin() + group_parts, sql.keys.end());
     if (counted.size() == 1) return format("COUNT(DISTINCT {})", counted[0]);

@@ -71,6 +71,9 @@ GroupedCounts::GroupedCounts(const QueriedTable& table, const Measure& measure,
       own_(table, keys_in(&GroupColumn::ours), selected_by(measure, table.relation)) {
   for (const Measure* part : grouping_.parts(measure)) counts_.emplace_back(own_.table, own_.query, *part, looked_in);
   if (other) add_other(*other);
+  size_t answers = 0;
+  for (const auto& [from, aggregates] : own_.query.asked()) answers += aggregates.size();
+  if (answers > SharedQuery::kMostInOneQuery) throw Untranslatable{"so many figures for each group"};
 }
 
 std::vector<std::string> GroupedCounts::keys_in(std::string GroupColumn::* table) const {
@@ -96,7 +99,7 @@ std::vector<std::string> GroupedCounts::items() const {
   for (const GroupColumn& column : columns_) items.push_back(rows().for_transfer(group_name(items.size()), column.type));
   // Bytes may not be text.
   const auto is_binary = [](const GroupColumn& column) { return column.type.kind == Kind::Binary; };
-  if (measure_.is<Aggregate>() || std::ranges::any_of(columns_, is_binary)) return items;
+  if (!grouping_.seeks_rows_of_worst || std::ranges::any_of(columns_, is_binary)) return items;
   for (size_t i = 0; i < columns_.size(); ++i)
     items.push_back(fill_in(rows().dialect().as_text, {spelled_form(group_name(i), columns_[i].type)}));
   return items;
@@ -133,10 +136,30 @@ GroupedCounts::Taken GroupedCounts::take() {
   });
   taken.groups = std::move(review).outcome();
   for (FailedGroup& group : taken.groups.worst) {
-    taken.is_in_worst.push_back(rows_spelled(std::span(group.key).subspan(grouping_.keys.size())));
+    std::string is_in_it = rows_spelled(std::span(group.key).subspan(grouping_.keys.size()));
+    if (!group.is_absent && !is_in_it.empty()) taken.is_in_worst.push_back(std::move(is_in_it));
     group.key.resize(grouping_.keys.size());
   }
   return taken;
+}
+
+std::optional<QueriedTable> GroupedCounts::rows_of_worst(const Taken& taken, size_t most) const {
+  std::vector<std::string> groups = taken.is_in_worst;
+  groups.resize(std::min(groups.size(), most));
+  // A row that cannot be read must be shown, whatever its group.
+  if (groups.empty() || taken.overall.unreadable > 0) return std::nullopt;
+  QueriedTable table = rows();
+  const bool fails_by_itself = measure_.is<Predicate>() || measure_.is<Lookup>();
+  if (!fails_by_itself) {
+    table.relation.from = format("(SELECT * FROM {}{})", rows().from(), where(sql_or(groups)));
+    return table;
+  }
+  const std::string place = own_prefix(table.relation) + "place";
+  table.relation.from =
+      format("(SELECT * FROM (SELECT *, row_number() OVER ({0} ORDER BY {1}) AS {2} FROM {3}{4}) AS {5} WHERE {2} = 1)",
+             own_.query.within_group(), own_.query.group_columns().front(), place, rows().from(),
+             where(sql_and({sql_or(groups), sql().failed})), kAlias);
+  return table;
 }
 
 }  // namespace sluice

@@ -18,18 +18,18 @@ class GroupedCounts {
   GroupedCounts(const QueriedTable& table, const Measure& measure, const std::optional<Relation>& looked_in,
                 const std::optional<QueriedTable>& other);
 
-  /// The rows that the measure selects, with columns for their groups.
-  [[nodiscard]] const QueriedTable& rows() const { return own_.table; }
   [[nodiscard]] const MeasureSql& sql() const { return counts_.front().sql(); }
 
   struct Taken {
     /// With no `groups`.
     Metric overall;
     GroupOutcome groups;
-    /// For each of GroupOutcome::worst, what is true of just its rows(). Empty where that cannot be said.
+    /// For those of the worst groups whose rows are to be sought, in order: what is true of just their rows.
     std::vector<std::string> is_in_worst;
   };
   [[nodiscard]] Taken take();
+  /// The part of the table in which to look for `most` examples, if there is one.
+  [[nodiscard]] std::optional<QueriedTable> rows_of_worst(const Taken& taken, size_t most) const;
 
  private:
   struct Side {
@@ -40,10 +40,13 @@ class GroupedCounts {
     SharedQuery query;
   };
 
+  /// The rows that the measure selects, with columns for their groups.
+  [[nodiscard]] const QueriedTable& rows() const { return own_.table; }
   [[nodiscard]] std::vector<std::string> keys_in(std::string GroupColumn::* table) const;
   void add_other(const QueriedTable& other);
   /// The group's columns, and then their spellings if its rows may be looked for.
   [[nodiscard]] std::vector<std::string> items() const;
+  /// Empty if it cannot be said.
   [[nodiscard]] std::string rows_spelled(std::span<const Cell> spellings) const;
 
   const Measure& measure_;

@@ -47,8 +47,6 @@ void SharedQuery::run() {
 }
 
 void SharedQuery::fetch(const std::string& from, Aggregates& aggregates) {
-  // PostgreSQL's limit is 1,664.
-  constexpr size_t kMostInOneQuery = 1600;
   for (auto next = aggregates.begin(); next != aggregates.end();) {
     std::vector<std::string> items;
     for (; next != aggregates.end() && items.size() < kMostInOneQuery; ++next) items.push_back(next->first);

@@ -35,6 +35,9 @@ uint64_t as_count(const Value& value);
 /// The aggregates that all of one table's measures need, fetched together. Equal ones are asked for once.
 class SharedQuery {
  public:
+  /// PostgreSQL's limit is 1,664.
+  static constexpr size_t kMostInOneQuery = 1600;
+
   /// By their SQL, each with its answer.
   using Aggregates = std::map<std::string, Value>;
 

@@ -58,8 +58,9 @@ class SqlJob {
  private:
   [[nodiscard]] Metric finish_groups(GroupedCounts& grouped, size_t examples, ExampleIds& ids) const {
     GroupedCounts::Taken taken = grouped.take();
+    const QueriedTable with_examples = grouped.rows_of_worst(taken, examples).value_or(table_);
     Metric metric = std::move(taken.overall);
-    if (metric.failed > 0) fetch_examples(table_, measure_, grouped.sql(), examples, ids, metric);
+    if (metric.failed > 0) fetch_examples(with_examples, measure_, grouped.sql(), examples, ids, metric);
     metric.groups = std::make_shared<const GroupOutcome>(std::move(taken.groups));
     return metric;
   }
