@@ -6,11 +6,16 @@ from sluice import _native
 from sluice._frames import Input
 
 
-def in_duckdb(tables, database=None):
+def in_duckdb(tables, database=None, on_query=lambda sql: None):
     """Inputs that DuckDB measures with the SQL of its dialect."""
     database = database or duckdb.connect()
     database.execute("SET TimeZone = 'Asia/Tokyo'")
-    engine = _native.Engine(lambda sql: database.sql(sql).to_arrow_table().__arrow_c_stream__())
+
+    def execute(sql):
+        on_query(sql)
+        return database.sql(sql).to_arrow_table().__arrow_c_stream__()
+
+    engine = _native.Engine(execute)
     inputs = {}
     for name, table in tables.items():
         database.from_arrow(table).create(name)

@@ -137,10 +137,14 @@ class GroupGenerator(Generator):
         arguments = {**arguments, "table": "u", "by": self.keys, "tolerance": tolerance}
         return "reconcile", arguments, ["observed", "expected"], sql
 
+    def filter(self):
+        """It has no arithmetic, which might overflow, and which an engine therefore refuses in a filter."""
+        return self.one("j > 0", "x <= 2", "s LIKE 'a%' OR i IS NULL", "d <> DATE '2024-01-01'", "m = 2 AND j = 3")
+
     def trial(self, name):
         self.keys = self.draw.sample(list(POOLS), self.one(1, 1, 2))
         rule, arguments, figures, sql = self.one(*[self.grouped] * 4, self.reconciled, self.quantile_of_all)
-        where = self.one(None, lambda: self.test(0))
+        where = self.one(None, self.filter)
         arguments = {**arguments, "name": name, **({"filter": where} if where else {})}
         selected = f"WITH selected AS (SELECT * FROM t WHERE {where or 'TRUE'})"
         return Trial({rule: arguments}, self.keys, figures, f"{selected} {sql}")

@@ -1,7 +1,5 @@
 """Random checks of groups and quantiles give what DuckDB and PostgreSQL give for SQL that Sluice did not write."""
 
-from datetime import date
-
 import duckdb
 import pytest
 
@@ -19,7 +17,8 @@ def comparable(field, value):
     """A key, as a text file and a database would both have it."""
     if value is None or POOLS[field][0] == "text":
         return value
-    return str(value) if isinstance(value, date) or POOLS[field][0] == "date" else float(value)
+    # Where two JSON files meet, a date is taken as its midnight.
+    return str(value).removesuffix("T00:00:00Z") if POOLS[field][0] == "date" else float(value)
 
 
 def failing_groups(trial, rows):
