@@ -91,12 +91,12 @@ Answer<Figure> AggregatedValues::next_to_quantile(Neighbour neighbour) {
       "SELECT {0}, sum(copies) OVER ({1} ORDER BY x ROWS UNBOUNDED PRECEDING) AS so_far, sum(copies) OVER ({1}) AS "
       "of_all FROM ({2}) AS {3}",
       query_.groups_and("x"), query_.within_group(), distinct, kAlias);
-  // The last copy of `x` has the rank `so_far - 1`. The quantile's own is rounded down for the one, and up for the other.
-  const std::string reaches_it =
-      format("({} (of_all - 1) * {})",
-             neighbour == Neighbour::Lower ? format("so_far * {} >", kWholeQuantile)
-                                           : format("(so_far - 1) * {} >=", kWholeQuantile),
-             quantile_);
+  // The last copy of `x` has the rank `so_far - 1`. The quantile's own is rounded down for the one, and up for the
+  // other.
+  const std::string reaches_it = format("({} (of_all - 1) * {})",
+                                        neighbour == Neighbour::Lower ? format("so_far * {} >", kWholeQuantile)
+                                                                      : format("(so_far - 1) * {} >=", kWholeQuantile),
+                                        quantile_);
   return as_figure(query_.ask_of(ranked, table_.for_transfer("min(x)" + filter_clause(reaches_it), operand_->type)));
 }
 
@@ -141,10 +141,10 @@ Answer<ExactSum> AggregatedValues::sum_floats(ExactSum::Squares squares) {
   std::vector<std::string> words = {fill_in(dialect.as_text, {"e"})};
   for (const std::string& term : terms)
     words.push_back(fill_in(dialect.as_text, {format("sum({})", fill_in(dialect.as_wide, {term}))}));
-  const std::string bins = format(
-      "SELECT {} AS bin FROM ({}) AS {} GROUP BY {}", query_.groups_and(format("concat_ws(' ', {})", join(words, ", "))),
-      split_floats(dialect, query_, present_values(fill_in(dialect.as_double, {sql()}))), kAlias,
-      query_.groups_and("e"));
+  const std::string bins = format("SELECT {} AS bin FROM ({}) AS {} GROUP BY {}",
+                                  query_.groups_and(format("concat_ws(' ', {})", join(words, ", "))),
+                                  split_floats(dialect, query_, present_values(fill_in(dialect.as_double, {sql()}))),
+                                  kAlias, query_.groups_and("e"));
   return [this, squares, width = words.size(), joined = query_.ask_of(bins, fill_in(dialect.joined, {"bin"}))] {
     ExactSum sum(squares);
     sum.add_count(count_(), true);

@@ -30,9 +30,11 @@ class StackedRows {
       below.push_back(format("{} AS {}", aggregate, answer_name(answers_.size())));
       answers_.push_back(&answer);
     }
-    const std::string rows = format("SELECT {} FROM {} GROUP BY {}", join(below, ", "), from, join(group_columns, ", "));
+    const std::string rows =
+        format("SELECT {} FROM {} GROUP BY {}", join(below, ", "), from, join(group_columns, ", "));
     // Two at a time, since PostgreSQL takes two nulls that meet for text.
-    sql_ = queries_ == 0 ? rows : format("SELECT {} FROM ({}) AS {} UNION ALL {}", join(above, ", "), sql_, kAlias, rows);
+    sql_ =
+        queries_ == 0 ? rows : format("SELECT {} FROM ({}) AS {} UNION ALL {}", join(above, ", "), sql_, kAlias, rows);
     ++queries_;
   }
 

@@ -36,6 +36,7 @@ class GroupStatements {
   [[nodiscard]] ExplainedQuery failures() const {
     const std::string flag = own_prefix(relation_) + "fails";
     std::string fails = measure_.is<Uniqueness>() ? sql_.loses_clash("") : sql_.failed;
+    if (sql_.sequence) fails = sql_.sequence->fails("", SequenceSql::Ties::Any);
     std::string from = plain_from(relation_);
     // An aggregate's filter can have no subquery and no window.
     if (!measure_.is<Predicate>()) {
@@ -85,18 +86,18 @@ class GroupStatements {
       const auto& aggregate = std::get<Aggregate>(side.kind);
       return format("COALESCE({}, 0)", aggregate.statistic->plain_sql(column, aggregate.quantile));
     };
-    return {format("Each key whose figure differs at all from that in {}.", other.name),
-            format("SELECT {0}, {1} AS ours, {2} AS theirs FROM ({3} UNION ALL {4}) AS {5} GROUP BY {0} HAVING {1} <> {2}",
-                   join(names, ", "), total(measure_, "our_value"), total(of_other, "their_value"),
-                   rows_of(measure_, grouping_.keys, "$1 AS our_value, NULL AS their_value"),
-                   rows_of(of_other, other.keys, "NULL, $1"), kAlias)};
+    return {
+        format("Each key whose figure differs at all from that in {}.", other.name),
+        format("SELECT {0}, {1} AS ours, {2} AS theirs FROM ({3} UNION ALL {4}) AS {5} GROUP BY {0} HAVING {1} <> {2}",
+               join(names, ", "), total(measure_, "our_value"), total(of_other, "their_value"),
+               rows_of(measure_, grouping_.keys, "$1 AS our_value, NULL AS their_value"),
+               rows_of(of_other, other.keys, "NULL, $1"), kAlias)};
   }
 
  private:
   [[nodiscard]] std::string figure_of(const Measure& part) const {
     const MeasureSql sql = sql_of(part, relations_);
-    if (const auto* aggregate = part.as<Aggregate>())
-      return aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*", aggregate->quantile);
+    if (const auto* aggregate = part.as<Aggregate>()) return plain_figure(*aggregate, sql);
     if (part.is<Predicate>()) return "COUNT(*)" + filter_clause(sql.failed);
     const auto group_parts = static_cast<ptrdiff_t>(std::get<Uniqueness>(part.kind).group_parts);
     const std::vector<std::string> counted(sql.keys.begin() + group_parts, sql.keys.end());

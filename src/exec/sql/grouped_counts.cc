@@ -96,7 +96,8 @@ void GroupedCounts::add_other(const QueriedTable& other) {
 
 std::vector<std::string> GroupedCounts::items() const {
   std::vector<std::string> items;
-  for (const GroupColumn& column : columns_) items.push_back(rows().for_transfer(group_name(items.size()), column.type));
+  for (const GroupColumn& column : columns_)
+    items.push_back(rows().for_transfer(group_name(items.size()), column.type));
   // Bytes may not be text.
   const auto is_binary = [](const GroupColumn& column) { return column.type.kind == Kind::Binary; };
   if (!grouping_.seeks_rows_of_worst || std::ranges::any_of(columns_, is_binary)) return items;

@@ -277,14 +277,19 @@ std::string plain_from(const Relation& relation) {
   return is_subquery ? format("{} AS {}", relation.from, kAlias) : relation.from;
 }
 
+std::string plain_figure(const Aggregate& aggregate, const MeasureSql& sql) {
+  const Statistic& statistic = *aggregate.statistic;
+  // Most databases interpolate only numbers.
+  if (statistic.keeps_values && is_moment(aggregate.value->type.kind))
+    throw Untranslatable{format("a {} of times", statistic.noun)};
+  return statistic.plain_sql(aggregate.value ? sql.value : "*", aggregate.quantile);
+}
+
 std::string standalone_query(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations) {
   const MeasureSql sql = sql_of(measure, relations);
   const std::string from = plain_from(relations[measure.table]);
-  if (const auto* aggregate = measure.as<Aggregate>()) {
-    return format("SELECT {} FROM {}{}",
-                  aggregate->statistic->plain_sql(aggregate->value ? sql.value : "*", aggregate->quantile), from,
-                  where(sql.selected));
-  }
+  if (const auto* aggregate = measure.as<Aggregate>())
+    return format("SELECT {} FROM {}{}", plain_figure(*aggregate, sql), from, where(sql.selected));
   if (sql.sequence) {
     return format("SELECT * FROM (SELECT *, {0} AS {1}fails FROM {2}) AS {3} WHERE {1}fails",
                   sql.sequence->fails("", SequenceSql::Ties::Any), own_prefix(relations[measure.table]), from, kAlias);

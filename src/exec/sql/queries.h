@@ -58,6 +58,8 @@ struct MeasureSql {
 MeasureSql sql_of(const Measure& measure, const std::vector<Relation>& relations);
 /// What follows FROM, as a person would write it.
 std::string plain_from(const Relation& relation);
+/// The same for an aggregate function. Throws Untranslatable.
+std::string plain_figure(const Aggregate& aggregate, const MeasureSql& sql);
 
 enum class QueryGives : uint8_t { FailingRows, Figure };
 

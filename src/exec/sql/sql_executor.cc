@@ -44,7 +44,8 @@ class SqlJob {
   [[nodiscard]] bool is_in_doubt() const {
     if (std::ranges::any_of(doubts_, [](const Answer<uint64_t>& rows) { return rows() > 0; })) return true;
     if (!others_.grouped || doubt_of_other_.empty()) return false;
-    return !others_.grouped->select({"1"}, format("{}{} LIMIT 1", others_.grouped->from(), where(doubt_of_other_))).empty();
+    return !others_.grouped->select({"1"}, format("{}{} LIMIT 1", others_.grouped->from(), where(doubt_of_other_)))
+                .empty();
   }
 
   [[nodiscard]] Metric finish(size_t examples, ExampleIds& ids) {

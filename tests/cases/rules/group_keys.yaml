@@ -31,7 +31,7 @@
         - {group: {k: 9007199254740993}, observed: 1, expected: 0, message: "the row count is 1, but 0 in other"}
 
 - name: an integer key meets a decimal one, and an instant a time with no offset
-  except: [sqlite]
+  except: [csv]
   columns: {k: integer, at: timestamp, ok: boolean}
   rows: [[1, "2024-01-01T10:00:00Z", true], [2, "2024-01-01T11:00:00Z", false]]
   other:

@@ -108,6 +108,7 @@ PRINTED = [
     ({"not_null": {"field": "v", "coverage": "50%", "group_by": "g"}}, {("b", 1, 1)}),
     ({"unique": {"field": "v", "group_by": "g"}}, {("a", 3, 1)}),
     ({"exists_in": {"field": "v", "table": "u", "to": "v", "group_by": "g"}}, {("a", 3, 3)}),
+    ({"no_gaps": {"field": "v", "group_by": "g"}}, {("a", 3, 1)}),
     ({"row_count": {"min": 1, "group_by": "g"}}, {("a", 3), ("b", 1), (None, 1)}),
     ({"row_count": {"min": 1, "group_by": "g", "groups_from": "u.g"}}, {("c",)}),
     ({"distinct_count": {"field": "v", "min": 1, "max": 2, "group_by": "g"}}, {("a", 2), ("b", 0), (None, 1)}),
