@@ -27,11 +27,16 @@ class GroupGenerator(Generator):
         """A rule about rows, and what is true of a row that passes, false of one that fails, and else null."""
         test = self.test(0)
         field = self.one(*POOLS)
-        same = " AND ".join(f"e.{name} IS NOT DISTINCT FROM t.{name}" for name in [field, *self.keys])
+        in_group = " AND ".join(f"e.{name} IS NOT DISTINCT FROM t.{name}" for name in self.keys)
+        same = f"{in_group} AND e.{field} IS NOT DISTINCT FROM t.{field}"
         is_first = f"NOT EXISTS (SELECT 1 FROM selected AS e WHERE {same} AND e.n < t.n)"
         is_alone = f"NOT EXISTS (SELECT 1 FROM selected AS e WHERE {same} AND e.n <> t.n)"
         is_in_u = f"EXISTS (SELECT 1 FROM u WHERE u.{field} = t.{field})"
+        previous = f"lag(i) OVER (PARTITION BY {', '.join(self.keys)}, i IS NULL ORDER BY n)"
+        next_lower = f"(SELECT max(e.j) FROM selected AS e WHERE {in_group} AND e.j < t.j)"
         return self.one(
+            ("sorted", {"field": "i", "order_by": "n"}, f"i >= coalesce({previous}, i)"),
+            ("no_gaps", {"field": "j"}, f"j - 1 = coalesce({next_lower}, j - 1)"),
             ("satisfies", {"expression": test}, test),
             ("not_null", {"field": field}, f"{field} IS NOT NULL"),
             ("between", {"field": "x", "min": 0, "max": 2}, "x BETWEEN 0 AND 2"),

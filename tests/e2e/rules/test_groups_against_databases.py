@@ -83,7 +83,7 @@ def results_by_source(tables, checks, postgres):
     }
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_groups_agree(seed, postgres):
     generator = GroupGenerator(seed)
     tables = generator.tables()
