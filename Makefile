@@ -64,6 +64,7 @@ docs: build
 
 bench: build tools-env
 	$(call environment,.conda-rivals,environments/rivals.yml)
+	$(call environment,.conda-datacompy,environments/datacompy.yml)
 	$(call compile,release,build,bench_library bench_shortcuts)
 	python bench/run.py $(CASES)
 

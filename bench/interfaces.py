@@ -17,6 +17,7 @@ import polars as pl
 import sluice
 from checks import FULL, KEYS
 from history import time_history
+from ledger import time_ledger
 from peers import check_counts, counts, scan, table
 from results import Pair, record
 from service import time_service
@@ -245,4 +246,5 @@ INTERFACES = {
     "postgres": time_postgres,
     "history": time_history,
     "service": time_service,
+    "ledger": time_ledger,
 }

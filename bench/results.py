@@ -159,6 +159,8 @@ def chart(rows: list[Row]) -> str:
 def write_docs() -> None:
     saved = json.loads(SAVED.read_text())
     rows = [Row(**saved[case.name]) for cases in GROUPS.values() for case in cases]
+    on_files = {row.name for row in rows}
+    of_ledger = [Row(**each) for each in saved.values() if "megabytes" in each and each["name"] not in on_files]
     pairs = [Pair(**each) for each in saved.values() if "peer" in each]
     in_process = [row.ratios_in_process()[0] for row in rows if "library" in row.seconds]
     summary = (
@@ -169,6 +171,7 @@ def write_docs() -> None:
     page = (DOCS / "performance.md").read_text()
     for name, lines in (
         ("files", [summary, "", HEADER, *map(line, rows)]),
+        ("ledger", [HEADER, *map(line, of_ledger), "", *pair_table(pairs, "ledger")]),
         ("others", pair_table(pairs, "others")),
         ("shortcuts", pair_table(pairs, "shortcuts")),
         ("history", [HISTORY_HEADER, *(line(HistoryRow(**each)) for each in saved.values() if "sqlite" in each)]),

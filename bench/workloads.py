@@ -74,6 +74,50 @@ def keys(rows: int) -> pl.DataFrame:
     )
 
 
+@cache
+def ledger(rows: int) -> pl.DataFrame:
+    """Entries of 100 branches and of an account for every ten rows. About 0.01% break each rule on order."""
+    random = np.random.default_rng(12)
+    faults = max(rows // 10_000, 1)
+    seconds = 1_700_000_000 + 3 * np.arange(rows)
+    seconds[random.integers(0, rows, faults)] -= 10_000_000
+    posted = (pl.Series(seconds) * MILLION).cast(pl.Datetime("us"))
+    lengths = np.where(random.random(rows) < 0.0001, 10_000_000, 2)
+    return pl.DataFrame(
+        {
+            "entry_no": random.permutation(rows + faults)[:rows] + 7_000_000,
+            "order_id": np.sort(random.integers(0, rows // 4, rows)) + 20_000_000,
+            "account_id": random.integers(0, rows // 10, rows) + 40_000_000,
+            "branch": pick([f"branch-{i}" for i in range(100)], rows, 13),
+            "amount": pl.Series(random.integers(100, 100_000, rows) / 100).scatter(
+                random.integers(0, rows, 5 * faults), None
+            ),
+            "posted_at": posted,
+            "valid_to": (pl.Series(seconds + lengths) * MILLION).cast(pl.Datetime("us")),
+        }
+    )
+
+
+def totals(rows: int) -> pl.DataFrame:
+    """Of each order of the ledger, shuffled. 0.01% are 5 too high."""
+    sums = ledger(rows).group_by("order_id").agg(total=pl.sum("amount").round(2)).sort("order_id")
+    errors = np.where(np.random.default_rng(14).random(sums.height) < 0.0001, 5, 0)
+    return sums.with_columns((pl.col("total") + errors).round(2)).sample(fraction=1, shuffle=True, seed=15)
+
+
+def old_ledger(rows: int) -> pl.DataFrame:
+    """The ledger in another order, with 0.1% of the amounts changed, and as many entries under another number."""
+    draws = pl.Series(np.random.default_rng(16).random(rows))
+    return (
+        ledger(rows)
+        .with_columns(
+            amount=pl.when(draws < 0.001).then(-pl.col("amount")).otherwise("amount"),
+            entry_no=pl.when(draws > 0.999).then(pl.col("entry_no") + 2 * rows).otherwise("entry_no"),
+        )
+        .sample(fraction=1, shuffle=True, seed=17)
+    )
+
+
 def wide(rows: int) -> pl.DataFrame:
     random = np.random.default_rng(8)
     return pl.DataFrame({f"c{i}": random.integers(0, 1000, rows) for i in range(500)})
@@ -157,6 +201,12 @@ WRITERS: dict[str, Callable[[int, Path], None]] = {
     "users.parquet": lambda rows, path: parquet(
         pl.DataFrame({"id": np.random.default_rng(11).permutation(rows)}), path
     ),
+    "ledger.csv": lambda rows, path: csv(ledger(rows), path),
+    "ledger.parquet": lambda rows, path: parquet(ledger(rows), path),
+    "totals.csv": lambda rows, path: csv(totals(rows), path),
+    "totals.parquet": lambda rows, path: parquet(totals(rows), path),
+    "old_ledger.csv": lambda rows, path: csv(old_ledger(rows), path),
+    "old_ledger.parquet": lambda rows, path: parquet(old_ledger(rows), path),
     "parts": lambda _, path: small_files(path),
     "text_keys.parquet": many_text_keys,
     "orders.xlsx": workbook,
