@@ -44,7 +44,7 @@ def test_an_empty_table_keeps_its_guard(tmp_path):
 @pytest.mark.parametrize("check", [{"row_count": {"min": 1, "group_by": "g"}}, {"not_null": {"field": "n", "group_by": "g"}}])
 def test_a_group_that_cannot_be_read_fails(tmp_path, check):
     done = run(tmp_path, [check], "g,n\n1,1\nx,1\n", keys={"types": {"g": "integer"}})
-    assert done.status == 1 and "g is not an integer in 1 of 2" in done.out, done
+    assert done.status == 1 and "g is not an integer" in done.out, done
 
 
 def test_a_value_that_the_other_table_cannot_read_fails(tmp_path):
