@@ -10,7 +10,9 @@ from timing import best
 def count_differences(library: str, paths: list[str]) -> int:
     datacompy = import_module("datacompy")
     new, old = (import_module(library).read_parquet(path) for path in paths)
-    comparison = (datacompy.PolarsCompare if library == "polars" else datacompy.Compare)(new, old, join_columns="entry_no")
+    comparison = (datacompy.PolarsCompare if library == "polars" else datacompy.Compare)(
+        new, old, join_columns="entry_no"
+    )
     changed = len(comparison.intersect_rows) - comparison.count_matching_rows()
     return int(changed + len(comparison.df1_unq_rows) + len(comparison.df2_unq_rows))
 

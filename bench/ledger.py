@@ -31,7 +31,9 @@ def schema_of(path: str) -> pl.Schema:
 
 
 def suite_of(case: LedgerCase, files: dict[str, str]) -> dict[str, Any]:
-    return {"tables": {"ledger": {"source": files["ledger"], "checks": case.checks}, "other": {"source": files["other"]}}}
+    return {
+        "tables": {"ledger": {"source": files["ledger"], "checks": case.checks}, "other": {"source": files["other"]}}
+    }
 
 
 def counts_in(result: dict[str, Any]) -> Counts:
@@ -74,7 +76,9 @@ def time_command(case: LedgerCase, files: dict[str, str]) -> tuple[float, float,
     """The seconds of the whole process, its peak megabytes and its counts."""
     SUITE.write_text(json.dumps(suite_of(case, files)))
     command = [SLUICE, "check", "-s", str(SUITE), "--table", "ledger", "--no-history"]
-    first = subprocess.run(["time", "-f", "%M", *command, "--format", "json"], capture_output=True, text=True, check=False)
+    first = subprocess.run(
+        ["time", "-f", "%M", *command, "--format", "json"], capture_output=True, text=True, check=False
+    )
     if first.returncode > 1:
         sys.exit(first.stderr)
     if case is DIFF:

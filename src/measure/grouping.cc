@@ -84,7 +84,7 @@ void GroupReview::merge(GroupReview other) {
 }
 
 GroupOutcome GroupReview::outcome() && {
-  found_.totals.resize(1 + grouping_.alongside.size() + (grouping_.other ? 1 : 0));
+  found_.totals.resize(grouping_.count_metrics());
   return std::move(found_);
 }
 

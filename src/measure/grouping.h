@@ -38,6 +38,8 @@ struct Grouping {
 
   /// The measure that has this grouping, and then those alongside.
   [[nodiscard]] std::vector<const Measure*> parts(const Measure& grouped) const;
+  /// How many the test is given.
+  [[nodiscard]] size_t count_metrics() const { return 1 + alongside.size() + (other ? 1 : 0); }
   /// What is measured of the other table, as a measure of its own.
   [[nodiscard]] Measure measure_of_other() const;
 };

@@ -26,8 +26,9 @@ GroupTest test_of_figures(const PlannedCheck& planned, const Locale& locale, con
     if (std::ranges::any_of(metrics, [](const Metric& metric) { return metric.unreadable > 0; }))
       return std::numeric_limits<double>::infinity();
     const std::optional<double> distance = distance_of({metrics, locale, now});
+    if (!distance) return std::nullopt;
     // The order of the worst groups would be that of their masked figures.
-    return distance && is_masked ? 0 : distance;
+    return is_masked ? 0 : *distance;
   };
 }
 

@@ -41,11 +41,6 @@ uint64_t key_stores_with_groups(const Measure& measure) {
   return stores;
 }
 
-std::unique_ptr<Job> make_job(const Measure& measure, const JobSetting& setting, SharedNumberings& numberings) {
-  return guard_against_lists(
-      measure.grouping ? grouped_job_for(measure, setting, numberings) : job_of_kind(measure, setting), measure);
-}
-
 /// As many measures as have memory for their keys at once. It scans each of their tables once.
 struct Round {
   /// Positions in the plan.
@@ -102,18 +97,32 @@ class Execution {
     round_.threads_by_table = choose_threads(threads_within(most_stores, round_.key_stores, resources_.threads));
     const unsigned workers = std::ranges::max(round_.threads_by_table);
     const uint64_t share = key_budget / workers / std::max<uint64_t>(round_.key_stores, 1);
-    JobSetting setting{.resources = resources_,
-                       .workers = workers,
-                       .rows_kept = plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples,
-                       .key_quota = share - std::min(kKeyStoreOverhead, share / 2)};
-    SharedNumberings numberings;
-    for (const size_t i : round_.measures) {
-      out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
-      setting.room_for_values = room_for_bad_values(plan_, i);
-      jobs_[i] = make_job(plan_.measures[i], setting, numberings);
-    }
+    const JobSetting setting{.resources = resources_,
+                             .workers = workers,
+                             .rows_kept = plan_.keeps_all_rows ? KeptRows::kAll : plan_.examples,
+                             .key_quota = share - std::min(kKeyStoreOverhead, share / 2)};
+    make_jobs(setting);
     for (size_t table = 0; table < plan_.tables.size(); ++table) visit(table);
     SLUICE_ASSERT(std::ranges::all_of(round_.measures, [this](size_t i) -> bool { return done_[i]; }));
+  }
+
+  void make_jobs(JobSetting setting) {
+    std::vector<size_t> grouped_positions;
+    std::vector<MeasureToTake> grouped;
+    for (const size_t i : round_.measures) {
+      const Measure& measure = plan_.measures[i];
+      out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
+      setting.room_for_values = room_for_bad_values(plan_, i);
+      if (measure.grouping) {
+        grouped_positions.push_back(i);
+        grouped.push_back({&measure, setting});
+      } else {
+        jobs_[i] = job_of_kind(measure, setting);
+      }
+    }
+    std::vector<std::unique_ptr<Job>> grouped_jobs = grouped_jobs_for(grouped);
+    for (size_t i = 0; i < grouped.size(); ++i) jobs_[grouped_positions[i]] = std::move(grouped_jobs[i]);
+    for (const size_t i : round_.measures) jobs_[i] = guard_against_lists(std::move(jobs_[i]), plan_.measures[i]);
   }
 
   /// Those that are left, but for those whose keys must wait for memory.

@@ -91,8 +91,11 @@ std::optional<double> Range::distance_of(const Value& value, const Locale& local
   const auto size_of = [](const Value& figure) {
     return is_number(figure.kind) ? to_double(figure) : static_cast<double>(figure.exact) / kNanosPerSecond;
   };
+  if (!value.present()) return std::numeric_limits<double>::infinity();
   for (const Bound& bound : bounds) {
-    const std::optional<int> order = value.present() ? compare(value, bound.value, locale) : std::nullopt;
+    const bool are_numbers = is_number(value.kind) && is_number(bound.value.kind);
+    const std::optional<int> order =
+        are_numbers ? compare_numbers(value, bound.value) : compare(value, bound.value, locale);
     if (!order) return std::numeric_limits<double>::infinity();
     if (!satisfies(bound.op, *order)) return std::abs(size_of(value) - size_of(bound.value));
   }

@@ -6,11 +6,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "exec/native/keys/partitions.h"
+#include "measure/statistic_state.h"
 #include "value/vector.h"
 
 namespace sluice {
@@ -22,21 +24,37 @@ struct MeasuredColumn {
   const Vector* values = nullptr;
 };
 
-/// Appends the row, unless every measure skips it. `scratch` is reused from row to row.
-void defer_row(size_t row, RowId id, std::string_view key, std::span<const MeasuredColumn> measures,
-               Buffer<char>& scratch, Partitions& out);
+/// One thread's deferred rows.
+class DeferredRows {
+ public:
+  explicit DeferredRows(uint64_t quota) : partitions_(quota) {}
+
+  /// Adds each row of a batch that some measure does not skip, or if `groups` is given, each such row with kNoGroup.
+  void add(RowId first, std::span<const std::string_view> keys, std::span<const MeasuredColumn> measures,
+           const GroupId* groups = nullptr);
+
+  [[nodiscard]] const Partitions& partitions() const { return partitions_; }
+
+ private:
+  Partitions partitions_;
+  Buffer<char> bytes_;
+  /// Of each row of the batch. Empty for one that is not deferred.
+  Buffer<std::string_view> entries_;
+  Buffer<uint64_t> hashes_;
+};
 
 /// Deferred rows, read back some at a time. Its keys lie in the entries.
 class DeferredBatch {
  public:
-  static constexpr size_t kMostRows = 1024;
+  static constexpr size_t kMostRows = 512;
 
   /// For each measure, whether it takes in values.
   explicit DeferredBatch(const std::vector<bool>& takes_values);
 
-  /// Reads the entry into the next row, which keep() must then confirm. Returns its group's key.
-  std::string_view read(Entry entry);
-  void keep() { ++size_; }
+  /// Adds the entries at the start of `run` until it is full, and returns the others.
+  std::span<char> read(std::span<char> run);
+  /// Drops the rows whose keys are not `wanted`.
+  void keep_only(const std::function<bool(std::string_view)>& wanted);
   void clear() { size_ = 0; }
 
   [[nodiscard]] size_t size() const { return size_; }

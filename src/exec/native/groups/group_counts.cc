@@ -27,11 +27,13 @@ void GroupCounts::add(const RowsOfGroups& rows) {
   const size_t count = rows.groups.size();
   const size_t passes = count_bytes(rows.outcomes, count, kTrue);
   uint64_t* passed = by_outcome_[kPassed].data();
+  const GroupId* groups = rows.groups.data();
+  const uint8_t* outcomes = rows.outcomes;
   if (passes == count) {
-    for (const GroupId group : rows.groups) ++passed[group];
+    for (size_t row = 0; row < count; ++row) ++passed[groups[row]];
   } else {
     for (size_t row = 0; row < count; ++row) {
-      if (rows.outcomes[row] == kTrue) ++passed[rows.groups[row]];
+      if (outcomes[row] == kTrue) ++passed[groups[row]];
     }
     if (passes + count_bytes(rows.outcomes, count, kSkipped) < count) add_all_but_passes(rows);
   }
@@ -88,11 +90,6 @@ void GroupCounts::read(GroupId group, Metric& metric) {
   } else if (measure_.is<Uniqueness>()) {
     metric.own = Clashes{.duplicate_count = refuted};
   }
-}
-
-std::optional<RowId> GroupCounts::first_failed(GroupId group) const {
-  if (group >= first_failed_.size() || first_failed_[group] == kNoRow) return std::nullopt;
-  return first_failed_[group];
 }
 
 }  // namespace sluice

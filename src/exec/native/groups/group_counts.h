@@ -42,7 +42,10 @@ class GroupCounts {
 
   /// Sets the counts and `own` of the metric. Groups are read in ascending order, each at most once.
   void read(GroupId group, Metric& metric);
-  [[nodiscard]] std::optional<RowId> first_failed(GroupId group) const;
+  [[nodiscard]] std::optional<RowId> first_failed(GroupId group) const {
+    if (group >= first_failed_.size() || first_failed_[group] == kNoRow) return std::nullopt;
+    return first_failed_[group];
+  }
 
  private:
   static constexpr size_t kPassed = 1;

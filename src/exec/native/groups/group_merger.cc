@@ -16,6 +16,12 @@ size_t count_parts(std::span<const GroupedRows* const> tables) {
   return parts;
 }
 
+std::span<GroupCounts> take_first(size_t count, std::span<GroupCounts>& rest) {
+  const std::span<GroupCounts> first = rest.first(count);
+  rest = rest.subspan(count);
+  return first;
+}
+
 /// Only now is it known which of the rows that a job let pass do.
 void mark_late_failures(const RowSet& failed, const RowId* ids, size_t count, uint8_t* outcomes) {
   const bool none_fail = failed.size() == 0;
@@ -36,13 +42,13 @@ bool GroupMerger::Slice::holds(std::string_view key) const {
   return divisor == 1 || (GroupTable::hash_of(key) >> 24) % divisor == remainder;
 }
 
-GroupMerger::GroupMerger(const Grouping& grouping, std::span<const GroupedRows* const> tables, uint64_t memory)
-    : grouping_(grouping),
+GroupMerger::GroupMerger(std::span<const Grouping* const> groupings, std::span<const GroupedRows* const> tables,
+                         uint64_t memory)
+    : groupings_(groupings),
       tables_(tables),
       memory_(memory),
-      review_(grouping),
-      groups_(std::max(memory / 2 / bytes_for_group(count_parts(tables)), kLeastGroups)),
-      metrics_(count_parts(tables)) {
+      groups_(std::max(memory / 2 / bytes_for_group(count_parts(tables)), kLeastGroups)) {
+  for (const Grouping* grouping : groupings) reviews_.emplace_back(*grouping);
   for (const GroupedRows* table : tables) {
     std::vector<bool> takes_values;
     for (const GroupedRows::Part& part : table->parts())
@@ -54,7 +60,11 @@ GroupMerger::GroupMerger(const Grouping& grouping, std::span<const GroupedRows* 
 void GroupMerger::review(size_t partition) { review(Slice{partition}); }
 
 void GroupMerger::review(const Slice& slice) {
-  if (gather(slice)) return judge_groups();
+  if (gather(slice)) {
+    std::span<GroupCounts> rest = counts_;
+    for (size_t i = 0; i < groupings_.size(); ++i) judge_groups(i, take_first(groupings_[i]->count_metrics(), rest));
+    return;
+  }
   constexpr uint64_t kWays = 4;
   if (slice.divisor > UINT32_MAX / kWays) fail("the groups' keys are too long for the memory limit");
   for (uint64_t way = 0; way < kWays; ++way)
@@ -68,26 +78,22 @@ bool GroupMerger::gather(const Slice& slice) {
     for (const GroupedRows::Part& part : table->parts()) counts_.emplace_back(*part.measure, memory_ / 2);
   }
   std::span<GroupCounts> rest = counts_;
-  for (const GroupedRows* table : tables_) {
-    const std::span<GroupCounts> counts = rest.first(table->parts().size());
-    rest = rest.subspan(counts.size());
-    for (size_t thread = 0; thread < table->threads(); ++thread) {
-      if (!merge_counted(*table, thread, slice, counts) || !count_deferred(*table, thread, slice, counts)) return false;
+  for (size_t table = 0; table < tables_.size(); ++table) {
+    const std::span<GroupCounts> counts = take_first(tables_[table]->parts().size(), rest);
+    for (const GroupedRows::Share& share : tables_[table]->shares()) {
+      if (!merge_counted(share, slice, counts) || !count_deferred(table, share, slice, counts)) return false;
     }
   }
   return true;
 }
 
-bool GroupMerger::merge_counted(const GroupedRows& table, size_t thread, const Slice& slice,
-                                std::span<GroupCounts> counts) {
-  if (table.defers_all_rows()) return true;
-  const GroupNumbering& numbering = table.numbering(thread);
+bool GroupMerger::merge_counted(const GroupedRows::Share& share, const Slice& slice, std::span<GroupCounts> counts) {
+  const GroupNumbering& numbering = share.numbering;
   keys_.clear();
   theirs_.clear();
   for (const GroupId group : numbering.groups_in(slice.partition)) {
     const std::string_view key = numbering.table().key_of(group);
     if (!slice.holds(key)) continue;
-    __builtin_prefetch(key.data());
     keys_.push_back(key);
     theirs_.push_back(group);
   }
@@ -96,34 +102,34 @@ bool GroupMerger::merge_counted(const GroupedRows& table, size_t thread, const S
   if (!groups_.number(keys_.data(), keys_.size(), ours_.data())) return false;
   for (size_t i = 0; i < counts.size(); ++i) {
     counts[i].grow_to(groups_.size());
-    counts[i].merge(table.share(thread).counts[i], theirs_, ours_);
+    counts[i].merge(share.counts[i], theirs_, ours_);
   }
   return true;
 }
 
-bool GroupMerger::count_deferred(const GroupedRows& table, size_t thread, const Slice& slice,
+bool GroupMerger::count_deferred(size_t table, const GroupedRows::Share& share, const Slice& slice,
                                  std::span<GroupCounts> counts) {
-  DeferredBatch& batch = batches_[&table == tables_[0] ? 0 : 1];
+  DeferredBatch& batch = batches_[table];
   bool fits = true;
-  table.share(thread).deferred.each_run(slice.partition, run_, [&](std::span<char> run, bool lasts) {
-    for (char *at = run.data(), *end = at + run.size(); fits && at < end; at += Entry(at).size()) {
-      __builtin_prefetch(at + 1024);
-      if (slice.holds(batch.read(Entry(at)))) batch.keep();
-      if (batch.size() == DeferredBatch::kMostRows) fits = count_batch(table, batch, counts);
+  share.deferred.partitions().each_run(slice.partition, run_, [&](std::span<char> run, bool lasts) {
+    while (fits && !run.empty()) {
+      run = batch.read(run);
+      if (!run.empty() || !lasts) fits = count_batch(table, slice, counts);
     }
-    if (fits && !lasts) fits = count_batch(table, batch, counts);
   });
-  return fits && count_batch(table, batch, counts);
+  return fits && count_batch(table, slice, counts);
 }
 
-bool GroupMerger::count_batch(const GroupedRows& table, DeferredBatch& batch, std::span<GroupCounts> counts) {
+bool GroupMerger::count_batch(size_t table, const Slice& slice, std::span<GroupCounts> counts) {
+  DeferredBatch& batch = batches_[table];
+  if (slice.divisor > 1) batch.keep_only([&slice](std::string_view key) { return slice.holds(key); });
   const size_t size = batch.size();
   if (size == 0) return true;
   batch.clear();
   ours_.resize(size);
   if (!groups_.number(batch.keys(), size, ours_.data())) return false;
   for (size_t i = 0; i < counts.size(); ++i) {
-    if (const RowSet* failed = table.parts()[i].failed)
+    if (const RowSet* failed = tables_[table]->parts()[i].late_failures())
       mark_late_failures(*failed, batch.ids(), size, batch.outcomes(i));
     const Vector values = batch.values(i);
     counts[i].grow_to(groups_.size());
@@ -132,16 +138,18 @@ bool GroupMerger::count_batch(const GroupedRows& table, DeferredBatch& batch, st
   return true;
 }
 
-void GroupMerger::judge_groups() {
-  for (GroupCounts& counts : counts_) counts.grow_to(groups_.size());
+void GroupMerger::judge_groups(size_t grouping, std::span<GroupCounts> counts) {
+  const Grouping& by = *groupings_[grouping];
+  for (GroupCounts& each : counts) each.grow_to(groups_.size());
+  std::vector<Metric> metrics(counts.size());
   GroupId group = 0;
-  const std::function<std::vector<Cell>()> key = [&] { return decode_key(groups_.key_of(group), grouping_.keys); };
+  const std::function<std::vector<Cell>()> key = [&] { return decode_key(groups_.key_of(group), by.keys); };
   for (; group < groups_.size(); ++group) {
-    for (size_t i = 0; i < counts_.size(); ++i) counts_[i].read(group, metrics_[i]);
-    const bool is_only_listed = grouping_.other_lists_groups && metrics_[0].selected() == 0;
+    for (size_t i = 0; i < counts.size(); ++i) counts[i].read(group, metrics[i]);
+    const bool is_only_listed = by.other_lists_groups && metrics[0].selected() == 0;
     // A key that cannot be read is a missing one here, and must still fail.
-    if (is_only_listed && metrics_.back().unreadable == 0 && has_missing_part(key())) continue;
-    review_.add(metrics_, key, counts_[0].first_failed(group));
+    if (is_only_listed && metrics.back().unreadable == 0 && has_missing_part(key())) continue;
+    reviews_[grouping].add(metrics, key, counts[0].first_failed(group));
   }
 }
 

@@ -12,11 +12,12 @@ namespace sluice {
 /// Brings together what all threads found of the groups in one partition, and has each judged. One for each thread.
 class GroupMerger {
  public:
-  /// `tables` are the measure's own and then the other, if there is one. All must outlive it.
-  GroupMerger(const Grouping& grouping, std::span<const GroupedRows* const> tables, uint64_t memory);
+  /// `tables` are the measures' own and then the other, if there is one. Between them, they have the parts of each of
+  /// the `groupings` in turn. All must outlive it.
+  GroupMerger(std::span<const Grouping* const> groupings, std::span<const GroupedRows* const> tables, uint64_t memory);
 
   void review(size_t partition);
-  [[nodiscard]] GroupReview take_review() { return std::move(review_); }
+  [[nodiscard]] GroupReview take_review(size_t grouping) { return std::move(reviews_[grouping]); }
 
  private:
   /// The keys of a partition whose hashes have this remainder.
@@ -31,20 +32,20 @@ class GroupMerger {
   void review(const Slice& slice);
   // Each returns false if the slice has too many groups.
   bool gather(const Slice& slice);
-  bool merge_counted(const GroupedRows& table, size_t thread, const Slice& slice, std::span<GroupCounts> counts);
-  bool count_deferred(const GroupedRows& table, size_t thread, const Slice& slice, std::span<GroupCounts> counts);
-  bool count_batch(const GroupedRows& table, DeferredBatch& batch, std::span<GroupCounts> counts);
-  void judge_groups();
+  bool merge_counted(const GroupedRows::Share& share, const Slice& slice, std::span<GroupCounts> counts);
+  bool count_deferred(size_t table, const GroupedRows::Share& share, const Slice& slice, std::span<GroupCounts> counts);
+  bool count_batch(size_t table, const Slice& slice, std::span<GroupCounts> counts);
+  void judge_groups(size_t grouping, std::span<GroupCounts> counts);
 
-  const Grouping& grouping_;
+  std::span<const Grouping* const> groupings_;
   std::span<const GroupedRows* const> tables_;
   uint64_t memory_;
-  GroupReview review_;
+  /// For each grouping.
+  std::vector<GroupReview> reviews_;
 
   GroupTable groups_;
   /// For each part of each table.
   std::vector<GroupCounts> counts_;
-  std::vector<Metric> metrics_;
   /// For each table.
   std::vector<DeferredBatch> batches_;
 
@@ -53,8 +54,5 @@ class GroupMerger {
   std::vector<GroupId> ours_;
   Buffer<char> run_;
 };
-
-/// Roughly the memory that one group takes in a table, with the counts of so many measures.
-inline uint64_t bytes_for_group(size_t measures) { return 96 + 96 * measures; }
 
 }  // namespace sluice

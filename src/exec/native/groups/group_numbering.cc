@@ -1,31 +1,29 @@
 #include "exec/native/groups/group_numbering.h"
 
 #include <algorithm>
+#include <array>
 
 #include "exec/native/keys/untyped_keys.h"
 
 namespace sluice {
 
-GroupNumbering::GroupNumbering(const GroupKeys& keys)
-    : by_(keys), table_(keys.most_groups), typed_parts_(keys.partners.size()) {}
-
-void GroupNumbering::turn_to(const Rows& rows) {
-  if (batch_.first_row != rows.first) batch_ = {.first_row = rows.first};
-}
+GroupNumbering::GroupNumbering(const GroupKeys& keys, uint64_t most_groups)
+    : by_(keys), table_(most_groups), typed_parts_(keys.partners.size()) {}
 
 std::span<const Vector* const> GroupNumbering::parts(Rows& rows) {
-  turn_to(rows);
-  for (size_t i = batch_.parts.size(); i < by_.keys.size(); ++i) {
+  for (size_t i = parts_.size(); i < by_.keys.size(); ++i) {
     const Expr& key = *by_.keys[i];
     const Vector* part = &rows.evaluator.values(key);
     if (!by_.partners.empty() && are_untyped(key, *by_.partners[i]))
       part = &type_keys(*part, rows.size, key, *by_.partners[i], Spellings::Plain, typed_parts_[i]);
-    batch_.parts.push_back(part);
+    parts_.push_back(part);
   }
-  return batch_.parts;
+  return parts_;
 }
 
-const uint8_t* GroupNumbering::unreadable(Rows& rows) {
+const uint8_t* GroupNumbering::start(Rows& rows) {
+  parts_.clear();
+  keys_ = nullptr;
   const auto has_unreadable = [&rows](const Vector* part) {
     return part->states != nullptr && count_bytes(part->states, rows.size, kUnreadable) > 0;
   };
@@ -42,8 +40,8 @@ const uint8_t* GroupNumbering::unreadable(Rows& rows) {
 
 const std::string_view* GroupNumbering::keys(Rows& rows) {
   const std::span<const Vector* const> values = parts(rows);
-  if (batch_.keys == nullptr) batch_.keys = encoder_.encode(values, rows.size, nullptr, *by_.keys[0]->locale);
-  return batch_.keys;
+  if (keys_ == nullptr) keys_ = encoder_.encode(values, rows.size, nullptr, *by_.keys[0]->locale);
+  return keys_;
 }
 
 const Vector* GroupNumbering::coded_key(const Rows& rows) const {
@@ -57,14 +55,11 @@ const Vector* GroupNumbering::coded_key(const Rows& rows) const {
 }
 
 GroupNumbering::Numbered GroupNumbering::number(Rows& rows) {
-  turn_to(rows);
-  if (batch_.numbered.groups != nullptr) return batch_.numbered;
   GroupId* groups = groups_.room(rows.size);
   const Vector* coded = coded_key(rows);
   const bool is_complete =
       coded != nullptr ? number_by_dictionary(*coded, rows.size, groups) : table_.number(keys(rows), rows.size, groups);
-  batch_.numbered = {groups, is_complete};
-  return batch_.numbered;
+  return {groups, is_complete};
 }
 
 /// An entry that no row uses makes a group with no rows, which is never judged.
@@ -90,21 +85,9 @@ bool GroupNumbering::number_by_dictionary(const Vector& stored, size_t count, Gr
 }
 
 void GroupNumbering::sort_into_partitions() {
-  if (!by_partition_.empty()) return;
   by_partition_.resize(kPartitions);
   for (GroupId group = 0; group < table_.size(); ++group)
     by_partition_[partition_of(GroupTable::hash_of(table_.key_of(group)))].push_back(group);
-}
-
-std::shared_ptr<GroupNumberings> SharedNumberings::for_keys(const GroupKeys& keys, unsigned workers) {
-  for (const auto& [known_keys, known] : known_) {
-    if (known_keys == keys && !known.expired()) return known.lock();
-  }
-  auto numberings = std::make_shared<GroupNumberings>();
-  numberings->reserve(workers);
-  for (unsigned i = 0; i < workers; ++i) numberings->emplace_back(keys);
-  known_.emplace_back(keys, numberings);
-  return numberings;
 }
 
 }  // namespace sluice

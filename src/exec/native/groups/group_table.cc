@@ -29,7 +29,7 @@ Word load(const char* bytes) {
 
 }  // namespace
 
-inline GroupTable::Brief GroupTable::Brief::of(std::string_view key) {
+[[gnu::always_inline]] inline GroupTable::Brief GroupTable::Brief::of(std::string_view key) {
   const char* bytes = key.data();
   const auto size = static_cast<uint32_t>(key.size());
   if (key.size() > kLongestWhole) return {hash_bytes(key), kLong};
@@ -54,6 +54,10 @@ GroupTable::GroupTable(uint64_t most_groups)
     : most_groups_(std::min<uint64_t>(most_groups, kNoGroup - 1)), slots_(kLeastSlots), mask_(kLeastSlots - 1) {}
 
 uint64_t GroupTable::hash_of(std::string_view key) { return Brief::of(key).hash(); }
+
+void GroupTable::hash_all(const std::string_view* keys, size_t count, uint64_t* hashes) {
+  for (size_t i = 0; i < count; ++i) hashes[i] = Brief::of(keys[i]).hash();
+}
 
 void GroupTable::clear() {
   std::ranges::fill(slots_, Brief{});

@@ -22,6 +22,7 @@ class GroupTable {
 
   /// The hash by which a key's partition is chosen.
   static uint64_t hash_of(std::string_view key);
+  static void hash_all(const std::string_view* keys, size_t count, uint64_t* hashes);
 
   /// Gives each key its group, which is kNoGroup for a new key once the table is full. Returns whether all have one.
   bool number(const std::string_view* keys, size_t count, GroupId* groups);
