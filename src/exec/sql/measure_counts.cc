@@ -20,8 +20,9 @@ MeasureCounts::MeasureCounts(const QueriedTable& table, SharedQuery& query, cons
                     },
                     [&](const Uniqueness& uniqueness) { ask_for_clashes(uniqueness); },
                     [&](const Lookup&) { ask_for_failed_lookups(); },
-                    [&](const Aggregate& aggregate) { ask_for_figure(aggregate); }, [&](const Sequence&) { ask_for_neighbours(); },
-                    [](const Match&) {}, [](const Query&) {}, [](const WellFormed&) {}},
+                    [&](const Aggregate& aggregate) { ask_for_figure(aggregate); },
+                    [&](const Sequence&) { ask_for_neighbours(); }, [](const Match&) {}, [](const Query&) {},
+                    [](const WellFormed&) {}},
              measure.kind);
 }
 
