@@ -56,6 +56,7 @@ requirements:
     - python
     - libadbc-driver-postgresql
     - libadbc-driver-sqlite
+    - libduckdb 1.5.* # loaded on first use, by the `sql` rule
     - tzdata
 
 about:

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "context/run_context.h"
+#include "exec/query/query_sql.h"
 #include "exec/sql/group_statements.h"
 #include "exec/sql/queries.h"
 #include "exec/sql/sql_source.h"
@@ -66,12 +67,23 @@ std::string queries_of(const PlannedCheck& planned, const Plan& plan, const std:
   return out;
 }
 
+/// A user's own query, with the suite's names standing for their tables.
+std::string own_query_of(const Measure& measure, const std::vector<Relation>& relations) {
+  const Query& query = *measure.as<Query>();
+  if (query.terms->shows_counts_only) return comment("Its SQL is not shown, since a table that it reads has a mask.");
+  std::vector<std::string> froms;
+  for (const OtherTable& table : query.tables) froms.push_back(relations[table.position].from);
+  return statement(query_over(*query.terms, froms, relations[measure.table].dialect));
+}
+
 std::string section_for(const PlannedSuite& suite, size_t table, const PlannedCheck& planned,
                         const std::vector<Relation>& relations) {
   if (!planned.error.empty()) throw Error(planned.error);
   const std::string heading = heading_of(*planned.check, suite.tables[table].spec.name);
   if (planned.check->claim.is_about_columns)
     return heading + statement(format("SELECT * FROM {} LIMIT 0", relations[table].from));
+  if (const Measure& first = suite.plan.measures[planned.measures[0]]; first.is<Query>())
+    return heading + own_query_of(first, relations);
   if (planned.has_masked_literals)
     return heading + comment("Its SQL is not shown, since it holds values that are compared with a masked field.");
   return heading + queries_of(planned, suite.plan, relations);

@@ -12,6 +12,7 @@
 #include "connect/postgres_json.h"
 #include "connect/sessions.h"
 #include "connect/streaming_source.h"
+#include "exec/query/query_sql.h"
 #include "store/location.h"
 #include "value/number.h"
 
@@ -54,6 +55,14 @@ bool may_be_outsize(const Expr& node) {
   return node.type.kind == Kind::Decimal || std::ranges::any_of(node.args, is_computed);
 }
 
+/// `type` is as json_typeof() gives it.
+Value value_from_json(std::string_view type, const Value& text) {
+  if (type == "boolean") return Value::boolean(text.text() == "true");
+  if (type == "array" || type == "object") return Value::of(Kind::Nested, text.text());
+  const Value number = type == "number" ? parse_number(text.text()) : Value{};
+  return number.present() ? number : text;
+}
+
 class PostgresSource : public StreamingSource {
  public:
   PostgresSource(const std::shared_ptr<PostgresSession>& session, Relation relation, const OpenRequest& open_request)
@@ -65,6 +74,22 @@ class PostgresSource : public StreamingSource {
   [[nodiscard]] std::vector<std::string> notes() const override {
     if (!has_row_security_) return {};
     return {"row-level security applies, so only the rows that this role may see were checked"};
+  }
+
+  /// By way of JSON, cell by cell, since the driver refuses types that it does not know.
+  std::vector<Record> first_rows_of(const std::string& query, size_t most, const Resources& resources) override {
+    const std::string cells = format(
+        "(SELECT row_number() OVER () AS n, to_json(t.*) AS cells FROM ({}) AS t) AS r, "
+        "json_each(r.cells) WITH ORDINALITY AS c ORDER BY r.n, c.ordinality",
+        selecting_first_of(query, most));
+    const std::vector<std::string> items = {"r.n", "c.key", "json_typeof(c.value)", "c.value #>> '{}'"};
+    std::vector<Record> records;
+    for (const Record& cell : all_rows(select(items, cells, resources), resources)) {
+      records.resize(as_count(cell.fields[0].value));
+      records.back().add(std::string(cell.fields[1].value.text()),
+                         value_from_json(cell.fields[2].value.text(), cell.fields[3].value));
+    }
+    return records;
   }
 
  private:

@@ -45,10 +45,20 @@ SqliteQuery::SqliteQuery(const std::string& path, std::string sql, const OpenReq
   allow_quoted_strings_in_views();
 }
 
-Statement SqliteQuery::start() {
+Statement SqliteQuery::start() { return prepare(sql_); }
+
+Statement SqliteQuery::start(std::string_view other_sql) {
+  // It may read a view that writes a string as "text".
+  sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_DQS_DML, 1, nullptr);
+  return prepare(with_strict_names(other_sql));
+}
+
+void SqliteQuery::interrupt() { sqlite3_interrupt(database_.get()); }
+
+Statement SqliteQuery::prepare(const std::string& sql) {
   waiting_since_.reset();
   try {
-    return database_.prepare(sql_);
+    return database_.prepare(sql);
   } catch (const Error&) {
     report_failure();
   }

@@ -20,12 +20,18 @@ class SqliteQuery {
 
   /// A new pass, before its first row.
   [[nodiscard]] Statement start();
+  /// The same for another query, in the same transaction.
+  [[nodiscard]] Statement start(std::string_view other_sql);
+  /// Any thread may call it. The step that is under way then fails.
+  void interrupt();
+  [[nodiscard]] const std::string& path() const { return path_; }
   /// Moves to the next row. False if there is none.
   bool step(Statement& rows);
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  Statement prepare(const std::string& sql);
   void limit_waits(bool for_rows_too);
   bool has_waited_too_long();
   void allow_quoted_strings_in_views();

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 
 #include "base/fail.h"
@@ -12,6 +13,9 @@
 #include "connect/drivers.h"
 #include "connect/open.h"
 #include "connect/sqlite_query.h"
+#include "exec/query/interruptible.h"
+#include "exec/query/query_host.h"
+#include "exec/query/query_sql.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -25,10 +29,10 @@ Kind kind_declared(const std::string& type) {
   return Kind::Any;
 }
 
-class SqliteSource : public Source {
+class SqliteSource : public Source, public QueryHost {
  public:
   SqliteSource(const std::string& path, const std::string& from, const OpenRequest& open_request)
-      : query_(path, "SELECT * FROM " + from, open_request), locale_(open_request.options.locale) {
+      : query_(path, "SELECT * FROM " + from, open_request), from_(from), locale_(open_request.options.locale) {
     Statement rows = query_.start();
     for (int i = 0; i < sqlite3_column_count(rows.get()); ++i) {
       const char* declared = sqlite3_column_decltype(rows.get(), i);
@@ -58,7 +62,36 @@ class SqliteSource : public Source {
     return records;
   }
 
+  [[nodiscard]] bool shares_database_with(const QueryHost& other) const override {
+    const auto* source = dynamic_cast<const SqliteSource*>(&other);
+    std::error_code unknown;
+    return source != nullptr && std::filesystem::equivalent(query_.path(), source->query_.path(), unknown);
+  }
+  [[nodiscard]] const Dialect* dialect_of_queries() const override { return nullptr; }
+  [[nodiscard]] std::string rows_to_query(const Plan& /*plan*/, size_t /*table*/) const override { return from_; }
+
+  uint64_t count_rows_of(const std::string& query, const Resources& resources) override {
+    return static_cast<uint64_t>(rows_of(counting_rows_of(query), resources).at(0).fields[0].value.exact);
+  }
+  std::vector<Record> first_rows_of(const std::string& query, size_t most, const Resources& resources) override {
+    return rows_of(selecting_first_of(query, most), resources);
+  }
+
  private:
+  std::vector<Record> rows_of(const std::string& sql, const Resources& resources) {
+    std::vector<Record> records;
+    const auto read = [&] {
+      Statement rows = query_.start(sql);
+      while (query_.step(rows)) {
+        Record& record = records.emplace_back();
+        for (int i = 0; i < sqlite3_column_count(rows.get()); ++i)
+          record.add(escape_bad_bytes(sqlite3_column_name(rows.get(), i)), value_at(rows, i, Kind::Any));
+      }
+    };
+    run_interruptibly(resources, read, [this] { query_.interrupt(); });
+    return records;
+  }
+
   struct SqliteScan : Scan {
     SqliteScan(SqliteSource& owner, ScanRequest asked) : source(owner), request(std::move(asked)) {}
     std::unique_ptr<Reader> reader() override { return std::make_unique<SqliteReader>(*this); }
@@ -108,21 +141,25 @@ class SqliteSource : public Source {
   };
 
   [[nodiscard]] Value value_at(const Statement& row, size_t column) const {
+    return value_at(row, column, declared_[column]);
+  }
+
+  [[nodiscard]] Value value_at(const Statement& row, size_t column, Kind declared) const {
     sqlite3_value* value = sqlite3_column_value(row.get(), static_cast<int>(column));
     const int storage = sqlite3_value_type(value);
     if (storage == SQLITE_NULL) return {};
     if (storage == SQLITE_FLOAT) return Value::floating(sqlite3_value_double(value));
     if (storage == SQLITE_INTEGER) {
       const int64_t number = sqlite3_value_int64(value);
-      const bool is_boolean = declared_[column] == Kind::Boolean && (number == 0 || number == 1);
+      const bool is_boolean = declared == Kind::Boolean && (number == 0 || number == 1);
       return is_boolean ? Value::boolean(number == 1) : Value::integer(number);
     }
     const void* bytes = storage == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value);
     const Value stored = Value::of(storage == SQLITE_TEXT ? Kind::Text : Kind::Binary,
                                    {static_cast<const char*>(bytes), static_cast<size_t>(sqlite3_value_bytes(value))});
-    if (!is_moment(declared_[column])) return stored;
+    if (!is_moment(declared)) return stored;
     Arena unused;
-    const Value moment = read_as(stored, declared_[column], locale_, unused);
+    const Value moment = read_as(stored, declared, locale_, unused);
     return moment.present() ? moment : stored;
   }
 
@@ -141,6 +178,7 @@ class SqliteSource : public Source {
   }
 
   SqliteQuery query_;
+  std::string from_;
   Locale locale_;
   std::vector<Column> columns_;
   std::vector<Kind> declared_;

@@ -35,7 +35,9 @@ void add_hidden_in_location(const Node& node, const std::vector<std::string>& ma
 void add_used_as_secrets(const Node& node, const std::vector<std::string>& masked, std::set<std::string>& names) {
   if (!may_hold_variables(node)) return;
   const auto add_if_masked = [&](const Node& part) {
-    if (mentions_any(part, masked)) names.merge(variables_in(part));
+    // A query can reach a masked field without its name.
+    const bool may_query_masked = part.find("sql") != nullptr && !masked.empty();
+    if (may_query_masked || mentions_any(part, masked)) names.merge(variables_in(part));
   };
   if (node.key == "checks" && node.is_list()) {
     std::ranges::for_each(node.children, add_if_masked);

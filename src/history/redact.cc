@@ -25,6 +25,13 @@ void use_standard_message(FailedCheck& failed) {
   failed.adds_to_check = false;
 }
 
+/// For rows whose columns do not tell what they were made of.
+void drop_rows_of(const CheckResult& check, TableResult& table) {
+  for (Anomaly& anomaly : table.anomalies) {
+    if (std::ranges::count(anomaly.failed_checks, check.name, &FailedCheck::check) > 0) anomaly.source_records.clear();
+  }
+}
+
 void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) {
   const bool lists_values = check.extent && !check.extent->faults.empty();
   if (exposure.figure_is_of_values && check.observed) {
@@ -38,6 +45,7 @@ void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) 
   check.notes.clear();
   check.worst_groups.clear();
   check.explanation.reset();
+  if (check.rule == "sql") drop_rows_of(check, table);
 }
 
 /// A repeated column is shown as `name (2)`.

@@ -8,6 +8,7 @@
 #include "judge/exposure.h"
 #include "judge/failing_row.h"
 #include "judge/groups.h"
+#include "measure/query_terms.h"
 #include "measure/sequence.h"
 
 namespace sluice {
@@ -186,6 +187,9 @@ class Explainer {
       record.highlight = failing.highlight();
       if (const std::optional<RowId> neighbour = neighbour_of(examples[i], verdict))
         put_beside(record, row(check, *neighbour).source_record());
+    }
+    if (const auto* returned = std::get_if<std::shared_ptr<const QueryRows>>(&metric.own)) {
+      for (const NamedCells& cells : (*returned)->first) shape.source_records.push_back({.values = cells});
     }
   }
 

@@ -34,6 +34,20 @@ void add_columns_read(const Check& check, Exposure& exposure) {
   exposure.counterparts.assign(counterparts.begin(), counterparts.end());
 }
 
+/// A query may make its rows of any column of the tables that it reads.
+void add_columns_queried(const PlannedSuite& suite, const Check& check, Exposure& exposure) {
+  for (const Measure& measure : check.claim.measures) {
+    if (!measure.is<Query>()) continue;
+    for (const std::string& name : measure.table_names()) {
+      const PlannedTable& table = suite.tables[table_named(suite.tables, name)];
+      if (!table.data) continue;
+      for (const Column& column : table.data->columns()) {
+        if (!column.child) exposure.counterparts.push_back(column.name);
+      }
+    }
+  }
+}
+
 void add_quotation(std::vector<Exposure::Quotation>& all, const std::string& text, std::string instead) {
   if (!text.empty() && text != instead) all.push_back({text, std::move(instead)});
 }
@@ -45,6 +59,7 @@ Exposure exposure_of(const PlannedSuite& suite, const PlannedTable& table, const
   const Check& check = *planned.check;
   Exposure exposure{.message_field = check.message_field, .figure_is_of_values = verdict.figures.is_of_values};
   add_columns_read(check, exposure);
+  add_columns_queried(suite, check, exposure);
   if (!planned.error.empty() && table.data) {
     // What names no column may be a masked value in the wrong quotes.
     const ColumnIndex columns(table.data->columns());

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "connect/open.h"
+#include "measure/query_terms.h"
 
 namespace sluice {
 namespace {
@@ -80,6 +81,8 @@ std::string plain_error(const PlannedSuite& suite, const PlannedTable& table, co
     if (error == each.error) return plain_error(each, error);
   }
   if (!check.error.empty()) return without_other_columns(error);
+  if (error.starts_with(format("{}:", kQueryFailed)))
+    return format("{}; only the run's own output says why, since that may quote a cell", kQueryFailed);
   for (const size_t position : check.measures) {
     const Measure& measure = suite.plan.measures[position];
     for (size_t i = 0; i < suite.tables.size(); ++i) {

@@ -1,4 +1,5 @@
 #include "measure/grouping.h"
+#include "plan/bind_query.h"
 #include "plan/fit_sequence.h"
 #include "plan/planner.h"
 
@@ -94,6 +95,7 @@ Measure bind_measure(const PlannedSuite& suite, size_t own_table, Measure measur
   Binder& binder = *suite.tables[measure.table].binder;
   bind_expressions(measure, binder);
   if (auto* sequence = std::get_if<Sequence>(&measure.kind)) fit_sequence(*sequence, suite.tables[measure.table]);
+  if (auto* query = std::get_if<Query>(&measure.kind)) bind_query(suite, own_table, *query);
   if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other(suite, binder, lookup->keys, lookup->other);
   if (measure.grouping && measure.grouping->other)
     bind_other(suite, binder, measure.grouping->keys, *measure.grouping->other);

@@ -108,8 +108,12 @@ class UseFinder {
       for (const ExprPtr& key : sequence.within) add(Compared, key, masks);
       for (const ExprPtr& value : sequence.values) add(Ordered, value, masks);
     };
-    std::visit(ByKind{of_predicate, of_uniqueness, of_lookup, of_aggregate, of_sequence, [](const Match&) {},
-                      [](const Query&) {}, [](const WellFormed&) {}},
+    const auto of_query = [&](const Query& query) {
+      const auto has_masks = [&](const OtherTable& table) { return !masks_of_(table.name).empty(); };
+      if (std::ranges::any_of(query.tables, has_masks)) uses_.push_back({Compared, ""});
+    };
+    std::visit(ByKind{of_predicate, of_uniqueness, of_lookup, of_aggregate, of_sequence, [](const Match&) {}, of_query,
+                      [](const WellFormed&) {}},
                measure.kind);
   }
 
@@ -177,6 +181,8 @@ CheckSpec without_masked_values(CheckSpec spec, const std::vector<MaskedUse>& us
 }
 
 std::vector<MaskedUse> possible_uses_in(const CheckSpec& spec, const std::vector<std::string>& masked) {
+  // A query can reach a field without its name.
+  if (spec.rule == "sql" && !masked.empty()) return any_use();
   std::vector<MaskedUse> uses;
   for (const std::string& field : masked) {
     // Any part, since a check may name the field's parent, or put each part in quotes.

@@ -58,6 +58,18 @@ void add_fields_read_by(const Check& check, bool is_its_own, const std::string& 
   for (const std::string& field : check.claim.fields) fields.add(field);
 }
 
+/// A query may use columns that it does not name.
+bool is_queried(const PlannedTable& table, const std::vector<PlannedTable>& all) {
+  const auto queries_it = [&](const Measure& measure) {
+    return measure.is<Query>() && std::ranges::count(measure.table_names(), table.spec.name) > 0;
+  };
+  const auto has_such_a_query = [&](const Check& check) {
+    return std::ranges::any_of(check.claim.measures, queries_it);
+  };
+  return std::ranges::any_of(
+      all, [&](const PlannedTable& owner) { return std::ranges::any_of(owner.spec.checks, has_such_a_query); });
+}
+
 }  // namespace
 
 OpenRequest open_request_for(const PlannedTable& table, const std::vector<PlannedTable>& all,
@@ -70,6 +82,8 @@ OpenRequest open_request_for(const PlannedTable& table, const std::vector<Planne
                       .every_column = planning.every_column || std::ranges::any_of(table.spec.checks, is_about_columns),
                       .resources = planning.resources,
                       .sessions = planning.sessions.get()};
+
+  request.every_column |= is_queried(table, all);
 
   NameList fields(request.fields);
   for (const PlannedTable& owner : all) {

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "suite/channels.h"
 #include "suite/history_keys.h"
+#include "suite/query_tables.h"
 #include "suite/select.h"
 #include "suite/suite.h"
 #include "suite/table_checks.h"
@@ -96,9 +97,12 @@ class Loader {
       if (has_masks(other)) std::ranges::copy(other.keys.find("masked")->as_texts(), std::back_inserter(masked));
     }
     masked.insert(masked.end(), options_.mask.begin(), options_.mask.end());
+    std::vector<std::string> table_names = entries_.names();
+    if (entry.name.empty()) table_names.push_back(table.name);
     const CheckList checks(entry, suite_.suite().extra_checks, variables_);
     for (size_t i = 0; i < checks.size(); ++i) {
       table.checks.push_back(checks.build(i, table.options.locale.zone, masked));
+      name_tables_of_query(table.checks.back(), table_names);
       need_tables_of(table.checks.back(), table.name);
     }
     return table;

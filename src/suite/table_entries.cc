@@ -7,6 +7,7 @@
 #include "base/os/file_status.h"
 #include "base/text.h"
 #include "store/location.h"
+#include "suite/query_tables.h"
 #include "suite/rules/arguments.h"
 #include "suite/settings.h"
 
@@ -38,9 +39,9 @@ std::vector<TableEntry> entries_under(const Node& tables, const Node& root) {
   return entries;
 }
 
-/// Whether there is `table: name` anywhere in the node.
+/// Whether there is `table: name` anywhere in the node, or a query that reads that table.
 bool refers_to(const Node& node, const std::string& name) {
-  if (node.key == "table" && node.text == name) return true;
+  if ((node.key == "table" && node.text == name) || is_query_that_reads(node, name)) return true;
   return std::ranges::any_of(node.children, [&](const Node& child) { return refers_to(child, name); });
 }
 

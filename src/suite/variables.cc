@@ -94,7 +94,7 @@ std::string expand_in_sql(const Node& node, const Variables& vars, SqlReader rea
 void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
   for (Node& child : node.children) expand_variables(child, vars, of_query);
   if (node.text.find(kOpening) == std::string::npos) return;
-  if (node.key == "query") {
+  if (node.key == "query" || node.key == "sql") {
     node.text = expand_in_sql(node, vars, of_query);
   } else if (is_filter_key(node.key) || node.key == "expression" || node.key == "satisfies") {
     node.text = expand_in_sql(node, vars, SqlReader::Sluice);

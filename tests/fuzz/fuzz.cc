@@ -21,6 +21,7 @@
 #include "history/redact.h"
 #include "history/secrets.h"
 #include "import/import.h"
+#include "measure/query_text.h"
 #include "result/json.h"
 #include "server/access/credentials.h"
 #include "server/access/site.h"
@@ -153,6 +154,18 @@ void fuzz_list(std::string_view input) {
         .read(Value::of(Kind::Text, input), arena, elements);
     for (const Value& element : elements) static_cast<void>(to_text(element));
   }
+}
+
+/// What is kept of a query reads as the same, and names the same tables inside brackets.
+void fuzz_query(std::string_view input) {
+  const QueryText text = read_query(input);
+  require_equal(text.sql, read_query(text.sql).sql);
+  const auto tables_of = [](const QueryText& query) {
+    std::string names;
+    for (const QueryText::TableName& table : query.tables) names += quote(table.name);
+    return names;
+  };
+  require_equal(tables_of(text), tables_of(read_query("(" + text.sql + ")")));
 }
 
 void fuzz_suite(std::string_view input) {
@@ -307,6 +320,7 @@ const std::map<std::string, void (*)(std::string_view)> kTargets = {
     {"parquet", fuzz_parquet},
     {"expression", fuzz_expression},
     {"list", fuzz_list},
+    {"query", fuzz_query},
     {"suite", fuzz_suite},
     {"date_format", fuzz_date_format},
     {"variables", fuzz_variables},

@@ -93,6 +93,14 @@ def parquet_seeds():
         yield saved.getvalue()
 
 
+def query_seeds():
+    return [
+        "WITH RECURSIVE a(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM a), b AS (TABLE c) SELECT * FROM a, b; -- end",
+        "SELECT extract(year FROM t.d), $x$ ; $x$, E'\\'' FROM (\"T\" t JOIN `u` USING (k)) /* c */ ORDER BY now()",
+        "FROM t, LATERAL unnest([1, 2]) WHERE a IS DISTINCT FROM b AND date('now') > current_date",
+    ]
+
+
 def expression_seeds():
     checks = "".join(case.values[0]["checks"] for case in cases("rules"))
     return re.findall(r"satisfies: (.*)", checks) + [
@@ -184,6 +192,7 @@ SEEDS = {
     "parquet": parquet_seeds,
     "expression": expression_seeds,
     "list": list_seeds,
+    "query": query_seeds,
     "suite": suite_seeds,
     "date_format": date_format_seeds,
     "variables": variable_seeds,

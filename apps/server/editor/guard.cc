@@ -15,6 +15,7 @@ constexpr const char* kMasksAreUnknown = "the suite's `masked` cannot be read, s
 
 /// What a check does, to follow `it`.
 std::string in_words(const MaskedUse& use) {
+  if (use.field.empty()) return "may read a masked field";
   const std::string field = "the masked field " + quote(use.field);
   switch (use.kind) {
     case MaskedUse::Kind::Filtered:
@@ -89,6 +90,12 @@ void Guard::refuse_variables(const CheckSpec& spec) {
 
 void Guard::refuse_masked_uses(const std::string& table, const Check& check) const {
   if (!masks_) throw HttpError(409, kMasksAreUnknown);
+  const bool has_query = std::ranges::any_of(check.claim.measures, &Measure::is<sluice::Query>);
+  if (has_query && !fields_masked_in(std::nullopt).empty()) {
+    refuse_key("query",
+               "the suite has masked fields, which a query could give away; such a check can be written only in the "
+               "suite's file");
+  }
   for (const MaskedUse& use : uses_in(table, check.spec, check)) {
     refuse_key(key_at_fault(check, use),
                format("this check {}, so its results could give them away; such a check can be written only in the "

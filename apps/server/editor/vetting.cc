@@ -8,6 +8,7 @@
 #include "gate/provenance.h"
 #include "server/editor/check_json.h"
 #include "server/http/message.h"
+#include "suite/query_tables.h"
 #include "suite/suite.h"
 #include "table/list_field.h"
 #include "table/names.h"
@@ -49,6 +50,28 @@ Check built(CheckSpec spec) {
 void require_other_tables(const SuiteChecks& suite, const Check& check) {
   const Node* other = check.spec.arguments.find("table");
   if (other != nullptr) static_cast<void>(suite.state.table_named(other->text, 400, api_key_of("table")));
+}
+
+/// In a database a query can read all that the suite's account can, and not only the suite's tables.
+void refuse_query_in_database(const SuiteState& suite, Check check) {
+  std::vector<std::string> names;
+  for (const SuiteState::Table& table : suite.tables) names.push_back(table.name);
+  try {
+    name_tables_of_query(check, names);
+  } catch (const Error& error) {
+    refuse_key("query", error.what());
+  }
+  for (const Measure& measure : check.claim.measures) {
+    const auto* query = measure.as<sluice::Query>();
+    if (query == nullptr || query->tables.empty()) continue;
+    bool all_are_in_databases = true;
+    for (const OtherTable& table : query->tables)
+      all_are_in_databases &= suite.table_named(table.name, 400, "query").may_be_in_database;
+    if (!all_are_in_databases) continue;
+    refuse_key("query",
+               "this query would run in a database, where it could read more than the suite's tables; such a check "
+               "can be written only in the suite's file");
+  }
 }
 
 void require_free_name(const TableChecks& table, const Check& check, const SuiteCheck* replaced) {
@@ -109,6 +132,7 @@ Check vetted(const SuiteChecks& suite, const TableChecks& table, const CheckSpec
   Check check = built(spec);
   require_other_tables(suite, check);
   suite.guard.refuse_masked_uses(key_of_table(table.table), check);
+  refuse_query_in_database(suite.state, check);
   require_free_name(table, check, replaced);
   return check;
 }

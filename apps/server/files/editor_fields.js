@@ -29,8 +29,8 @@
 /** @type {Record<string, string>} */
 const LABELS = { on_fail: "Action", anomaly_message_field: "Anomaly Message Field" };
 /** The texts that may run to several lines. */
-const LONG_TEXTS = ["filter", "to_filter", "expression", "description"];
-const CODE = ["filter", "to_filter", "expression", "pattern"];
+const LONG_TEXTS = ["filter", "to_filter", "expression", "query", "description"];
+const CODE = ["filter", "to_filter", "expression", "query", "pattern"];
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "connect/open.h"
 #include "server/http/message.h"
 #include "suite/history_keys.h"
 #include "suite/labels.h"
@@ -26,6 +27,15 @@ Labels own_labels_of(const TableEntry& entry, const Variables& variables) {
   }
 }
 
+bool may_be_in_database(const TableEntry& entry, const ParsedSuite& suite, const Variables& variables) {
+  try {
+    const TableSpec table = read_table_keys(entry, suite.folder(), {}, variables);
+    return table.where.locations.empty() || is_database(table.where, table.options);
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 void read_outline(SuiteState& state, const Variables& variables) {
   // A program that saves the file may have emptied it first, and that must not lift its masks.
   if (trim_unicode(state.suite.yaml).empty()) fail("{} is empty", state.suite.path);
@@ -39,6 +49,7 @@ void read_outline(SuiteState& state, const Variables& variables) {
     state.tables.push_back({.name = name_of(entry, parsed, variables),
                             .is_named = !entry.name.empty(),
                             .has_source = entry.keys.find("source") != nullptr,
+                            .may_be_in_database = may_be_in_database(entry, parsed, variables),
                             .owner = labels.owners.empty() ? "" : *labels.owners.begin(),
                             .tags = {labels.tags.begin(), labels.tags.end()}});
   }

@@ -21,6 +21,7 @@ struct SuiteState {
     /// start another past.
     bool is_named = true;
     bool has_source = false;
+    bool may_be_in_database = false;
     std::string owner;
     std::vector<std::string> tags;
   };

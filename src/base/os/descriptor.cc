@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/os/file_system.h"
+#include "base/os/temporary_folder.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -19,8 +20,7 @@ Descriptor::Descriptor(const std::string& path, int flags, std::string name) : f
 }
 
 Descriptor Descriptor::temporary() {
-  const char* setting = std::getenv("TMPDIR");
-  const std::string folder = setting != nullptr && *setting != 0 ? setting : "/tmp";
+  const std::string folder = os::temporary_folder();
   std::string name = format("a temporary file in {} (set TMPDIR to use another folder)", folder);
   const os::Opened file = os::file_system().create_temporary(folder);
   if (file.problem) fail("cannot create {}: {}", name, file.problem.message());

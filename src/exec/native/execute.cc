@@ -9,6 +9,7 @@
 #include "exec/native/groups/grouped_job.h"
 #include "exec/native/list_guard.h"
 #include "exec/native/scan_tasks.h"
+#include "exec/query/run_query.h"
 #include "measure/grouping.h"
 #include "sluice/error.h"
 
@@ -60,12 +61,31 @@ class Execution {
   }
 
   ScanMetrics run() {
+    // A query has no part in a scan.
+    for (size_t i = 0; i < plan_.measures.size(); ++i) done_[i] = plan_.measures[i].is<Query>();
     for (size_t table = 0; table < plan_.tables.size(); ++table) ask_database(table);
     while (std::ranges::find(done_, false) != done_.end()) run_round();
+    for (size_t i = 0; i < plan_.measures.size(); ++i) {
+      if (plan_.measures[i].is<Query>()) out_.measures[i] = answer_query(plan_.measures[i]);
+    }
     return std::move(out_);
   }
 
  private:
+  /// It asserts the rows of its check's own table.
+  [[nodiscard]] Metric answer_query(const Measure& measure) const {
+    for (size_t table = 0; table < plan_.tables.size(); ++table) {
+      if (measure.reads(table) && !out_.tables[table].error.empty()) return {.error = out_.tables[table].error};
+    }
+    try {
+      Metric metric = run_query(plan_, *measure.as<Query>(), resources_);
+      metric.asserted = out_.tables[measure.table].rows;
+      return metric;
+    } catch (const Error& error) {
+      return {.error = error.what()};
+    }
+  }
+
   void ask_database(size_t table) {
     const Table* data = plan_.tables[table].table;
     if (data == nullptr || data->remote() == nullptr) return;

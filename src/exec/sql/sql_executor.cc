@@ -140,7 +140,7 @@ std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetri
   Metrics metrics;
   for (size_t i = 0; i < plan.measures.size(); ++i) {
     const Measure& measure = plan.measures[i];
-    if (measure.table != table) continue;
+    if (measure.table != table || measure.is<Query>()) continue;
     try {
       OtherTables others{.looked_in = relation_looked_in(plan, measure)};
       std::vector<std::string> doubts_of_other;

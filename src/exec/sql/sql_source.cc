@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "exec/query/query_sql.h"
 #include "formats/arrow/arrow_columns.h"
 
 namespace sluice {
@@ -49,6 +50,24 @@ ArrowStream SqlSource::select(const std::vector<std::string>& items, const std::
   std::vector<std::string> named;
   for (const std::string& item : items) named.push_back(format("{} AS {}{}", item, prefix, named.size() + 1));
   return connection_->query(format("SELECT {} FROM {}", join(named, ", "), rest), resources);
+}
+
+bool SqlSource::shares_database_with(const QueryHost& other) const {
+  const auto* source = dynamic_cast<const SqlSource*>(&other);
+  return measures_exactly() && source != nullptr && source->connection_ == connection_;
+}
+
+std::string SqlSource::rows_to_query(const Plan& plan, size_t table) const {
+  // A stream's rows are set aside by their numbers, and then a query does not run here.
+  return streams() ? relation_.from : remaining(plan, table).from;
+}
+
+uint64_t SqlSource::count_rows_of(const std::string& query, const Resources& resources) {
+  return as_count(all_rows(select({"count(*)"}, returned_by(query), resources), resources).at(0).fields[0].value);
+}
+
+std::vector<Record> SqlSource::first_rows_of(const std::string& query, size_t most, const Resources& resources) {
+  return all_rows(connection_->query(selecting_first_of(query, most), resources), resources);
 }
 
 std::unique_ptr<Scan> SqlSource::scan(const ScanRequest& /*request*/) {

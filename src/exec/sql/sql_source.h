@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "exec/query/query_host.h"
 #include "exec/sql/queried_table.h"
 #include "exec/sql/queries.h"
 #include "formats/arrow/stream.h"
@@ -29,7 +30,7 @@ class Connection {
   virtual ArrowStream query(const std::string& sql, const Resources& resources) = 0;
 };
 
-class SqlSource : public Source, public Remote {
+class SqlSource : public Source, public Remote, public QueryHost {
  public:
   SqlSource(std::shared_ptr<Connection> connection, Relation relation)
       : connection_(std::move(connection)), relation_(std::move(relation)) {}
@@ -42,6 +43,12 @@ class SqlSource : public Source, public Remote {
   /// In bad_values.cc.
   BadValues bad_values(const Plan& plan, const Measure& measure, const Metric& metric,
                        const Resources& resources) override;
+
+  [[nodiscard]] bool shares_database_with(const QueryHost& other) const override;
+  [[nodiscard]] const Dialect* dialect_of_queries() const override { return relation_.dialect; }
+  [[nodiscard]] std::string rows_to_query(const Plan& plan, size_t table) const override;
+  uint64_t count_rows_of(const std::string& query, const Resources& resources) override;
+  std::vector<Record> first_rows_of(const std::string& query, size_t most, const Resources& resources) override;
 
   // The rows do not leave the database, unless a subclass says how.
   std::unique_ptr<Scan> scan(const ScanRequest& request) override;
