@@ -13,6 +13,8 @@
 namespace sluice {
 namespace {
 
+constexpr size_t kLongestWithoutNanoseconds = std::string_view("2026-01-05 09:30:15").size();
+
 bool is_all_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
 
 bool has_leading_zero(std::string_view number) {
@@ -86,15 +88,22 @@ void ColumnSurvey::add_text(std::string_view text) {
   } else if (std::ranges::count(stand_ins_, text) > 0) {
     ++count(Kind::Text);
     ++plain_texts_;
-  } else {
+  } else if (!add_iso_moment(text)) {
     add_spelled(text);
   }
 }
 
+bool ColumnSurvey::add_iso_moment(std::string_view text) {
+  if (!starts_as_iso_date(text) || !locale_->date_format.empty()) return false;
+  const Value moment = parse_moment(text, locale_->zone);
+  if (!moment.present()) return false;
+  ++count(moment.kind);
+  if (text.size() > kLongestWithoutNanoseconds && moment.exact % 1000 != 0) has_nanoseconds_ = true;
+  return true;
+}
+
 void ColumnSurvey::add_spelled(std::string_view text) {
-  const Value cell = Value::of(Kind::Cell, text);
-  Arena unused;
-  Value value = starts_as_iso_date(text) ? read_as(cell, Kind::Any, *locale_, unused) : infer_kind(cell, *locale_);
+  Value value = infer_kind(Value::of(Kind::Cell, text), *locale_);
   if (is_text(value.kind)) value = is_truth_word(text) ? Value::boolean(true) : parse_time_of_day(text);
   if (!value.present()) {
     add_other_text(text);

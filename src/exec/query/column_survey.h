@@ -50,6 +50,8 @@ class ColumnSurvey {
   static constexpr size_t kMostStandIns = 8;
 
   void add_text(std::string_view text);
+  /// False if it is none. This is only a short cut.
+  bool add_iso_moment(std::string_view text);
   void add_spelled(std::string_view text);
   void add_other_text(std::string_view text);
   void add_typed(const Value& value);

@@ -97,8 +97,7 @@ duck::Object open_database(const Resources& resources, const std::string& spill_
       {"autoinstall_known_extensions", "false"},
       {"autoload_known_extensions", "false"},
       {"allow_community_extensions", "false"},
-      {"allow_persistent_secrets", "false"},
-      {"enable_external_access", "false"}};
+      {"allow_persistent_secrets", "false"}};
   duck::Handle handle = nullptr;
   api().create_config(&handle);
   const duck::Object config = duck::own(handle, api().destroy_config);
@@ -154,6 +153,8 @@ EmbeddedDuckdb::EmbeddedDuckdb(const Resources& resources, const Zone& zone)
   duck::Handle handle = nullptr;
   if (api().connect(database_.get(), &handle) != duck::Outcome::Success) fail("cannot connect to embedded DuckDB");
   connection_ = duck::own(handle, api().disconnect);
+  // Only when it is set this way does DuckDB keep its right to the folder in which it spills.
+  run("SET enable_external_access = false");
   run(format("SET TimeZone = {}; SET Calendar = 'gregorian'; SET lock_configuration = true",
              dialect_named("duckdb").quote_text(name_for_duckdb(zone))));
 }

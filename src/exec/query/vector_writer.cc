@@ -56,13 +56,22 @@ class Filling {
   template <typename Item, typename ItemOf>
   void items(Kind kind, ItemOf item_of) {
     auto* out = static_cast<Item*>(api().vector_get_data(vector_));
+    const bool has_plain_numbers = kind == kAnyNumber && locale_.plain_numbers();
+    const bool has_iso_moments = is_moment(kind) && locale_.date_format.empty();
     for (size_t i = 0; i < rows_.size(); ++i) {
       const Value value = values_.at(rows_[i]);
+      int64_t digits = 0;
+      int scale = 0;
       if (value.missing()) {
         out[i] = {};
         set_null(i);
+      } else if (has_plain_numbers && is_text(value.kind) && parse_plain_number(value.text(), digits, scale)) {
+        out[i] = item_of(Value::decimal(digits, scale));
+      } else if (has_iso_moments && is_text(value.kind)) {
+        const Value moment = parse_moment(value.text(), locale_.zone);
+        out[i] = moment.kind == kind ? item_of(moment) : item_of(read(value, kind));
       } else {
-        out[i] = item_of(read(value, kind));
+        out[i] = value.kind == kind ? item_of(value) : item_of(read(value, kind));
       }
     }
   }
@@ -87,11 +96,7 @@ class Filling {
 
  private:
   Value read(const Value& value, Kind kind) {
-    if (value.kind == kind || (kind == kAnyNumber && is_exact(value.kind))) return value;
-    int64_t digits = 0;
-    int scale = 0;
-    const bool may_be_plain = kind == kAnyNumber && is_text(value.kind) && has_plain_numbers_;
-    if (may_be_plain && parse_plain_number(value.text(), digits, scale)) return Value::decimal(digits, scale);
+    if (kind == kAnyNumber && is_exact(value.kind)) return value;
     const Value typed = read_as(value, kind, locale_, arena_);
     if (!typed.present() || (kind == kAnyNumber && !is_exact(typed.kind))) fail_misfit();
     return typed;
@@ -109,7 +114,6 @@ class Filling {
   std::span<const uint32_t> rows_;
   duck::Handle vector_;
   const Locale& locale_;
-  bool has_plain_numbers_ = locale_.plain_numbers();
   uint64_t* validity_ = nullptr;
   Arena arena_;
 };

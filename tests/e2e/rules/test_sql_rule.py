@@ -250,6 +250,12 @@ def test_it_runs_in_the_database_with_the_suites_names(database, request):
     assert ask("WITH gone AS (DELETE FROM t RETURNING id) SELECT * FROM gone", **keys).status == 2
 
 
+def test_it_spills_past_the_memory_limit():
+    write("t.csv", "id\n1\n")
+    query = "SELECT i FROM t, range(700000) r(i) GROUP BY i, repeat('x', 200) || i HAVING count(*) > 1 OR i < 3"
+    assert counts(ask(query, "--memory-limit", "64MB")) == [3]
+
+
 def test_it_can_be_cancelled_and_leaves_no_folder():
     write("t.csv", "id\n1\n")
     write("suite.yaml", json.dumps(suite_of("SELECT i FROM t, range(1000000000000) r(i) WHERE hash(i) = id")))
