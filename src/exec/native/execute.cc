@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "exec/native/groups/grouped_job.h"
 #include "exec/native/list_guard.h"
+#include "exec/native/order/sequence_job.h"
 #include "exec/native/scan_tasks.h"
 #include "exec/query/run_query.h"
 #include "measure/grouping.h"
@@ -36,7 +37,7 @@ size_t room_for_bad_values(const Plan& plan, size_t measure) {
 }
 
 uint64_t key_stores_with_groups(const Measure& measure) {
-  if (!measure.grouping) return key_stores_of(measure);
+  if (!measure.grouping || judges_its_own_groups(measure)) return key_stores_of(measure);
   uint64_t stores = kKeyStoresOfGroups * (measure.grouping->other ? 2 : 1);
   for (const Measure* part : measure.grouping->parts(measure)) stores += key_stores_of(*part);
   return stores;
@@ -133,7 +134,9 @@ class Execution {
       const Measure& measure = plan_.measures[i];
       out_.measures[i].failed_rows = KeptRows(setting.rows_kept);
       setting.room_for_values = room_for_bad_values(plan_, i);
-      if (measure.grouping) {
+      if (judges_its_own_groups(measure)) {
+        jobs_[i] = job_that_judges_its_groups(measure, setting);
+      } else if (measure.grouping) {
         grouped_positions.push_back(i);
         grouped.push_back({&measure, setting});
       } else {

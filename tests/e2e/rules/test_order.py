@@ -154,6 +154,33 @@ def test_one_large_group_is_split_and_spilled(memory):
     assert failed_rows(check("t.parquet", checks, "--memory-limit", memory, "--threads", 3)) == expected
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_runs_of_consecutive_integers(seed):
+    chance = random.Random(seed)
+    starts = [chance.randrange(200) for _ in range(30)]
+    values = [n for start in starts for n in range(start, start + chance.randrange(1, 12))]
+    table = {"columns": {"n": "integer"}, "rows": [[n] for n in values]}
+    failing = [row for row, n in enumerate(values, 1) if n > min(values) and n - 1 not in values]
+    for form in ("csv", "parquet"):
+        run = check(write_table("t", table, form), [{"no_gaps": "n"}], "--max-source-records", 1000)
+        assert run.checks[0]["missing_values"] == max(values) - min(values) + 1 - len(set(values))
+        records = shown(run)["no_gaps(n)"]
+        assert [each["row"] for each in records] == failing
+        for each in records:
+            assert values[each["beside"][0]["row"] - 1] == max(n for n in values if n < values[each["row"] - 1])
+
+
+def test_groups_are_judged_alike_with_and_without_a_list_of_them():
+    write("t.csv", "g,n\n1,1\n1,3\n1,4\n2,\n3,x\n3,7\nbad,1\n,5\n")
+    write("listed.csv", "g\n1\n")
+    own = {"field": "n", "group_by": "g", "coverage": "60%"}
+    checks = [{"no_gaps": {**own, "name": "own"}}, {"no_gaps": {**own, "name": "listed", "groups_from": "listed.g"}}]
+    tables = {"t": {"source": "t.csv", "types": {"g": "integer"}, "checks": checks}, "listed": {"source": "listed.csv"}}
+    for result in check(None, {"tables": tables}).checks:
+        assert (result["groups"], result["failed_groups"], result["failed_rows"], result["gaps"]) == (4, 2, 3, 1)
+        assert {(each["group"]["g"], each["asserted_rows"]) for each in result["worst_groups"]} == {(3, 2), (None, 2)}
+
+
 INVOICES = "no,payer\n1,ann\n2,bob\n5,cyd\n"
 
 

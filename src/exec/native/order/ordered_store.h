@@ -1,18 +1,22 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "exec/native/job.h"
 #include "exec/native/order/pile_sorter.h"
+#include "exec/native/order/splitters.h"
 
 namespace sluice {
 
 /// Keeps rows within the memory limit, and gives each group's back in order.
 ///
-/// A scan deals rows into piles by the hash of their group. A pile that is small is sorted in cache. A larger one is
-/// first dealt into pieces that follow each other, as often as it takes, so nothing is ever merged.
+/// A scan deals rows into piles by the hash of their group, or if there are no groups, by the values of its first batch.
+/// A pile that is small is sorted in cache. A larger one is first dealt into pieces that follow each other, as often as
+/// it takes, so nothing is ever merged.
 class OrderedStore {
  public:
   /// Rows of one group, in order. If the group has more, they come in the worker's next call.
@@ -27,6 +31,9 @@ class OrderedStore {
     const Point* last = nullptr;
     /// Null if there are no groups.
     const std::string_view* groups = nullptr;
+
+    [[nodiscard]] std::string_view group_at(uint32_t i) const { return groups != nullptr ? groups[i] : ""; }
+    [[nodiscard]] PlacedRow row_at(uint32_t i) const { return {first_row + i, first[i], last[i], group_at(i)}; }
   };
   /// Keeps the rows at these positions.
   void add(unsigned worker, const Batch& batch, std::span<const uint32_t> positions);
@@ -42,10 +49,11 @@ class OrderedStore {
     uint64_t bytes_added = 0;
   };
 
+  void choose_splitters(const Batch& batch, std::span<const uint32_t> positions);
   [[nodiscard]] bool can_sort(const Pile& pile) const;
   /// `memory` is for the pieces that it does not spill.
   [[nodiscard]] PartitionsByThread split(const Pile& pile, uint64_t memory) const;
-  void visit_in_pieces(const Pile& pile, uint64_t memory, const Visit& visit);
+  void visit_pieces(const PartitionsByThread& pieces, uint64_t memory, const Visit& visit);
   /// Sorts them side by side, and visits them in turn.
   void visit_in_turn(std::span<const Pile> piles, const Visit& visit);
 
@@ -55,6 +63,9 @@ class OrderedStore {
   /// What one thread may take to sort.
   uint64_t share_;
   PartitionsByThread piles_;
+  /// Between the piles, if there are no groups.
+  std::optional<Splitters> splitters_;
+  std::once_flag splitters_are_chosen_;
   std::vector<Appender> appenders_;
   std::vector<PileSorter> sorters_;
 };

@@ -87,7 +87,7 @@ void PileSorter::sort_from(Stage stage, Items items) {
 void PileSorter::sort_by_value(Stage stage, Items items) {
   const bool is_last = stage == Stage::LastValue;
   const uint64_t flip = is_last && order_.last_descends ? UINT64_MAX : 0;
-  const auto point_in = [&](const SortItem& item) { return is_last ? row_of(item).last : row_of(item).first; };
+  const auto point_in = [&](const SortItem& item) { return RowOrder::read_value(Entry(item.entry), is_last); };
   const Family family = point_in(items[0]).family;
   bool has_other_families = false;
   bool has_rests = false;

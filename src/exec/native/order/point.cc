@@ -11,7 +11,6 @@
 namespace sluice {
 namespace {
 
-constexpr uint64_t kSign = uint64_t{1} << 63;
 constexpr int64_t kNanosPerMicro = 1000;
 /// Each integer below this has a double of its own, and so has each decimal whose digits are below the second.
 constexpr int64_t kExactIntegers = int64_t{1} << 53;
@@ -20,10 +19,10 @@ constexpr int64_t kExactDigits = 1'000'000'000'000'000;
 uint64_t word_of(double number) {
   // Adding zero turns -0.0 into 0.0.
   const auto bits = std::bit_cast<uint64_t>(number + 0.0);
-  return (bits & kSign) != 0 ? ~bits : bits | kSign;
+  return (bits & kSignBit) != 0 ? ~bits : bits | kSignBit;
 }
 
-double double_of(uint64_t word) { return std::bit_cast<double>((word & kSign) != 0 ? word ^ kSign : ~word); }
+double double_of(uint64_t word) { return std::bit_cast<double>((word & kSignBit) != 0 ? word ^ kSignBit : ~word); }
 
 std::string_view bytes_of(const Value& value, Arena& arena) {
   return arena.keep({reinterpret_cast<const char*>(&value), sizeof value});
@@ -50,9 +49,9 @@ Point point_of_number(const Value& number, Arena& arena) {
 Point point_of_time(const Value& time, Family family, Arena& arena) {
   const Int128 nanos = time.exact;
   const auto near = static_cast<int64_t>(nanos);
-  if (near == nanos && near % kNanosPerMicro == 0) return {(near / kNanosPerMicro) ^ kSign, {}, family};
+  if (near == nanos && near % kNanosPerMicro == 0) return point_of_micros(near / kNanosPerMicro, family);
   const auto micros = static_cast<int64_t>(std::clamp<Int128>(floor_divide(nanos, kNanosPerMicro), INT64_MIN, INT64_MAX));
-  return {micros ^ kSign, Int128{micros} * kNanosPerMicro == nanos ? "" : bytes_of(time, arena), family};
+  return {micros ^ kSignBit, Int128{micros} * kNanosPerMicro == nanos ? "" : bytes_of(time, arena), family};
 }
 
 Point point_of_text(std::string_view text) {
@@ -110,13 +109,15 @@ Point point_of_digits(int64_t digits, int scale, Arena& arena) {
 Int128 amount_of(const Point& point) {
   if (!point.rest.empty()) return value_in(point.rest).exact;
   if (point.family == Family::Number) return static_cast<int64_t>(double_of(point.word));
-  return Int128{static_cast<int64_t>(point.word ^ kSign)} * kNanosPerMicro;
+  return Int128{static_cast<int64_t>(point.word ^ kSignBit)} * kNanosPerMicro;
 }
 
-int compare_rests(const Point& a, const Point& b) {
-  if (a.family == Family::Text) return order_of(a.rest.compare(b.rest), 0);
-  if (a.family == Family::Number) return order_of(compare_numbers(number_at(a), number_at(b)), 0);
-  return order_of(amount_of(a), amount_of(b));
+int compare_rests(Family family, uint64_t word, std::string_view a, std::string_view b) {
+  if (family == Family::Text) return order_of(a.compare(b), 0);
+  const Point left{word, a, family};
+  const Point right{word, b, family};
+  if (family == Family::Number) return order_of(compare_numbers(number_at(left), number_at(right)), 0);
+  return order_of(amount_of(left), amount_of(right));
 }
 
 }  // namespace sluice

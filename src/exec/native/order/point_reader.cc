@@ -38,11 +38,14 @@ const Vector& PointReader::start(Evaluator& evaluator) {
   arena_.clear();
   // The evaluator would read such text one Value at a time.
   stored_ = &evaluator.values(is_read_as_spelled(value_) ? *value_.args[0] : value_);
+  holds_digits_ = stored_->layout == Layout::Integers && is_exact(stored_->type.kind) && takes_numbers_ &&
+                  (stored_->type.scale == 0 || !wants_integers_);
   return *stored_;
 }
 
 bool PointReader::has_ordered_integers() const {
-  return stored_->layout == Layout::Integers && !wants_integers_ && has_use_for(stored_->type.kind);
+  if (wants_integers_) return holds_digits_;
+  return stored_->layout == Layout::Integers && has_use_for(stored_->type.kind);
 }
 
 Point PointReader::read_typed(const Value& value) {
@@ -67,20 +70,19 @@ Point PointReader::read_text(const Value& text) {
   return read_typed(rank_spelled_by(text, locale_));
 }
 
-Point PointReader::read(size_t row) {
-  const Value value = stored_->at(row);
+Point PointReader::read_value(const Value& value) {
   return is_text(value.kind) && is_read_as_spelled(value_) ? read_text(value) : read_typed(value);
 }
 
 std::span<Point> PointReader::read_all(size_t count) {
   Point* points = points_.room(count);
   const Vector& stored = *stored_;
-  const bool holds_digits = stored.layout == Layout::Integers && is_exact(stored.type.kind) && takes_numbers_ &&
-                            (stored.type.scale == 0 || !wants_integers_);
+  const bool holds_micros = stored.layout == Layout::Integers && stored.type.kind == Kind::Timestamp &&
+                            stored.type.scale == 6 && has_use_for(Kind::Timestamp) &&
+                            (!on_wall_clock_ || locale_.zone.is_utc());
   for (size_t row = 0; row < count; ++row) {
     const bool is_there = stored.states == nullptr || stored.states[row] == kPresent;
-    points[row] =
-        holds_digits && is_there ? point_of_digits(stored.integers()[row], stored.type.scale, arena_) : read(row);
+    points[row] = holds_micros && is_there ? point_of_micros(stored.integers()[row], Family::Moment) : read(row);
   }
   return {points, count};
 }

@@ -21,11 +21,16 @@ class PointReader {
   [[nodiscard]] bool has_ordered_integers() const;
 
   /// Unreadable too if the terms have no use for its kind.
-  Point read(size_t row);
+  Point read(size_t row) {
+    const bool is_there = stored_->states == nullptr || stored_->states[row] == kPresent;
+    if (holds_digits_ && is_there) return point_of_digits(stored_->integers()[row], stored_->type.scale, arena_);
+    return read_value(stored_->at(row));
+  }
   /// Of the first `count` rows.
   std::span<Point> read_all(size_t count);
 
  private:
+  Point read_value(const Value& value);
   Point read_text(const Value& text);
   Point read_typed(const Value& value);
   [[nodiscard]] bool has_use_for(Kind kind) const;
@@ -38,6 +43,8 @@ class PointReader {
   bool on_wall_clock_;
 
   const Vector* stored_ = nullptr;
+  /// Whether it has exact numbers that serve as they are.
+  bool holds_digits_ = false;
   Arena arena_;
   Buffer<Point> points_;
 };

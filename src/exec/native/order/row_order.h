@@ -33,7 +33,7 @@ struct RowOrder {
   /// Returns the end.
   [[gnu::always_inline]] static char* write(char* out, const Point& point) {
     const size_t size = point.rest.size();
-    out[0] = static_cast<char>(static_cast<uint8_t>(point.family) | (size > 0 ? kHasRest : 0));
+    out[0] = static_cast<char>(static_cast<uint8_t>(point.family) | static_cast<uint8_t>(point.run_end) << kFamilyBits | (size > 0 ? kHasRest : 0));
     std::memcpy(out + 1, &point.word, sizeof point.word);
     if (size == 0) return out + kHead;
     std::memcpy(out + kHead, &size, sizeof size);
@@ -42,9 +42,16 @@ struct RowOrder {
 
   [[nodiscard, gnu::always_inline]] PlacedRow read(Entry entry) const {
     std::string_view key = entry.key();
-    const Point first = take_point(key);
-    const Point last = has_two_values ? take_point(key) : first;
-    return {entry.row(), first, last, key};
+    // Reading a Point twice is quicker than copying it.
+    std::string_view again = key;
+    return {entry.row(), take_point(key), take_point(has_two_values ? key : again), key};
+  }
+
+  /// As read().first or read().last, but quicker.
+  [[gnu::always_inline]] static Point read_value(Entry entry, bool is_second) {
+    std::string_view key = entry.key();
+    if (is_second) take_point(key);
+    return take_point(key);
   }
 
   /// The first thing that orders the rows of one group and one family.
@@ -60,11 +67,12 @@ struct RowOrder {
 
  private:
   static constexpr size_t kHead = 1 + sizeof(uint64_t);
+  static constexpr int kFamilyBits = 4;
   static constexpr uint8_t kHasRest = 0x80;
 
   [[gnu::always_inline]] static Point take_point(std::string_view& key) {
     const auto tag = static_cast<uint8_t>(key[0]);
-    Point point{.family = static_cast<Family>(tag & ~kHasRest)};
+    Point point{.family = static_cast<Family>(tag % (1 << kFamilyBits)), .run_end = static_cast<RunEnd>((tag & ~kHasRest) >> kFamilyBits)};
     std::memcpy(&point.word, key.data() + 1, sizeof point.word);
     key.remove_prefix(kHead);
     if ((tag & kHasRest) == 0) return point;

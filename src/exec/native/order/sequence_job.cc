@@ -1,3 +1,5 @@
+#include "exec/native/order/sequence_job.h"
+
 #include <array>
 #include <deque>
 
@@ -28,20 +30,44 @@ std::span<uint32_t> positions_to_compare(const uint8_t* outcomes, size_t count, 
   return {positions, kept};
 }
 
-/// Drops the inside of each stretch that is in order. Its two ends are in order too, so what is left fails as it would
-/// have.
-template <typename Follows>
-std::span<uint32_t> without_rows_in_order(std::span<uint32_t> positions, Follows follows) {
-  if (positions.empty()) return positions;
+/// The positions of all rows that are selected. The Points of those that are not compared then say why.
+std::span<uint32_t> positions_to_count(const uint8_t* outcomes, std::span<Point> points, Buffer<uint32_t>& buffer) {
+  uint32_t* positions = buffer.room(points.size());
   size_t kept = 0;
-  bool starts_stretch = true;
-  for (size_t i = 0; i + 1 < positions.size(); ++i) {
-    const bool ends_stretch = !follows(positions[i], positions[i + 1]);
-    if (starts_stretch || ends_stretch) positions[kept++] = positions[i];
-    starts_stretch = ends_stretch;
+  for (uint32_t i = 0; i < points.size(); ++i) {
+    if (outcomes[i] == kSkipped) continue;
+    if (outcomes[i] != kTrue) points[i] = {.family = outcomes[i] == kUnknown ? Family::Unasserted : Family::Unreadable};
+    positions[kept++] = i;
   }
-  positions[kept] = positions.back();
-  return positions.first(kept + 1);
+  return {positions, kept};
+}
+
+/// Keeps only the ends of each run in which a row `follows` the one before. `point_at` gives the Point of a row that is
+/// kept, to be marked.
+template <typename Follows, typename PointAt>
+std::span<uint32_t> ends_of_runs(std::span<uint32_t> positions, Follows follows, PointAt point_at) {
+  size_t kept = 0;
+  const auto keep = [&](uint32_t position, RunEnd end) {
+    positions[kept++] = position;
+    point_at(position).run_end = end;
+  };
+  for (size_t first = 0; first < positions.size();) {
+    size_t last = first;
+    while (last + 1 < positions.size() && follows(positions[last], positions[last + 1])) ++last;
+    keep(positions[first], last > first ? RunEnd::First : RunEnd::Neither);
+    if (last > first) keep(positions[last], RunEnd::Last);
+    first = last + 1;
+  }
+  return positions.first(kept);
+}
+
+/// Whether no row inside a run can fail, or bear on another, in a way that the run's ends do not tell. That is so of
+/// values that are sorted in input order, and of consecutive integers.
+bool can_skip_runs(const Sequence& sequence) {
+  const SequenceTerms& terms = *sequence.terms;
+  const bool counts_by_one = terms.demand == SequenceTerms::Demand::NoGaps && terms.can_step_through(Kind::Integer) &&
+                             terms.step_size(true) == 1;
+  return sequence.within.empty() && (terms.in_input_order || counts_by_one);
 }
 
 std::optional<RowId> neighbour_in(const std::deque<NeighbourLog>& logs, RowId row) {
@@ -53,23 +79,26 @@ std::optional<RowId> neighbour_in(const std::deque<NeighbourLog>& logs, RowId ro
 
 class SequenceJob : public Job {
  public:
-  SequenceJob(const Sequence& sequence, ExprPtr filter, const JobSetting& setting)
+  /// With a grouping, it judges each group too.
+  SequenceJob(const Sequence& sequence, ExprPtr filter, const Grouping* grouping, const JobSetting& setting)
       : sequence_(sequence),
         terms_(*sequence.terms),
         filter_(std::move(filter)),
+        grouping_(grouping),
         order_(order_for(sequence)),
+        skips_runs_(can_skip_runs(sequence)),
         tallies_(setting.workers, Tally(setting)),
         store_(order_, setting) {
     for (unsigned i = 0; i < setting.workers; ++i)
       workers_.push_back({{*sequence.values.front(), terms_}, {*sequence.values.back(), terms_}});
-    for (unsigned i = 0; i < store_.workers(); ++i) walks_.emplace_back(terms_, order_, setting);
+    for (unsigned i = 0; i < store_.workers(); ++i) walks_.emplace_back(terms_, order_, grouping, setting);
   }
 
   const uint8_t* take(Rows& rows) override {
     Worker& own = workers_[rows.worker];
     const Vector& stored = own.first.start(rows.evaluator);
     const uint8_t* outcomes =
-        neighbours_are_at_hand() && own.first.has_ordered_integers() ? store_integers(stored, rows) : store(rows);
+        skips_runs_ && own.first.has_ordered_integers() ? store_integers(stored, rows) : store(rows);
     tallies_[rows.worker].count(outcomes, rows);
     return outcomes;
   }
@@ -84,6 +113,10 @@ class SequenceJob : public Job {
     for (Walk& walk : walks_) logs->push_back(walk.finish(out, *found));
     found->previous_in_group = [logs](RowId row) { return neighbour_in(*logs, row); };
     out.own = std::shared_ptr<const Neighbours>(std::move(found));
+    if (grouping_ == nullptr) return;
+    GroupReview all(*grouping_);
+    for (Walk& walk : walks_) all.merge(walk.take_review());
+    out.groups = std::make_shared<const GroupOutcome>(std::move(all).outcome());
   }
 
  private:
@@ -95,8 +128,12 @@ class SequenceJob : public Job {
     Buffer<Point> points;
   };
 
-  /// Whether a row's neighbour is the one before it in its batch, so that few rows have to be stored.
-  [[nodiscard]] bool neighbours_are_at_hand() const { return order_.by_row && !order_.has_groups; }
+  /// Whether the two make a run.
+  [[nodiscard]] bool follows(const Point& a, const Point& b) const {
+    if (a.family != b.family) return false;
+    if (terms_.in_input_order) return may_follow(compare(b, a), terms_);
+    return a.family == Family::Number && amount_of(b) - 1 == amount_of(a);
+  }
 
   /// Returns each row's outcome, as store_integers() does.
   const uint8_t* store(Rows& rows) {
@@ -104,33 +141,41 @@ class SequenceJob : public Job {
     const std::span<Point> first = own.first.read_all(rows.size);
     if (order_.has_two_values) own.last.start(rows.evaluator);
     const std::span<Point> last = order_.has_two_values ? own.last.read_all(rows.size) : first;
-    const uint8_t* outcomes = rows.select(settle_missing_values(first, last, rows), filter_);
-    std::span<uint32_t> positions = positions_to_compare(outcomes, rows.size, own.positions);
-    if (neighbours_are_at_hand()) {
-      positions = without_rows_in_order(positions, [&](uint32_t a, uint32_t b) {
-        return first[a].family == first[b].family && may_follow(compare(first[b], first[a]), terms_);
-      });
+    const std::vector<const Vector*> keys = group_keys(rows);
+    const uint8_t* outcomes = rows.select(settle_missing_values(first, last, keys, rows), filter_);
+    std::span<uint32_t> positions = grouping_ != nullptr ? positions_to_count(outcomes, first, own.positions)
+                                                         : positions_to_compare(outcomes, rows.size, own.positions);
+    if (skips_runs_) {
+      positions = ends_of_runs(
+          positions, [&](uint32_t a, uint32_t b) { return follows(first[a], first[b]); },
+          [&](uint32_t i) -> Point& { return first[i]; });
     }
-    store_.add(rows.worker, {rows.first, first.data(), last.data(), groups_of(rows)}, positions);
+    const std::string_view* groups =
+        keys.empty() ? nullptr : own.encoder.encode(keys, rows.size, nullptr, *sequence_.within[0]->locale);
+    store_.add(rows.worker, {rows.first, first.data(), last.data(), groups}, positions);
     return outcomes;
   }
 
-  /// Only the rows that are stored are made into Points.
+  /// Only the ends of runs are made into Points.
   const uint8_t* store_integers(const Vector& stored, Rows& rows) {
     Worker& own = workers_[rows.worker];
     const uint8_t* outcomes = rows.select(key_outcomes(std::array{&stored}, nullptr, Nulls::SkipAny, rows), filter_);
-    const int64_t* integers = stored.integers();
-    const std::span<uint32_t> positions = without_rows_in_order(
-        positions_to_compare(outcomes, rows.size, own.positions),
-        [integers, terms = terms_](uint32_t a, uint32_t b) { return may_follow(order_of(integers[b], integers[a]), terms); });
+    const auto follows = [integers = stored.integers(), terms = terms_](uint32_t a, uint32_t b) {
+      if (terms.in_input_order) return may_follow(order_of(integers[b], integers[a]), terms);
+      return Int128{integers[a]} + 1 == integers[b];
+    };
     Point* points = own.points.room(rows.size);
-    for (const uint32_t i : positions) points[i] = own.first.read(i);
-    store_.add(rows.worker, {rows.first, points, points}, positions);
+    const auto point_at = [&](uint32_t i) -> Point& {
+      points[i] = own.first.read(i);
+      return points[i];
+    };
+    store_.add(rows.worker, {rows.first, points, points},
+               ends_of_runs(positions_to_compare(outcomes, rows.size, own.positions), follows, point_at));
     return outcomes;
   }
 
   /// Opens the ranges that lack an end, and returns each row's outcome before the filter.
-  const uint8_t* settle_missing_values(std::span<const Point> first, std::span<Point> last, Rows& rows) const {
+  const uint8_t* settle_missing_values(std::span<const Point> first, std::span<Point> last, std::span<const Vector* const> keys, Rows& rows) const {
     const bool is_range = terms_.demand == SequenceTerms::Demand::NoOverlap;
     uint8_t* outcomes = rows.scratch.room(rows.size);
     for (size_t i = 0; i < first.size(); ++i) {
@@ -139,20 +184,27 @@ class SequenceJob : public Job {
       outcomes[i] = either_is(Family::Unreadable) ? kUndecidable : if_readable;
       if (is_range && last[i].family == Family::Missing) last[i].family = Family::OpenEnd;
     }
+    for (const Vector* key : keys) {
+      if (key->states == nullptr) continue;
+      for (size_t i = 0; i < first.size(); ++i) {
+        if (key->states[i] == kUnreadable) outcomes[i] = kUndecidable;
+      }
+    }
     return outcomes;
   }
 
-  const std::string_view* groups_of(Rows& rows) {
-    if (!order_.has_groups) return nullptr;
-    std::vector<const Vector*> parts;
-    for (const ExprPtr& key : sequence_.within) parts.push_back(&rows.evaluator.values(*key));
-    return workers_[rows.worker].encoder.encode(parts, rows.size, nullptr, *sequence_.within[0]->locale);
+  std::vector<const Vector*> group_keys(Rows& rows) const {
+    std::vector<const Vector*> keys;
+    for (const ExprPtr& key : sequence_.within) keys.push_back(&rows.evaluator.values(*key));
+    return keys;
   }
 
   const Sequence& sequence_;
   const SequenceTerms& terms_;
   ExprPtr filter_;
+  const Grouping* grouping_;
   RowOrder order_;
+  bool skips_runs_;
   // One for each thread of the scan.
   std::vector<Tally> tallies_;
   std::deque<Worker> workers_;
@@ -165,7 +217,15 @@ class SequenceJob : public Job {
 }  // namespace
 
 std::unique_ptr<Job> job_for(const Sequence& sequence, const ExprPtr& filter, const JobSetting& setting) {
-  return std::make_unique<SequenceJob>(sequence, filter, setting);
+  return std::make_unique<SequenceJob>(sequence, filter, nullptr, setting);
+}
+
+bool judges_its_own_groups(const Measure& measure) {
+  return measure.is<Sequence>() && measure.grouping && !measure.grouping->other;
+}
+
+std::unique_ptr<Job> job_that_judges_its_groups(const Measure& measure, const JobSetting& setting) {
+  return std::make_unique<SequenceJob>(std::get<Sequence>(measure.kind), measure.filter, measure.grouping.get(), setting);
 }
 
 }  // namespace sluice

@@ -6,19 +6,20 @@
 
 namespace sluice {
 
-Splitters::Splitters(const Pile& pile, const RowOrder& order, size_t pieces, uint64_t memory) : order_(order) {
-  constexpr size_t kSamplesForEach = 16;
-  std::vector<PlacedRow> sampled = sample(pile, pieces * kSamplesForEach, memory);
-  std::ranges::sort(sampled, [this](const PlacedRow& a, const PlacedRow& b) { return precedes(a, b); });
-  pieces = std::min(pieces, sampled.size());
-  for (size_t piece = 1; piece < pieces; ++piece) rows_.push_back(sampled[piece * sampled.size() / pieces]);
+Splitters::Splitters(std::vector<PlacedRow> sample, const RowOrder& order, size_t pieces) : order_(order) {
+  std::ranges::sort(sample, [this](const PlacedRow& a, const PlacedRow& b) { return precedes(a, b); });
+  pieces = std::clamp<size_t>(pieces, 2, std::min(kPartitions, sample.size()));
+  for (size_t piece = 1; piece < pieces; ++piece) {
+    PlacedRow& row = rows_.emplace_back(sample[piece * sample.size() / pieces]);
+    for (std::string_view* text : {&row.first.rest, &row.last.rest, &row.group}) *text = arena_.keep(*text);
+  }
 
   if (!std::ranges::all_of(rows_, [this](const PlacedRow& row) { return is_like_first(row); })) return;
   for (const PlacedRow& row : rows_) words_.push_back(order_.leading_word(row));
   words_.resize(kPartitions, UINT64_MAX);
 }
 
-std::vector<PlacedRow> Splitters::sample(const Pile& pile, uint64_t wanted, uint64_t memory) {
+std::vector<PlacedRow> sample_of(const Pile& pile, const RowOrder& order, uint64_t wanted, uint64_t memory, Arena& arena) {
   const uint64_t affordable = memory / (pile.spilled_bytes() / pile.entries() + sizeof(PlacedRow));
   const uint64_t stride = pile.entries() / std::clamp<uint64_t>(std::min(wanted, affordable), 2, pile.entries());
   std::vector<PlacedRow> sampled;
@@ -26,9 +27,9 @@ std::vector<PlacedRow> Splitters::sample(const Pile& pile, uint64_t wanted, uint
   const auto visit = [&](Entry entry) {
     if (--until_next > 0) return;
     until_next = stride;
-    char* const copy = arena_.allocate(entry.size());
+    char* const copy = arena.allocate(entry.size());
     std::copy_n(entry.bytes(), entry.size(), copy);
-    sampled.push_back(order_.read(Entry(copy)));
+    sampled.push_back(order.read(Entry(copy)));
   };
   Buffer<char> scratch;
   for (const auto& source : *pile.sources)

@@ -8,18 +8,18 @@
 
 namespace sluice {
 
-/// Rows from a pile that cut it into pieces of about equal size, which follow each other in the order of a PileSorter.
+/// Rows that cut those like them into pieces of about equal size, which follow each other in the order of a PileSorter.
 class Splitters {
  public:
-  /// The pile has at least two rows, and no piece has them all. It makes up to `pieces`, with a sample that takes
-  /// about `memory` bytes at most.
-  Splitters(const Pile& pile, const RowOrder& order, size_t pieces, uint64_t memory);
+  static constexpr size_t kSamplesForEach = 16;
+
+  /// It makes from two to `pieces`. The sample has at least two rows, and no piece has them all.
+  Splitters(std::vector<PlacedRow> sample, const RowOrder& order, size_t pieces);
 
   /// Below kPartitions.
   [[nodiscard]] size_t piece_of(const PlacedRow& row) const;
 
  private:
-  std::vector<PlacedRow> sample(const Pile& pile, uint64_t wanted, uint64_t memory);
   [[nodiscard]] bool precedes(const PlacedRow& a, const PlacedRow& b) const;
   /// Whether leading words alone put it in order with the first splitter.
   [[nodiscard]] bool is_like_first(const PlacedRow& row) const;
@@ -31,5 +31,8 @@ class Splitters {
   /// Their leading words, filled up to kPartitions. Empty unless all are of one group and one family.
   std::vector<uint64_t> words_;
 };
+
+/// About `wanted` rows, evenly spread, or fewer if they would take more than `memory` bytes of `arena`, but at least two.
+std::vector<PlacedRow> sample_of(const Pile& pile, const RowOrder& order, uint64_t wanted, uint64_t memory, Arena& arena);
 
 }  // namespace sluice

@@ -1,19 +1,16 @@
 #include "exec/native/order/walk.h"
 
+#include "exec/native/keys/encode.h"
 #include "exec/native/order/steps.h"
 
 namespace sluice {
 namespace {
 
-void keep_rest(Point& point, std::string& home) {
-  if (point.rest.empty()) return;
-  home = std::string(point.rest);
-  point.rest = home;
-}
+bool is_open(Family bound) { return bound == Family::Missing || bound == Family::OpenEnd; }
 
-bool are_unlike(const Point& a, const Point& b) { return a.is_value() && b.is_value() && a.family != b.family; }
+bool are_unlike(Family a, Family b) { return a != b && !is_open(a) && !is_open(b); }
 
-const Point& any_bound_of(const PlacedRow& range) { return range.first.is_value() ? range.first : range.last; }
+Family family_of_range(const PlacedRow& range) { return is_open(range.first.family) ? range.last.family : range.first.family; }
 
 void keep_if_early(RowId row, RowId neighbour, std::map<RowId, RowId>& previous) {
   if (previous.size() == Neighbours::kMostKept) {
@@ -25,33 +22,71 @@ void keep_if_early(RowId row, RowId neighbour, std::map<RowId, RowId>& previous)
 
 }  // namespace
 
+Walk::Walk(const SequenceTerms& terms, const RowOrder& order, const Grouping* grouping, const JobSetting& setting)
+    : terms_(terms), order_(order), grouping_(grouping), tally_(setting) {
+  if (grouping != nullptr) review_.emplace(*grouping);
+}
+
+void Walk::count_failure_in_group(RowId row) {
+  ++of_group_.failed;
+  first_failed_ = std::min(row, first_failed_.value_or(row));
+}
+
+[[gnu::always_inline]] inline bool Walk::count_in_group(const PlacedRow& row) {
+  if (row.first.family == Family::Unasserted) {
+    ++of_group_.missing;
+    return false;
+  }
+  ++of_group_.asserted;
+  if (row.first.family != Family::Unreadable) return true;
+  ++of_group_.unreadable;
+  count_failure_in_group(row.row);
+  return false;
+}
+
+template <bool (Walk::*Check)(const PlacedRow&, const PlacedRow*)>
+void Walk::check_each(std::span<const SortItem> rows) {
+  constexpr size_t kAhead = 8;
+  char* const kept = previous_.empty() ? nullptr : previous_.data();
+  // It is quicker to read a row again than to copy it.
+  char* before = kept;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (i + kAhead < rows.size()) __builtin_prefetch(rows[i + kAhead].entry);
+    const PlacedRow row = order_.read(Entry(rows[i].entry));
+    if (!count_in_group(row)) continue;
+    const PlacedRow previous = order_.read(Entry(before != nullptr ? before : rows[i].entry));
+    if ((this->*Check)(row, before != nullptr ? &previous : nullptr)) before = rows[i].entry;
+  }
+  if (before != kept) previous_.assign(before, Entry(before).size());
+}
+
 void Walk::end_group() {
+  if (review_ && of_group_.selected() > 0)
+    review_->add({&of_group_, 1}, [this] { return decode_key(group_, grouping_->keys); }, first_failed_);
+  for (uint64_t* count : {&of_group_.asserted, &of_group_.failed, &of_group_.missing, &of_group_.unreadable}) *count = 0;
+  first_failed_.reset();
   if (first_in_group_) first_in_groups_.add(*first_in_group_);
   first_in_group_.reset();
-  previous_.reset();
+  previous_.clear();
   before_gap_.reset();
 }
 
 void Walk::take(std::span<const SortItem> rows) {
-  const auto row_of = [this](const SortItem& item) { return order_.read(Entry(item.entry)); };
-  if (const std::string_view group = row_of(rows[0]).group; !equal_short(group, group_)) {
+  if (const std::string_view group = order_.read(Entry(rows[0].entry)).group; !equal_short(group, group_)) {
     end_group();
     group_ = group;
   }
   switch (terms_.demand) {
     case SequenceTerms::Demand::NoGaps:
-      for (const SortItem& item : rows) check_step(row_of(item));
+      check_each<&Walk::check_step>(rows);
       break;
     case SequenceTerms::Demand::Sorted:
-      for (const SortItem& item : rows) check_order(row_of(item));
+      check_each<&Walk::check_order>(rows);
       break;
     case SequenceTerms::Demand::NoOverlap:
-      for (const SortItem& item : rows) check_range(row_of(item));
+      check_each<&Walk::check_range>(rows);
       break;
   }
-  if (!previous_) return;
-  keep_rest(previous_->first, first_rest_);
-  keep_rest(previous_->last, last_rest_);
 }
 
 bool Walk::count_steps(const Point& from, const Point& to) {
@@ -66,53 +101,52 @@ bool Walk::count_steps(const Point& from, const Point& to) {
   return steps.skipped > 0 || !steps.is_whole;
 }
 
-[[gnu::always_inline]] inline void Walk::check_step(const PlacedRow& row) {
-  if (previous_ && compare(previous_->first, row.first) != 0)
-    before_gap_ = count_steps(previous_->first, row.first) ? std::optional(previous_->row) : std::nullopt;
-  if (before_gap_) fail(row.row, before_gap_);
-  previous_ = row;
-}
-
-[[gnu::always_inline]] inline void Walk::check_order(const PlacedRow& row) {
-  if (previous_) {
-    if (row.first.family != previous_->first.family || row.last.family != previous_->last.family) {
-      fail_as_unlike(row.row, previous_->row);
-    } else if (!may_follow(compare(row.last, previous_->last), terms_)) {
-      fail(row.row, previous_->row);
-    }
+[[gnu::always_inline]] inline bool Walk::check_step(const PlacedRow& row, const PlacedRow* previous) {
+  if (previous != nullptr && compare(previous->first, row.first) != 0) {
+    before_gap_.reset();
+    if (open_runs_ == 0 && count_steps(previous->first, row.first)) before_gap_ = previous->row;
   }
-  previous_ = row;
+  if (row.first.run_end != RunEnd::Neither) open_runs_ += row.first.run_end == RunEnd::First ? 1 : -1;
+  if (before_gap_) fail(row.row, before_gap_);
+  return true;
 }
 
-[[gnu::always_inline]] inline void Walk::check_range(const PlacedRow& row) {
-  if (are_unlike(row.first, row.last)) {
+[[gnu::always_inline]] inline bool Walk::check_order(const PlacedRow& row, const PlacedRow* previous) {
+  if (previous == nullptr) return true;
+  if (row.first.family != previous->first.family || row.last.family != previous->last.family) {
+    fail_as_unlike(row.row, previous->row);
+  } else if (!may_follow(compare(row.last, previous->last), terms_)) {
+    fail(row.row, previous->row);
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline bool Walk::check_range(const PlacedRow& row, const PlacedRow* previous) {
+  if (are_unlike(row.first.family, row.last.family)) {
     fail_as_unlike(row.row, std::nullopt);
-    return;
+    return false;
   }
   const int length = compare(row.last, row.first);
   if (length < 0) {
     ++found_.reversed;
     fail(row.row, std::nullopt);
   }
-  if (length <= 0) return;
-  if (!previous_) {
-    previous_ = row;
-    return;
+  if (length <= 0) return false;
+  if (previous == nullptr) return true;
+  if (are_unlike(family_of_range(row), family_of_range(*previous))) {
+    fail_as_unlike(row.row, previous->row);
+    return true;
   }
-  if (are_unlike(any_bound_of(row), any_bound_of(*previous_))) {
-    fail_as_unlike(row.row, previous_->row);
-    previous_ = row;
-    return;
-  }
-  const int distance = compare(row.first, previous_->last);
+  const int distance = compare(row.first, previous->last);
   const bool follows_gap = distance > 0 && !terms_.allows_gaps;
   if (follows_gap) ++found_.gaps;
-  if (follows_gap || distance < 0) fail(row.row, previous_->row);
-  if (compare(row.last, previous_->last) > 0) previous_ = row;
+  if (follows_gap || distance < 0) fail(row.row, previous->row);
+  return compare(row.last, previous->last) > 0;
 }
 
 void Walk::fail(RowId row, std::optional<RowId> neighbour) {
   ++tally_.failed;
+  count_failure_in_group(row);
   tally_.failed_rows.add(row);
   tally_.add_to_part_of(row, 1);
   if (!neighbour) return;
