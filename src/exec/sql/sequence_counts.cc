@@ -23,10 +23,12 @@ std::string or_null(const std::string& sql, std::string_view type) {
 SequenceAnswers ask_about_sequence(const QueriedTable& table, SharedQuery& query, const SequenceSql& sql) {
   const SequenceSql::Window window = sql.window_of_comparable();
   const SequenceSql::Tallies tallies = sql.tallies(window);
-  const std::string items = format("{} AS is_at_odds, {} AS follows_gap, {} AS is_off_step, {} AS skipped",
-                                   sql.is_at_odds(window), or_null(tallies.follows_gap, "BOOLEAN"),
-                                   or_null(tallies.is_off_step, "BOOLEAN"), or_null(tallies.distance_skipped, "INTEGER"));
-  const std::string rows = format("SELECT {} FROM {}{}", query.groups_and(items), table.from(), where(sql.comparable()));
+  const std::string items =
+      format("{} AS is_at_odds, {} AS follows_gap, {} AS is_off_step, {} AS skipped", sql.is_at_odds(window),
+             or_null(tallies.follows_gap, "BOOLEAN"), or_null(tallies.is_off_step, "BOOLEAN"),
+             or_null(tallies.distance_skipped, "INTEGER"));
+  const std::string rows =
+      format("SELECT {} FROM {}{}", query.groups_and(items), table.from(), where(sql.comparable()));
   const auto count = [&](const std::string& flag) { return query.count_of(rows, "count(*)" + filter_clause(flag)); };
 
   const Answer<uint64_t> reversed = query.count_where(sql.reversed().empty() ? "FALSE" : sql.reversed());

@@ -102,7 +102,8 @@ void SequenceSql::read_range(const ExprPtr& from, const ExprPtr& to, SqlPrinter&
   last_ = ordered_value(to, printer);
   const bool types_differ = from->type != to->type || printer.print(from).instant != printer.print(to).instant;
   if (types_differ && !has_unknown_type(from) && !has_unknown_type(to)) {
-    const bool meet_exactly = is_exact(from->type.kind) && is_exact(to->type.kind) && !relation_.dialect->rounds_decimals;
+    const bool meet_exactly =
+        is_exact(from->type.kind) && is_exact(to->type.kind) && !relation_.dialect->rounds_decimals;
     if (is_moment(from->type.kind)) {
       first_ = printer.in_utc(from);
       last_ = printer.in_utc(to);
@@ -121,7 +122,8 @@ SequenceSql::Window SequenceSql::window_among(const std::string& eligible, Ties 
   std::vector<std::string> keys = within_;
   if (!eligible.empty()) keys.push_back(format("coalesce({}, FALSE)", eligible));
   Window window{.partition = keys.empty() ? "" : format("PARTITION BY {} ", join(keys, ", "))};
-  if (ties == Ties::ByContent) window.tie_break = ", " + fill_in(relation_.dialect->by_content, {column_list(relation_)});
+  if (ties == Ties::ByContent)
+    window.tie_break = ", " + fill_in(relation_.dialect->by_content, {column_list(relation_)});
   return window;
 }
 
@@ -147,8 +149,8 @@ SequenceSql::Distance SequenceSql::distance_from(const std::string& earlier) con
     const std::string tomorrow = format("({} + {})", wall, fill_in(dialect.seconds_literal, {"86400"}));
     return format("({} < {} AND {} <> 1)", day(wall), day(other), day(tomorrow));
   };
-  const std::string times_differ = format("(({} - {}) % {} <> 0)", order_, fill_in(dialect.as_micros, {earlier}),
-                                          kNanosPerDay / kNanosPerMicro);
+  const std::string times_differ =
+      format("(({} - {}) % {} <> 0)", order_, fill_in(dialect.as_micros, {earlier}), kNanosPerDay / kNanosPerMicro);
   return {format("({} - {})", month(first_), month(earlier)),
           sql_or({times_differ, falls_short(first_, earlier), falls_short(earlier, first_)})};
 }
@@ -181,9 +183,9 @@ std::string SequenceSql::is_at_odds(const Window& window) const {
     case Demand::Sorted:
       return format("({} {}{} {})", last_, terms_.descending ? ">" : "<", terms_.strict ? "=" : "", lag(last_, window));
     case Demand::NoOverlap:
-      return sql_or({format("(NOT {})", earlier_ranges_all_end(window)),
-                     format("({} < {})", first_, furthest_end(window)),
-                     format("({} IS NULL AND {} IS NOT NULL)", first_, furthest_end(window)), starts_after_gap(window)});
+      return sql_or(
+          {format("(NOT {})", earlier_ranges_all_end(window)), format("({} < {})", first_, furthest_end(window)),
+           format("({} IS NULL AND {} IS NOT NULL)", first_, furthest_end(window)), starts_after_gap(window)});
   }
   unreachable();
 }
@@ -202,9 +204,10 @@ SequenceSql::Tallies SequenceSql::tallies(const Window& window) const {
   const Distance distance = distance_from(earlier);
   const std::string step = number(step_);
   const std::string is_gap = format("({} > {})", distance.size, step);
-  return {.follows_gap = is_gap,
-          .is_off_step = sql_or({format("({} % {} <> 0)", distance.size, step), distance.is_uneven}),
-          .distance_skipped = format("CASE WHEN {0} THEN ({1} - 1) - ({1} - 1) % {2} END", is_gap, distance.size, step)};
+  return {
+      .follows_gap = is_gap,
+      .is_off_step = sql_or({format("({} % {} <> 0)", distance.size, step), distance.is_uneven}),
+      .distance_skipped = format("CASE WHEN {0} THEN ({1} - 1) - ({1} - 1) % {2} END", is_gap, distance.size, step)};
 }
 
 std::vector<SequenceSql::Link> SequenceSql::links(const Window& window) const {
@@ -219,7 +222,8 @@ std::vector<SequenceSql::Link> SequenceSql::links(const Window& window) const {
       links.push_back({last_, lag(last_, window)});
       break;
     case Demand::NoOverlap:
-      links.push_back({last_, format("CASE WHEN {} THEN {} END", earlier_ranges_all_end(window), furthest_end(window)), true});
+      links.push_back(
+          {last_, format("CASE WHEN {} THEN {} END", earlier_ranges_all_end(window), furthest_end(window)), true});
       break;
   }
   return links;

@@ -62,7 +62,6 @@ class SequenceSql {
   [[nodiscard]] Tallies tallies(const Window& window) const;
   [[nodiscard]] std::vector<Link> links(const Window& window) const;
 
-
   /// The first thing that orders the rows of a group.
   [[nodiscard]] const std::string& first_value() const { return first_; }
   /// In units, microseconds or months.

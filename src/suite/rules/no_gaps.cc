@@ -23,7 +23,8 @@ OwnCounts count_gaps(const Metric& metric, Kind /*first_field*/) {
                            {"off_step_values", found.off_step},
                            {"missing_rows", metric.missing}}};
   if (found.gaps > 0)
-    own.notes.push_back(format("{}, with {} missing", counted(found.gaps, "gap"), counted(found.missing_values, "value")));
+    own.notes.push_back(
+        format("{}, with {} missing", counted(found.gaps, "gap"), counted(found.missing_values, "value")));
   if (found.off_step > 0) {
     own.notes.push_back(format("{} off the step", counted(found.off_step, "value")));
   }

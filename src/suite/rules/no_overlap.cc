@@ -7,7 +7,8 @@ OwnCounts count_faults(const Metric& metric, bool allows_gaps) {
   const Neighbours& found = *neighbours_in(metric);
   OwnCounts own{.counts = {{"reversed_ranges", found.reversed}}};
   if (!allows_gaps) own.counts.emplace_back("gaps", found.gaps);
-  if (found.reversed > 0) own.notes.push_back(format("the end is before the start in {}", counted(found.reversed, "row")));
+  if (found.reversed > 0)
+    own.notes.push_back(format("the end is before the start in {}", counted(found.reversed, "row")));
   note_unlike_values(metric, own);
   return own;
 }

@@ -150,7 +150,9 @@ def test_one_large_group_is_split_and_spilled(memory):
         "text": f"SELECT m < lag(m) OVER (ORDER BY s, m) FROM {rows} WHERE n < 20000",
         "ranges": f"SELECT n < max(m) OVER ({earlier}) FROM {rows} WHERE n < m",
     }
-    expected = {name: duckdb.sql(f"SELECT count_if(f) FROM ({sql}) q(f)").fetchone()[0] for name, sql in queries.items()}
+    expected = {
+        name: duckdb.sql(f"SELECT count_if(f) FROM ({sql}) q(f)").fetchone()[0] for name, sql in queries.items()
+    }
     assert failed_rows(check("t.parquet", checks, "--memory-limit", memory, "--threads", 3)) == expected
 
 
@@ -239,7 +241,10 @@ def test_a_database_has_no_input_order(postgres):
     for location in (postgres.url, write_table("t", table, "sqlite")):
         run = check(f"t={location}", [{"sorted": "v"}])
         assert run.status == 2 and "give `order_by`" in run.checks[0]["error"]
-    assert "no exact SQL for `sorted` with no `order_by`" in sluice("sql", f"t={postgres.url}", "--suite", "suite.yaml").out
+    assert (
+        "no exact SQL for `sorted` with no `order_by`"
+        in sluice("sql", f"t={postgres.url}", "--suite", "suite.yaml").out
+    )
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,9 @@ namespace sluice {
 
 /// Keeps rows within the memory limit, and gives each group's back in order.
 ///
-/// A scan deals rows into piles by the hash of their group, or if there are no groups, by the values of its first batch.
-/// A pile that is small is sorted in cache. A larger one is first dealt into pieces that follow each other, as often as
-/// it takes, so nothing is ever merged.
+/// A scan deals rows into piles by the hash of their group, or if there are no groups, by the values of its first
+/// batch. A pile that is small is sorted in cache. A larger one is first dealt into pieces that follow each other, as
+/// often as it takes, so nothing is ever merged.
 class OrderedStore {
  public:
   /// Rows of one group, in order. If the group has more, they come in the worker's next call.

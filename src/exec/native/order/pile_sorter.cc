@@ -116,7 +116,8 @@ void PileSorter::sort_by_value(Stage stage, Items items) {
 }
 
 void PileSorter::sort_by_comparing(Items items) const {
-  std::ranges::sort(items, [this](const SortItem& a, const SortItem& b) { return order_.precedes(row_of(a), row_of(b)); });
+  std::ranges::sort(items,
+                    [this](const SortItem& a, const SortItem& b) { return order_.precedes(row_of(a), row_of(b)); });
 }
 
 }  // namespace sluice

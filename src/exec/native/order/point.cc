@@ -50,7 +50,8 @@ Point point_of_time(const Value& time, Family family, Arena& arena) {
   const Int128 nanos = time.exact;
   const auto near = static_cast<int64_t>(nanos);
   if (near == nanos && near % kNanosPerMicro == 0) return point_of_micros(near / kNanosPerMicro, family);
-  const auto micros = static_cast<int64_t>(std::clamp<Int128>(floor_divide(nanos, kNanosPerMicro), INT64_MIN, INT64_MAX));
+  const auto micros =
+      static_cast<int64_t>(std::clamp<Int128>(floor_divide(nanos, kNanosPerMicro), INT64_MIN, INT64_MAX));
   return {micros ^ kSignBit, Int128{micros} * kNanosPerMicro == nanos ? "" : bytes_of(time, arena), family};
 }
 

@@ -33,7 +33,8 @@ struct RowOrder {
   /// Returns the end.
   [[gnu::always_inline]] static char* write(char* out, const Point& point) {
     const size_t size = point.rest.size();
-    out[0] = static_cast<char>(static_cast<uint8_t>(point.family) | static_cast<uint8_t>(point.run_end) << kFamilyBits | (size > 0 ? kHasRest : 0));
+    out[0] = static_cast<char>(static_cast<uint8_t>(point.family) | static_cast<uint8_t>(point.run_end) << kFamilyBits |
+                               (size > 0 ? kHasRest : 0));
     std::memcpy(out + 1, &point.word, sizeof point.word);
     if (size == 0) return out + kHead;
     std::memcpy(out + kHead, &size, sizeof size);
@@ -72,7 +73,8 @@ struct RowOrder {
 
   [[gnu::always_inline]] static Point take_point(std::string_view& key) {
     const auto tag = static_cast<uint8_t>(key[0]);
-    Point point{.family = static_cast<Family>(tag % (1 << kFamilyBits)), .run_end = static_cast<RunEnd>((tag & ~kHasRest) >> kFamilyBits)};
+    Point point{.family = static_cast<Family>(tag % (1 << kFamilyBits)),
+                .run_end = static_cast<RunEnd>((tag & ~kHasRest) >> kFamilyBits)};
     std::memcpy(&point.word, key.data() + 1, sizeof point.word);
     key.remove_prefix(kHead);
     if ((tag & kHasRest) == 0) return point;

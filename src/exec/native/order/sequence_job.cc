@@ -175,7 +175,8 @@ class SequenceJob : public Job {
   }
 
   /// Opens the ranges that lack an end, and returns each row's outcome before the filter.
-  const uint8_t* settle_missing_values(std::span<const Point> first, std::span<Point> last, std::span<const Vector* const> keys, Rows& rows) const {
+  const uint8_t* settle_missing_values(std::span<const Point> first, std::span<Point> last,
+                                       std::span<const Vector* const> keys, Rows& rows) const {
     const bool is_range = terms_.demand == SequenceTerms::Demand::NoOverlap;
     uint8_t* outcomes = rows.scratch.room(rows.size);
     for (size_t i = 0; i < first.size(); ++i) {
@@ -225,7 +226,8 @@ bool judges_its_own_groups(const Measure& measure) {
 }
 
 std::unique_ptr<Job> job_that_judges_its_groups(const Measure& measure, const JobSetting& setting) {
-  return std::make_unique<SequenceJob>(std::get<Sequence>(measure.kind), measure.filter, measure.grouping.get(), setting);
+  return std::make_unique<SequenceJob>(std::get<Sequence>(measure.kind), measure.filter, measure.grouping.get(),
+                                       setting);
 }
 
 }  // namespace sluice

@@ -19,7 +19,8 @@ Splitters::Splitters(std::vector<PlacedRow> sample, const RowOrder& order, size_
   words_.resize(kPartitions, UINT64_MAX);
 }
 
-std::vector<PlacedRow> sample_of(const Pile& pile, const RowOrder& order, uint64_t wanted, uint64_t memory, Arena& arena) {
+std::vector<PlacedRow> sample_of(const Pile& pile, const RowOrder& order, uint64_t wanted, uint64_t memory,
+                                 Arena& arena) {
   const uint64_t affordable = memory / (pile.spilled_bytes() / pile.entries() + sizeof(PlacedRow));
   const uint64_t stride = pile.entries() / std::clamp<uint64_t>(std::min(wanted, affordable), 2, pile.entries());
   std::vector<PlacedRow> sampled;
@@ -54,7 +55,8 @@ size_t Splitters::piece_of(const PlacedRow& row) const {
   if (!words_.empty() && is_like_first(row)) {
     const uint64_t word = order_.leading_word(row);
     // It has no branch to mispredict.
-    for (size_t step = kPartitions / 2; step > 0; step /= 2) low += step * static_cast<size_t>(words_[low + step - 1] < word);
+    for (size_t step = kPartitions / 2; step > 0; step /= 2)
+      low += step * static_cast<size_t>(words_[low + step - 1] < word);
     if (words_[low] != word) return low;
     high = std::upper_bound(words_.data() + low, words_.data() + high, word) - words_.data();
   }

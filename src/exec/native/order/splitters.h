@@ -32,7 +32,9 @@ class Splitters {
   std::vector<uint64_t> words_;
 };
 
-/// About `wanted` rows, evenly spread, or fewer if they would take more than `memory` bytes of `arena`, but at least two.
-std::vector<PlacedRow> sample_of(const Pile& pile, const RowOrder& order, uint64_t wanted, uint64_t memory, Arena& arena);
+/// About `wanted` rows, evenly spread, or fewer if they would take more than `memory` bytes of `arena`, but at least
+/// two.
+std::vector<PlacedRow> sample_of(const Pile& pile, const RowOrder& order, uint64_t wanted, uint64_t memory,
+                                 Arena& arena);
 
 }  // namespace sluice

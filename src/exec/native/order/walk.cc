@@ -10,7 +10,9 @@ bool is_open(Family bound) { return bound == Family::Missing || bound == Family:
 
 bool are_unlike(Family a, Family b) { return a != b && !is_open(a) && !is_open(b); }
 
-Family family_of_range(const PlacedRow& range) { return is_open(range.first.family) ? range.last.family : range.first.family; }
+Family family_of_range(const PlacedRow& range) {
+  return is_open(range.first.family) ? range.last.family : range.first.family;
+}
 
 void keep_if_early(RowId row, RowId neighbour, std::map<RowId, RowId>& previous) {
   if (previous.size() == Neighbours::kMostKept) {
@@ -63,7 +65,8 @@ void Walk::check_each(std::span<const SortItem> rows) {
 void Walk::end_group() {
   if (review_ && of_group_.selected() > 0)
     review_->add({&of_group_, 1}, [this] { return decode_key(group_, grouping_->keys); }, first_failed_);
-  for (uint64_t* count : {&of_group_.asserted, &of_group_.failed, &of_group_.missing, &of_group_.unreadable}) *count = 0;
+  for (uint64_t* count : {&of_group_.asserted, &of_group_.failed, &of_group_.missing, &of_group_.unreadable})
+    *count = 0;
   first_failed_.reset();
   if (first_in_group_) first_in_groups_.add(*first_in_group_);
   first_in_group_.reset();
