@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <tuple>
 #include <utility>
 
 #include "base/fail.h"
@@ -145,7 +146,7 @@ EmbeddedDuckdb::SpillFolder::SpillFolder() : path(os::temporary_folder() + "/slu
 }
 
 EmbeddedDuckdb::SpillFolder::~SpillFolder() {
-  if (!path.empty()) static_cast<void>(os::file_system().remove_tree(path));
+  if (!path.empty()) std::ignore = os::file_system().remove_tree(path);
 }
 
 EmbeddedDuckdb::EmbeddedDuckdb(const Resources& resources, const Zone& zone)

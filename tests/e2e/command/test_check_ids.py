@@ -29,6 +29,7 @@ IDS = {
     "required_values: {field: t, values: [a]}": "cc4fc05d9d21020f7cdb80c7b16b8c52",
     "aggregate: {field: n, of: sum, min: 1, max: 9}": "bc81f01022a4e1cd0a2d14d4e28f505f",
     "reconcile: {of: count, table: data, tolerance: 1}": "3a17fe377ec8b9e28b829093aed63dee",
+    "sql: {query: SELECT id FROM data, max_failed_rows: 1}": "c7fb80314b150d0805e83b9e0d6736f3",
     "freshness: {field: at, max_age: 2d}": "78ea2e157b549b8127c4187ca183427f",
     "schema: {id: integer, t: text}": "4c933293f3524da23e5c01e3ab89527a",
     "well_formed": "dec3965d1e4cf77918b59c447b286c27",
