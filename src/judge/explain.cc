@@ -136,8 +136,11 @@ class Explainer {
   [[nodiscard]] std::string cause_in(const PlannedCheck& check, RowId id) const {
     std::string cause = row(check, id).unreadable_cause();
     if (!cause.empty()) return cause;
+    const std::string fields = join_words(check.check->claim.fields, "or");
+    if (const auto* sequence = suite_.plan.measures[check.measures[0]].as<Sequence>())
+      return format("{} is not {}", fields, sequence->terms->what_it_reads());
     // The fetched row does not show why, as when JSON has the key only in another case.
-    return format("{} has no readable value", join_words(check.check->claim.fields, "or"));
+    return format("{} has no readable value", fields);
   }
 
   [[nodiscard]] Evidence evidence_in(const PlannedCheck& check, const Metric& metric, std::vector<RowId> rows) const {

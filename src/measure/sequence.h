@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "measure/metric.h"
@@ -40,6 +41,13 @@ struct SequenceTerms {
   [[nodiscard]] Int128 step_size(bool of_integers) const {
     if (step.present()) return step.exact;
     return of_integers ? 1 : kNanosPerDay;
+  }
+  /// For a message about a value that is anything else.
+  [[nodiscard]] std::string_view what_it_reads() const {
+    if (demand == Demand::Sorted) return "a value that has an order";
+    if (demand == Demand::NoOverlap) return "a number, a date or a time";
+    if (step.missing()) return "an integer, a date or a time";
+    return step.kind == Kind::Integer ? "an integer" : "a date or a time";
   }
   /// Whether NoGaps can step through values of this kind.
   [[nodiscard]] bool can_step_through(Kind kind) const {

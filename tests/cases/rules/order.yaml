@@ -112,7 +112,10 @@
     - sorted: {field: v, order_by: at}
     - no_gaps: v
     - no_overlap: {from: at, to: v}
-  expect: [{failed_rows: 2, rows: [3, 4]}, {failed_rows: 2, gaps: 0}, {failed_rows: 2, rows: [3, 4]}]
+  expect:
+    - {failed_rows: 2, rows: [3, 4]}
+    - {failed_rows: 2, gaps: 0}
+    - {failed_rows: 2, rows: [3, 4]}
 
 - name: a range overlaps any that starts earlier
   columns: {a: integer, b: integer}

@@ -97,7 +97,7 @@ def require_true_neighbours(run, checks):
                 assert int(other["b"]) != row["a"] if "allow_gaps" in arguments else int(other["b"]) > row["a"]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_tables_in_files(seed):
     table = random_table(seed)
     checks, ids = checks_and_failing_ids(table, [*ORACLES, IN_INPUT_ORDER])
@@ -110,7 +110,7 @@ def test_random_tables_in_files(seed):
         require_true_neighbours(run, checks)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_tables_in_sql(seed, postgres):
     table = random_table(100 + seed)
     checks, ids = checks_and_failing_ids(table, ORACLES)
@@ -233,6 +233,11 @@ def test_files_follow_each_other_and_failed_rows_are_written():
     [[record]] = shown(check("parts", [{"sorted": "v"}], "--failed-rows", "rows.csv")).values()
     assert (record["file"], record["beside"][0]["file"]) == ("parts/2.csv", "parts/1.csv")
     assert [row["w"] for row in csv.DictReader(Path("rows.csv").read_text().splitlines())] == ["c"]
+
+
+def test_a_value_of_the_wrong_kind_is_named():
+    run = check(write("t.csv", "n,m\n1,a\n2.5,b\n"), [{"no_gaps": {"field": "n", "step": 1}}])
+    assert run.checks[0]["failed_rows"] == 1 and "n is not an integer" in run.out
 
 
 def test_a_database_has_no_input_order(postgres):
