@@ -13,6 +13,7 @@
 #include "exec/sql/group_statements.h"
 #include "exec/sql/queries.h"
 #include "exec/sql/sql_source.h"
+#include "measure/match.h"
 #include "plan/planner.h"
 #include "report/escape.h"
 
@@ -50,6 +51,14 @@ std::string statements_of(const Measure& measure, QueryGives gives, const std::v
   return out;
 }
 
+/// No row that a query returns can show these.
+std::string unshared_columns_of(const Measure& measure) {
+  if (!measure.is<Match>()) return "";
+  std::vector<std::string> names = measure.as<Match>()->terms->only_ours;
+  std::ranges::copy(measure.as<Match>()->terms->only_theirs, std::back_inserter(names));
+  return names.empty() ? "" : comment(format("It fails in any case, since only one table has {}.", join_words(names)));
+}
+
 std::string queries_of(const PlannedCheck& planned, const Plan& plan, const std::vector<Relation>& relations) {
   const bool is_of_table = planned.check->rule->scope == Rule::Scope::Table;
   const QueryGives gives = is_of_table ? QueryGives::Figure : QueryGives::FailingRows;
@@ -59,6 +68,7 @@ std::string queries_of(const PlannedCheck& planned, const Plan& plan, const std:
     for (const size_t measure : planned.measures) {
       if (printed.contains(measure)) continue;
       printed.insert(measure);
+      out += unshared_columns_of(plan.measures[measure]);
       out += statements_of(plan.measures[measure], gives, relations);
     }
   } catch (const Untranslatable& problem) {
@@ -76,10 +86,21 @@ std::string own_query_of(const Measure& measure, const std::vector<Relation>& re
   return statement(query_over(*query.terms, froms, relations[measure.table].dialect));
 }
 
-std::string section_for(const PlannedSuite& suite, size_t table, const PlannedCheck& planned,
-                        const std::vector<Relation>& relations) {
-  if (!planned.error.empty()) throw Error(planned.error);
+/// Whether it compares every column of two tables, of which one could not be opened to list them.
+bool lacks_columns(const PlannedSuite& opened, size_t table, const Check& check) {
+  return std::ranges::any_of(check.claim.measures, [&](const Measure& measure) {
+    if (!measure.is<Match>()) return false;
+    return !opened.tables[table].data ||
+           !opened.tables[table_named(opened.tables, measure.as<Match>()->other.name)].data;
+  });
+}
+
+std::string section_for(const PlannedSuite& opened, const PlannedSuite& suite, size_t table,
+                        const PlannedCheck& planned, const std::vector<Relation>& relations) {
   const std::string heading = heading_of(*planned.check, suite.tables[table].spec.name);
+  if (lacks_columns(opened, table, *planned.check))
+    return heading + comment("Its SQL names every column, so it needs the data of both tables.");
+  if (!planned.error.empty()) throw Error(planned.error);
   if (planned.check->claim.is_about_columns)
     return heading + statement(format("SELECT * FROM {} LIMIT 0", relations[table].from));
   if (const Measure& first = suite.plan.measures[planned.measures[0]]; first.is<Query>())
@@ -90,11 +111,12 @@ std::string section_for(const PlannedSuite& suite, size_t table, const PlannedCh
 }
 
 /// One for each of the suite's own checks.
-std::vector<std::string> sections_for(const PlannedSuite& suite, const std::vector<Relation>& relations) {
+std::vector<std::string> sections_for(const PlannedSuite& opened, const PlannedSuite& suite,
+                                      const std::vector<Relation>& relations) {
   std::vector<std::string> sections;
   for (size_t table = 0; table < suite.tables.size(); ++table) {
     for (const PlannedCheck& planned : suite.tables[table].checks) {
-      if (!planned.check->added) sections.push_back(section_for(suite, table, planned, relations));
+      if (!planned.check->added) sections.push_back(section_for(opened, suite, table, planned, relations));
     }
   }
   return sections;
@@ -135,7 +157,7 @@ std::string sql_script(const Suite& suite, const std::vector<Data>& data, const 
     relations.push_back(script_relation(opened.tables[table], opened.tables, dialect, planning));
     loaded.tables[table].source = std::make_shared<ColumnsOnly>(relations.back());
   }
-  const std::vector<std::string> sections = sections_for(plan_suite(std::move(loaded), planning), relations);
+  const std::vector<std::string> sections = sections_for(opened, plan_suite(std::move(loaded), planning), relations);
   if (sections.empty()) fail("there are no checks to print: give a suite, or a check such as --not-null FIELD");
 
   std::vector<std::string> parts = notes_on_unopened_tables(opened);

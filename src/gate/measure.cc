@@ -1,13 +1,17 @@
 #include "gate/measure.h"
 
+#include "measure/match.h"
+
 namespace sluice {
 namespace {
 
 std::vector<const PlannedCheck*> checks_with_failed_rows(const PlannedTable& table, const ScanMetrics& metrics) {
   std::vector<const PlannedCheck*> failed;
   for (const PlannedCheck& check : table.checks) {
-    const bool counts_rows = check.check->rule->scope != Rule::Scope::Table && check.error.empty();
-    if (counts_rows && metrics.measures[check.measures[0]].failed > 0) failed.push_back(&check);
+    if (!check.error.empty()) continue;
+    const Metric& metric = metrics.measures[check.measures[0]];
+    const bool finds_rows = check.check->rule->scope != Rule::Scope::Table || differences_in(metric) != nullptr;
+    if (finds_rows && metric.failed > 0) failed.push_back(&check);
   }
   return failed;
 }

@@ -74,10 +74,13 @@ void hide_cells_with_those_beside(SourceRecord& record, const Masks& own, const 
   for (SourceRecord& other : record.beside) hide_cells(other, masks);
 }
 
-/// The table's own masks, and each key that a check found among another table's masked ones.
+/// The table's own masks, those of a table that it is matched with, and each key that a check found among another
+/// table's masked ones.
 std::vector<std::string> fields_to_hide(const TableResult& table, const MaskedFields& masks) {
   std::vector<std::string> fields = masks.own;
   for (const CheckResult& check : table.checks) {
+    // An unchanged cell is the same in both tables.
+    if (check.rule == "matches_table") fields.insert(fields.end(), masks.of_others.begin(), masks.of_others.end());
     const bool counts_rows = check.asserted_rows.has_value();
     if (counts_rows && check.exposure && masks.touch_any(check.exposure->counterparts))
       fields.insert(fields.end(), check.fields.begin(), check.fields.end());

@@ -1,5 +1,6 @@
 #include "judge/assess.h"
 
+#include "measure/match.h"
 #include "suite/tolerance.h"
 #include "value/number.h"
 
@@ -72,6 +73,8 @@ Assessment assess_figure(const PlannedSuite& suite, const PlannedCheck& check, c
                         .lacks_rows = facts.metrics[0]->asserted == 0 && needs_rows(suite, check),
                         .absent_fields = std::move(judgement.absent_fields)};
   if (assessment.figures.observed->kind != Cell::Kind::Masked) assessment.figures.limits = judgement.passing.limits();
+  if (const Differences* found = differences_in(*facts.metrics[0]))
+    assessment.figures.changed_columns = found->changed_columns();
   if (const std::optional<FigureUnreadable> unreadable = find_unreadable(suite, check, facts)) {
     assessment.finding = *unreadable;
     // A waiver for what cannot be read must not let a wrong figure through with it.

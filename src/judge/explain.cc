@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "judge/differing_rows.h"
 #include "judge/exposure.h"
 #include "judge/failing_row.h"
 #include "judge/groups.h"
@@ -247,6 +248,7 @@ WordedTable explain(const PlannedSuite& suite, const PlannedTable& table, uint64
   for (size_t i = 0; i < verdicts.size(); ++i) worded.checks.push_back(explainer.explain(table.checks[i], verdicts[i]));
   worded.rows = explainer.rows_of_anomalies();
   worded.anomalies = explainer.take_anomalies();
+  add_differing_rows(suite, table, verdicts, resources, worded.anomalies);
   return worded;
 }
 

@@ -1,4 +1,5 @@
 #include "measure/grouping.h"
+#include "plan/bind_match.h"
 #include "plan/bind_query.h"
 #include "plan/fit_sequence.h"
 #include "plan/planner.h"
@@ -34,6 +35,15 @@ void bind_other(const PlannedSuite& suite, Binder& own, std::vector<ExprPtr>& ow
   }
 }
 
+void bind_match(const PlannedSuite& suite, Binder& own, Match& match) {
+  try {
+    bind_other(suite, own, match.keys, match.other);
+  } catch (const AbsentColumn& absent) {
+    fail("in {}, {}", match.other.name, absent.what());
+  }
+  bind_compared_columns(match, own, *suite.tables[match.other.position].binder);
+}
+
 void bind_kind(Measure& measure, Binder& binder) {
   const auto bind_filter = [&] { measure.filter = binder.bind_predicate(measure.filter); };
   const auto bind_keys = [&](std::vector<ExprPtr>& keys) {
@@ -66,7 +76,6 @@ void bind_kind(Measure& measure, Binder& binder) {
                     [&](Match& match) {
                       bind_filter();
                       bind_keys(match.keys);
-                      bind_keys(match.values);
                     },
                     [](Query&) {}, [&](WellFormed&) { bind_filter(); }},
              measure.kind);
@@ -97,6 +106,7 @@ Measure bind_measure(const PlannedSuite& suite, size_t own_table, Measure measur
   if (auto* sequence = std::get_if<Sequence>(&measure.kind)) fit_sequence(*sequence, suite.tables[measure.table]);
   if (auto* query = std::get_if<Query>(&measure.kind)) bind_query(suite, own_table, *query);
   if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other(suite, binder, lookup->keys, lookup->other);
+  if (auto* match = std::get_if<Match>(&measure.kind)) bind_match(suite, binder, *match);
   if (measure.grouping && measure.grouping->other)
     bind_other(suite, binder, measure.grouping->keys, *measure.grouping->other);
   return measure;

@@ -108,11 +108,16 @@ class UseFinder {
       for (const ExprPtr& key : sequence.within) add(Compared, key, masks);
       for (const ExprPtr& value : sequence.values) add(Ordered, value, masks);
     };
+    const auto of_match = [&](const Match& match) {
+      const Masks masks_of_other = masks_of_(match.other.name);
+      add(Filtered, match.other.filter, masks_of_other);
+      if (!masks.empty() || !masks_of_other.empty()) uses_.push_back({Matched});
+    };
     const auto of_query = [&](const Query& query) {
       const auto has_masks = [&](const OtherTable& table) { return !masks_of_(table.name).empty(); };
       if (std::ranges::any_of(query.tables, has_masks)) uses_.push_back({Compared, ""});
     };
-    std::visit(ByKind{of_predicate, of_uniqueness, of_lookup, of_aggregate, of_sequence, [](const Match&) {}, of_query,
+    std::visit(ByKind{of_predicate, of_uniqueness, of_lookup, of_aggregate, of_sequence, of_match, of_query,
                       [](const WellFormed&) {}},
                measure.kind);
   }

@@ -21,6 +21,7 @@ struct MaskedUse {
     LookedUp,      ///< It is a key of a lookup, on either side.
     Ordered,       ///< It says which row comes first.
     Grouped,       ///< It makes groups, or rows are compared by it within each.
+    Matched,       ///< Whole rows meet another table's, and one of the two has a mask. No field is named.
     AmongFiltered  ///< Rows are compared by it, and a filter chooses those rows.
   };
 

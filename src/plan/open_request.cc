@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "plan/masked_uses.h"
+#include "plan/matched_tables.h"
 #include "plan/planner.h"
 #include "table/list_field.h"
 
@@ -41,6 +42,10 @@ std::vector<std::string> masked_fields(const PlannedTable& table, const std::vec
   };
   for (const Check& check : table.spec.checks)
     std::ranges::copy(keys_that_reveal(check, masks_of), std::back_inserter(masked));
+  // An unchanged row has the same values in both.
+  for (const PlannedTable* matched : tables_matched_with(table, all)) {
+    if (matched != &table) std::ranges::copy(matched->spec.masked, std::back_inserter(masked));
+  }
   return masked;
 }
 
@@ -83,7 +88,7 @@ OpenRequest open_request_for(const PlannedTable& table, const std::vector<Planne
                       .resources = planning.resources,
                       .sessions = planning.sessions.get()};
 
-  request.every_column |= is_queried(table, all);
+  request.every_column |= is_queried(table, all) || !tables_matched_with(table, all).empty();
 
   NameList fields(request.fields);
   for (const PlannedTable& owner : all) {

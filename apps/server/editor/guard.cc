@@ -28,6 +28,8 @@ std::string in_words(const MaskedUse& use) {
       return "orders rows by " + field;
     case MaskedUse::Kind::Grouped:
       return format("makes groups of {}, or compares it within groups", field);
+    case MaskedUse::Kind::Matched:
+      return "compares whole rows of a table that has masked fields";
     case MaskedUse::Kind::AmongFiltered:
       return format("compares {} between rows that a filter chooses", field);
   }
@@ -41,6 +43,7 @@ bool is_in_to_filter(const Check& check, const std::string& column) {
 
 std::string key_at_fault(const Check& check, const MaskedUse& use) {
   if (use.kind == MaskedUse::Kind::Filtered && is_in_to_filter(check, use.field)) return std::string(kToFilter);
+  if (use.kind == MaskedUse::Kind::Matched) return "table";
   const bool is_the_filter = use.kind == MaskedUse::Kind::Filtered || use.kind == MaskedUse::Kind::AmongFiltered;
   return is_the_filter ? "filter" : key_that_names(check, use.field);
 }

@@ -22,7 +22,7 @@ constexpr uint64_t kLeastKeyQuota = 512 << 10;
 constexpr uint64_t kKeyStoreOverhead = 384 << 10;
 
 uint64_t key_stores_of(const Measure& measure) {
-  if (measure.is<Lookup>()) return 2;
+  if (measure.is<Lookup>() || measure.is<Match>()) return 2;
   if (measure.is<Aggregate>() && measure.as<Aggregate>()->statistic->keeps_values) return 1;
   return measure.is<Uniqueness>() || measure.is<Sequence>() ? 1 : 0;
 }

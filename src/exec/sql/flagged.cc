@@ -4,6 +4,7 @@
 #include "base/added_columns.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "exec/sql/match_sql.h"
 #include "exec/sql/sql_source.h"
 
 namespace sluice {
@@ -29,6 +30,16 @@ std::string none_of(const std::vector<Flag>& flags) {
   return sql_and(conditions);
 }
 
+/// True in a row that fails. A clash is only among the rows where `taking_part` holds.
+std::string failure_of(const Measure& measure, const Relation& own, const Relation* other,
+                       const std::string& taking_part) {
+  if (measure.is<Match>()) return MatchSql(measure, own, *other).row_fails();
+  const MeasureSql sql(measure, own, other);
+  if (measure.is<Uniqueness>()) return sql.loses_clash(taking_part);
+  if (sql.sequence) return sql.sequence->fails(taking_part, SequenceSql::Ties::ByContent);
+  return sql.failed.empty() ? "FALSE" : sql.failed;
+}
+
 }  // namespace
 
 std::string SqlSource::flagged(const Plan& plan, const std::vector<Plan::Step>& steps, bool in_turn) const {
@@ -41,10 +52,8 @@ std::string SqlSource::flagged(const Plan& plan, const std::vector<Plan::Step>& 
       continue;
     }
     const SqlSource* other = other_source(plan, *step.measure);
-    const MeasureSql sql(*step.measure, relation_, other != nullptr ? &other->relation_ : nullptr);
-    std::string fails = sql.failed.empty() ? "FALSE" : sql.failed;
-    if (step.measure->is<Uniqueness>()) fails = sql.loses_clash(in_turn ? none_of(flags) : "");
-    if (sql.sequence) fails = sql.sequence->fails(in_turn ? none_of(flags) : "", SequenceSql::Ties::ByContent);
+    const std::string fails = failure_of(*step.measure, relation_, other != nullptr ? &other->relation_ : nullptr,
+                                         in_turn ? none_of(flags) : "");
     const std::string name = format("{}fails{}", prefix, &step - steps.data() + 1);
     from = format("(SELECT *, coalesce({}, FALSE) AS {} FROM {} AS {})", fails, name, from, kAlias);
     flags.push_back({&step, name});

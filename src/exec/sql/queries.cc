@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "exec/sql/match_sql.h"
 
 namespace sluice {
 namespace {
@@ -286,6 +287,8 @@ std::string plain_figure(const Aggregate& aggregate, const MeasureSql& sql) {
 }
 
 std::string standalone_query(const Measure& measure, QueryGives gives, const std::vector<Relation>& relations) {
+  if (const auto* match = measure.as<Match>())
+    return MatchSql(measure, relations[measure.table], relations[match->other.position]).standalone_query();
   const MeasureSql sql = sql_of(measure, relations);
   const std::string from = plain_from(relations[measure.table]);
   if (const auto* aggregate = measure.as<Aggregate>())

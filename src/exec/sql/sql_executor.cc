@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "exec/sql/example_rows.h"
 #include "exec/sql/grouped_counts.h"
+#include "exec/sql/match_metric.h"
 #include "exec/sql/measure_counts.h"
 #include "exec/sql/sql_source.h"
 
@@ -133,6 +134,18 @@ std::optional<Relation> SqlSource::relation_looked_in(const Plan& plan, const Me
   return other_source(plan, measure)->remaining(plan, measure.as<Lookup>()->other.position);
 }
 
+std::optional<Metric> SqlSource::compare_tables(const Plan& plan, const Measure& measure,
+                                                const Resources& resources) const {
+  const OtherTable& other = measure.as<Match>()->other;
+  const Relation theirs = source_of(plan, other).remaining(plan, other.position);
+  try {
+    return take_match(measure, queried(plan, measure.table, resources), theirs, plan.examples);
+  } catch (const ValueError&) {
+    if (!streams()) throw;
+    return std::nullopt;
+  }
+}
+
 std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) {
   // Only a stream can say which rows fail.
   if (!measures_exactly() || (plan.keeps_all_rows && streams())) return {};
@@ -142,6 +155,10 @@ std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetri
     const Measure& measure = plan.measures[i];
     if (measure.table != table || measure.is<Query>()) continue;
     try {
+      if (measure.is<Match>()) {
+        if (std::optional<Metric> metric = compare_tables(plan, measure, resources)) metrics[i] = std::move(*metric);
+        continue;
+      }
       OtherTables others{.looked_in = relation_looked_in(plan, measure)};
       std::vector<std::string> doubts_of_other;
       if (measure.grouping && measure.grouping->other) {

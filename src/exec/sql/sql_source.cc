@@ -78,6 +78,7 @@ std::unique_ptr<Scan> SqlSource::scan(const ScanRequest& /*request*/) {
 std::vector<Record> SqlSource::fetch(std::span<const uint64_t> /*rows*/, const Resources& /*resources*/) { return {}; }
 
 const SqlSource* SqlSource::other_source(const Plan& plan, const Measure& measure) const {
+  if (const auto* match = measure.as<Match>()) return &source_of(plan, match->other);
   return measure.is<Lookup>() ? &source_of(plan, measure.as<Lookup>()->other) : nullptr;
 }
 

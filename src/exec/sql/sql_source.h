@@ -81,9 +81,12 @@ class SqlSource : public Source, public Remote, public QueryHost {
   [[nodiscard]] QueriedTable queried(const Plan& plan, size_t table, const Resources& resources) const;
   /// The table that a Lookup looks in, less the rows that the plan sets aside. Throws Untranslatable.
   [[nodiscard]] std::optional<Relation> relation_looked_in(const Plan& plan, const Measure& measure) const;
+  /// Takes a Match. Nothing if a value stops the query, and the native executor can take over. Throws Untranslatable.
+  [[nodiscard]] std::optional<Metric> compare_tables(const Plan& plan, const Measure& measure,
+                                                     const Resources& resources) const;
   /// The table less the rows that the plan sets aside.
   [[nodiscard]] Relation remaining(const Plan& plan, size_t table) const;
-  /// The table that a Lookup looks in, if this connection can see it.
+  /// The other table of a Lookup or a Match, if this connection can see it.
   [[nodiscard]] const SqlSource* other_source(const Plan& plan, const Measure& measure) const;
   /// Throws Untranslatable unless this connection can see it.
   [[nodiscard]] const SqlSource& source_of(const Plan& plan, const OtherTable& other) const;

@@ -54,6 +54,18 @@ def test_rule_in_duckdbs_dialect(case):
     )
 
 
+def test_rows_that_differ_in_duckdbs_dialect():
+    database = duckdb.connect()
+    old = pa.table({"id": [1, 2, None, 5, 5], "v": [1, 2, 3, 5, 5]})
+    new = pa.table({"id": [1, 2, None, 4, 5], "v": [1, 9, 3, 4, 5]})
+    inputs = in_duckdb({"old": old, "new": new}, database)
+    suite = {"tables": {"old": {}, "new": {"checks": [sluice.matches_table(table="old", key="id")]}}}
+    loaded, options = prepare(suite, {})
+    run = _native.run(loaded, [each.data for each in inputs.values()], options, True, False)
+    rows = database.sql(run.rows_sql(inputs["new"].data, False)).fetchall()
+    assert sorted(row[0] for row in rows if row[-1]) == [2, 4, 5]
+
+
 @pytest.mark.parametrize("case", cases("quarantine"))
 def test_quarantine_on_frames(case):
     for make in KINDS.values():

@@ -57,6 +57,7 @@ def test_a_check_that_could_tell_a_masked_value_is_refused(service):
         ("fields", "exists_in", {"fields": "ssn", "other_table": "guests", "to": "id"}),
         ("to", "not_exists_in", {"fields": "id", "other_table": "guests", "to": "Code"}),
         ("to", "exists_in", {"fields": "id", "other_table": "people", "to": "pay"}),
+        ("other_table", "matches_table", {"key": "id", "other_table": "guests"}),
         ("order_by", "unique", {"fields": "id", "order_by": "pay"}),
         ("filter", "unique", {"fields": "pay", "filter": "id IN (1, 2)"}),
         ("filter", "distinct_count", {"fields": "pay", "min": 2, "filter": "id < 3"}),

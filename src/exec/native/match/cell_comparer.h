@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "expr/expr.h"
+
+namespace sluice {
+
+enum class Likeness : uint8_t {
+  Same,
+  Different,
+  Respelled,  ///< Different texts, which spell one number or time.
+};
+
+/// Says whether a column has changed between two rows.
+class CellComparer {
+ public:
+  /// The expressions are bound, and must outlive it.
+  CellComparer(const Expr& ours, const Expr& theirs, const std::optional<Value>& tolerance)
+      : ours_(ours), theirs_(theirs), tolerance_(tolerance) {}
+
+  [[nodiscard]] Likeness compare_cells(const Value& ours, const Value& theirs) const;
+
+ private:
+  [[nodiscard]] Likeness compare_texts(const Value& ours, const Value& theirs) const;
+  [[nodiscard]] bool are_same_typed(const Value& ours, const Value& theirs) const;
+
+  const Expr& ours_;
+  const Expr& theirs_;
+  std::optional<Value> tolerance_;
+};
+
+}  // namespace sluice
