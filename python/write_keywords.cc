@@ -30,6 +30,13 @@ class Keywords(TypedDict, total=False):
 
 )";
 
+constexpr std::string_view kDiffHead = R"(
+
+class DiffKeywords(TypedDict, total=False):
+    """The options of `sluice diff`."""
+
+)";
+
 struct PythonType {
   std::string_view annotation;
   /// How a value is checked and converted: _options.py knows these names.
@@ -86,10 +93,13 @@ struct Parts {
     if (const auto* check = std::get_if<Option::CheckArgument>(&option.target))
       check_arguments += format("    {}: ({}, {}),\n", name, quote(check->rule), quote(check->argument));
     if (!option.alias.empty()) aliases += format("    {}: {},\n", quote(option.alias), name);
-    keywords += format("    {}: {}\n", option.name, type.annotation);
+    const std::string keyword = format("    {}: {}\n", option.name, type.annotation);
+    keywords += keyword;
+    if (is_option_of_diff(option)) diff_keywords += keyword;
   }
 
   std::string keywords;
+  std::string diff_keywords;
   std::string forms;
   std::string table_keys;
   std::string check_arguments;
@@ -103,7 +113,7 @@ std::string dict(std::string_view comment, std::string_view name, const std::str
 std::string module_text() {
   Parts parts;
   for (const Option& option : all_options()) parts.add(option);
-  return std::string(kHead) + parts.keywords + "\n" +
+  return std::string(kHead) + parts.keywords + std::string(kDiffHead) + parts.diff_keywords + "\n" +
          dict("Every option, and how its value is checked and converted.", "FORMS", parts.forms) +
          dict("Those that override a key of the table.", "TABLE_KEYS", parts.table_keys) +
          dict("Those that make a check: its rule, and the argument unless it is the short form.", "CHECK_ARGUMENTS",

@@ -59,6 +59,7 @@ class Parser {
         "Start with:  sluice check orders.csv --not-null order_id --unique order_id\nExit status: 0 the gate is open, "
         "1 the data failed, 2 something could not run.");
     add_check();
+    add_diff();
     add_init();
     add_import();
     add_sql();
@@ -206,6 +207,29 @@ class Parser {
     add_unfolding();
     add_options(Option::Group::Output);
     add_options(Option::Group::History);
+  }
+
+  /// Its uses add up.
+  void field_list(const std::string& flag, const std::string& help, std::vector<std::string>& fields) {
+    repeatable(flag, "A[,B]", help,
+               [&fields](const std::string& list) { std::ranges::copy(fields_in(list), std::back_inserter(fields)); });
+  }
+
+  void add_diff() {
+    start("diff", "Compare two tables row by row", Command::Diff);
+    current_->footer("Exit status: 0 the tables are equal, 1 they differ, 2 they could not be compared.");
+    operands("DATA", "OLD and then NEW. Each is a file, a folder, a glob in quotes, - or a URL")->required();
+    DiffTerms& terms = line_.diff;
+    field_list("--key", "The columns that tell rows apart. It is required", terms.key);
+    field_list("--ignore", "Columns to leave out", terms.ignore);
+    single("--tolerance", "AMOUNT", "How far apart two numbers may lie", terms.tolerance);
+    single("--old-table", "NAME", "The table, if OLD is a database. The default is --table", terms.old_table);
+    single("--new-table", "NAME", "The same for NEW", terms.new_table);
+    single("--format", "NAME", "text (the default), json, junit, markdown or html", line_.format);
+    for (const Option& option : all_options()) {
+      heading_ = heading_of(option.group);
+      if (is_option_of_diff(option)) add_option(option);
+    }
   }
 
   void add_init() {

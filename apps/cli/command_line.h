@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/entry.h"
+#include "sluice/diff.h"
 #include "sluice/history.h"
 #include "sluice/options.h"
 
@@ -17,6 +18,7 @@ struct CommandLine {
   enum class Command {
     Print,
     Check,
+    Diff,
     Init,
     Import,
     Sql,
@@ -44,6 +46,7 @@ struct CommandLine {
   Options options;
   std::string format = "text";
   std::string output;
+  DiffTerms diff;
   std::string dialect = "postgres";
   bool schema = false;
   bool markdown = false;

@@ -5,6 +5,7 @@
 #include "cli/anomaly_commands.h"
 #include "cli/check_command.h"
 #include "cli/console.h"
+#include "cli/diff_command.h"
 #include "cli/history_command.h"
 #include "cli/service_commands.h"
 #include "cli/signals.h"
@@ -32,6 +33,8 @@ int run(CommandLine line) {
   switch (line.command) {
     case Command::Check:
       return run_check(line);
+    case Command::Diff:
+      return run_diff(line);
     case Command::Import:
       return run_import(line);
     case Command::Init:

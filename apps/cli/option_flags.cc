@@ -13,12 +13,6 @@
 namespace sluice {
 namespace {
 
-std::vector<std::string> fields_in(const std::string& list) {
-  std::vector<std::string> fields;
-  for (const std::string& field : split(list, ',')) fields.emplace_back(trim(field));
-  return fields;
-}
-
 /// Reads a flag's text into a member of Options, of whichever type that is.
 struct MemberReader {
   void read(bool& member) const { member = text == "true"; }
@@ -49,6 +43,12 @@ struct MemberReader {
 };
 
 }  // namespace
+
+std::vector<std::string> fields_in(const std::string& list) {
+  std::vector<std::string> fields;
+  for (const std::string& field : split(list, ',')) fields.emplace_back(trim(field));
+  return fields;
+}
 
 std::string flag_of(const Option& option) {
   std::string name(option.name);

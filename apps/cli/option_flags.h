@@ -10,6 +10,9 @@
 
 namespace sluice {
 
+/// The names in `a,b`.
+std::vector<std::string> fields_in(const std::string& list);
+
 /// `--dry-run` for `dry_run`.
 std::string flag_of(const Option& option);
 

@@ -12,6 +12,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "sluice/error.h"
+#include "sluice/options.h"
 
 namespace nb = nanobind;
 
@@ -23,12 +24,17 @@ class ProducerError : public Error {
   using Error::Error;
 };
 
+/// For Options::on_progress. It lets Ctrl-C through while the GIL is released.
+void check_signals(const Progress& progress);
+
 /// `Suite` and `Options`.
 void define_arguments(nb::module_& module);
 /// `Data` and `Engine`.
 void define_data(nb::module_& module);
 /// `run`, and what it returns.
 void define_run(nb::module_& module);
+/// `diff`, and what it takes and returns.
+void define_diff(nb::module_& module);
 /// `History`, and what it takes and returns.
 void define_history(nb::module_& module);
 

@@ -12,5 +12,6 @@ NB_MODULE(_native, module) {
   sluice::binding::define_arguments(module);
   sluice::binding::define_data(module);
   sluice::binding::define_run(module);
+  sluice::binding::define_diff(module);
   sluice::binding::define_history(module);
 }

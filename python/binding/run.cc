@@ -8,12 +8,6 @@
 namespace sluice::binding {
 namespace {
 
-/// Lets Ctrl-C through while the GIL is released.
-void check_signals(const Progress& /*progress*/) {
-  const nb::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
-
 /// A commit runs to its end in spite of Ctrl-C, so the interruption must say what has been written.
 void check_signals_after(const Result& result) {
   if (result.written.empty()) return;
@@ -87,6 +81,11 @@ void define_masks(nb::module_& module) {
 }
 
 }  // namespace
+
+void check_signals(const Progress& /*progress*/) {
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
 
 void define_run(nb::module_& module) {
   define_formats(module);

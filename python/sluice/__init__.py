@@ -4,6 +4,8 @@ result = sluice.check(df, [sluice.not_null("order_id"), sluice.unique("order_id"
 result.raise_for_failure()
 """
 
+from ._diff import Diff as Diff
+from ._diff import diff as diff
 from ._expect import expect_column_not_null as expect_column_not_null
 from ._expect import expect_column_unique as expect_column_unique
 from ._gate import check as check

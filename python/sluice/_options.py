@@ -116,7 +116,7 @@ def _checks_in(given: Mapping[str, Any]) -> list[object]:
     return [{rule: arguments} for rule, arguments in by_rule.items()]
 
 
-def _options_in(given: Mapping[str, Any]) -> _native.Options:
+def options_in(given: Mapping[str, Any]) -> _native.Options:
     options = _native.Options()
     settings = {}
     for name, value in given.items():
@@ -135,4 +135,4 @@ def prepare(suite: Suite, keywords: Mapping[str, Any]) -> tuple[_native.Suite, _
         suite = _DEFAULT_SUITE
     loaded = load_suite(suite, given.get("var", ()))
     loaded.extra_checks = [as_json(check) for check in checks]
-    return loaded, _options_in(given)
+    return loaded, options_in(given)

@@ -8,7 +8,21 @@ from ._frames import UNNAMED, Files, Input, failed_rows_of_files
 from ._guard import Guard
 
 Format: TypeAlias = Literal["text", "json", "junit", "markdown", "html"]
-_FORMATS: tuple[Format, ...] = get_args(Format)
+FORMATS: tuple[Format, ...] = get_args(Format)
+
+
+def require_format(format: str) -> None:
+    if format not in FORMATS:
+        raise ValueError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+
+
+def in_frame(page: str, height: int) -> str:
+    """For a notebook, which the page's styles then cannot reach."""
+    import html
+
+    style = f"width:100%;height:{height}px;border:0"
+    escaped = html.escape(page)
+    return f'<iframe title="Sluice report" sandbox="allow-scripts" style="{style}" srcdoc="{escaped}"></iframe>'
 
 
 def raise_errors(run: _native.Run) -> None:
@@ -78,11 +92,11 @@ class Result:
         result = cls.__new__(cls)
         result._source = None
         result._success = scan.success
-        result._reports = {name: scan.render(_native.Format[name]) for name in _FORMATS}
+        result._reports = {name: scan.render(_native.Format[name]) for name in FORMATS}
         return result
 
     def __getstate__(self) -> dict[str, object]:
-        return {"_source": None, "_success": self._success, "_reports": {name: self.render(name) for name in _FORMATS}}
+        return {"_source": None, "_success": self._success, "_reports": {name: self.render(name) for name in FORMATS}}
 
     def __copy__(self) -> "Result":
         copy = Result.__new__(Result)
@@ -120,8 +134,7 @@ class Result:
         return result
 
     def render(self, format: Format = "text") -> str:
-        if format not in _FORMATS:
-            raise ValueError(f"the format must be one of {', '.join(_FORMATS)}, not {format!r}")
+        require_format(format)
         if self._source is None:
             return self._reports[format]
         return self._source.run.render(_native.Format[format])
@@ -155,13 +168,7 @@ class Result:
         return self.render().rstrip()
 
     def _repr_html_(self) -> str:
-        import html
-
-        # In a frame, the page's styles cannot reach the notebook.
-        height = min(330 + 62 * len(self.checks) + 170 * len(self.anomalies), 760)
-        style = f"width:100%;height:{height}px;border:0"
-        page = html.escape(self.render("html"))
-        return f'<iframe title="Sluice report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        return in_frame(self.render("html"), min(330 + 62 * len(self.checks) + 170 * len(self.anomalies), 760))
 
 
 class GateFailed(Exception):

@@ -1,5 +1,6 @@
 #include "suite/option_catalogue.h"
 
+#include <algorithm>
 #include <initializer_list>
 
 #include "suite/settings.h"
@@ -229,6 +230,11 @@ std::vector<Parameter> make_suite_keys() {
 const std::vector<Option>& all_options() {
   static const std::vector<Option> options = make_options();
   return options;
+}
+
+bool is_option_of_diff(const Option& option) {
+  constexpr std::string_view kOthers[] = {"table", "mask", "threads", "memory_limit", "max_source_records"};
+  return option.group == Reading || std::ranges::count(kOthers, option.name) > 0;
 }
 
 const std::vector<Parameter>& suite_keys() {

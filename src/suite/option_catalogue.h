@@ -53,4 +53,7 @@ struct Option {
 /// In the order of the help.
 const std::vector<Option>& all_options();
 
+/// Whether `sluice diff` takes it too.
+bool is_option_of_diff(const Option& option);
+
 }  // namespace sluice

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command_line.h"
+
+namespace sluice {
+
+/// `sluice diff`. Returns the exit status: 0 if the tables are equal, and else 1.
+int run_diff(const CommandLine& line);
+
+}  // namespace sluice
