@@ -70,7 +70,8 @@ ExprPtr converted_to_meet(const ExprPtr& value, Kind other, Binder& binder) {
   if (own == Kind::Date && other == Kind::Timestamp) return binder.require(value, other);
   const bool other_is_typed = !is_open(other) && !has_bytes(other);
   // What is known to be text is not the number 7 if it is `007`, so it is read cell by cell.
-  const bool yields = is_untyped(own) || (own == Kind::Text && !is_number(other));
+  const bool yields =
+      own == Kind::Cell || (own == Kind::Any && !is_exact(other)) || (own == Kind::Text && !is_number(other));
   if (!other_is_typed || !yields) return value;
   return binder.require(value, other == Kind::Integer ? kAnyNumber : other);
 }

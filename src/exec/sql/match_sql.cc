@@ -134,17 +134,18 @@ std::string MatchSql::rows_of(bool ours, const std::vector<Carried>& carried) co
 
 std::string MatchSql::windowed_rows(const std::vector<Carried>& carried) const {
   const std::string keys = join(key_names(), ", ");
-  std::vector<std::string> items = {"side", keys, "sum(side) OVER of_key AS in_new",
-                                    "sum(1 - side) OVER of_key AS in_old", "row_number() OVER in_turn AS nth"};
+  const std::string of_key = format("OVER (PARTITION BY {})", keys);
+  const std::string in_turn = format("OVER (PARTITION BY {} ORDER BY side)", keys);
+  std::vector<std::string> items = {"side", keys, format("sum(side) {} AS in_new", of_key),
+                                    format("sum(1 - side) {} AS in_old", of_key),
+                                    format("row_number() {} AS nth", in_turn)};
   for (const Carried& column : carried) {
     const std::string of_old_row =
-        format("CASE WHEN side = 0 THEN {1}.{0} ELSE lag({1}.{0}) OVER in_turn END AS {0}", column.name, kAlias);
+        format("CASE WHEN side = 0 THEN {1}.{0} ELSE lag({1}.{0}) {2} END AS {0}", column.name, kAlias, in_turn);
     items.push_back(column.is_ours ? column.name : of_old_row);
   }
-  return format(
-      "(SELECT {0} FROM ({1} UNION ALL {2}) AS {3} WINDOW of_key AS (PARTITION BY {4}), in_turn AS (PARTITION BY {4} "
-      "ORDER BY side)) AS {3}",
-      join(items, ", "), rows_of(true, carried), rows_of(false, carried), kAlias, keys);
+  return format("(SELECT {0} FROM ({1} UNION ALL {2}) AS {3}) AS {3}", join(items, ", "), rows_of(true, carried),
+                rows_of(false, carried), kAlias);
 }
 
 std::string MatchSql::compared_rows(bool whole_rows) const {
