@@ -223,8 +223,9 @@ class Parser {
     field_list("--key", "The columns that tell rows apart. It is required", terms.key);
     field_list("--ignore", "Columns to leave out", terms.ignore);
     single("--tolerance", "AMOUNT", "How far apart two numbers may lie", terms.tolerance);
-    single("--old-table", "NAME", "The table, if OLD is a database. The default is --table", terms.old_table);
-    single("--new-table", "NAME", "The same for NEW", terms.new_table);
+    single("--table", "NAME", "The table of each side that is a database", flags_.options.table);
+    single("--old-table", "NAME", "The same for OLD alone", terms.old_table);
+    single("--new-table", "NAME", "The same for NEW alone", terms.new_table);
     single("--format", "NAME", "text (the default), json, junit, markdown or html", line_.format);
     for (const Option& option : all_options()) {
       heading_ = heading_of(option.group);

@@ -233,7 +233,7 @@ const std::vector<Option>& all_options() {
 }
 
 bool is_option_of_diff(const Option& option) {
-  constexpr std::string_view kOthers[] = {"table", "mask", "threads", "memory_limit", "max_source_records"};
+  constexpr std::string_view kOthers[] = {"mask", "threads", "memory_limit", "max_source_records"};
   return option.group == Reading || std::ranges::count(kOthers, option.name) > 0;
 }
 
