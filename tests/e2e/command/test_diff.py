@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import random
 from pathlib import Path
 
@@ -175,10 +176,20 @@ def test_what_cannot_be_read_is_a_difference():
     assert counts(found) == (1, 1, 1, 1, 0) and "cannot be read in 1 row" in found["notes"][0]
 
 
+def test_an_infinite_float_equals_its_text():
+    pq.write_table(
+        pa.table({"id": [1, 2, 3, 4, 5], "v": [math.inf, -math.inf, math.inf, math.inf, 0.5]}), "old.parquet"
+    )
+    run = diff("old.parquet", write("new.csv", "id,v\n1,inf\n2,-Infinity\n3,-inf\n4,info\n5,0.5\n"), "--tolerance", 1)
+    assert [each["row"] for each in run.json["source_records"]] == [3, 4]
+
+
 def test_typed_text_keeps_its_zeros():
     pq.write_table(pa.table({"id": [1, 2], "v": ["007", "8"]}), "old.parquet")
+    write("old.jsonl", '{"id": 1, "v": "007"}\n{"id": 2, "v": "8"}\n')
     pq.write_table(pa.table({"id": [1, 2], "v": [7, 8]}), "new.parquet")
-    assert counts(diff("old.parquet", "new.parquet").json) == (0, 0, 1, 1, 0)
+    for old in ("old.parquet", "old.jsonl"):
+        assert counts(diff(old, "new.parquet").json) == (0, 0, 1, 1, 0)
 
 
 def test_lists_and_objects_compare_by_what_they_hold():
@@ -202,6 +213,25 @@ def test_empty_tables_globs_and_standard_input():
     write("parts/b.csv", "id,${v}\n2,b\n")
     run = sluice("diff", "parts/*.csv", "-", "--key", "id", "--ignore", "${v}", stdin=b"id,${v}\n2,x\n1,a\n")
     assert run.status == 0 and run.out.startswith("✓ EQUAL  0 added, 0 removed, 0 changed, 2 unchanged\n"), run
+
+
+def test_postgres_gives_one_verdict_on_its_rarer_types(postgres):
+    first = "gen_random_uuid(), 'a', '\\x01', '{\"a\": 1}', '{1,2}', '1 month', 'NaN', 'infinity', '10:00', 1.0"
+    second = "id, 'b', '\\x02', '{\"a\": 2}', '{2,1}', '2 days', 1, '2026-01-01', '11:00', 1.1"
+    names = ["code", "bytes", "doc", "list", "span", "x", "day", "hour", "n"]
+    postgres.run(f"""
+        DROP TABLE IF EXISTS old, new;
+        CREATE TABLE old (id uuid, code char(3), bytes bytea, doc jsonb, list int[], span interval, x real, day date,
+            hour time, n numeric);
+        INSERT INTO old VALUES ({first}), ({first});
+        CREATE TABLE new AS SELECT * FROM old;
+        UPDATE new SET (id, {", ".join(names)}) = ({second}) WHERE id::text = (SELECT min(id::text) FROM old);
+    """)
+    for ignored in ([], ["doc", "list", "span"]):
+        found = diff(postgres.url, postgres.url, *(f"--ignore={name}" for name in ignored)).json
+        assert counts(found) == (0, 0, 1, 1, 0)
+        assert found["source_records"][0]["highlight"] == [name for name in names if name not in ignored]
+        assert ("row" in found["source_records"][0]) == (not ignored)
 
 
 def test_each_side_names_its_database_table(postgres):
