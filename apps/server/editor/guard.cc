@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/assert.h"
+#include "server/editor/check_json.h"
 #include "server/http/message.h"
 #include "suite/rules/catalogue.h"
 #include "suite/to_filter.h"
@@ -15,7 +16,7 @@ constexpr const char* kMasksAreUnknown = "the suite's `masked` cannot be read, s
 
 /// What a check does, to follow `it`.
 std::string in_words(const MaskedUse& use) {
-  if (use.field.empty()) return "may read a masked field";
+  if (use.field.empty() && use.kind != MaskedUse::Kind::Matched) return "may read a masked field";
   const std::string field = "the masked field " + quote(use.field);
   switch (use.kind) {
     case MaskedUse::Kind::Filtered:
@@ -43,7 +44,7 @@ bool is_in_to_filter(const Check& check, const std::string& column) {
 
 std::string key_at_fault(const Check& check, const MaskedUse& use) {
   if (use.kind == MaskedUse::Kind::Filtered && is_in_to_filter(check, use.field)) return std::string(kToFilter);
-  if (use.kind == MaskedUse::Kind::Matched) return "table";
+  if (use.kind == MaskedUse::Kind::Matched) return api_key_of("table");
   const bool is_the_filter = use.kind == MaskedUse::Kind::Filtered || use.kind == MaskedUse::Kind::AmongFiltered;
   return is_the_filter ? "filter" : key_that_names(check, use.field);
 }

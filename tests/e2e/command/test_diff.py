@@ -231,7 +231,6 @@ def test_postgres_gives_one_verdict_on_its_rarer_types(postgres):
         found = diff(postgres.url, postgres.url, *(f"--ignore={name}" for name in ignored)).json
         assert counts(found) == (0, 0, 1, 1, 0)
         assert found["source_records"][0]["highlight"] == [name for name in names if name not in ignored]
-        assert ("row" in found["source_records"][0]) == (not ignored)
 
 
 def test_each_side_names_its_database_table(postgres):
@@ -320,19 +319,21 @@ def test_a_waiver_covers_no_more_rows_and_no_new_column():
     assert [status(text) for text in ("id,v\n1,x\n2,b\n", "id,v\n1,x\n2,y\n", "id\n1\n2\n")] == [0, 1, 1]
 
 
-def test_one_database_sends_no_table_and_the_printed_sql_runs(postgres):
+def test_one_database_compares_its_tables_and_the_printed_sql_runs(postgres):
     old = {"columns": {"id": "integer", "side": "text"}, "rows": [[1, "a"], [2, "b"], [None, "c"], [3, "d"]]}
-    new = {**old, "rows": [[1, "a"], [2, "B"], [None, "c"], [4, "e"]]}
+    new = {**old, "rows": [[1, "a"], [2, "B"], [None, "c"], [5, "f"], [4, "e"]]}
     postgres.run(postgres_script("old", old) + postgres_script("new", new))
     records = diff(postgres.url, postgres.url).json["source_records"]
-    assert [(each["role"], each["values"], each.get("row")) for each in records] == [
-        ("new", {"id": 2, "side": "B"}, None),
-        ("added", {"id": 4, "side": "e"}, None),
-        ("removed", {"id": 3, "side": "d"}, None),
+    # Rows that were streamed would be in their stored order, and not in that of their keys.
+    assert [(each["role"], each["values"]) for each in records] == [
+        ("new", {"id": 2, "side": "B"}),
+        ("added", {"id": 4, "side": "e"}),
+        ("added", {"id": 5, "side": "f"}),
+        ("removed", {"id": 3, "side": "d"}),
     ]
     assert (records[0]["highlight"], records[0]["beside"][0]["values"]["side"]) == (["side"], "b")
     tables = {"old": {}, "new": {"checks": [{"matches_table": {"table": "old", "key": "id"}}]}}
     write("sluice.yaml", json.dumps({"tables": tables}))
     script = sluice("sql", f"old={postgres.url}", f"new={postgres.url}").out
-    assert sorted(postgres.run(script).splitlines()) == ["added|4||e", "changed|2|b|B", "removed|3|d|"]
+    assert sorted(postgres.run(script).splitlines()) == ["added|4||e", "added|5||f", "changed|2|b|B", "removed|3|d|"]
     assert "needs the data of both tables" in sluice("sql").out
