@@ -62,6 +62,7 @@ class Parser {
     add_diff();
     add_init();
     add_import();
+    add_lint();
     add_sql();
     add_rules();
     add_history();
@@ -246,6 +247,14 @@ class Parser {
     start("import", "Print a dbt, Great Expectations or ODCS file as a suite", Command::Import);
     one_operand("FILE", "The file to import")->required();
     add_output();
+  }
+
+  void add_lint() {
+    start("lint", "List the errors in a suite, without its data", Command::Lint);
+    operands("SUITE", "The suites. The default is ./sluice.yaml");
+    single("-s,--suite", "FILE", "The same as SUITE", line_.suite);
+    add_listing_format();
+    add_option_named("var");
   }
 
   void add_sql() {

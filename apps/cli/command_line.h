@@ -21,6 +21,7 @@ struct CommandLine {
     Diff,
     Init,
     Import,
+    Lint,
     Sql,
     Rules,
     History,
@@ -37,8 +38,8 @@ struct CommandLine {
   /// For Print: the help, the version or a completion script.
   std::string text;
 
-  /// The data, the file to import, the rule to explain, the scan, the anomalies, the check to waive, or what to do
-  /// with a token.
+  /// The data, the file to import, the suites to lint, the rule to explain, the scan, the anomalies, the check to
+  /// waive, or what to do with a token.
   std::vector<std::string> operands;
   std::string suite;
   /// The checks given as options, as YAML.

@@ -22,7 +22,7 @@ def suite_of_checks(checks: object, variables: Iterable[str] = ()) -> _native.Su
     """A list may be built from data, so nothing in it is looked up in the environment: only `variables` are."""
     text = as_json({"checks": checks})
     if "${" in text:
-        unless_given = "".join(rf"(?!{re.escape(name)}\}})" for name in variables)
+        unless_given = "".join(rf"(?!{re.escape(name)}(\}}|:-))" for name in variables)
         text = re.sub(r"\$\{" + unless_given, "$${", text)
     return _native.Suite.from_yaml(text)
 
@@ -34,6 +34,6 @@ def load_suite(suite: Suite, variables: Iterable[str]) -> _native.Suite:
     if isinstance(suite, str):
         return _native.Suite.from_yaml(suite)
     if isinstance(suite, Mapping):
-        is_one_check = "checks" not in suite and "tables" not in suite
+        is_one_check = not any(key in suite for key in ("checks", "tables", "include", "use", "defaults"))
         return _native.Suite.from_yaml(as_json({"checks": [suite]} if is_one_check else suite))
     return suite_of_checks(suite, variables)

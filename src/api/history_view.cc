@@ -34,13 +34,13 @@ HistoryView::HistoryView(const HistoryOptions& options, history::Access access)
   const Suite suite = suite_at(options.suite.empty() ? kUsualSuite : options.suite);
   const ParsedSuite parsed(suite);
   const std::string place =
-      options.history.empty() ? history_of_suite(parsed.root(), parsed.folder(), variables_) : options.history;
+      options.history.empty() ? history_of_suite(parsed.partial_root(), parsed.folder(), variables_) : options.history;
   location_ = place.empty() ? history::Location::beside(suite.path) : history::Location(place);
 
   // A history that the usual suite names may be shared with many others.
   const bool is_for_one_suite = !options.suite.empty() || (options.history.empty() && !place.empty());
   if (is_for_one_suite || location_->is_postgres()) {
-    const std::string name = location_->is_postgres() ? name_of_suite(parsed.root(), variables_) : "";
+    const std::string name = location_->is_postgres() ? name_of_suite(parsed.partial_root(), variables_) : "";
     const std::string key = location_->suite_key(suite.path, name);
     masks_[key] = masks_in(suite.path, variables_);
     if (is_for_one_suite) scope_.suite = key;

@@ -2,7 +2,7 @@
 
 #include "plan/masks.h"
 #include "sluice/run.h"
-#include "yaml/node.h"
+#include "suite/parsed_suite.h"
 
 namespace sluice {
 namespace {
@@ -24,7 +24,7 @@ bool MaskedFields::touches(std::string_view column) const { return masks_ && mas
 bool may_have_mask(const Suite& suite, const Options& options) {
   if (!options.mask.empty()) return true;
   try {
-    return has_masked_key(parse_yaml(suite.yaml, suite.path));
+    return has_masked_key(ParsedSuite(suite).root());
   } catch (const Error&) {
     return true;
   }

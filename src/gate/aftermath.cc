@@ -28,9 +28,9 @@ bool attempt(Step step) {
 /// Decides which of a failed run's paths may be touched.
 class Aftermath {
  public:
-  Aftermath(const std::string& suite_path, const NamedPaths& named, const PlannedSuite& planned, const Options& options)
+  Aftermath(const NamedPaths& named, const PlannedSuite& planned, const Options& options)
       : named_(named), masked_(options.mask) {
-    guard_.protect_file(suite_path);
+    for (const std::string& path : named.suite_files) guard_.protect_file(path);
     guard_.protect_file(options.history);
     for (const PlannedTable& table : planned.tables) {
       guard_.protect_table(table);
@@ -106,7 +106,7 @@ std::optional<std::string> clear_failed_rows(const Place& place) {
   return format("{} held an earlier run's failed rows, and was removed", place.name);
 }
 
-std::string leave_failure(const Result& result, const std::string& suite_path, const NamedPaths& named,
+std::string leave_failure(const Result& result, const NamedPaths& named,
                           const PlannedSuite& planned, const Options& options) {
   const bool wrote_failed_rows =
       std::ranges::find(result.written, Written::Role::FailedRows, &Written::role) != result.written.end();
@@ -114,7 +114,7 @@ std::string leave_failure(const Result& result, const std::string& suite_path, c
   std::string error = result.error;
   if (options.reports.empty() && !may_be_stale) return error;
   attempt([&] {
-    Aftermath aftermath(suite_path, named, planned, options);
+    Aftermath aftermath(named, planned, options);
     if (may_be_stale) attempt([&] { aftermath.remove_failed_rows(options.failed_rows); });
     for (const std::string& path : options.reports) attempt([&] { aftermath.add_report(path); });
     error = aftermath.write_reports(result);

@@ -81,7 +81,7 @@ std::vector<std::string> record_failure(const Suite& suite, const Options& optio
 Result report_failure(const Suite& suite, const std::vector<Data>& data, const Options& options,
                       const std::string& why) {
   Result result = failed_result(options, why);
-  result.error = leave_failure(result, suite.path, NamedPaths(ParsedSuite(suite), data, options), {}, options);
+  result.error = leave_failure(result, NamedPaths(ParsedSuite(suite), data, options), {}, options);
   return result;
 }
 

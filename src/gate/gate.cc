@@ -31,10 +31,9 @@ Options with_only_existing_reports(Options options) {
 /// Holds what the stages have made, so that a run that fails can say how far it got.
 class Gate {
  public:
-  Gate(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request,
+  Gate(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request,
        const ScanTerms& terms)
-      : suite_path_(suite.path),
-        parsed_suite_(suite),
+      : parsed_suite_(suite),
         data_(data),
         options_(options),
         request_(request),
@@ -52,7 +51,7 @@ class Gate {
     rows_->suite = plan_run(load(context.variables), options_, request_, context);
     const PlannedSuite& suite = rows_->suite;
     std::vector<std::string> other_inputs = history.files();
-    other_inputs.push_back(suite_path_);
+    other_inputs.insert(other_inputs.end(), named_paths_.suite_files.begin(), named_paths_.suite_files.end());
     const OutputPlan plan(suite, options_, named_paths_, other_inputs);
     const Baselines baselines = history.read_baselines(suite, report_.warnings);
 
@@ -90,7 +89,7 @@ class Gate {
       result = history_->record(rows_->suite, rows_->quarantine.verdicts, found, std::move(result));
     }
     result = present(rows_->suite, std::move(result));
-    result.error = leave_failure(result, suite_path_, named_paths_, rows_->suite, options);
+    result.error = leave_failure(result, named_paths_, rows_->suite, options);
     // A service stores it, as the history does its own.
     if (terms_.is_of_service()) result.error = plain_error(rows_->suite, result.error);
     return result;
@@ -104,13 +103,16 @@ class Gate {
 
  private:
   LoadedSuite load(const Variables& variables) {
-    if (terms_.is_of_service()) return load_tables_with_sources(parsed_suite_, options_, variables, report_.warnings);
-    return load_suite(parsed_suite_, data_, options_, variables);
+    LoadedSuite loaded = terms_.is_of_service()
+                             ? load_tables_with_sources(parsed_suite_, options_, variables, report_.warnings)
+                             : load_suite(parsed_suite_, data_, options_, variables);
+    for (const std::string& table : loaded.disabled_tables)
+      report_.warnings.push_back(format("the table {} was not checked, since it is disabled", quote(table)));
+    return loaded;
   }
 
   const Value started_ = clock_now();
-  const std::string& suite_path_;
-  const ParsedSuite parsed_suite_;
+  const ParsedSuite& parsed_suite_;
   const std::vector<Data>& data_;
   const Options& options_;
   const RunRequest& request_;
@@ -126,6 +128,11 @@ class Gate {
 }  // namespace
 
 FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
+                     const RunRequest& request, const ScanTerms& terms) {
+  return run_gate(ParsedSuite(suite), data, options, request, terms);
+}
+
+FinishedRun run_gate(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
                      const RunRequest& request, const ScanTerms& terms) {
   Gate gate(suite, data, options, request, terms);
   FinishedRun run;

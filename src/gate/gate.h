@@ -33,5 +33,7 @@ struct FinishedRun {
 /// RunFailed, and what Options::on_progress throws comes out as it is.
 FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
                      const RunRequest& request, const ScanTerms& terms = {});
+FinishedRun run_gate(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
+                     const RunRequest& request, const ScanTerms& terms = {});
 
 }  // namespace sluice

@@ -4,20 +4,21 @@
 #include <filesystem>
 
 #include "suite/variables.h"
+#include "suite/whole_suite.h"
 
 namespace sluice {
 namespace {
 
 class PathReader {
  public:
-  PathReader(NamedPaths& paths, std::string base, const Options& options)
-      : paths_(paths), base_(std::move(base)), variables_(options.vars) {}
+  PathReader(NamedPaths& paths, std::string base, Variables variables)
+      : paths_(paths), base_(std::move(base)), variables_(std::move(variables)) {}
 
   /// Tables are looked for under any key, since `tables` may be mistyped.
   void read_suite(const Node& root) {
     read_table("", root);
     for (const Node& group : root.children) {
-      if (group.key == "checks") continue;
+      if (group.key == "checks" || group.key == "vars") continue;
       for (const Node& table : group.children) read_table(table.key, table);
     }
   }
@@ -41,7 +42,7 @@ class PathReader {
   }
 
   void read_source(const Node& node) {
-    TableLocation where{{}, base_};
+    TableLocation where{{}, folder_of(node, base_)};
     for (const Node& item : node.is_list() ? node.children : std::vector{node}) {
       if (const auto location = expanded(item)) where.locations.push_back(*location);
     }
@@ -56,7 +57,7 @@ class PathReader {
       paths_.has_unknown_destination |= name.empty() || name.find_first_of("${}") != std::string::npos;
       paths_.names_in_unknown_folders.push_back(name);
     } else if (!path->empty() && !is_url(*path)) {
-      const std::string from_base = path->starts_with('/') ? *path : base_ + *path;
+      const std::string from_base = path->starts_with('/') ? *path : folder_of(node, base_) + *path;
       paths_.destinations.push_back({.table = table, .path = from_base, .is_quarantine = node.key == "quarantine"});
     }
   }
@@ -85,10 +86,16 @@ NamedPaths::NamedPaths(const ParsedSuite& suite, const std::vector<Data>& data, 
     if (options.settings.contains(key))
       destinations.push_back({"", options.settings.at(key), key == "quarantine", true});
   }
+  const WholeSuite& whole = suite.whole();
+  bool is_read = whole.errors.empty();
   try {
-    PathReader(*this, suite.folder(), options).read_suite(suite.root());
+    PathReader(*this, suite.folder(), variables_of_suite(whole.root, Variables(options.vars))).read_suite(whole.root);
   } catch (const Error&) {
-    unparsed = suite.suite().yaml;
+    is_read = false;
+  }
+  for (const WholeSuite::File& file : whole.files) {
+    suite_files.push_back(file.path);
+    if (!is_read) unparsed += file.text;
   }
 }
 

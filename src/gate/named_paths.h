@@ -30,10 +30,12 @@ struct NamedPaths {
     bool given = false;
   };
 
+  /// The suite's own file, and those that it includes.
+  std::vector<std::string> suite_files;
   std::vector<TableSource> sources;
   /// Every local `publish` and `quarantine`.
   std::vector<TableDestination> destinations;
-  /// The suite's text, if it does not parse.
+  /// The texts of the suite's files, if they cannot all be read as one.
   std::string unparsed;
   /// Whether the last name in a destination's path has a variable that is not set.
   bool has_unknown_destination = false;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
+#include <span>
 
 #include "base/digest.h"
 #include "base/passwords.h"
@@ -12,6 +14,7 @@
 #include "suite/check.h"
 #include "suite/history_keys.h"
 #include "suite/variables.h"
+#include "suite/whole_suite.h"
 
 namespace sluice {
 namespace {
@@ -26,7 +29,7 @@ bool is_named_as_a_secret(const std::string& name) {
 /// Those that stand for a password, or for a masked partition's value.
 void add_hidden_in_location(const Node& node, const std::vector<std::string>& masked, std::set<std::string>& names) {
   for (const std::string& name : variables_in(node)) {
-    const std::string shown = shown_location(without_passwords(node.text), masked);
+    const std::string shown = shown_location(without_passwords(without_defaults(node.text)), masked);
     if (shown.find(format("${{{}}}", name)) == std::string::npos) names.insert(name);
   }
 }
@@ -50,9 +53,41 @@ void add_used_as_secrets(const Node& node, const std::vector<std::string>& maske
   }
 }
 
+std::span<const Node> vars_of(const Node& root) {
+  const Node* vars = root.find("vars");
+  return vars != nullptr ? std::span(vars->children) : std::span<const Node>();
+}
+
+/// With those that such a variable is made from.
+std::set<std::string> variables_used_as_secrets(const Node& root, const std::vector<std::string>& masked) {
+  std::set<std::string> names;
+  add_used_as_secrets(root, masked, names);
+  for (const char* key : {"notify", "history"}) {
+    if (const Node* node = root.find(key)) names.merge(variables_in(*node));
+  }
+  const Masks masks(masked);
+  for (const Node& variable : vars_of(root) | std::views::reverse) {
+    if (names.contains(variable.key) || is_named_as_a_secret(variable.key) || masks.touches(variable.key))
+      names.merge(variables_in(variable));
+  }
+  return names;
+}
+
+/// Those of `vars`, and then those that are written where a variable is used.
+VariableValues with_every_default(const Node& root, VariableValues values) {
+  try {
+    values = with_defaults(root, values);
+  } catch (const Error&) {
+    // Then none of them has been used.
+    return values;
+  }
+  values.merge(inline_defaults_in(root));
+  return values;
+}
+
 const Node* root_if_readable(const ParsedSuite& suite) {
   try {
-    return &suite.root();
+    return &suite.partial_root();
   } catch (const Error&) {
     return nullptr;
   }
@@ -71,27 +106,31 @@ std::map<std::string, std::vector<std::string>> masks_if_readable(const Node& ro
 RecordedVariables variables_to_record(const Node& root, const Options& options,
                                       const std::map<std::string, std::vector<std::string>>& masks_of_tables) {
   RecordedVariables recorded;
+  VariableValues values = options.vars;
   for (const std::string& name : variables_in(root)) {
     const std::optional<std::string> inherited = Variables().find(name);
-    if (inherited && !options.vars.contains(name)) recorded.secrets[name] = *inherited;
+    if (inherited && values.emplace(name, *inherited).second) recorded.secrets[name] = *inherited;
   }
-  if (options.vars.empty()) return recorded;
+  values = with_every_default(root, std::move(values));
+  if (values.empty()) return recorded;
 
   std::vector<std::string> masked = options.mask;
   for (const auto& [table, fields] : masks_of_tables) masked.insert(masked.end(), fields.begin(), fields.end());
-  std::set<std::string> used_as_secrets;
-  add_used_as_secrets(root, masked, used_as_secrets);
-  for (const char* key : {"notify", "history"}) {
-    if (const Node* node = root.find(key)) used_as_secrets.merge(variables_in(*node));
-  }
+  const std::set<std::string> used_as_secrets = variables_used_as_secrets(root, masked);
   const Masks masks(masked);
-  for (const auto& [name, value] : options.vars) {
+  for (const auto& [name, value] : values) {
     const bool holds_what_is_hidden = shown_location(value, masked) != escape_bad_bytes(value);
     const bool is_secret =
         used_as_secrets.contains(name) || is_named_as_a_secret(name) || masks.touches(name) || holds_what_is_hidden;
     if (is_secret) recorded.secrets[name] = value;
+    if (!options.vars.contains(name)) continue;
     recorded.given.emplace_back(name, is_secret ? Cell{Cell::Kind::Masked, std::string(kMasked)}
                                                 : Cell{Cell::Kind::Text, escape_bad_bytes(value)});
+  }
+  for (const Node& variable : vars_of(root)) {
+    const auto is_secret = [&](const std::string& name) { return recorded.secrets.contains(name); };
+    if (values.contains(variable.key) && std::ranges::any_of(variables_in(variable), is_secret))
+      recorded.secrets[variable.key] = values.at(variable.key);
   }
   return recorded;
 }
@@ -105,9 +144,10 @@ Result without_secrets_of(const Suite& suite, const Options& options, Result res
   return history::without_secrets(std::move(result), variables_to_record(*root, options, masks).secrets);
 }
 
-std::string digest_of(const Suite& suite) {
-  std::string text = suite.yaml;
-  for (const std::string& check : suite.extra_checks) text += "\n" + check;
+std::string digest_of(const ParsedSuite& suite) {
+  std::string text = suite.suite().yaml;
+  for (const WholeSuite::File& file : suite.whole().files | std::views::drop(1)) text += "\n---\n" + file.text;
+  for (const std::string& check : suite.suite().extra_checks) text += "\n" + check;
   return stable_digest(text);
 }
 

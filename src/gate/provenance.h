@@ -14,7 +14,7 @@ namespace sluice {
 struct RecordedVariables {
   /// Those that the run was given. A secret is masked.
   NamedCells given;
-  /// The values of those secrets, and of what the suite takes from the environment.
+  /// The values of those secrets, of what the suite takes from the environment, and of its defaults that are secret.
   std::map<std::string, std::string> secrets;
 };
 
@@ -28,6 +28,7 @@ RecordedVariables variables_to_record(const Node& root, const Options& options,
 /// With `${NAME}` in place of each secret, as the history would store it.
 Result without_secrets_of(const Suite& suite, const Options& options, Result result);
 
-std::string digest_of(const Suite& suite);
+/// Of all its files.
+std::string digest_of(const ParsedSuite& suite);
 
 }  // namespace sluice

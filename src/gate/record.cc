@@ -17,16 +17,16 @@ std::optional<history::Location> location_of(const ParsedSuite& suite, const Opt
                                              const Variables& variables) {
   if (options.no_history) return std::nullopt;
   const std::string place =
-      options.history.empty() ? history_of_suite(suite.root(), suite.folder(), variables) : options.history;
+      options.history.empty() ? history_of_suite(suite.partial_root(), suite.folder(), variables) : options.history;
   if (!place.empty()) return history::Location(place);
   if (suite.suite().path.empty()) return std::nullopt;
   return history::Location::beside(suite.suite().path);
 }
 
-std::optional<int64_t> seconds_to_keep_if_readable(const std::string& table, const Node& root,
+std::optional<int64_t> seconds_to_keep_if_readable(const std::string& table, const ParsedSuite& suite,
                                                    const Variables& variables) {
   try {
-    return seconds_to_keep_of(table, root, variables);
+    return seconds_to_keep_of(table, suite.root(), variables);
   } catch (const Error&) {
     return INT64_MAX;
   }
@@ -60,15 +60,15 @@ RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const S
       resources_(context.resources),
       location_(location_of(suite, options, context.variables)),
       identity_{.env = escape_bad_bytes(options.env)},
-      masks_(masks_if_readable(suite.root(), context.variables)),
+      masks_(masks_if_readable(suite.partial_root(), context.variables)),
       job_(format("{} of {}", tables_asked_for(options), is_given_data ? "given data" : "the sources")),
       scan_id_(options.scan_id) {
   if (scan_id_.value_or(0) < 0) fail("the scan's number must not be negative");
   const std::string& path = suite.suite().path;
-  name_ = name_of_suite(suite.root(), context.variables);
+  name_ = name_of_suite(suite.partial_root(), context.variables);
   identity_.key = location_ ? location_->suite_key(path, name_) : std::filesystem::path(path).filename().string();
   if (name_.empty()) name_ = identity_.key;
-  alerts_ = RunAlerts(read_channels(suite.root(), context.variables, !options.dry_run), identity_);
+  alerts_ = RunAlerts(read_channels(suite.partial_root(), context.variables, !options.dry_run), identity_);
   // Looking up the account reads files, which a run with nothing to record can spare.
   if (location_ || alerts_.has_channels()) present_ = history::Present::from(options.now, terms.user);
 }
@@ -120,14 +120,14 @@ void RunHistory::adopt(const PlannedSuite& suite) const {
 
 history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts& verdicts, const Findings* found,
                                       Result assembled) const {
-  RecordedVariables variables = variables_to_record(suite_.root(), options_, masks_);
+  RecordedVariables variables = variables_to_record(suite_.partial_root(), options_, masks_);
   history::NewScan scan{
       .id = scan_id_,
       .suite = identity_.key,
       .job = job_,
       .masks_of = [this](const std::string& table) { return masks_of(table); },
       .seconds_to_keep_of =
-          [this](const std::string& table) { return seconds_to_keep_if_readable(table, suite_.root(), variables_); },
+          [this](const std::string& table) { return seconds_to_keep_if_readable(table, suite_, variables_); },
       .secrets = std::move(variables.secrets)};
   if (found != nullptr) {
     scan.tables = table_scans(identity_, suite, verdicts, *found, std::exchange(assembled.tables, {}), masks_);
@@ -137,7 +137,7 @@ history::NewScan RunHistory::new_scan(const PlannedSuite& suite, const Verdicts&
   scan.run = std::move(assembled);
   ScanInfo& origin = scan.run.scan;
   origin.suite = name_;
-  origin.suite_digest = digest_of(suite_.suite());
+  origin.suite_digest = digest_of(suite_);
   origin.env = identity_.env;
   origin.user = present_.user;
   origin.host = os::host_name();

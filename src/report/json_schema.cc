@@ -51,7 +51,7 @@ Form form_of(Parameter::Type type) {
     case Parameter::Type::Share:
       return {.kind = "share", .types = {"number", "string"}, .is_never_negative = true};
     case Parameter::Type::Boolean:
-      return {"boolean", {"boolean"}};
+      return {.kind = "boolean", .types = {"boolean", "string"}, .pattern = R"(\$\{)"};
     case Parameter::Type::Choice:
       return {"choice", {}};
     case Parameter::Type::NamesOrMap:
@@ -194,6 +194,7 @@ class SchemaWriter {
     json_.end_array();
     end();
     end();
+    write_parameter({"use", Parameter::Type::Texts, Parameter::Optional, "The `check_sets` whose checks it has too."});
     for (const Setting& setting : all_settings()) write_parameter(setting.about);
   }
 
@@ -205,10 +206,28 @@ class SchemaWriter {
     for (const Parameter& key : suite_keys()) {
       if (key.name == "notify") {
         write_notify(key);
+      } else if (key.name == "vars" || key.name == "check_sets") {
+        write_definitions_by_name(key);
+      } else if (key.name == "defaults") {
+        write_reference(key.name, "#/definitions/table");
       } else {
         write_parameter(key);
       }
     }
+  }
+
+  void write_definitions_by_name(const Parameter& key) {
+    begin(key.name);
+    write_type({"object", "null"});
+    if (key.name == "check_sets") {
+      write_reference("additionalProperties", "#/properties/checks");
+    } else {
+      begin("additionalProperties");
+      write_type(form_of(Parameter::Type::Text).types);
+      end();
+    }
+    json_.key("description").string(key.help);
+    end();
   }
 
   void write_notify(const Parameter& key) {

@@ -11,6 +11,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "suite/labels.h"
+#include "suite/shared_keys.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -265,7 +266,7 @@ class ChannelReader {
 std::span<const Node> items_of_notify(const Node& root) {
   const Node* notify = root.find("notify");
   if (notify == nullptr || notify->is_null()) return {};
-  return notify->is_list() ? std::span(notify->children) : std::span(notify, 1);
+  return items_of(*notify);
 }
 
 }  // namespace
@@ -282,7 +283,8 @@ std::vector<std::string> event_names() {
   return names;
 }
 
-std::vector<Channel> read_channels(const Node& root, const Variables& variables, bool to_send) {
+std::vector<Channel> read_channels(const Node& root, const Variables& given, bool to_send) {
+  const Variables variables = variables_of_suite(root, given);
   std::vector<Channel> channels;
   for (const Node& item : items_of_notify(root)) {
     Channel channel = ChannelReader(item, variables, to_send).read();

@@ -64,7 +64,7 @@ std::vector<std::string> event_names();
 
 /// Of a suite's top level. Throws Error for a mistake in `notify`, and never quotes a URL or a secret. Unless
 /// `to_send`, variables need not be set, and it gives no channel.
-std::vector<Channel> read_channels(const Node& root, const Variables& variables, bool to_send);
+std::vector<Channel> read_channels(const Node& root, const Variables& given, bool to_send);
 
 /// Throws Error if a channel names an owner or a tag that no table or check has, since it would hear nothing.
 void require_known_routes(const Node& root, const Variables& variables);

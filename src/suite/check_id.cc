@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "suite/rules/catalogue.h"
 #include "suite/to_filter.h"
+#include "suite/variables.h"
 
 namespace sluice {
 namespace {
@@ -29,10 +30,11 @@ std::string without_spacing(std::string_view expression) {
   return kept;
 }
 
-/// The same for `a` and `[a]`.
+/// The same for `a` and `[a]`, and whatever default a variable has.
 std::string spelled(const Node& node) {
-  if (is_filter_key(node.key) || node.key == "expression") return quote(without_spacing(node.text));
-  if (!node.is_list() && !node.is_map()) return quote(trim_unicode(node.text));
+  const std::string text = without_defaults(node.text);
+  if (is_filter_key(node.key) || node.key == "expression") return quote(without_spacing(text));
+  if (!node.is_list() && !node.is_map()) return quote(trim_unicode(text));
   std::vector<std::string> items;
   for (const Node& child : node.children) items.push_back((node.is_map() ? quote(child.key) : "") + spelled(child));
   return join(items, ",");

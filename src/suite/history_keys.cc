@@ -13,12 +13,17 @@ namespace {
 
 constexpr Int128 kLongestKeep = Int128{kNanosPerDay} * 365 * 100;
 
+/// `variables` have the suite's defaults.
 std::optional<Node> expanded(const Node& keys, std::string_view key, const Variables& variables) {
   const Node* written = keys.is_map() ? keys.find(key) : nullptr;
   if (written == nullptr) return std::nullopt;
   Node node = *written;
   expand_variables(node, variables);
   return node;
+}
+
+std::optional<Node> expanded_at_top_level(const Node& root, std::string_view key, const Variables& given) {
+  return root.find(key) != nullptr ? expanded(root, key, variables_of_suite(root, given)) : std::nullopt;
 }
 
 bool means_none(const std::string& text) {
@@ -34,14 +39,14 @@ std::vector<std::string> masks_in(const Node& keys, const Variables& variables) 
 }  // namespace
 
 std::string name_of_suite(const Node& root, const Variables& variables) {
-  const std::optional<Node> name = expanded(root, "name", variables);
+  const std::optional<Node> name = expanded_at_top_level(root, "name", variables);
   if (!name) return "";
   if (trim(name->as_text()).empty()) name->fail("`name` is empty");
   return name->as_text();
 }
 
 std::string history_of_suite(const Node& root, const std::string& folder, const Variables& variables) {
-  const std::optional<Node> history = expanded(root, "history", variables);
+  const std::optional<Node> history = expanded_at_top_level(root, "history", variables);
   if (!history) return "";
   const std::string& place = history->as_text();
   if (place.empty() || means_none(place) || lower(place) == "true")
@@ -58,7 +63,7 @@ int64_t seconds_to_keep(const Node& node) {
 }
 
 std::optional<int64_t> usual_seconds_to_keep(const Node& root, const Variables& variables) {
-  const std::optional<Node> keep = expanded(root, "keep_records", variables);
+  const std::optional<Node> keep = expanded_at_top_level(root, "keep_records", variables);
   if (!keep) return std::nullopt;
   return seconds_to_keep(*keep);
 }
@@ -66,11 +71,13 @@ std::optional<int64_t> usual_seconds_to_keep(const Node& root, const Variables& 
 std::optional<int64_t> seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables) {
   const Node* tables = root.is_map() ? root.find("tables") : nullptr;
   const Node* keys = tables != nullptr ? tables->find(table) : nullptr;
-  const std::optional<Node> keep = keys != nullptr ? expanded(*keys, "keep_records", variables) : std::nullopt;
+  const std::optional<Node> keep =
+      keys != nullptr ? expanded(*keys, "keep_records", variables_of_suite(root, variables)) : std::nullopt;
   return keep ? seconds_to_keep(*keep) : usual_seconds_to_keep(root, variables);
 }
 
-std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& variables) {
+std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& given) {
+  const Variables variables = variables_of_suite(root, given);
   const Node* tables = root.is_map() ? root.find("tables") : nullptr;
   if (tables == nullptr) return {{"", masks_in(root, variables)}};
   std::map<std::string, std::vector<std::string>> masks;

@@ -28,6 +28,6 @@ std::optional<int64_t> usual_seconds_to_keep(const Node& root, const Variables& 
 std::optional<int64_t> seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables);
 
 /// Each table's `masked`. The only table of a suite that has no `tables` is under an empty name.
-std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& variables);
+std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& given);
 
 }  // namespace sluice

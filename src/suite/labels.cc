@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "suite/check_spec.h"
+#include "suite/shared_keys.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -48,7 +49,7 @@ void Labels::add_table(const TableEntry& entry, const Variables& variables) {
   add_keys(entry.keys, variables);
   const Node* checks = entry.keys.find("checks");
   if (checks == nullptr) return;
-  if (!checks->is_list() && !checks->is_null()) checks->fail("`checks` must be a list: start each check with `- `");
+  require_list_of_checks(*checks);
   for (const Node& item : checks->children) {
     // A rule that stands alone has no arguments, and may be a variable.
     if (!item.is_scalar()) add_keys(read_check(item).arguments, variables);

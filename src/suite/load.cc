@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "suite/channels.h"
+#include "suite/enabled.h"
 #include "suite/history_keys.h"
 #include "suite/query_tables.h"
 #include "suite/select.h"
@@ -12,6 +13,7 @@
 #include "suite/table_checks.h"
 #include "suite/table_entries.h"
 #include "suite/table_keys.h"
+#include "suite/variables.h"
 #include "suite/with_sources.h"
 
 namespace sluice {
@@ -100,6 +102,7 @@ class Loader {
     std::vector<std::string> table_names = entries_.names();
     if (entry.name.empty()) table_names.push_back(table.name);
     const CheckList checks(entry, suite_.suite().extra_checks, variables_);
+    if (entry.selected) table.disabled_checks = checks.disabled();
     for (size_t i = 0; i < checks.size(); ++i) {
       table.checks.push_back(checks.build(i, table.options.locale.zone, masked));
       name_tables_of_query(table.checks.back(), table_names);
@@ -127,9 +130,22 @@ class Loader {
   std::vector<size_t> needed_;
 };
 
+/// Returns their names. Each can still be looked in.
+std::vector<std::string> deselect_disabled(TableEntries& entries, const Variables& variables) {
+  std::vector<std::string> names;
+  for (TableEntry& entry : entries.all) {
+    if (!entry.selected || is_enabled(entry.keys, variables)) continue;
+    entry.selected = false;
+    entry.takes_options &= entry.data.has_value();
+    names.push_back(entry.name.empty() ? "data" : entry.name);
+  }
+  return names;
+}
+
 LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const Options& options,
-                          const Variables& variables) {
+                          const Variables& given) {
   const Node& root = suite.root();
+  const Variables variables = variables_of_suite(root, given);
   LoadedSuite loaded{.strict = options.strict};
   loaded.max_record_anomalies = limit_on_examples(root, "max_record_anomalies", options.max_record_anomalies);
   loaded.max_source_records = limit_on_examples(root, "max_source_records", options.max_source_records);
@@ -137,6 +153,7 @@ LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const 
   loaded.gates_each_table = gates_each_table(root);
   require_known_routes(root, variables);
   narrow_selection(entries, options.select, variables);
+  loaded.disabled_tables = deselect_disabled(entries, variables);
   loaded.tables = Loader(suite, std::move(entries), options, variables).load();
   const std::optional<int64_t> keep_seconds = usual_seconds_to_keep(root, variables);
   for (TableSpec& table : loaded.tables) {

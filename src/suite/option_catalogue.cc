@@ -208,6 +208,11 @@ std::vector<Parameter> make_suite_keys() {
       text("name", "What alerts and a history in PostgreSQL call the suite. The default is its file's name."),
       text("keep_records",
            "How long the history keeps the rows that reports show, as `30d`. By default it keeps none."),
+      text("vars", "The values of the variables that neither `--var` nor the environment sets."),
+      text("check_sets", "Lists of checks by name, for tables to `use`."),
+      text("defaults", "Keys for each table of this file, and of the files that it includes."),
+      {"include", Parameter::Type::Texts, Parameter::Optional,
+       "More files of tables and sets: paths or globs, relative to this file."},
       text("notify", "Where to send alerts.")};
   keys.push_back(
       {.name = "gate",

@@ -4,28 +4,26 @@
 
 #include "base/limits.h"
 #include "base/os/descriptor.h"
+#include "suite/whole_suite.h"
 
 namespace sluice {
 
 Suite Suite::from_file(const std::string& path) { return {read_small_file(path, kMaxSuiteBytes), path}; }
 Suite Suite::from_yaml(std::string yaml) { return {std::move(yaml)}; }
 
-ParsedSuite::ParsedSuite(const Suite& suite) : suite_(suite) {
-  try {
-    root_ = parse_yaml(suite.yaml, suite.path);
-  } catch (const Error& error) {
-    syntax_error_ = error.what();
-  }
-}
+ParsedSuite::ParsedSuite(const Suite& suite)
+    : ParsedSuite(suite, std::make_shared<const WholeSuite>(read_whole_suite(suite))) {}
+
+ParsedSuite::ParsedSuite(const Suite& suite, std::shared_ptr<const WholeSuite> whole)
+    : suite_(suite), whole_(std::move(whole)) {}
 
 const Node& ParsedSuite::root() const {
-  if (syntax_error_) throw Error(*syntax_error_);
-  return root_;
+  if (!whole_->errors.empty()) throw Error(whole_->errors[0]);
+  return whole_->root;
 }
 
-std::string ParsedSuite::folder() const {
-  const size_t last_slash = suite_.path.rfind('/');
-  return last_slash == std::string::npos ? "" : suite_.path.substr(0, last_slash + 1);
-}
+const Node& ParsedSuite::partial_root() const { return whole_->has_main_file ? whole_->root : root(); }
+
+std::string ParsedSuite::folder() const { return folder_of(suite_.path); }
 
 }  // namespace sluice

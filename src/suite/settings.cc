@@ -147,6 +147,8 @@ std::vector<Setting> make_settings() {
               [](const Node& node, Base, TableSpec& table) { table.owner = owner_in(node); }),
       Setting(Place, "tags", Words, "Words by which `--select` and a channel of `notify` can pick the table.",
               [](const Node& node, Base, TableSpec& table) { table.tags = labels_in(node); }),
+      Setting(Place, "enabled", Switch, "`false` keeps the table from being checked or published.",
+              [](const Node& node, Base, TableSpec& table) { table.selected &= node.as_boolean(); }),
       Setting(Reading, "query", Text, "A SELECT whose rows are checked, in place of a database table.",
               [](const Node& node, Base, TableSpec& table) { table.options.query = node.as_text(); }),
       Setting(Reading, "driver", NameOrPath, "The ADBC driver for the source: its name, or the path of its library.",
@@ -261,7 +263,7 @@ const std::vector<Setting>& all_settings() {
 }
 
 const Setting& find_setting(const Node& entry) {
-  std::vector<std::string> names = {"checks", "tables"};
+  std::vector<std::string> names = {"checks", "tables", "use"};
   for (const Setting& setting : all_settings()) {
     if (setting.about.name == entry.key) return setting;
     names.emplace_back(setting.about.name);

@@ -36,6 +36,8 @@ struct TableSpec {
   std::optional<uint64_t> max_quarantined_rows;
   Share max_quarantined_share{Value::decimal(1, 1), "10%"};
   std::vector<Check> checks;
+  /// What a report says of each check that is not enabled.
+  std::vector<std::string> disabled_checks;
   std::string owner;
   std::vector<std::string> tags;
 
@@ -47,6 +49,8 @@ struct TableSpec {
 
 struct LoadedSuite {
   std::vector<TableSpec> tables;
+  /// The names of those that the run would have checked, had they been enabled.
+  std::vector<std::string> disabled_tables;
   size_t max_record_anomalies = 10;
   size_t max_source_records = 10;
   bool strict = false;

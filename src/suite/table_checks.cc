@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "suite/check_id.h"
+#include "suite/enabled.h"
+#include "suite/shared_keys.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -55,34 +57,39 @@ std::string default_name(const Check& check) {
   return format("{}({})", check.spec.rule, list_of(check.claim.fields, 25));
 }
 
+CheckSpec with_values(Node item, const Variables& variables) {
+  expand_variables(item, variables);
+  return read_check(item);
+}
+
 }  // namespace
 
 CheckList::CheckList(const TableEntry& entry, const std::vector<std::string>& extra, const Variables& variables) {
+  std::vector<const Node*> items;
   if (const Node* checks = entry.keys.find("checks")) {
-    if (!checks->is_list() && !checks->is_null()) checks->fail("`checks` must be a list: start each check with `- `");
+    require_list_of_checks(*checks);
     for (const Node& item : checks->children) {
       // All that matters of a table that is only looked in is whether it has its own say on being empty or malformed.
-      if (entry.selected || may_take_over_guard(item)) add(item, variables);
+      if (entry.selected || may_take_over_guard(item)) items.push_back(&item);
     }
   }
-  if (entry.selected) {
-    for (const std::string& text : extra) written_.push_back(read_check(parse_yaml(text, "")));
-  }
-  expanded_.resize(written_.size());
-  assign_ids(written_);
-}
-
-void CheckList::add(const Node& item, const Variables& variables) {
-  if (!may_hold_variables(item)) {
-    written_.push_back(read_check(item));
-    expanded_.emplace_back();
-    return;
-  }
-  Node with_values = item;
-  expand_variables(with_values, variables);
+  std::vector<CheckSpec> all;
   // A rule with no arguments may itself come from a variable.
-  written_.push_back(read_check(item.is_scalar() ? with_values : item));
-  expanded_.emplace_back(read_check(with_values));
+  for (const Node* item : items) all.push_back(item->is_scalar() ? with_values(*item, variables) : read_check(*item));
+  if (entry.selected) {
+    for (const std::string& text : extra) all.push_back(read_check(parse_yaml(text, "")));
+  }
+  // With those that are not enabled, so that a check's id does not depend on whether its twin is.
+  assign_ids(all);
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (!is_enabled(all[i].arguments, variables)) {
+      disabled_.push_back(mention_of_disabled(all[i]));
+      continue;
+    }
+    const bool has_variables = i < items.size() && may_hold_variables(*items[i]);
+    expanded_.push_back(has_variables ? std::optional(with_values(*items[i], variables)) : std::nullopt);
+    written_.push_back(std::move(all[i]));
+  }
 }
 
 Check CheckList::build(size_t position, const Zone& zone, const std::vector<std::string>& masked) const {

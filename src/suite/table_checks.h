@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-/// The checks of one table, read and with their ids, but not yet built.
+/// The enabled checks of one table, read and with their ids, but not yet built.
 class CheckList {
  public:
   /// `extra` are entries in YAML for a selected table, in which nothing is a variable. Throws Error for an entry that
@@ -20,13 +20,14 @@ class CheckList {
   [[nodiscard]] size_t size() const { return written_.size(); }
   /// As build_check().
   [[nodiscard]] Check build(size_t position, const Zone& zone, const std::vector<std::string>& masked) const;
+  /// As TableSpec::disabled_checks.
+  [[nodiscard]] const std::vector<std::string>& disabled() const { return disabled_; }
 
  private:
-  void add(const Node& item, const Variables& variables);
-
   std::vector<CheckSpec> written_;
   /// For each of those that has variables, the same with their values.
   std::vector<std::optional<CheckSpec>> expanded_;
+  std::vector<std::string> disabled_;
 };
 
 /// Adds the checks that keep an empty or malformed table from passing by accident, unless its own have taken them over.

@@ -7,6 +7,7 @@
 
 #include "suite/settings.h"
 #include "suite/variables.h"
+#include "suite/whole_suite.h"
 
 namespace sluice {
 namespace {
@@ -71,6 +72,7 @@ class KeyReader {
     if (key.key == "source" && entry_.data) return false;
     const bool is_destination = key.key == "publish" || key.key == "quarantine";
     if (is_destination && has_stand_in() && has_option("publish")) return false;
+    if (key.key == "enabled") return entry_.selected;
     return entry_.selected || find_setting(key).group != Setting::Publishing;
   }
 
@@ -96,7 +98,7 @@ class KeyReader {
       if (!applies(written)) continue;
       Node key = written;
       expand_variables(key, variables_, reader);
-      find_setting(key).apply(key, folder, table);
+      find_setting(key).apply(key, folder_of(key, folder), table);
     }
   }
 

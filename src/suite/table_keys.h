@@ -8,7 +8,8 @@
 
 namespace sluice {
 
-/// The table, with no checks yet. `folder` is what the suite's relative paths start from. Throws Error for a bad key.
+/// The table, with no checks yet. A relative path starts from the folder of the file that it is written in, or
+/// else from `folder`. Throws Error for a bad key.
 TableSpec read_table_keys(const TableEntry& entry, const std::string& folder, const Options& options,
                           const Variables& variables);
 

@@ -11,9 +11,13 @@
 #include "context/variables.h"
 #include "sluice/sluice.h"
 
+namespace sluice {
+struct WholeSuite;
+}
+
 namespace sluice::server {
 
-/// One state of a suite's file.
+/// One state of a suite's files.
 struct SuiteState {
   struct Table {
     std::string name;
@@ -24,9 +28,12 @@ struct SuiteState {
     bool may_be_in_database = false;
     std::string owner;
     std::vector<std::string> tags;
+    bool is_enabled = true;
   };
 
   Suite suite;
+  /// Null if its main file cannot be read.
+  std::shared_ptr<const WholeSuite> whole;
   /// Why its outline cannot be read, if it cannot. It then has no tables.
   std::string error;
   /// Its `name`, or nothing.
@@ -47,7 +54,7 @@ class SuiteFiles {
  public:
   explicit SuiteFiles(Variables variables) : variables_(std::move(variables)) {}
 
-  /// It reads the file each time, and parses it only if it has changed.
+  /// It reads the suite's files each time, and parses them only if one has changed, come or gone.
   std::shared_ptr<const SuiteState> state_of(const std::string& path);
   /// Reads each file that it has been asked for, and tells how often it has found any changed.
   uint64_t count_changes();

@@ -26,9 +26,9 @@ class Trials {
   Trials& operator=(const Trials&) = delete;
   ~Trials();
 
-  /// A dry run of one table of `suite`, which is the served suite's path with any text. A run that fails as a whole
-  /// gives its result too.
-  Result dry_run(const Suite& suite, const SuiteState::Table& table);
+  /// A dry run of one table of the served suite. `keys` is a map in YAML: its `checks` replace the table's, and its
+  /// `masked` add to the table's. A run that fails as a whole gives its result too.
+  Result dry_run(const std::string& keys, const SuiteState::Table& table);
   /// Throws HttpError (409) if the table cannot be opened.
   std::vector<ColumnOfTable> columns_of(const SuiteState::Table& table);
   /// Ends those that are under way, so that the service can stop.

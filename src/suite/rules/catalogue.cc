@@ -22,6 +22,7 @@ Parameters keys_of_any_check() {
       wording("description", Text, "Why the check is there. Reports show it."),
       wording("owner", Text, "Who answers for the check, if not the table's owner."),
       wording("tags", Texts, "Words by which `--select` and a channel of `notify` can pick it, besides its table's."),
+      wording("enabled", Boolean, "`false` keeps the check from running. Reports say so, and it keeps its past."),
       {"filter", Text, Parameter::Optional, "A SQL predicate. Only the rows where it is true are asserted."},
       {.name = "on_fail",
        .type = Choice,

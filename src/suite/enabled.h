@@ -1,0 +1,18 @@
+// `enabled`, of a table or of a check.
+#pragma once
+
+#include <string>
+
+#include "context/variables.h"
+#include "suite/check_spec.h"
+
+namespace sluice {
+
+/// Of a table's keys or a check's arguments. It needs no other variables than those of `enabled`, and throws Error
+/// unless that is true or false.
+bool is_enabled(const Node& keys, const Variables& variables);
+
+/// As `not_null(email) (a.yaml, line 3)`. It has none of the check's values, which may be masked.
+std::string mention_of_disabled(const CheckSpec& check);
+
+}  // namespace sluice
