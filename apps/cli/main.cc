@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/diff_command.h"
 #include "cli/history_command.h"
+#include "cli/lint_command.h"
 #include "cli/service_commands.h"
 #include "cli/signals.h"
 #include "cli/suite_commands.h"
@@ -37,6 +38,8 @@ int run(CommandLine line) {
       return run_diff(line);
     case Command::Import:
       return run_import(line);
+    case Command::Lint:
+      return run_lint(line);
     case Command::Init:
       run_init(line);
       return 0;

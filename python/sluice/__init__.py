@@ -20,6 +20,8 @@ from ._history import show as show
 from ._history import triage as triage
 from ._history import waive as waive
 from ._history import waivers as waivers
+from ._lint import LintError as LintError
+from ._lint import lint as lint
 from ._native import Error as Error
 from ._native import version as _version
 from ._result import Entry as Entry

@@ -131,6 +131,16 @@ std::vector<std::string> notes_on_unopened_tables(const PlannedSuite& suite) {
   return notes;
 }
 
+std::vector<std::string> notes_on_disabled(const LoadedSuite& suite) {
+  std::vector<std::string> notes;
+  for (const std::string& table : suite.disabled_tables) notes.push_back(comment("Disabled: the table " + table));
+  for (const TableSpec& table : suite.tables) {
+    for (const std::string& check : table.disabled_checks)
+      notes.push_back(comment(format("Disabled in {}: {}", table.name, check)));
+  }
+  return notes;
+}
+
 Dialect dialect_for_people(const std::string& name) {
   Dialect dialect = dialect_named(name);
   // The exact forms need a server's version to be known.
@@ -149,6 +159,7 @@ std::string sql_script(const Suite& suite, const std::vector<Data>& data, const 
   Options publishing_nothing = options;
   publishing_nothing.dry_run = true;
   LoadedSuite loaded = load_suite(suite, data, publishing_nothing, context.variables);
+  const std::vector<std::string> disabled = notes_on_disabled(loaded);
 
   // The suite is planned twice: on the data to learn its columns, and then on those columns as SQL has them.
   const PlannedSuite opened = cancellable([&] { return plan_suite(loaded, planning); });
@@ -161,6 +172,7 @@ std::string sql_script(const Suite& suite, const std::vector<Data>& data, const 
   if (sections.empty()) fail("there are no checks to print: give a suite, or a check such as --not-null FIELD");
 
   std::vector<std::string> parts = notes_on_unopened_tables(opened);
+  std::ranges::copy(disabled, std::back_inserter(parts));
   parts.insert(parts.end(), sections.begin(), sections.end());
   return join(parts, "\n");
 }

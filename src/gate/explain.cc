@@ -32,6 +32,7 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
   }
   for (size_t i = 0; i < verdicts.size(); ++i)
     result.checks.push_back(result_of(input.suite, table, table.checks[i], verdicts[i]));
+  for (const std::string& check : table.spec.disabled_checks) result.notes.push_back("disabled, and not run: " + check);
   return result;
 }
 

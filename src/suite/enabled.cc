@@ -18,6 +18,14 @@ bool is_enabled(const Node& keys, const Variables& variables) {
   return enabled.as_boolean();
 }
 
+bool may_be_enabled(const Node& keys, const Variables& variables) {
+  try {
+    return is_enabled(keys, variables);
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 std::string mention_of_disabled(const CheckSpec& check) {
   std::vector<std::string> fields;
   for (const Node& argument : check.arguments.children) {

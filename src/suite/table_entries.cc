@@ -10,6 +10,7 @@
 #include "suite/query_tables.h"
 #include "suite/rules/arguments.h"
 #include "suite/settings.h"
+#include "suite/shared_keys.h"
 
 namespace sluice {
 namespace {
@@ -29,7 +30,7 @@ std::vector<TableEntry> entries_under(const Node& tables, const Node& root) {
   for (const Node& key : root.children) {
     if (&key == &tables || is_key_of_suite(key)) continue;
     // A key that no table takes either is reported as unknown.
-    if (key.key != "checks") find_setting(key);
+    require_key_of_table(key);
     key.fail(format("`{}` belongs under one of the `tables`", key.key));
   }
   if (!tables.is_map() || tables.children.empty())

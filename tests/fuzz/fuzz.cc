@@ -28,6 +28,7 @@
 #include "server/editor/json_nodes.h"
 #include "server/editor/suite_text.h"
 #include "server/http/codec.h"
+#include "sluice/lint.h"
 #include "suite/suite.h"
 #include "suite/variables.h"
 #include "table/table.h"
@@ -169,7 +170,10 @@ void fuzz_query(std::string_view input) {
 }
 
 void fuzz_suite(std::string_view input) {
+  // An `include` could name any file.
+  if (input.find("include") != std::string_view::npos) return;
   const Suite suite = Suite::from_yaml(std::string(input));
+  lint(suite);
   // A suite is run only if it reads nothing but our table, and writes nothing.
   for (const TableSpec& table : load_suite(suite, {{.locations = {"table.csv"}}}, quiet_options(), {}).tables) {
     const bool is_ours = table.where.locations == std::vector<std::string>{"table.csv"} && table.options.driver.empty();

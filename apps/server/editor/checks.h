@@ -21,6 +21,7 @@ struct ListedCheck {
   std::string entry;
   /// Why the editor cannot change it. Empty if it can.
   std::string why_read_only;
+  bool is_enabled = true;
 };
 
 struct CheckListing {

@@ -8,6 +8,7 @@
 #include "server/editor/trial.h"
 #include "server/editor/vetting.h"
 #include "store/store.h"
+#include "suite/whole_suite.h"
 
 namespace sluice::server {
 namespace {
@@ -20,14 +21,17 @@ std::optional<history::CheckChange::State> state_of(const SuiteCheck* check) {
   return history::CheckChange::State{check->shown.id, check->name, check->entry};
 }
 
-std::string edited_text(const SuiteChecks& suite, const TableChecks& table, const SuiteCheck* before,
-                        const CheckSpec* after) {
-  const std::string& text = suite.state.suite.yaml;
+/// The file that the table is written in, as the edit leaves it.
+WholeSuite::File edited_file(const WholeSuite& whole, const TableChecks& table, const SuiteCheck* before,
+                             const CheckSpec* after) {
   const std::string key = key_of_table(table.table);
+  const WholeSuite::TableOrigin& origin = whole.tables.at(key);
+  const auto& [path, text] = whole.files[origin.file];
   try {
-    if (before == nullptr) return with_check_added(text, key, *after);
-    if (after == nullptr) return with_check_removed(text, key, before->position);
-    return with_check_replaced(text, key, before->position, *after);
+    if (before == nullptr) return {path, with_check_added(text, key, *after)};
+    const size_t position = before->position - origin.shared_checks.size();
+    if (after == nullptr) return {path, with_check_removed(text, key, position)};
+    return {path, with_check_replaced(text, key, position, *after)};
   } catch (const Error& error) {
     throw HttpError(409, format("this change can be made only in the suite's file: {}", error.what()));
   }
@@ -59,14 +63,14 @@ std::vector<std::string> ids_that_differ(const TableChecks& before, const TableC
   return ids;
 }
 
-/// False, with nothing done, if the file is no longer `old`. The history's writers take turns, so other services'
+/// False, with nothing done, if the suite's files are no longer `old`. The history's writers take turns, so other services'
 /// saves do too.
-bool commit(const Workspace& workspace, const Suite& old, const std::string& text, history::CheckChange change,
+bool commit(const Workspace& workspace, const WholeSuite& old, const WholeSuite::File& edited, history::CheckChange change,
             const std::vector<std::string>& unwaived_ids) {
-  const std::unique_ptr<Staged> file = staged_in_place_of(old.path, text);
+  const std::unique_ptr<Staged> file = staged_in_place_of(edited.path, edited.text);
   const bool is_done = workspace.write(change.who, [&](const Visit& visit) {
     change.happened_at = history::time_text(visit.reader.present.clock);
-    if (Suite::from_file(old.path).yaml != old.yaml) return false;
+    if (!is_as_on_disk(old)) return false;
     record_check_change(visit.database, workspace.suite_key(), change);
     for (const std::string& id : unwaived_ids)
       history::end_waivers_of_check(visit.database, workspace.suite_key(), change.table, id, visit.reader.present);
@@ -142,8 +146,11 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
       require_columns(service_, *suite, *edit.table, check, edit.before);
     }
     SuiteState state = suite->state;
-    state.suite.yaml = edited_text(*suite, *edit.table, edit.before, edit.after);
-    require_loads(workspace, *suite, state.suite.yaml);
+    const WholeSuite::File file = edited_file(*state.whole, *edit.table, edit.before, edit.after);
+    state.whole = std::make_shared<const WholeSuite>(read_whole_suite(state.suite, &file));
+    // Only if nothing else has changed is the proof about one file a proof about the suite.
+    if (!is_as_on_disk(*suite->state.whole)) continue;
+    require_loads(workspace, state);
 
     const SuiteChecks edited(workspace, state);
     std::optional<Saved> saved = as_saved(edit, edited);
@@ -152,7 +159,7 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
                                       .before = state_of(edit.before),
                                       .after = state_of(saved ? &saved->check : nullptr)};
     const std::vector<std::string> ids = ids_that_differ(*edit.table, edited.table_named(edit.table->table.name, 409));
-    if (!commit(workspace, suite->state.suite, state.suite.yaml, change, ids)) continue;
+    if (!commit(workspace, *suite->state.whole, file, change, ids)) continue;
     note_saved(user, edit, saved);
     return saved;
   }

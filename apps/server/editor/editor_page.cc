@@ -1,6 +1,5 @@
 #include "server/editor/editor_page.h"
 
-#include <filesystem>
 #include <utility>
 
 #include "report/format.h"
@@ -9,6 +8,7 @@
 #include "server/files.h"
 #include "server/http/input.h"
 #include "server/pages/layout.h"
+#include "suite/whole_suite.h"
 
 namespace sluice::server {
 namespace {
@@ -42,6 +42,14 @@ std::string json_for_script(const SuiteState::Table& table, SuiteCheck check) {
   return in_ascii(View::parse(json.take()));
 }
 
+/// The file that the check is in, or that a new one goes to, from the folder of the main file.
+std::string file_of(const SuiteState& suite, const SuiteState::Table& table, const SuiteCheck* check) {
+  const WholeSuite& whole = *suite.whole;
+  const std::string& path = check != nullptr ? check->file : whole.files[whole.tables.at(key_of_table(table)).file].path;
+  const std::string folder = folder_of(suite.suite.path);
+  return path.substr(path.starts_with(folder) ? folder.size() : 0);
+}
+
 /// `check` is null for a new one.
 Response editor_page(const Request& request, const Workspace& workspace, const SuiteChecks& suite,
                      const SuiteState::Table& table, const SuiteCheck* check) {
@@ -53,7 +61,7 @@ Response editor_page(const Request& request, const Workspace& workspace, const S
             {"table", table.name},
             {"table_url", table_url},
             {"tables", in_ascii(names)},
-            {"file", std::filesystem::path(suite.state.suite.path).filename().string()},
+            {"file", file_of(suite.state, table, check)},
             {"is_saved", Query(request, {"saved"}).text_if_any("saved").has_value()},
             {"check", nullptr},
             {"why_read_only", nullptr}};

@@ -10,9 +10,12 @@
 #include "server/editor/suite_text.h"
 #include "server/http/message.h"
 #include "suite/check_id.h"
+#include "suite/enabled.h"
 #include "suite/rules/catalogue.h"
+#include "suite/shared_keys.h"
 #include "suite/table_checks.h"
 #include "suite/variables.h"
+#include "suite/whole_suite.h"
 
 namespace sluice::server {
 namespace {
@@ -37,6 +40,11 @@ Check for_naming(const CheckSpec& written, const std::optional<Check>& check) {
     if (!mentions_any(written.arguments, {field})) field = "${…}";
   }
   return named;
+}
+
+void drop_defaults(Node& node) {
+  node.text = without_defaults(node.text);
+  std::ranges::for_each(node.children, drop_defaults);
 }
 
 /// An entry that cannot be put on one line is shown by its rule.
@@ -80,14 +88,14 @@ Guard guard_of(const Guard::MasksByTable& masked, const Node& root, const Variab
 
 class TableReader {
  public:
-  TableReader(const Workspace& workspace, const Guard& guard, const SuiteState::Table& table)
-      : workspace_(workspace), guard_(guard), key_(key_of_table(table)), named_{.name = table.name} {}
+  TableReader(const Workspace& workspace, const Guard& guard, const SuiteState::Table& table, const Variables& variables)
+      : workspace_(workspace), guard_(guard), key_(key_of_table(table)), variables_(variables), named_{.name = table.name} {}
 
   /// Throws Error for an entry that names no rule, or for two checks of one name.
-  std::vector<SuiteCheck> read(const Node& root) && {
-    const Node* list = checks_in(root, key_);
+  std::vector<SuiteCheck> read(const WholeSuite& whole) && {
+    const Node* list = checks_in(whole.root, key_);
     if (list == nullptr || list->is_null()) return {};
-    if (!list->is_list()) list->fail("`checks` must be a list: start each check with `- `");
+    require_list_of_checks(*list);
     std::vector<CheckSpec> written;
     for (Node entry : list->children) {
       // A rule with no arguments may itself come from a variable.
@@ -97,24 +105,32 @@ class TableReader {
     assign_ids(written);
     for (const CheckSpec& spec : written) ++copies_[entry_of(spec)];
     for (size_t i = 0; i < written.size(); ++i) add(list->children[i], written[i]);
+    const std::vector<std::string>& shared = whole.tables.at(key_).shared_checks;
+    for (size_t i = 0; i < shared.size(); ++i)
+      checks_[i].why_read_only = format("it comes from {}, so it can be changed only there", shared[i]);
     name_all();
     return std::move(checks_);
   }
 
  private:
-  void add(const Node& node, const CheckSpec& written) {
+  void add(const Node& node, CheckSpec written) {
     const std::optional<Check> check = built(written, variables_);
+    const std::string entry = entry_of(written);
+    const bool is_on = may_be_enabled(written.arguments, variables_);
+    // A default may be a secret or a masked value.
+    drop_defaults(written.arguments);
     const std::vector<MaskedUse> uses = guard_.uses_in(key_, written, check);
     const CheckSpec shown = without_masked_values(written, uses);
     // With the copies, so that a request that is repeated does not take a second one for the first.
-    const std::string entry = entry_of(written);
     const std::string content = format("version {} {}", copies_.at(entry), entry);
     checks_.push_back({.position = checks_.size(),
                        .handle = workspace_.check_handle(key_, written.id),
                        .version = workspace_.check_handle(key_, content),
                        .shown = shown,
                        .entry = entry_of(shown),
-                       .why_read_only = guard_.why_read_only(node, uses)});
+                       .why_read_only = guard_.why_read_only(node, uses),
+ .file = node.file ? *node.file : "",
+ .is_enabled = is_on});
     named_.checks.push_back(for_naming(written, check));
   }
 
@@ -134,7 +150,7 @@ class TableReader {
   const Workspace& workspace_;
   const Guard& guard_;
   std::string key_;
-  Variables variables_{workspace_.options().vars};
+  const Variables& variables_;
   std::map<std::string, size_t> copies_;
   std::vector<SuiteCheck> checks_;
   /// It has a check for each of those.
@@ -146,12 +162,13 @@ class TableReader {
 SuiteChecks::SuiteChecks(const Workspace& workspace, SuiteState suite_state)
     : state(std::move(suite_state)), guard(state.masks) {
   if (!state.error.empty()) return;
-  root = parse_yaml(state.suite.yaml, state.suite.path);
-  if (state.masks) guard = guard_of(*state.masks, root, Variables(workspace.options().vars));
+  const Node& root = state.whole->root;
+  const Variables variables = variables_of_suite(root, Variables(workspace.options().vars));
+  if (state.masks) guard = guard_of(*state.masks, root, variables);
   for (const SuiteState::Table& table : state.tables) {
     TableChecks& read = tables.emplace_back(table);
     try {
-      read.checks = TableReader(workspace, guard, table).read(root);
+      read.checks = TableReader(workspace, guard, table, variables).read(*state.whole);
     } catch (const Error& error) {
       read.error = error.what();
     }

@@ -12,7 +12,7 @@
 namespace sluice::server {
 
 struct SuiteCheck {
-  /// Among its table's `checks`.
+  /// Among all its table's checks, of which those from sets and `defaults` are the first.
   size_t position = 0;
   std::string handle;
   /// Changes with any of its arguments. It is keyed, as the handle is.
@@ -25,6 +25,9 @@ struct SuiteCheck {
   std::string entry;
   /// Empty if the editor may change it.
   std::string why_read_only;
+  /// The path of the file that it is written in.
+  std::string file;
+  bool is_enabled = true;
 };
 
 struct TableChecks {
@@ -43,7 +46,7 @@ struct SuiteChecks {
     const SuiteCheck* check = nullptr;
   };
 
-  /// `state` may have another text than the file's, which differs only in its checks.
+  /// `state` may have another text than one of the files has, which differs only in its checks.
   SuiteChecks(const Workspace& workspace, SuiteState state);
 
   /// As SuiteState::table_named().
@@ -57,8 +60,6 @@ struct SuiteChecks {
 
   SuiteState state;
   Guard guard;
-  /// Null if the state has an error.
-  Node root;
   /// One for each of the state's.
   std::vector<TableChecks> tables;
 };

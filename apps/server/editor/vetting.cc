@@ -155,16 +155,13 @@ std::optional<HttpError> refusal_of_unlisted_column(Trials& trials, const SuiteC
   return std::nullopt;
 }
 
-Result without_secrets(const Workspace& workspace, const SuiteChecks& suite, Result result) {
-  return without_secrets_of(suite.state.suite, {.vars = workspace.options().vars}, std::move(result));
-}
-
-void require_loads(const Workspace& workspace, const SuiteChecks& suite, const std::string& text) {
+void require_loads(const Workspace& workspace, const SuiteState& state) {
+  const Options options{.vars = workspace.options().vars};
   try {
-    load_suite(Suite{text, suite.state.suite.path}, {}, {}, Variables(workspace.options().vars));
+    load_suite(ParsedSuite(state.suite, state.whole), {}, {}, Variables(options.vars));
   } catch (const Error& error) {
-    throw HttpError(409,
-                    "the suite would not load: " + without_secrets(workspace, suite, {.error = error.what()}).error);
+    throw HttpError(
+        409, "the suite would not load: " + without_secrets_of(state.suite, options, {.error = error.what()}).error);
   }
 }
 

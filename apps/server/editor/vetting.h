@@ -20,10 +20,7 @@ Check vetted(const SuiteChecks& suite, const TableChecks& table, const CheckSpec
 std::optional<HttpError> refusal_of_unlisted_column(Trials& trials, const SuiteChecks& suite, const TableChecks& table,
                                                     const Check& check, const SuiteCheck* replaced);
 
-/// As the history would keep it, with no value of a variable that may be a secret.
-Result without_secrets(const Workspace& workspace, const SuiteChecks& suite, Result result);
-
-/// Throws HttpError (409) unless the whole of this text of the suite loads.
-void require_loads(const Workspace& workspace, const SuiteChecks& suite, const std::string& text);
+/// Throws HttpError (409) unless the whole of this state of the suite loads.
+void require_loads(const Workspace& workspace, const SuiteState& state);
 
 }  // namespace sluice::server

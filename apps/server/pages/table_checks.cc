@@ -32,12 +32,13 @@ int urgency_of(const JoinedCheck& check) {
 
 JoinedCheck with_its_past(ListedCheck listed, const TableOverTime& table, const std::vector<ListedChange>& changes) {
   JoinedCheck check{.handle = listed.handle, .name = listed.name, .listed = std::move(listed)};
+  if (!check.listed.value().is_enabled) check.caveat = "Disabled";
   const auto past = std::ranges::find(table.checks, check.handle, &CheckOverTime::handle);
   if (past == table.checks.end()) return check;
   check.past = &*past;
   check.name = past->last.name;
   const auto change = std::ranges::find(changes, check.handle, &ListedChange::handle);
-  if (change != changes.end() && change->happened_at >= table.state.scans.back().started_at)
+  if (check.caveat.empty() && change != changes.end() && change->happened_at >= table.state.scans.back().started_at)
     check.caveat = "Edited since this result";
   return check;
 }

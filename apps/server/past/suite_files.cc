@@ -4,9 +4,12 @@
 #include "base/text.h"
 #include "connect/open.h"
 #include "server/http/message.h"
+#include "suite/enabled.h"
 #include "suite/history_keys.h"
 #include "suite/labels.h"
 #include "suite/table_keys.h"
+#include "suite/variables.h"
+#include "suite/whole_suite.h"
 
 namespace sluice::server {
 namespace {
@@ -36,12 +39,13 @@ bool may_be_in_database(const TableEntry& entry, const ParsedSuite& suite, const
   }
 }
 
-void read_outline(SuiteState& state, const Variables& variables) {
+void read_outline(SuiteState& state, const Variables& given) {
   // A program that saves the file may have emptied it first, and that must not lift its masks.
   if (trim_unicode(state.suite.yaml).empty()) fail("{} is empty", state.suite.path);
-  const ParsedSuite parsed(state.suite);
+  const ParsedSuite parsed(state.suite, state.whole);
   const Node& root = parsed.root();
   if (!root.is_map()) root.fail("a suite is a map with `checks` or `tables` at its top level");
+  const Variables variables = variables_of_suite(root, given);
   state.masks = masks_by_table(root, variables);
   state.name = name_of_suite(root, variables);
   for (const TableEntry& entry : choose_tables(root, {}, {}).all) {
@@ -51,12 +55,13 @@ void read_outline(SuiteState& state, const Variables& variables) {
                             .has_source = entry.keys.find("source") != nullptr,
                             .may_be_in_database = may_be_in_database(entry, parsed, variables),
                             .owner = labels.owners.empty() ? "" : *labels.owners.begin(),
-                            .tags = {labels.tags.begin(), labels.tags.end()}});
+                            .tags = {labels.tags.begin(), labels.tags.end()},
+ .is_enabled = may_be_enabled(entry.keys, variables)});
   }
 }
 
-SuiteState state_with(Suite suite, const Variables& variables) {
-  SuiteState state{.suite = std::move(suite)};
+SuiteState state_with(Suite suite, WholeSuite whole, const Variables& variables) {
+  SuiteState state{.suite = std::move(suite), .whole = std::make_shared<const WholeSuite>(std::move(whole))};
   try {
     read_outline(state, variables);
   } catch (const Error& error) {
@@ -85,9 +90,14 @@ std::shared_ptr<const SuiteState> SuiteFiles::state_of(const std::string& path) 
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const SuiteState>& state = states_[path];
   try {
+    const WholeSuite* known = state ? state->whole.get() : nullptr;
+    if (known != nullptr && is_as_on_disk(*known)) return state;
     Suite suite = Suite::from_file(path);
-    if (state && state->suite.yaml == suite.yaml) return state;
-    state = std::make_shared<const SuiteState>(state_with(std::move(suite), variables_));
+    WholeSuite whole = read_whole_suite(suite);
+    // What could not be read may still be missing.
+    if (known != nullptr && !whole.has_every_file && whole.files == known->files && whole.errors == known->errors)
+      return state;
+    state = std::make_shared<const SuiteState>(state_with(std::move(suite), std::move(whole), variables_));
   } catch (const Error& error) {
     if (state && state->error == error.what()) return state;
     state = std::make_shared<const SuiteState>(SuiteState{.suite = {.path = path}, .error = error.what()});

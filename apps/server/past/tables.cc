@@ -88,7 +88,7 @@ class Surroundings {
   [[nodiscard]] TableState state_of(const KnownTable& table, int64_t most_scans) const {
     TableState state{.key = table.key,
                      .is_served = table.served.has_value(),
-                     .can_be_scanned = table.served && table.served->has_source};
+                     .can_be_scanned = table.served && table.served->has_source && table.served->is_enabled};
     int64_t last_scan = 0;
     if (table.lineage) {
       state.scans = last_scans(visit_.database, table.lineage->id, most_scans);

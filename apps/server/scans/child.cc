@@ -17,6 +17,7 @@
 #include "result/json.h"
 #include "server/scans/columns.h"
 #include "server/scans/task.h"
+#include "server/scans/trial_suite.h"
 
 namespace sluice::server {
 namespace {
@@ -74,7 +75,7 @@ class Child {
 
  private:
   Answer do_task() {
-    suite_ = is_trial() ? Suite{.yaml = task_.yaml, .path = task_.served.suite} : Suite::from_file(task_.served.suite);
+    suite_ = Suite::from_file(task_.served.suite);
     switch (task_.kind) {
       case Task::Kind::Scan: {
         const Result result = run(terms_of_job());
@@ -86,13 +87,17 @@ class Child {
       case Task::Kind::DryRun:
         return {.texts = {write_result(run({}), JsonForm::Whole)}};
       case Task::Kind::ListColumns:
-        return {.texts = find_columns(suite_, options_)};
+        return {.texts = find_columns(parsed(), options_)};
     }
     unreachable();
   }
 
   [[nodiscard]] bool is_trial() const {
     return task_.kind == Task::Kind::DryRun || task_.kind == Task::Kind::ListColumns;
+  }
+
+  [[nodiscard]] ParsedSuite parsed() const {
+    return is_trial() ? suite_for_trial(suite_, task_.table, task_.yaml) : ParsedSuite(suite_);
   }
 
   [[nodiscard]] Result without_secrets(Result result) const {
@@ -102,7 +107,7 @@ class Child {
   [[nodiscard]] Result run(const ScanTerms& terms) const {
     const RunRequest request = is_trial() ? RunRequest() : RunRequest{.on_commit = outlive_service};
     try {
-      return without_secrets(run_gate(suite_, {}, options_, request, terms).result);
+      return without_secrets(run_gate(parsed(), {}, options_, request, terms).result);
     } catch (const RunFailed& failed) {
       return without_secrets(failed.result());
     }

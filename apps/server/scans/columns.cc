@@ -22,7 +22,7 @@ std::string type_of(const Column& column) {
 
 }  // namespace
 
-Words find_columns(const Suite& suite, const Options& options) {
+Words find_columns(const ParsedSuite& suite, const Options& options) {
   const RunContext context = RunContext::from(options);
   const PlannedSuite planned = plan_suite(load_suite(suite, {}, options, context.variables),
                                           {.resources = context.resources, .now = context.now});

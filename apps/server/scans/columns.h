@@ -5,11 +5,12 @@
 
 #include "server/scans/task.h"
 #include "server/scans/trials.h"
+#include "suite/parsed_suite.h"
 
 namespace sluice::server {
 
 /// Opens the table of Options::table, but reads no row. Throws Error, which quotes no cell, if it cannot.
-Words find_columns(const Suite& suite, const Options& options);
+Words find_columns(const ParsedSuite& suite, const Options& options);
 
 std::vector<ColumnOfTable> columns_in(const Words& found);
 

@@ -40,6 +40,7 @@ std::string table_to_scan(const SuiteState& suite, const std::string& name) {
   const SuiteState::Table& table = suite.table_named(name, 400);
   if (!table.has_source)
     throw HttpError(409, format("the table {} has no `source`, so there is nothing to scan", quote(name)), "table");
+  if (!table.is_enabled) throw HttpError(409, format("the table {} is disabled in the suite", quote(name)), "table");
   return key_of_table(table);
 }
 

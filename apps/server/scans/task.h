@@ -25,12 +25,12 @@ struct Task {
   /// As Options::table.
   std::string table;
 
-  // For the first two kinds, which read the suite's file.
+  // For the first two kinds.
   int64_t job = 0;
   std::string user;
   std::string failure;
 
-  /// For the other two.
+  /// For a dry run: the keys that Trials::dry_run() was given.
   std::string yaml;
 
   /// Those of its run.

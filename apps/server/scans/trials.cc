@@ -43,8 +43,8 @@ class Trials::Children {
  public:
   Children(const Workspace& workspace, ScanOptions options) : workspace_(workspace), options_(std::move(options)) {}
 
-  Result dry_run(const Suite& suite, const SuiteState::Table& table) {
-    const Answer answer = ask(Task::Kind::DryRun, suite, table);
+  Result dry_run(const std::string& keys, const SuiteState::Table& table) {
+    const Answer answer = ask(Task::Kind::DryRun, keys, table);
     if (!answer.error.empty()) return failed_result({.dry_run = true}, answer.error);
     return read_result(answer.texts.at(0));
   }
@@ -58,7 +58,7 @@ class Trials::Children {
       });
       if (known_.contains(table.name)) return known_.at(table.name).columns;
     }
-    const Answer answer = ask(Task::Kind::ListColumns, state->suite, table);
+    const Answer answer = ask(Task::Kind::ListColumns, "", table);
     if (!answer.error.empty()) throw HttpError(409, answer.error);
     const std::scoped_lock lock(mutex_);
     return (known_[table.name] = {state, Clock::now(), columns_in(answer.texts)}).columns;
@@ -73,13 +73,13 @@ class Trials::Children {
     std::vector<ColumnOfTable> columns;
   };
 
-  Answer ask(Task::Kind kind, const Suite& suite, const SuiteState::Table& table) {
+  Answer ask(Task::Kind kind, const std::string& keys, const SuiteState::Table& table) {
     const Seat seat(under_way_);
     const Task task{.kind = kind,
                     .served = workspace_.options(),
                     .scans = options_,
                     .table = key_of_table(table),
-                    .yaml = suite.yaml};
+                    .yaml = keys};
     Ending ending = oversee(task, {program_, time_limit_, [this] { return is_stopping_.load(); }});
     switch (ending.kind) {
       case Ending::Kind::Answered:
@@ -113,7 +113,7 @@ Trials::Trials(const Workspace& workspace, ScanOptions options)
 
 Trials::~Trials() = default;
 
-Result Trials::dry_run(const Suite& suite, const SuiteState::Table& table) { return children_->dry_run(suite, table); }
+Result Trials::dry_run(const std::string& keys, const SuiteState::Table& table) { return children_->dry_run(keys, table); }
 
 std::vector<ColumnOfTable> Trials::columns_of(const SuiteState::Table& table) { return children_->columns_of(table); }
 
