@@ -49,8 +49,8 @@ std::string as_text(const std::vector<LintError>& errors, size_t suites) {
     const std::string line = error.line > 0 ? format(", line {}", error.line) : "";
     text += printable(format("{}{}: {}", error.file, line, error.message)) + "\n";
   }
-  return text + format("{} in {}\n", errors.empty() ? "No errors" : counted(errors.size(), "error"),
-                       counted(suites, "suite"));
+  return text +
+         format("{} in {}\n", errors.empty() ? "No errors" : counted(errors.size(), "error"), counted(suites, "suite"));
 }
 
 }  // namespace

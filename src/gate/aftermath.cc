@@ -106,8 +106,8 @@ std::optional<std::string> clear_failed_rows(const Place& place) {
   return format("{} held an earlier run's failed rows, and was removed", place.name);
 }
 
-std::string leave_failure(const Result& result, const NamedPaths& named,
-                          const PlannedSuite& planned, const Options& options) {
+std::string leave_failure(const Result& result, const NamedPaths& named, const PlannedSuite& planned,
+                          const Options& options) {
   const bool wrote_failed_rows =
       std::ranges::find(result.written, Written::Role::FailedRows, &Written::role) != result.written.end();
   const bool may_be_stale = !options.failed_rows.empty() && !wrote_failed_rows;

@@ -25,7 +25,7 @@ std::optional<std::string> clear_failed_rows(const Place& place);
 
 /// Writes a failed result to each report, and clears the failed rows. It never throws Error. `planned` may have no
 /// tables. Returns the result's error, followed by what it removed and what it left alone.
-std::string leave_failure(const Result& result, const NamedPaths& named,
-                          const PlannedSuite& planned, const Options& options);
+std::string leave_failure(const Result& result, const NamedPaths& named, const PlannedSuite& planned,
+                          const Options& options);
 
 }  // namespace sluice

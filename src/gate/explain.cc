@@ -19,6 +19,8 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
     try {
       WordedTable worded = explain(input.suite, table, result.rows, verdicts, resources);
       result.notes = table.data->notes();
+      for (const std::string& check : table.spec.disabled_checks)
+        result.notes.push_back("disabled, and not run: " + check);
       result.checks = std::move(worded.checks);
       result.anomalies = std::move(worded.anomalies);
       rows = std::move(worded.rows);
@@ -32,7 +34,6 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
   }
   for (size_t i = 0; i < verdicts.size(); ++i)
     result.checks.push_back(result_of(input.suite, table, table.checks[i], verdicts[i]));
-  for (const std::string& check : table.spec.disabled_checks) result.notes.push_back("disabled, and not run: " + check);
   return result;
 }
 

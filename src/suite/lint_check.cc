@@ -87,7 +87,7 @@ LintedCheck lint_with_stand_ins(const CheckSpec& spec, const VariableValues& val
   const auto may_be_the_cause = [&](const Node& argument) {
     const bool is_sql = is_filter_key(argument.key) || argument.key == "expression";
     return !is_sql && !unset_variables_in(argument, values).empty() &&
-           gists.begin()->find(format("`{}` must", argument.key)) != std::string::npos;
+           gists.begin()->find(format("`{}`", argument.key)) != std::string::npos;
   };
   if (gists.size() > 1 || std::ranges::any_of(spec.arguments.children, may_be_the_cause)) return linted;
   // A variable may name a masked field, and every text mentions an empty name.

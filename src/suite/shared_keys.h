@@ -18,7 +18,8 @@ struct SharedKeys {
 };
 
 /// Adds to a table's keys, and takes `use` out. The nearest `defaults` come first. `masked`, `tags`, `use` and `checks`
-/// add up, and of any other key the nearest value stands. Unless `has_every_set`, an unknown one is no error of its own.
+/// add up, and of any other key the nearest value stands. Unless `has_every_set`, an unknown one is no error of its
+/// own.
 SharedKeys share_keys(Node& table, const std::vector<const Node*>& defaults, const Node& sets, bool has_every_set);
 
 /// Adds the items of `entry` to the map's own entry of that key, which it gains if it has none.

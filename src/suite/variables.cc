@@ -173,7 +173,8 @@ VariableValues with_defaults(const Node& root, VariableValues values) {
     if (values.contains(variable.key) || !unset_variables_in(variable, values).empty()) continue;
     // Each may repeat the one before it many times.
     for (const Use& use : uses_in(variable)) size += values.contains(use.name) ? values.at(use.name).size() : 0;
-    if (size > kMaxSuiteBytes) variable.fail(format("`vars` are larger than the limit of {} MiB", kMaxSuiteBytes >> 20));
+    if (size > kMaxSuiteBytes)
+      variable.fail(format("`vars` are larger than the limit of {} MiB", kMaxSuiteBytes >> 20));
     // It is plain text, even if it has the name of a key that holds SQL.
     Node value = variable;
     value.key.clear();

@@ -208,7 +208,8 @@ class Reader {
     numbers_[id] = file;
     add_file(path, std::move(text));
     is_full_ = size_ > kMaxSuiteBytes;
-    if (is_full_) entry.fail(format("with {}, the suite is larger than the limit of {} MiB", path, kMaxSuiteBytes >> 20));
+    if (is_full_)
+      entry.fail(format("with {}, the suite is larger than the limit of {} MiB", path, kMaxSuiteBytes >> 20));
     // A program that saves the file may have emptied it first, and that must not lift its masks.
     if (!parts_[file].root.is_map())
       entry.fail(format("{} must be a map with `tables`, `check_sets`, `vars` or `include` at its top level", path));
@@ -227,7 +228,8 @@ class Reader {
     std::vector<std::pair<const Node*, std::set<size_t>>> all;
     for (size_t file = 0; file < parts_.size(); ++file) {
       const Node* defaults = parts_[file].root.find("defaults");
-      if (defaults != nullptr && defaults->is_map()) add_reach(file, all.emplace_back(defaults, std::set<size_t>()).second);
+      if (defaults != nullptr && defaults->is_map())
+        add_reach(file, all.emplace_back(defaults, std::set<size_t>()).second);
     }
     std::ranges::stable_sort(all, {}, [](const auto& each) { return each.second.size(); });
     std::vector<std::vector<const Node*>> by_file(parts_.size());
@@ -268,7 +270,8 @@ class Reader {
     const size_t added = size_of(table) - std::min(own_size, size_of(table));
     size_ += added;
     if (added > 0 && size_ > kMaxSuiteBytes)
-      table.fail(format("with its sets and defaults, the suite is larger than the limit of {} MiB", kMaxSuiteBytes >> 20));
+      table.fail(
+          format("with its sets and defaults, the suite is larger than the limit of {} MiB", kMaxSuiteBytes >> 20));
   }
 
   void put_at_top_level(Node map) {

@@ -64,7 +64,8 @@ CheckListing list_checks(const Workspace& workspace, const std::string& table) {
   const TableChecks& checks = suite->table_named(table, 404);
   CheckListing listing{.error = checks.error};
   for (const SuiteCheck& check : checks.checks)
-    listing.checks.push_back({check.handle, check.name, check.shown.rule, check.entry, check.why_read_only, check.is_enabled && checks.table.is_enabled});
+    listing.checks.push_back({check.handle, check.name, check.shown.rule, check.entry, check.why_read_only,
+                              check.is_enabled && checks.table.is_enabled});
   return listing;
 }
 

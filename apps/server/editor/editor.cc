@@ -63,10 +63,10 @@ std::vector<std::string> ids_that_differ(const TableChecks& before, const TableC
   return ids;
 }
 
-/// False, with nothing done, if the suite's files are no longer `old`. The history's writers take turns, so other services'
-/// saves do too.
-bool commit(const Workspace& workspace, const WholeSuite& old, const WholeSuite::File& edited, history::CheckChange change,
-            const std::vector<std::string>& unwaived_ids) {
+/// False, with nothing done, if the suite's files are no longer `old`. The history's writers take turns, so other
+/// services' saves do too.
+bool commit(const Workspace& workspace, const WholeSuite& old, const WholeSuite::File& edited,
+            history::CheckChange change, const std::vector<std::string>& unwaived_ids) {
   const std::unique_ptr<Staged> file = staged_in_place_of(edited.path, edited.text);
   const bool is_done = workspace.write(change.who, [&](const Visit& visit) {
     change.happened_at = history::time_text(visit.reader.present.clock);

@@ -45,7 +45,8 @@ std::string json_for_script(const SuiteState::Table& table, SuiteCheck check) {
 /// The file that the check is in, or that a new one goes to, from the folder of the main file.
 std::string file_of(const SuiteState& suite, const SuiteState::Table& table, const SuiteCheck* check) {
   const WholeSuite& whole = *suite.whole;
-  const std::string& path = check != nullptr ? check->file : whole.files[whole.tables.at(key_of_table(table)).file].path;
+  const std::string& path =
+      check != nullptr ? check->file : whole.files[whole.tables.at(key_of_table(table)).file].path;
   const std::string folder = folder_of(suite.suite.path);
   return path.substr(path.starts_with(folder) ? folder.size() : 0);
 }

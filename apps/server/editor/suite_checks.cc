@@ -88,8 +88,13 @@ Guard guard_of(const Guard::MasksByTable& masked, const Node& root, const Variab
 
 class TableReader {
  public:
-  TableReader(const Workspace& workspace, const Guard& guard, const SuiteState::Table& table, const Variables& variables)
-      : workspace_(workspace), guard_(guard), key_(key_of_table(table)), variables_(variables), named_{.name = table.name} {}
+  TableReader(const Workspace& workspace, const Guard& guard, const SuiteState::Table& table,
+              const Variables& variables)
+      : workspace_(workspace),
+        guard_(guard),
+        key_(key_of_table(table)),
+        variables_(variables),
+        named_{.name = table.name} {}
 
   /// Throws Error for an entry that names no rule, or for two checks of one name.
   std::vector<SuiteCheck> read(const WholeSuite& whole) && {
@@ -129,8 +134,8 @@ class TableReader {
                        .shown = shown,
                        .entry = entry_of(shown),
                        .why_read_only = guard_.why_read_only(node, uses),
- .file = node.file ? *node.file : "",
- .is_enabled = is_on});
+                       .file = node.file ? *node.file : "",
+                       .is_enabled = is_on});
     named_.checks.push_back(for_naming(written, check));
   }
 

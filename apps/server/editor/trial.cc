@@ -16,7 +16,8 @@ std::string keys_for_trial(const SuiteChecks& suite, const SuiteState::Table& ta
   std::vector<std::string> masked = suite.guard.fields_masked_in(key_of_table(table));
   for (std::string& field : masked) field = without_variables(field);
   if (!masked.empty()) keys.children.emplace_back(list_node(masked)).key = "masked";
-  keys.children.push_back({.type = Node::Type::List, .children = {parse_yaml(write_check(check), "")}, .key = "checks"});
+  keys.children.push_back(
+      {.type = Node::Type::List, .children = {parse_yaml(write_check(check), "")}, .key = "checks"});
   try {
     return flow_yaml(keys);
   } catch (const Error& error) {

@@ -56,7 +56,7 @@ void read_outline(SuiteState& state, const Variables& given) {
                             .may_be_in_database = may_be_in_database(entry, parsed, variables),
                             .owner = labels.owners.empty() ? "" : *labels.owners.begin(),
                             .tags = {labels.tags.begin(), labels.tags.end()},
- .is_enabled = may_be_enabled(entry.keys, variables)});
+                            .is_enabled = may_be_enabled(entry.keys, variables)});
   }
 }
 

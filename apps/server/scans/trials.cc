@@ -75,11 +75,8 @@ class Trials::Children {
 
   Answer ask(Task::Kind kind, const std::string& keys, const SuiteState::Table& table) {
     const Seat seat(under_way_);
-    const Task task{.kind = kind,
-                    .served = workspace_.options(),
-                    .scans = options_,
-                    .table = key_of_table(table),
-                    .yaml = keys};
+    const Task task{
+        .kind = kind, .served = workspace_.options(), .scans = options_, .table = key_of_table(table), .yaml = keys};
     Ending ending = oversee(task, {program_, time_limit_, [this] { return is_stopping_.load(); }});
     switch (ending.kind) {
       case Ending::Kind::Answered:
@@ -113,7 +110,9 @@ Trials::Trials(const Workspace& workspace, ScanOptions options)
 
 Trials::~Trials() = default;
 
-Result Trials::dry_run(const std::string& keys, const SuiteState::Table& table) { return children_->dry_run(keys, table); }
+Result Trials::dry_run(const std::string& keys, const SuiteState::Table& table) {
+  return children_->dry_run(keys, table);
+}
 
 std::vector<ColumnOfTable> Trials::columns_of(const SuiteState::Table& table) { return children_->columns_of(table); }
 

@@ -41,7 +41,7 @@ def test_tables_come_from_every_file_and_paths_from_their_own():
     assert failures(done) == {"a": {"not_null(total)": 0}, "b": {"unique(id)": 1, "not_null(total)": 1}}, done
     assert run("--suite", "shop/sluice.yaml", "--table", "a").status == 0
     assert Path("shop/parts/out/a.csv").read_text() == "id,total\n1,2\n"
-    assert '"total"' in sluice("sql", "--suite", "shop/sluice.yaml").out
+    assert "FROM b WHERE total IS NULL" in sluice("sql", "--suite", "shop/sluice.yaml").out
 
 
 @pytest.mark.parametrize(
@@ -60,8 +60,8 @@ def test_tables_come_from_every_file_and_paths_from_their_own():
         ("include: a.yaml", "history: h.db", "a.yaml, line 1: `history` is about the whole suite"),
         ("include: a.yaml", "checks: [not_null: id]", "a.yaml, line 1: `checks` belongs under"),
         ("include: a.yaml", "defaults: {masked: email}", "a.yaml, line 1: these `defaults` apply to no table"),
-        ("defaults: {maskd: email}", "", "did you mean masked?"),
-        ("defaults: {use: entty}\ncheck_sets: {entity: []}", "", "did you mean entity?"),
+        ("defaults: {maskd: email}", "", 'did you mean "masked"?'),
+        ("defaults: {use: entty}\ncheck_sets: {entity: []}", "", 'did you mean "entity"?'),
         ("check_sets: {s: {not_null: id}}", "", "`s` must be a list"),
         ("vars: {A: '${B}', B: 1}", "", "used in `vars` before it is defined"),
     ],
@@ -156,7 +156,10 @@ def test_no_output_replaces_what_an_included_file_needs():
 def test_where_a_variable_comes_from():
     def counted(variables, *arguments, **env):
         checks = [{"row_count": {"min": 0, "filter": "total > ${LEAST:-600} OR email = '${WHO:-it's}'"}}]
-        write("sluice.yaml", json.dumps({"vars": {"N": "t", "F": "${N}.csv", **variables}, "source": "${F}", "checks": checks}))
+        write(
+            "sluice.yaml",
+            json.dumps({"vars": {"N": "t", "F": "${N}.csv", **variables}, "source": "${F}", "checks": checks}),
+        )
         return run(*arguments, env=env).checks[0]["observed"]
 
     assert counted({}) == counted({}, LEAST="") == 1

@@ -74,7 +74,9 @@ def examples_of_rules():
 
 
 def test_any_argument_may_be_a_variable_with_no_value():
-    checks = [{"satisfies": text} for text in ("${ALL}", "a ${IS} 1", "a > 1 ${MORE}", "a > DATE '${DAY}' AND b IN (${B})")]
+    checks = [
+        {"satisfies": text} for text in ("${ALL}", "a ${IS} 1", "a > 1 ${MORE}", "a > DATE '${DAY}' AND b IN (${B})")
+    ]
     checks += ["${RULE}", {"not_null": "a", "enabled": "${ON}", "coverage": "${SHARE}", "on_fail": "${THEN}"}]
     for example in examples_of_rules():
         for check in example["checks"] if isinstance(example, dict) else example:
@@ -115,7 +117,7 @@ def test_no_error_gives_away_a_masked_value_or_a_password(masked):
 
 def test_a_text_that_is_in_no_file_has_lines_too():
     assert library.lint("checks:\n  - not_null: id\n  - uniqe: id\n") == [
-        ("<suite>", 3, 'unknown rule "uniqe"; did you mean unique?')
+        ("<suite>", 3, 'unknown rule "uniqe"; did you mean "unique"?')
     ]
     assert library.lint([library.not_null("id")]) == []
     assert [error.message for error in library.lint("source: t.csv\n")] == ["the suite has no checks"]

@@ -45,7 +45,18 @@ def test_the_binding_has_a_member_for_each_that_needs_one():
 def test_the_keys_of_a_suite_are_options():
     schema = command.sluice("rules", "--schema").json
     of_a_table = set(schema["definitions"]["table"]["properties"])
-    assert of_a_table == {"checks", "source", "table", "masked", "keep_records", "owner", "tags", *TABLE_KEYS.values()}
+    assert of_a_table == {
+        "checks",
+        "source",
+        "table",
+        "masked",
+        "keep_records",
+        "owner",
+        "tags",
+        "enabled",
+        "use",
+        *TABLE_KEYS.values(),
+    }
     assert set(schema["properties"]) - of_a_table - set(FORMS) == {"tables", "name", "notify", "gate"}
 
 
