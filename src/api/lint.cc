@@ -14,6 +14,7 @@
 #include "suite/channels.h"
 #include "suite/history_keys.h"
 #include "suite/lint_check.h"
+#include "suite/query_tables.h"
 #include "suite/settings.h"
 #include "suite/shared_keys.h"
 #include "suite/suite.h"
@@ -220,16 +221,27 @@ class Linter {
     const LintedCheck linted = lint_check(spec, values_, masked);
     errors_.insert(errors_.end(), linted.errors.begin(), linted.errors.end());
     // A suite of one table is given the others when it runs.
-    for (const std::string& table : linted.tables) {
-      if (names_its_tables_ && whole_.has_every_file && !table.empty() && !tables_.find(table))
-        errors_.push_back(spec.arguments.place() + tables_.say_unknown(table));
-    }
+    if (names_its_tables_ && whole_.has_every_file) attempt([&] { require_tables(spec, linted.built); });
     const Node* name = spec.arguments.find("name");
     if (name == nullptr || name->text.empty()) return;
     const auto [first, is_new] = by_name.emplace(settled(*name).text, &entry);
     if (is_new) return;
     const std::string shown = mentions_any(spec.arguments, masked) ? "alike" : quote(without_defaults(name->text));
     name->fail(format("two checks of a table are named {}{}", shown, bracketed_place(*first->second, "first in ")));
+  }
+
+  void require_tables(const CheckSpec& spec, std::optional<Check> check) const {
+    std::vector<std::string> names;
+    const Node* table = spec.arguments.find("table");
+    if (table != nullptr && table->is_scalar() && is_known(*table)) names.push_back(settled(*table).text);
+    if (check) {
+      name_tables_of_query(*check, tables_.names());
+      for (const Measure& measure : check->claim.measures)
+        std::ranges::copy(measure.table_names(), std::back_inserter(names));
+    }
+    for (const std::string& name : names) {
+      if (!name.empty() && !tables_.find(name)) spec.arguments.fail(tables_.say_unknown(name));
+    }
   }
 
   [[nodiscard]] bool knows_labels_in(const Node& node) const {

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <set>
 #include <utility>
 
 #include "base/fail.h"
-#include "suite/check.h"
 #include "suite/enabled.h"
 #include "suite/rules/catalogue.h"
 #include "suite/to_filter.h"
@@ -38,17 +36,14 @@ CheckSpec with_stand_ins(CheckSpec spec, const VariableValues& values, size_t tr
   return spec;
 }
 
-/// Nothing if it can be built, and `tables` then gains those that it names.
-std::optional<std::string> error_of(CheckSpec spec, const std::vector<std::string>& masked,
-                                    std::vector<std::string>& tables) {
+/// With one error at most.
+LintedCheck try_to_build(CheckSpec spec, const std::vector<std::string>& masked) {
   try {
-    const Check check = build_check(std::move(spec), {}, masked);
+    Check check = build_check(std::move(spec), {}, masked);
     is_enabled(check.spec.arguments, {});
-    for (const Measure& measure : check.claim.measures)
-      std::ranges::copy(measure.table_names(), std::back_inserter(tables));
-    return std::nullopt;
+    return {.built = std::move(check)};
   } catch (const Error& error) {
-    return error.what();
+    return {.errors = {error.what()}};
   }
 }
 
@@ -63,8 +58,7 @@ std::vector<std::string> unknown_keys_in(const CheckSpec& spec, const std::vecto
     if (!is_unknown(arguments[i])) continue;
     CheckSpec with_it_first = spec;
     std::swap(with_it_first.arguments.children[0], with_it_first.arguments.children[i]);
-    std::vector<std::string> tables;
-    errors.push_back(error_of(std::move(with_it_first), masked, tables).value());
+    errors.push_back(try_to_build(std::move(with_it_first), masked).errors.at(0));
   }
   return errors;
 }
@@ -74,26 +68,21 @@ std::string gist_of(const std::string& error) { return error.substr(0, error.fin
 
 LintedCheck lint_with_stand_ins(const CheckSpec& spec, const VariableValues& values,
                                 const std::vector<std::string>& masked) {
-  LintedCheck linted;
-  const Node* table = spec.arguments.find("table");
-  if (table != nullptr && table->is_scalar() && !may_hold_variables(*table)) linted.tables.push_back(table->text);
-  std::vector<std::string> tables;
   std::set<std::string> gists;
   for (size_t trial = 0; trial < kStandIns.size(); ++trial) {
-    const std::optional<std::string> error = error_of(with_stand_ins(spec, values, trial), {}, tables);
-    if (!error) return linted;
-    gists.insert(gist_of(*error));
+    const LintedCheck tried = try_to_build(with_stand_ins(spec, values, trial), {});
+    if (tried.built) return {};
+    gists.insert(gist_of(tried.errors[0]));
   }
   const auto may_be_the_cause = [&](const Node& argument) {
     const bool is_sql = is_filter_key(argument.key) || argument.key == "expression";
     return !is_sql && !unset_variables_in(argument, values).empty() &&
            gists.begin()->find(format("`{}`", argument.key)) != std::string::npos;
   };
-  if (gists.size() > 1 || std::ranges::any_of(spec.arguments.children, may_be_the_cause)) return linted;
+  if (gists.size() > 1 || std::ranges::any_of(spec.arguments.children, may_be_the_cause)) return {};
   // A variable may name a masked field, and every text mentions an empty name.
   const std::vector<std::string> may_be_masked = masked.empty() ? masked : std::vector<std::string>{""};
-  linted.errors.push_back(error_of(with_stand_ins(spec, values, 0), may_be_masked, tables).value());
-  return linted;
+  return try_to_build(with_stand_ins(spec, values, 0), may_be_masked);
 }
 
 }  // namespace
@@ -105,10 +94,7 @@ LintedCheck lint_check(CheckSpec spec, const VariableValues& values, const std::
   LintedCheck linted{.errors = unknown_keys_in(spec, may_name_masked ? std::vector<std::string>{""} : masked)};
   // What is missing without them is most likely what they were meant to be.
   if (!linted.errors.empty()) return linted;
-  if (has_unset) return lint_with_stand_ins(spec, values, masked);
-  if (const std::optional<std::string> error = error_of(std::move(spec), masked, linted.tables))
-    linted.errors.push_back(*error);
-  return linted;
+  return has_unset ? lint_with_stand_ins(spec, values, masked) : try_to_build(std::move(spec), masked);
 }
 
 }  // namespace sluice

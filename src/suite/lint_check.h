@@ -1,10 +1,11 @@
 // What is wrong with one check, when some of its variables may have no value.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "suite/check_spec.h"
+#include "suite/check.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -12,8 +13,8 @@ namespace sluice {
 struct LintedCheck {
   /// Each starts with its place.
   std::vector<std::string> errors;
-  /// The other tables that it is known to refer to.
-  std::vector<std::string> tables;
+  /// Unset if it is at fault, or has a variable with no value.
+  std::optional<Check> built;
 };
 
 /// `masked` is as for build_check(). Throws Error if a value cannot be put in its place.

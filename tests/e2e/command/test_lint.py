@@ -123,5 +123,12 @@ def test_a_text_that_is_in_no_file_has_lines_too():
     assert [error.message for error in library.lint("source: t.csv\n")] == ["the suite has no checks"]
 
 
+def test_a_query_and_groups_name_tables_of_the_suite():
+    checks = [{"sql": {"query": f"SELECT * FROM {table}"}} for table in ("ORDERS", "lost")]
+    checks.append({"row_count": {"min": 1, "group_by": "a", "groups_from": "gone.a"}})
+    first, second = sorted(error.message for error in library.lint({"tables": {"orders": {"checks": checks}}}))
+    assert "gone" in first + second and "lost" in first + second
+
+
 def test_the_examples_are_sound():
     assert lines(*sorted(ROOT.glob("examples/*/sluice.yaml"))) == []

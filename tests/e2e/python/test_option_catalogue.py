@@ -57,7 +57,16 @@ def test_the_keys_of_a_suite_are_options():
         "use",
         *TABLE_KEYS.values(),
     }
-    assert set(schema["properties"]) - of_a_table - set(FORMS) == {"tables", "name", "notify", "gate"}
+    assert set(schema["properties"]) - of_a_table - set(FORMS) == {
+        "tables",
+        "name",
+        "notify",
+        "gate",
+        "include",
+        "vars",
+        "defaults",
+        "check_sets",
+    }
 
 
 @pytest.mark.parametrize(
