@@ -14,7 +14,8 @@ namespace sluice {
 namespace {
 
 /// What is tried for a variable with no value. A check is at fault only if it fails in the same way with each.
-constexpr std::array kStandIns = {"VARIABLE", "1", "0", "true", "1d", "2026-01-01", "a.b", "=", "integer", ""};
+constexpr std::array kStandIns = {"VARIABLE", "1", "0",       "true",     "1d", "2026-01-01",
+                                  "a.b",      "=", "integer", "SELECT 1", ""};
 
 std::string stand_in_for(const Parameter& parameter, size_t trial) {
   using enum Parameter::Type;
