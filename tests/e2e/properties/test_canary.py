@@ -52,6 +52,28 @@ CHECKS = [
     {"not_null": "secret.inside"},
     "well_formed",
 ]
+# Those that compare rows with each other.
+ACROSS_ROWS = [
+    *({"row_count": {"min": 9, "group_by": field}} for field in MASKED),
+    *({"not_null": {"field": "id", "coverage": "90%", "group_by": field}} for field in MASKED),
+    *({"row_count": {"min": 1, "group_by": "id", "groups_from": f"t.{field}"}} for field in MASKED),
+    *({"aggregate": {"field": field, "of": "median", "max": 0}} for field in MASKED),
+    *({"aggregate": {"field": "pin", "of": of, "max": 0, "group_by": "id"}} for of in ("max", "p99")),
+    {"freshness": {"field": "born", "max_age": "1d", "group_by": "id"}},
+    {"required_values": {"field": "secret", "values": [TEXT.upper()], "group_by": "id"}},
+    {"reconcile": {"of": "sum", "field": "id", "table": "t", "to": "pin", "by": "id"}},
+    {"reconcile": {"of": "count", "table": "t", "by": "id", "to_by": "pin"}},
+    {"exists_in": {"field": "id", "table": "t", "to": "id", "to_filter": f"secret = '{TEXT}'"}},
+    {"rejected_values": {"field": "secret[]", "values": [TEXT]}},
+    *({"no_gaps": {"field": field, "step": 7}} for field in MASKED),
+    *({"sorted": {"field": field, "strict": True, "order_by": "pin"}} for field in MASKED),
+    {"sorted": {"field": "pin", "strict": True, "order_by": "pin", "group_by": "secret"}},
+    {"no_overlap": {"from": "pin", "to": "id"}},
+    {"no_overlap": {"from": "born", "to": "secret", "group_by": "pin"}},
+    {"sql": {"query": "SELECT lower(secret) AS a, pin + 0 AS b FROM t"}},
+    {"sql": {"query": "SELECT CAST(secret AS INTEGER) FROM t"}},
+    {"sql": {"query": f"SELECT id FROM t WHERE secret = '{TEXT}'"}},
+]
 QUERIES = [
     "SELECT *, secret::integer AS n FROM t",
     "SELECT *, pin::smallint AS n FROM t",
@@ -124,7 +146,7 @@ def assert_nothing_shows(runs):
 
 def run_every_command(chance, keys, masked):
     by_flag = chance.random() < 0.5
-    checks = chance.sample(CHECKS, 8)
+    checks = chance.sample(CHECKS, 8) + chance.sample(ACROSS_ROWS, 4)
     write("suite.yaml", json.dumps({"tables": {"t": {**keys, "masked": [] if by_flag else masked, "checks": checks}}}))
     mask = ["--mask", ",".join(masked)]
     common = ["-s", "suite.yaml", "--now", NOW, *(mask if by_flag else [])]
@@ -137,6 +159,8 @@ def run_every_command(chance, keys, masked):
         sluice("sql", *common, "--dialect", chance.choice(["postgres", "duckdb", "spark"])),
         sluice("init", keys["source"], "--table", "t", *query, *mask),
         sluice("history", "--format", chance.choice(["text", "json"])),
+        sluice("lint", "suite.yaml"),
+        sluice("diff", keys["source"], keys["source"], "--table", "t", "--key", chance.choice(MASKED), *mask),
     ]
 
 
