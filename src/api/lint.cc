@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/attempt.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "gate/provenance.h"
@@ -45,14 +46,14 @@ class Linter {
   std::vector<std::string> errors() && {
     if (!whole_.has_main_file) return std::move(errors_);
     if (root_.is_scalar() || root_.is_list()) {
-      attempt([&] { load_with(root_); });
+      attempt(errors_, [&] { load_with(root_); });
       return std::move(errors_);
     }
-    attempt([&] { values_ = with_defaults(root_, values_); });
+    attempt(errors_, [&] { values_ = with_defaults(root_, values_); });
     find_tables();
     for (const TableEntry& table : tables_.all) note_masks(table);
-    for (const Node& entry : root_.children) attempt([&] { lint_top_level(entry); });
-    for (const TableEntry& table : tables_.all) attempt([&] { lint_table(table); });
+    for (const Node& entry : root_.children) attempt(errors_, [&] { lint_top_level(entry); });
+    for (const TableEntry& table : tables_.all) attempt(errors_, [&] { lint_table(table); });
     if (errors_.empty()) lint_whole();
     return std::move(errors_);
   }
@@ -63,17 +64,6 @@ class Linter {
     std::string table;
     std::filesystem::path target;
   };
-
-  template <typename Step>
-  bool attempt(Step step) {
-    try {
-      step();
-      return true;
-    } catch (const Error& error) {
-      errors_.emplace_back(error.what());
-      return false;
-    }
-  }
 
   [[nodiscard]] bool is_known(const Node& node) const { return unset_variables_in(node, values_).empty(); }
 
@@ -93,7 +83,7 @@ class Linter {
     const Node* tables = root_.find("tables");
     names_its_tables_ = tables != nullptr;
     const auto choose = [&] { tables_ = choose_tables(names_its_tables_ ? map_of({*tables}) : root_, {}, {}); };
-    if (!names_its_tables_ || !tables->children.empty() || whole_.has_every_file) attempt(choose);
+    if (!names_its_tables_ || !tables->children.empty() || whole_.has_every_file) attempt(errors_, choose);
   }
 
   void note_masks(const TableEntry& table) {
@@ -101,7 +91,7 @@ class Linter {
     if (masked == nullptr) return;
     // Where there is no telling, the name is empty, which every check mentions.
     for (const Node& field : items_of(*masked))
-      attempt([&] { masked_.push_back(field.is_scalar() && is_known(field) ? settled(field).text : ""); });
+      attempt(errors_, [&] { masked_.push_back(field.is_scalar() && is_known(field) ? settled(field).text : ""); });
   }
 
   void lint_top_level(const Node& entry) {
@@ -130,7 +120,7 @@ class Linter {
     if (notify.is_null()) return;
     for (const Node& channel : items_of(notify)) {
       const Node list{.type = Node::Type::List, .children = {channel}, .key = "notify"};
-      attempt([&] { read_channels(map_of({list}), with_stand_ins(channel), false); });
+      attempt(errors_, [&] { read_channels(map_of({list}), with_stand_ins(channel), false); });
     }
   }
 
@@ -155,7 +145,7 @@ class Linter {
     TableEntry usable = table;
     usable.keys.children.clear();
     for (const Node& key : table.keys.children) {
-      if (key.key != "checks" && key.key != "use") attempt([&] { lint_key(key, usable.keys); });
+      if (key.key != "checks" && key.key != "use") attempt(errors_, [&] { lint_key(key, usable.keys); });
     }
     lint_keys_together(table, usable);
   }
@@ -179,7 +169,8 @@ class Linter {
     drop_unless_usable("publish", "quarantine");
     drop_unless_usable("decimal", "thousands");
     const TableSpec spec = read_table_keys(usable, "", {}, {});
-    if (!spec.publish.empty()) attempt([&] { add_destination(*table.keys.find("publish"), spec.publish, spec); });
+    if (!spec.publish.empty())
+      attempt(errors_, [&] { add_destination(*table.keys.find("publish"), spec.publish, spec); });
     if (!spec.quarantine.empty()) add_destination(*table.keys.find("quarantine"), spec.quarantine, spec);
   }
 
@@ -205,12 +196,12 @@ class Linter {
 
   /// The first `shared` of them may also be checks of a table in a file that cannot be read.
   void lint_checks(const Node& list, size_t shared) {
-    if (!attempt([&] { require_list_of_checks(list); })) return;
+    if (!attempt(errors_, [&] { require_list_of_checks(list); })) return;
     const std::vector<std::string> any_field = {""};
     std::map<std::string, const Node*> by_name;
     for (size_t i = 0; i < list.children.size(); ++i) {
       const bool knows_masks = whole_.has_every_file || i >= shared;
-      attempt([&] { lint_entry(list.children[i], knows_masks ? masked_ : any_field, by_name); });
+      attempt(errors_, [&] { lint_entry(list.children[i], knows_masks ? masked_ : any_field, by_name); });
     }
   }
 
@@ -221,7 +212,7 @@ class Linter {
     const LintedCheck linted = lint_check(spec, values_, masked);
     errors_.insert(errors_.end(), linted.errors.begin(), linted.errors.end());
     // A suite of one table is given the others when it runs.
-    if (names_its_tables_ && whole_.has_every_file) attempt([&] { require_tables(spec, linted.built); });
+    if (names_its_tables_ && whole_.has_every_file) attempt(errors_, [&] { require_tables(spec, linted.built); });
     const Node* name = spec.arguments.find("name");
     if (name == nullptr || name->text.empty()) return;
     const auto [first, is_new] = by_name.emplace(settled(*name).text, &entry);
@@ -252,7 +243,7 @@ class Linter {
   /// What would only repeat another error.
   void lint_whole() {
     if (!has_checks_) errors_.push_back(root_.place() + "the suite has no checks");
-    if (knows_labels_in(root_)) attempt([&] { require_known_routes(root_, with_stand_ins(root_)); });
+    if (knows_labels_in(root_)) attempt(errors_, [&] { require_known_routes(root_, with_stand_ins(root_)); });
   }
 
   const Suite& suite_;

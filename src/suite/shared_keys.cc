@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "base/attempt.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "suite/settings.h"
@@ -23,7 +24,7 @@ class SharedChecks {
   void add_sets_of(const Node& keys) {
     const Node* use = keys.find("use");
     if (use == nullptr || use->is_null()) return;
-    for (const Node& name : items_of(*use)) attempt([&] { add_set(name); });
+    for (const Node& name : items_of(*use)) attempt(told.errors, [&] { add_set(name); });
   }
 
   void add_checks_of(const Node& defaults) {
@@ -32,21 +33,10 @@ class SharedChecks {
   }
 
   bool is_list_of_checks(const Node& list) {
-    return attempt([&] { require_list_of_checks(list); });
+    return attempt(told.errors, [&] { require_list_of_checks(list); });
   }
 
  private:
-  template <typename Step>
-  bool attempt(Step step) {
-    try {
-      step();
-      return true;
-    } catch (const Error& error) {
-      told.errors.emplace_back(error.what());
-      return false;
-    }
-  }
-
   void add_set(const Node& name) {
     if (!name.is_scalar()) name.fail("`use` takes the name of one of the `check_sets`, or a list of them");
     if (!used_.insert(name.text).second) return;

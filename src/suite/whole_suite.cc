@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/attempt.h"
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/os/descriptor.h"
@@ -58,7 +59,8 @@ class Reader {
   explicit Reader(const WholeSuite::File* edited) : edited_(edited) {}
 
   WholeSuite read(const Suite& suite) && {
-    whole_.has_main_file = attempt([&] { add_file(suite.path, is_edited(suite.path) ? edited_->text : suite.yaml); });
+    whole_.has_main_file =
+        attempt(whole_.errors, [&] { add_file(suite.path, is_edited(suite.path) ? edited_->text : suite.yaml); });
     if (!whole_.has_main_file) {
       whole_.has_every_file = false;
       return std::move(whole_);
@@ -66,7 +68,7 @@ class Reader {
     if (const auto status = suite.path.empty() ? std::nullopt : os::status_of(suite.path)) numbers_[status->id] = 0;
     if (parts_[0].root.is_map()) {
       gather(0);
-      attempt([&] { join(); });
+      attempt(whole_.errors, [&] { join(); });
     }
     whole_.root = std::move(parts_[0].root);
     return std::move(whole_);
@@ -81,17 +83,6 @@ class Reader {
     bool is_open = false;
   };
 
-  template <typename Step>
-  bool attempt(Step step) {
-    try {
-      step();
-      return true;
-    } catch (const Error& error) {
-      whole_.errors.emplace_back(error.what());
-      return false;
-    }
-  }
-
   [[nodiscard]] bool is_edited(const std::string& path) const { return edited_ != nullptr && edited_->path == path; }
 
   void add_file(const std::string& path, std::string text) {
@@ -105,19 +96,20 @@ class Reader {
     Part& part = parts_[file];
     part.is_open = true;
     // Those of the files that it includes may be made from these.
-    if (const Node* vars = part.root.find("vars")) attempt([&] { gather_variables(*vars); });
-    for (Node& entry : part.root.children) attempt([&] { gather_entry(entry, file); });
+    if (const Node* vars = part.root.find("vars")) attempt(whole_.errors, [&] { gather_variables(*vars); });
+    for (Node& entry : part.root.children) attempt(whole_.errors, [&] { gather_entry(entry, file); });
     part.is_open = false;
   }
 
   void gather_entry(Node& entry, size_t file) {
     if (entry.key == "include") {
-      for (const Node& pattern : items_of(entry)) whole_.has_every_file &= attempt([&] { include(pattern, file); });
+      for (const Node& pattern : items_of(entry))
+        whole_.has_every_file &= attempt(whole_.errors, [&] { include(pattern, file); });
     } else if (entry.key == "tables") {
       gather_tables(entry, file);
     } else if (entry.key == "check_sets") {
       require_map(entry, "from each set's name to its checks");
-      for (const Node& set : entry.children) attempt([&] { add_set(set); });
+      for (const Node& set : entry.children) attempt(whole_.errors, [&] { add_set(set); });
     } else if (entry.key == "defaults") {
       gather_defaults(entry);
     } else if (file != 0 && entry.key != "vars") {
@@ -129,7 +121,7 @@ class Reader {
     require_map(tables, "from each table's name to its keys");
     for (Node& table : std::exchange(tables.children, {})) {
       whole_.tables.try_emplace(table.key, file);
-      attempt([&] { tables_.add(std::move(table), "table"); });
+      attempt(whole_.errors, [&] { tables_.add(std::move(table), "table"); });
     }
   }
 
@@ -141,12 +133,13 @@ class Reader {
   /// It keeps only the keys that a table can have.
   void gather_defaults(Node& defaults) {
     require_map(defaults, "of a table's keys");
-    std::erase_if(defaults.children, [&](const Node& key) { return !attempt([&] { require_key_of_table(key); }); });
+    std::erase_if(defaults.children,
+                  [&](const Node& key) { return !attempt(whole_.errors, [&] { require_key_of_table(key); }); });
   }
 
   void gather_variables(const Node& vars) {
     require_map(vars, "from each variable's name to its value");
-    for (const Node& variable : vars.children) attempt([&] { add_variable(variable); });
+    for (const Node& variable : vars.children) attempt(whole_.errors, [&] { add_variable(variable); });
   }
 
   void add_variable(const Node& variable) {
@@ -173,7 +166,7 @@ class Reader {
       if (found.is_glob && number_of(path) == from) continue;
       has_others = true;
       if (is_full_) throw Error(entry.place() + "this is not read, since the suite is too large already");
-      whole_.has_every_file &= attempt([&] { include_file(entry, path, from); });
+      whole_.has_every_file &= attempt(whole_.errors, [&] { include_file(entry, path, from); });
     }
     if (!has_others) entry.fail(format("no file to include matches {}", pattern));
   }

@@ -66,7 +66,8 @@ TEST(Channels, AMistakeIsPlacedAndRepeatsNoSecret) {
   const std::pair<std::string, std::string> cases[] = {
       {"- slak: ${HOOK}", R"(line 2: unknown channel "slak"; did you mean "slack"?)"},
       {"- webhook: ${HOOK}\n  secrt: hidden", R"(line 3: unknown webhook key "secrt"; did you mean "secret"?)"},
-      {"- slack: ${HOOK}\n  secret: hidden", R"(line 3: unknown slack key "secret"; the choices are url, on, rows, owner and tags)"},
+      {"- slack: ${HOOK}\n  secret: hidden",
+       R"(line 3: unknown slack key "secret"; the choices are url, on, rows, owner and tags)"},
       {"- slack: ${HOOK}\n  on: [close]", R"(line 3: unknown event "close"; did you mean "closed"?)"},
       {"- slack: ${HOOK}\n  on: ${HOOK}", "line 3: unknown event; the choices are"},
       {"- slack: ${HOOK}\n  on: []", "line 3: `on` lists nothing"},

@@ -41,7 +41,9 @@ def test_an_empty_table_keeps_its_guard(tmp_path):
     assert done.status == 1, done
 
 
-@pytest.mark.parametrize("check", [{"row_count": {"min": 1, "group_by": "g"}}, {"not_null": {"field": "n", "group_by": "g"}}])
+@pytest.mark.parametrize(
+    "check", [{"row_count": {"min": 1, "group_by": "g"}}, {"not_null": {"field": "n", "group_by": "g"}}]
+)
 def test_a_group_that_cannot_be_read_fails(tmp_path, check):
     done = run(tmp_path, [check], "g,n\n1,1\nx,1\n", keys={"types": {"g": "integer"}})
     assert done.status == 1 and "g is not an integer" in done.out, done
@@ -68,7 +70,10 @@ def test_masks_hide_keys_and_figures(tmp_path, mask):
 
 
 def test_the_history_keeps_no_name_of_a_group(tmp_path):
-    checks = [{"row_count": {"min": 2, "group_by": "g"}}, {"not_null": {"field": "n", "coverage": "50%", "group_by": "g"}}]
+    checks = [
+        {"row_count": {"min": 2, "group_by": "g"}},
+        {"not_null": {"field": "n", "coverage": "50%", "group_by": "g"}},
+    ]
     assert run(tmp_path, checks, "g,n\nsecret,\n").out.count("for secret") == 2
     stored = b"".join(path.read_bytes() for path in (tmp_path / ".sluice").glob("history.db*"))
     assert b"1 of 1 group of g fails" in stored and b"secret" not in stored
@@ -77,7 +82,9 @@ def test_the_history_keeps_no_name_of_a_group(tmp_path):
 def test_a_waiver_covers_only_the_groups_that_failed(tmp_path):
     checks = [{"row_count": {"min": 3, "group_by": "g", "name": "enough"}}]
     assert run(tmp_path, checks, "g\na\na\nb\nb\nb\n").status == 1
-    waived = sluice("waive", "-s", tmp_path / "sluice.yaml", "enough", "--table", "data", "--until", "2d", "--reason", "holiday")
+    waived = sluice(
+        "waive", "-s", tmp_path / "sluice.yaml", "enough", "--table", "data", "--until", "2d", "--reason", "holiday"
+    )
     assert waived.status == 0, waived
     statuses = [run(tmp_path, checks, "g\n" + "\n".join(rows) + "\n").status for rows in ("aabbb", "abbb", "aaabb")]
     assert statuses == [0, 1, 1]
@@ -105,7 +112,9 @@ def test_more_groups_than_memory_holds(tmp_path, tuning):
         {"unique": {"field": "n", "max_failed_rows": 2, "group_by": "g"}},
     ]
     distinct = Counter(key for key, _ in set(rows))
-    done = run(tmp_path, checks, "g,n\n" + "".join(f"{key},{n}\n" for key, n in rows), "--no-history", *TUNINGS[tuning][0])
+    done = run(
+        tmp_path, checks, "g,n\n" + "".join(f"{key},{n}\n" for key, n in rows), "--no-history", *TUNINGS[tuning][0]
+    )
     assert [(check["groups"], check["failed_groups"]) for check in done.table["checks"]] == [
         (len(sizes), sum(size > 3 for size in sizes.values())),
         (len(sizes), sum(total > 6 for total in sums.values())),
