@@ -139,6 +139,11 @@ struct Extent {
   std::vector<std::string> faults;
   /// A digest of what the check measures, which a named check may change without losing its past.
   std::string subject;
+  /// Of a grouped check: how far out the worst group with a figure is, as a number that grows as it worsens. Empty if
+  /// that is not known.
+  std::string furthest;
+  /// Of a grouped check: whether some group is absent or has no figure.
+  bool lacks_a_figure = false;
 };
 
 /// What a check's texts give away, so that a history can hide it afterwards.

@@ -126,6 +126,8 @@ void describe(auto& codec, Is<Extent> auto& extent) {
   codec.if_any("lower_is_worse", extent.lower_is_worse);
   codec.if_any("faults", extent.faults);
   codec.if_any("subject", extent.subject);
+  codec.if_any("furthest", extent.furthest);
+  codec.if_any("lacks_a_figure", extent.lacks_a_figure);
 }
 
 void describe(auto& codec, Is<Exposure::Quotation> auto& quotation) {
