@@ -36,7 +36,8 @@ void run_anomalies(const CommandLine& line) {
     print_page(line, chosen);
     return;
   }
-  line.refuse({"--status", "--type", "--check", "--assignee", "--search", "--limit", "--offset"}, "an anomaly's ID");
+  line.refuse({"--status", "--type", "--check", "--owner", "--assignee", "--search", "--limit", "--offset"},
+              "an anomaly's ID");
   print(render(history_of(line).anomaly(ids[0]), chosen, terminal_of(STDOUT_FILENO)));
 }
 

@@ -320,6 +320,7 @@ class Parser {
     single("--type", "NAME", "Only these: record or shape",
            [this](const std::string& word) { line_.query.type = anomaly_type_named(word); });
     single("--check", "NAME", "Only those that fail this check", line_.query.check);
+    single("--owner", "NAME", "Only those that fail a check of this owner", line_.query.owner);
     single("--assignee", "NAME", "Only those of this person, or \"\" for nobody's",
            [this](const std::string& name) { line_.query.assignee = name; });
     single("--search", "WORDS", "Only those with each word in their table, checks, messages or assignee",

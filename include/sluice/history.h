@@ -106,6 +106,8 @@ struct AnomalyQuery {
   /// An anomaly's number, or words that each stand in its table's name, its checks' names or standard messages, or its
   /// assignee, in any case.
   std::string search;
+  /// Only those that fail a check of this owner, going by the last scan of their table.
+  std::string owner;
 };
 
 struct AnomalyPage {
@@ -162,6 +164,8 @@ struct PastScans {
       int64_t failed_checks = 0;
       /// Whether baselines start here.
       bool accepted = false;
+      /// Whether its gate was open: its own, or else that of its run.
+      bool success = false;
     };
 
     int64_t id = 0;

@@ -17,8 +17,9 @@ std::string as_page(std::vector<TrackedAnomaly> anomalies) {
 std::pair<std::string, std::string> anomalies(const History& history, const std::vector<std::string>& words,
                                               int64_t limit, int64_t offset, const std::optional<std::string>& type,
                                               const std::string& check, const std::optional<std::string>& assignee,
-                                              const std::string& search) {
-  AnomalyQuery query{.limit = limit, .offset = offset, .check = check, .assignee = assignee, .search = search};
+                                              const std::string& search, const std::string& owner) {
+  AnomalyQuery query{
+      .limit = limit, .offset = offset, .check = check, .assignee = assignee, .search = search, .owner = owner};
   if (type) query.type = anomaly_type_named(*type);
   for (const std::string& word : words) {
     for (const AnomalyStatus status : anomaly_statuses_named(word)) query.statuses.push_back(status);
@@ -77,7 +78,7 @@ void define_history(nb::module_& module) {
       .def("scans", scans, released)
       .def("accept", &History::accept, released)
       .def("anomalies", anomalies, nb::arg("statuses"), nb::arg("limit"), nb::arg("offset"), nb::arg("type").none(),
-           nb::arg("check"), nb::arg("assignee").none(), nb::arg("search"), released)
+           nb::arg("check"), nb::arg("assignee").none(), nb::arg("search"), nb::arg("owner"), released)
       .def("anomaly", anomaly, released)
       .def("triage", triage, nb::arg("ids"), nb::arg("status").none(), nb::arg("assignee").none(), nb::arg("comment"),
            released)

@@ -57,6 +57,7 @@ def anomalies(
     *,
     type: str | None = None,
     check: str | None = None,
+    owner: str | None = None,
     assignee: str | None = None,
     search: str | None = None,
     limit: int = 100,
@@ -70,6 +71,7 @@ def anomalies(
             two, and `archived` for the rest. The default is all.
         type: `record` or `shape`.
         check: The name of a check that they fail.
+        owner: The owner of a check that they fail, or of its table if the check has none.
         assignee: The empty string for nobody.
         search: Words that each stand in their table, checks, messages or assignee.
         limit: How many to give, up to 10,000.
@@ -84,6 +86,7 @@ def anomalies(
         _text_if_given(check) or "",
         _text_if_given(assignee),
         _text_if_given(search) or "",
+        _text_if_given(owner) or "",
     )
     if warning:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)

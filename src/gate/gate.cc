@@ -48,7 +48,9 @@ class Gate {
     RunHistory& history = history_.emplace(parsed_suite_, options_, terms_, context, !data_.empty());
 
     for (const Data& given : data_) rows_->given.push_back(given.source);
-    rows_->suite = plan_run(load(context.variables), options_, request_, context);
+    LoadedSuite loaded = load(context.variables);
+    const References references = references_in(loaded, parsed_suite_, context.variables);
+    rows_->suite = plan_run(std::move(loaded), references, options_, request_, context);
     const PlannedSuite& suite = rows_->suite;
     std::vector<std::string> other_inputs = history.files();
     other_inputs.insert(other_inputs.end(), named_paths_.suite_files.begin(), named_paths_.suite_files.end());
@@ -57,7 +59,8 @@ class Gate {
 
     const MeasuredSuite& measured = rows_->measured.emplace(measure_suite(suite, resources));
     Verdicts first_verdicts = judge(suite, suite.plan, measured.metrics, baselines, resources);
-    Quarantine proposed = quarantine_rows(measured, std::move(first_verdicts), baselines, request_.split, resources);
+    Quarantine proposed = quarantine_rows(measured, std::move(first_verdicts), Gates(suite, references), baselines,
+                                          request_.split, resources);
     rows_->quarantine = confirm_read_back(suite, std::move(proposed), plan, options_, resources);
     const Quarantine& quarantine = rows_->quarantine;
     const Verdicts& verdicts = quarantine.verdicts;

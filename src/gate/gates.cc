@@ -3,38 +3,18 @@
 #include <algorithm>
 
 namespace sluice {
-namespace {
 
-std::set<size_t> references_of(const PlannedSuite& suite, const PlannedTable& table) {
-  std::set<size_t> references;
-  for (const Check& check : table.spec.checks) {
-    for (const Measure& measure : check.claim.measures) {
-      for (const std::string& name : measure.table_names()) references.insert(table_named(suite.tables, name));
-    }
-  }
-  return references;
-}
-
-std::set<size_t> reached_from(size_t start, const std::vector<std::set<size_t>>& references) {
-  std::set<size_t> reached = {start};
-  std::vector<size_t> to_visit = {start};
-  while (!to_visit.empty()) {
-    const size_t table = to_visit.back();
-    to_visit.pop_back();
-    for (const size_t other : references[table]) {
-      if (reached.insert(other).second) to_visit.push_back(other);
-    }
-  }
-  return reached;
-}
-
-}  // namespace
-
-Gates::Gates(const PlannedSuite& suite) : is_one_gate_(!suite.gates_each_table), reached_(suite.tables.size()) {
+Gates::Gates(const PlannedSuite& suite, const References& references)
+    : is_one_gate_(!suite.gates_each_table), reached_(suite.tables.size()), possible_holders_(suite.tables.size()) {
   if (is_one_gate_) return;
-  std::vector<std::set<size_t>> references;
-  for (const PlannedTable& table : suite.tables) references.push_back(references_of(suite, table));
-  for (size_t table = 0; table < reached_.size(); ++table) reached_[table] = reached_from(table, references);
+  for (size_t table = 0; table < reached_.size(); ++table) {
+    const std::set<std::string>& names = references.reached[table];
+    for (size_t other = 0; other < reached_.size(); ++other) {
+      if (other == table || names.contains(suite.tables[other].spec.name)) reached_[table].insert(other);
+    }
+    std::set<std::string>& holders = possible_holders_[table];
+    std::ranges::set_difference(names, references.disabled, std::inserter(holders, holders.end()));
+  }
 }
 
 void Gates::close_for(const Verdicts& verdicts) {

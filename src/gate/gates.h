@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/references.h"
 #include "judge/verdict.h"
 #include "plan/planner.h"
 
@@ -16,7 +17,7 @@ class Gates {
  public:
   Gates() = default;
   /// All are open.
-  explicit Gates(const PlannedSuite& suite);
+  Gates(const PlannedSuite& suite, const References& references);
 
   /// For a fault of the table's own.
   void close(size_t table) { failed_.insert(table); }
@@ -27,6 +28,8 @@ class Gates {
   [[nodiscard]] bool all_are_open() const { return failed_.empty(); }
   /// The tables with faults of their own that this one refers to. None if the suite has one gate.
   [[nodiscard]] std::vector<size_t> holding_back(size_t table) const;
+  /// The names of all whose checks could hold it back, in this run or another. None if the suite has one gate.
+  [[nodiscard]] const std::set<std::string>& possible_holders(size_t table) const { return possible_holders_[table]; }
   /// The tables whose gates are open. Under `gate: table`, each comes after those that it refers to, but in a cycle.
   [[nodiscard]] std::vector<size_t> open_tables() const;
 
@@ -39,8 +42,9 @@ class Gates {
 
  private:
   bool is_one_gate_ = true;
-  /// For each table: itself, and all that it refers to, directly or through others. Empty sets if there is one gate.
+  /// For each table: itself, and those of the run that it reaches. Empty sets if there is one gate.
   std::vector<std::set<size_t>> reached_;
+  std::vector<std::set<std::string>> possible_holders_;
   std::set<size_t> failed_;
 };
 

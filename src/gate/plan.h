@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "context/run_context.h"
+#include "gate/references.h"
 #include "plan/planner.h"
 #include "sluice/run.h"
 
 namespace sluice {
 
 /// Opens the data, but reads no row. Throws Error if the run cannot start.
-PlannedSuite plan_run(LoadedSuite loaded, const Options& options, const RunRequest& request, const RunContext& context);
+PlannedSuite plan_run(LoadedSuite loaded, const References& references, const Options& options,
+                      const RunRequest& request, const RunContext& context);
 
 }  // namespace sluice

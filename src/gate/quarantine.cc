@@ -84,11 +84,11 @@ void account_for_kept_rows(const RowPicker& picker, const PlannedCheck& key, boo
 /// still open. Those refer to no others, so a gate that closes on the way changes nothing that they were judged by.
 class Quarantiner {
  public:
-  Quarantiner(const MeasuredSuite& input, Verdicts verdicts, const Resources& resources)
+  Quarantiner(const MeasuredSuite& input, Verdicts verdicts, Gates gates, const Resources& resources)
       : suite_(input.suite), whole_(input.metrics), resources_(resources) {
     made_.verdicts = std::move(verdicts);
     for (const ScanMetrics::Scanned& table : whole_.tables) made_.tables.push_back({.rows_left = table.rows});
-    made_.gates = Gates(suite_);
+    made_.gates = std::move(gates);
     for (size_t table = 0; table < suite_.tables.size(); ++table) {
       if (!input.error_of(table).empty()) made_.gates.close(table);
     }
@@ -194,9 +194,9 @@ class Quarantiner {
 
 }  // namespace
 
-Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, const Baselines& baselines, bool in_memory,
-                           const Resources& resources) {
-  Quarantiner steps(input, std::move(verdicts), resources);
+Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, Gates gates, const Baselines& baselines,
+                           bool in_memory, const Resources& resources) {
+  Quarantiner steps(input, std::move(verdicts), std::move(gates), resources);
   steps.require_quarantine_paths(in_memory);
   const bool picked_any = steps.pick_rows();
   if (!picked_any) return steps.finish();

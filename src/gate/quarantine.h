@@ -35,7 +35,7 @@ struct Quarantine {
 
 /// Sets aside the rows of each Quarantined check behind an open gate, and runs the suite again on the rest. `in_memory`
 /// is RunRequest::split. Throws Error if a table cannot be read again.
-Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, const Baselines& baselines, bool in_memory,
-                           const Resources& resources);
+Quarantine quarantine_rows(const MeasuredSuite& input, Verdicts verdicts, Gates gates, const Baselines& baselines,
+                           bool in_memory, const Resources& resources);
 
 }  // namespace sluice

@@ -43,6 +43,14 @@ history::Role role_of(const PlannedSuite& suite, const PlannedTable& table) {
   return reads_only_sources(suite, table) ? history::Role::Checked : history::Role::StandIn;
 }
 
+std::set<std::string> tables_checked_on_sources(const PlannedSuite& suite) {
+  std::set<std::string> names;
+  for (const PlannedTable& table : suite.tables) {
+    if (role_of(suite, table) == history::Role::Checked) names.insert(table.spec.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 bool reads_only_sources(const PlannedSuite& suite, const PlannedTable& table) {
@@ -66,6 +74,7 @@ std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const
                                             const Verdicts& verdicts, const Findings& found,
                                             std::vector<TableResult> tables,
                                             const std::map<std::string, std::vector<std::string>>& masks) {
+  const std::set<std::string> checked = tables_checked_on_sources(suite);
   std::vector<history::TableScan> scans;
   for (size_t position = 0; position < tables.size(); ++position) {
     const PlannedTable& planned = suite.tables[position];
@@ -88,6 +97,9 @@ std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const
            .observed_count = verdicts[position][i].figures.observed_count,
            .counts_all_rows = check.spec.rule == "row_count" && !check.filter && check.claim.group_by.empty(),
            .variables_in_limits = variables_in_limits(check)});
+    }
+    for (const std::string& other : found.gates.possible_holders(position)) {
+      if (!checked.contains(other)) scan.unchecked_references.insert(other);
     }
     scan.result = std::move(result);
     scans.push_back(std::move(scan));

@@ -118,8 +118,13 @@ std::string doubt_about(const Database& database, const Scope& scope) {
 
 AnomalyPage anomalies_of(const Database& database, const std::vector<Lineage>& lineages, const AnomalyQuery& query,
                          const Reader& reader) {
-  const FoundAnomalies found = find_anomalies(database, lineages, query);
+  const Owners owners = query.owner.empty() ? Owners() : Owners(database, lineages, reader);
+  const FoundAnomalies found = find_anomalies(database, lineages, query, owners);
   AnomalyPage page{.total = found.total};
+  if (!query.owner.empty() && std::ranges::count(owners.names(), query.owner) == 0) {
+    page.warning = format("no table or check had the owner {} when it was last scanned{}", quote(query.owner),
+                          did_you_mean(query.owner, owners.names()));
+  }
   Describer describer(database, reader, lineages);
   for (const Row& row : rows_numbered(database, found.ids))
     page.items.push_back(describer.describe(row, Detail::Summary));

@@ -18,8 +18,8 @@ constexpr int64_t kLongestPage = 10'000;
 class Matcher {
  public:
   Matcher(const Database& database, const std::vector<Lineage>& lineages, const AnomalyQuery& query,
-          const std::string& search)
-      : query_(query), words_(split(fold(escape_bad_bytes(search)), ' ')) {
+          const Owners& owners, const std::string& search)
+      : query_(query), owners_(owners), words_(split(fold(escape_bad_bytes(search)), ' ')) {
     std::erase(words_, "");
     for (const Lineage& lineage : lineages)
       tables_[lineage.id] = words_.empty() ? "" : fold(escape_bad_bytes(lineage.name));
@@ -27,7 +27,9 @@ class Matcher {
   }
 
   /// Whether it means all of a table's anomalies that have a status, or none.
-  [[nodiscard]] bool is_by_status_alone() const { return !query_.type && !query_.assignee && !reads_checks(); }
+  [[nodiscard]] bool is_by_status_alone() const {
+    return !query_.type && !query_.assignee && query_.owner.empty() && !reads_checks();
+  }
 
   [[nodiscard]] bool matches(int64_t lineage, AnomalyStatus status) const {
     return tables_.contains(lineage) && (query_.statuses.empty() || std::ranges::count(query_.statuses, status) > 0);
@@ -37,6 +39,7 @@ class Matcher {
     if (!matches(group.lineage, group.status)) return false;
     if (query_.type && group.is_record != (query_.type == Anomaly::Type::Record)) return false;
     if (query_.assignee && group.assignee != query_.assignee) return false;
+    if (!query_.owner.empty() && !has_check_of_owner(group)) return false;
     if (!reads_checks()) return true;
     bool has_check = query_.check.empty();
     std::string text = tables_.at(group.lineage) + " " + fold(group.assignee);
@@ -53,7 +56,14 @@ class Matcher {
  private:
   [[nodiscard]] bool reads_checks() const { return !words_.empty() || !query_.check.empty(); }
 
+  [[nodiscard]] bool has_check_of_owner(const AnomalyGroup& group) const {
+    return std::ranges::any_of(split(group.check_ids, ','), [&](const std::string& id) {
+      return owners_.of_check(group.lineage, id) == query_.owner;
+    });
+  }
+
   const AnomalyQuery& query_;
+  const Owners& owners_;
   std::vector<std::string> words_;
   /// Each one's name, folded.
   std::map<int64_t, std::string> tables_;
@@ -171,14 +181,14 @@ FoundAnomalies find_by_number(const Database& database, int64_t id, const Matche
 
 }  // namespace
 
-FoundAnomalies find_anomalies(const Database& database, const std::vector<Lineage>& lineages,
-                              const AnomalyQuery& query) {
+FoundAnomalies find_anomalies(const Database& database, const std::vector<Lineage>& lineages, const AnomalyQuery& query,
+                              const Owners& owners) {
   if (query.limit < 0 || query.limit > kLongestPage) fail("`limit` must be from 0 to {}", kLongestPage);
   if (query.offset < 0 || query.offset > INT64_MAX - kLongestPage)
     fail("`offset` must be a count, not {}", query.offset);
   if (const std::optional<int64_t> id = number_in(query.search))
-    return find_by_number(database, *id, Matcher(database, lineages, query, ""), query);
-  const Matcher matcher(database, lineages, query, query.search);
+    return find_by_number(database, *id, Matcher(database, lineages, query, owners, ""), query);
+  const Matcher matcher(database, lineages, query, owners, query.search);
   FirstAnomalies first(database, query);
   if (matcher.is_by_status_alone()) {
     add_by_status(first, database, matcher);

@@ -7,6 +7,7 @@
 
 #include "history/anomaly_groups.h"
 #include "history/lineages.h"
+#include "history/owners.h"
 #include "sluice/history.h"
 
 namespace sluice::history {
@@ -17,8 +18,8 @@ struct FoundAnomalies {
   uint64_t total = 0;
 };
 
-/// Among those of `lineages`. Throws Error for a bad limit or offset.
-FoundAnomalies find_anomalies(const Database& database, const std::vector<Lineage>& lineages,
-                              const AnomalyQuery& query);
+/// Among those of `lineages`. Only a query with an owner needs `owners`. Throws Error for a bad limit or offset.
+FoundAnomalies find_anomalies(const Database& database, const std::vector<Lineage>& lineages, const AnomalyQuery& query,
+                              const Owners& owners = {});
 
 }  // namespace sluice::history

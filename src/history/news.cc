@@ -12,14 +12,36 @@ namespace {
 
 using Phase = Trouble::Phase;
 
-/// Stands for a check's id, in the trouble of a table that another holds back.
+/// Stands for a check's id, in the trouble of a table that is held back.
 constexpr const char* kHold = "held back";
 
 /// An error of a whole table stops the checks of every owner.
 Audience concerned_by(const Change& change, const TableResult& table) {
   if (change.check.empty() && !change.is_hold) return audience_of(table);
+  // The table's tags hear of another owner's check itself.
+  if (change.is_hold && table.held_back_by.empty()) return {.owners = audience_of(table, {}).owners};
   const auto check = std::ranges::find(table.checks, change.check, &CheckResult::name);
   return audience_of(table, check != table.checks.end() ? *check : CheckResult());
+}
+
+/// Whether only other owners' checks close its gate, so that its own would not hear of that otherwise.
+bool is_held_by_other_owners(const TableResult& table) {
+  bool is_held = false;
+  for (const CheckResult& check : table.checks) {
+    if (is_hold_by_other_owner(table, check)) {
+      is_held = true;
+    } else if (check.status == Status::Failed || (check.status == Status::Error && check.explained_by.empty())) {
+      return false;
+    }
+  }
+  return is_held;
+}
+
+/// Returns those that it did not have.
+std::vector<std::string> add_to(std::set<std::string>& told, std::vector<std::string> names) {
+  std::erase_if(names, [&](const std::string& name) { return told.contains(name); });
+  told.insert(names.begin(), names.end());
+  return names;
 }
 
 /// Of a check that does not hold.
@@ -90,23 +112,54 @@ class Reporter {
     }
   }
 
+  [[nodiscard]] bool failed_when_last_checked(const std::string& table) const {
+    const std::optional<Lineage> lineage = find_lineage(database_, {table_.key.env, table_.key.suite, table});
+    if (!lineage) return false;
+    const std::optional<Row> last = database_.first_row(
+        "SELECT outcome FROM scanned_tables WHERE lineage = ?1 AND role = ?2 ORDER BY scan DESC LIMIT 1", lineage->id,
+        Role::Checked);
+    return last && static_cast<Outcome>(last->number(0)) != Outcome::Passed;
+  }
+
+  /// Those whose checks hold it back now, and those that did and have not passed since, in this run or another.
+  [[nodiscard]] std::set<std::string> holders_after(const std::set<std::string>& before) const {
+    std::set<std::string> holders;
+    for (const std::string& table : table_.result.held_back_by) {
+      if (!table_.unchecked_references.contains(table)) holders.insert(table);
+    }
+    for (const std::string& table : before) {
+      if (table_.unchecked_references.contains(table) && failed_when_last_checked(table)) holders.insert(table);
+    }
+    return holders;
+  }
+
   /// The end of a hold is news only if the gate opens, and not if a failure of the table's own takes its place.
   void follow_hold() {
+    const TableResult& result = table_.result;
     const std::pair<std::string, bool> key(kHold, table_.is_of_source);
-    if (!table_.result.held_back_by.empty()) {
-      if (!stands_as(known(kHold), Event::Closed)) tell(kHold, {.event = Event::Closed, .is_hold = true});
-    } else if (const auto ended = troubles_.extract(key); ended && table_.result.success == true) {
-      add({.kind = Change::Kind::Recovered, .event = Event::Recovered, .ends = ended.mapped().events, .is_hold = true});
+    std::set<std::string> holders =
+        holders_after(troubles_.contains(key) ? troubles_.at(key).holders : std::set<std::string>());
+    if (!result.held_back_by.empty() || is_held_by_other_owners(result)) {
+      tell_unless_known(kHold, {.event = Event::Closed, .is_hold = true});
+    } else if (holders.empty()) {
+      const auto ended = troubles_.extract(key);
+      if (ended && result.success == true) {
+        const Trouble& hold = ended.mapped();
+        add_recovery({.kind = Change::Kind::Recovered, .event = Event::Recovered, .ends = hold.events, .is_hold = true},
+                     hold);
+      }
     }
+    if (troubles_.contains(key)) troubles_.at(key).holders = std::move(holders);
   }
 
   /// For a check that no longer closes the gate, but has not passed.
   void end_error(Trouble& trouble) {
     if (trouble.events.empty() || trouble.events.back() != to_string(Event::Error)) return;
-    add({.kind = Change::Kind::Recovered,
-         .event = Event::Recovered,
-         .check = trouble.check_name,
-         .ends = {trouble.events.back()}});
+    add_recovery({.kind = Change::Kind::Recovered,
+                  .event = Event::Recovered,
+                  .check = trouble.check_name,
+                  .ends = {trouble.events.back()}},
+                 trouble);
     trouble.events.pop_back();
     trouble.phase = Phase::Unknown;
   }
@@ -131,21 +184,50 @@ class Reporter {
     trouble.events.emplace_back(to_string(change.event));
     trouble.extent = std::move(extent);
     trouble.check_name = change.check;
-    add(std::move(change));
+    const Audience audience = concerned_by(change, table_.result);
+    trouble.owners = {audience.owners.begin(), audience.owners.end()};
+    trouble.tags = {audience.tags.begin(), audience.tags.end()};
+    add_for(audience, std::move(change));
   }
 
-  void add(Change change) {
+  /// What stands as it was told is still news to an owner or a tag that it did not concern then.
+  void tell_newcomers(const std::string& id, Change change) {
+    const auto trouble = troubles_.find({id, table_.is_of_source});
+    if (trouble == troubles_.end()) return;
+    const Audience all = concerned_by(change, table_.result);
+    const Audience newcomers{add_to(trouble->second.owners, all.owners), add_to(trouble->second.tags, all.tags)};
+    if (newcomers.owners.empty() && newcomers.tags.empty()) return;
+    change.is_repeat = true;
+    add_for(newcomers, std::move(change));
+  }
+
+  void tell_unless_known(const std::string& id, Change change) {
+    if (stands_as(known(id), change.event)) {
+      tell_newcomers(id, std::move(change));
+    } else {
+      tell(id, std::move(change));
+    }
+  }
+
+  /// It is also for all who were told of the trouble, whom this scan may not know of.
+  void add_recovery(Change change, Trouble ended) {
+    const Audience now = concerned_by(change, table_.result);
+    add_to(ended.owners, now.owners);
+    add_to(ended.tags, now.tags);
+    add_for({{ended.owners.begin(), ended.owners.end()}, {ended.tags.begin(), ended.tags.end()}}, std::move(change));
+  }
+
+  void add_for(const Audience& audience, Change change) {
     change.table = table_.result.name;
-    Audience audience = concerned_by(change, table_.result);
-    change.owners = std::move(audience.owners);
-    change.tags = std::move(audience.tags);
+    change.owners = audience.owners;
+    change.tags = audience.tags;
     change.of_stand_in = !table_.is_of_source;
     change.anomalies.resize(std::min(change.anomalies.size(), Change::kMostNumbers));
     changes_.push_back(std::move(change));
   }
 
   void cannot_run(const std::string& id, const std::string& name) {
-    if (!stands_as(known(id), Event::Error)) tell(id, {.event = Event::Error, .check = name});
+    tell_unless_known(id, {.event = Event::Error, .check = name});
   }
 
   void fails(CheckResult& check, const Movement& movement) {
@@ -161,6 +243,9 @@ class Reporter {
     } else if (before && before->extent && is_much_worse(check.extent, *before->extent)) {
       change = of_known_anomalies(std::move(change), Change::Kind::Grew, check, movement);
     } else {
+      change.anomalies = movement.found;
+      change.count = change.anomalies.size();
+      tell_newcomers(check.id, std::move(change));
       return;
     }
     change.count = change.anomalies.size();
@@ -182,11 +267,15 @@ class Reporter {
   void passes(const std::string& id, const std::string& name, const Movement& movement) {
     Change change{Change::Kind::Recovered, Event::Recovered, "", name, movement.resolved, movement.some_resolved};
     std::ranges::sort(change.anomalies);
+    Trouble both;
     for (const bool in_source : {table_.is_of_source, false}) {
       const auto ended = troubles_.extract({id, in_source});
-      if (ended) std::ranges::copy(ended.mapped().events, std::back_inserter(change.ends));
+      if (!ended) continue;
+      std::ranges::copy(ended.mapped().events, std::back_inserter(change.ends));
+      both.owners.merge(ended.mapped().owners);
+      both.tags.merge(ended.mapped().tags);
     }
-    if (!change.ends.empty() && !troubles_.contains({id, true})) add(std::move(change));
+    if (!change.ends.empty() && !troubles_.contains({id, true})) add_recovery(std::move(change), std::move(both));
   }
 
   const Database& database_;

@@ -14,6 +14,26 @@ void rewrite_quotations(Exposure& exposure, const Rewrite& rewrite) {
   }
 }
 
+void rewrite_files(Anomaly& anomaly, const Rewrite& rewrite) {
+  for (SourceRecord& record : anomaly.source_records) {
+    rewrite(record.file);
+    for (SourceRecord& other : record.beside) rewrite(other.file);
+  }
+}
+
+void rewrite_table(TableResult& table, const Rewrite& rewrite) {
+  rewrite(table.source);
+  rewrite(table.error);
+  std::ranges::for_each(table.notes, rewrite);
+  for (CheckResult& check : table.checks) {
+    rewrite_texts_of(check, table, rewrite);
+    rewrite(check.description);
+    if (check.explanation) rewrite(check.explanation->place);
+    if (check.exposure) rewrite_quotations(*check.exposure, rewrite);
+  }
+  for (Anomaly& anomaly : table.anomalies) rewrite_files(anomaly, rewrite);
+}
+
 }  // namespace
 
 void rewrite_texts_of(CheckResult& check, TableResult& table, const Rewrite& rewrite) {
@@ -36,23 +56,7 @@ void rewrite_texts(Result& result, const Rewrite& rewrite) {
   for (Written& written : result.written) {
     for (std::string* text : {&written.path, &written.replaced, &written.moved_to}) rewrite(*text);
   }
-  for (TableResult& table : result.tables) {
-    rewrite(table.source);
-    rewrite(table.error);
-    std::ranges::for_each(table.notes, rewrite);
-    for (CheckResult& check : table.checks) {
-      rewrite_texts_of(check, table, rewrite);
-      rewrite(check.description);
-      if (check.explanation) rewrite(check.explanation->place);
-      if (check.exposure) rewrite_quotations(*check.exposure, rewrite);
-    }
-    for (Anomaly& anomaly : table.anomalies) {
-      for (SourceRecord& record : anomaly.source_records) {
-        rewrite(record.file);
-        for (SourceRecord& other : record.beside) rewrite(other.file);
-      }
-    }
-  }
+  for (TableResult& table : result.tables) rewrite_table(table, rewrite);
 }
 
 }  // namespace sluice::history

@@ -135,6 +135,8 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
   for (const ScannedTable& scanned : tables_of_scan(database, scan, scope)) {
     std::optional<Result> stored = stored_result(database, scanned.lineage, scan, reader);
     Result part = stored ? std::move(*stored) : result_from_counts(database, scanned);
+    // The whole has the gates of only the tables in the scope.
+    if (part.error.empty() && !part.tables.empty()) part.success = part.tables[0].success.value_or(part.success);
     for (TableResult& table : part.tables)
       add_trends_up_to(database, scanned.lineage, scan - 1, kTrendLength, reader, table.checks);
     if (!whole) {

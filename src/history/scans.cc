@@ -184,7 +184,8 @@ PastScans past_scans(const Database& database, const Scope& scope, int64_t most)
     std::ranges::stable_sort(tables, {}, &ScannedTable::name);
     for (const ScannedTable& table : tables) {
       if (!is_checked(table.role)) continue;
-      scan.tables.push_back({table.name, table.rows, table.failed_checks, table.standing == Standing::Accepted});
+      scan.tables.push_back(
+          {table.name, table.rows, table.failed_checks, table.standing == Standing::Accepted, table.gate_open});
       latest[{table.lineage.key.suite, table.lineage.key.table}] = table;
     }
   }

@@ -158,7 +158,7 @@ constexpr const char* kTables = R"(
   CREATE TABLE troubles (
     lineage BIGINT NOT NULL, check_id TEXT NOT NULL, in_source BIGINT NOT NULL,
     phase BIGINT NOT NULL,                    -- A Trouble::Phase.
-    events TEXT NOT NULL,                     -- JSON: those that were told of it, the latest last.
+    events TEXT NOT NULL,                     -- JSON: those that were told of it, the latest last, and to whom.
     extent TEXT,                              -- JSON: how far it failed then.
     check_name TEXT NOT NULL,
     PRIMARY KEY (lineage, check_id, in_source)) {clustered};

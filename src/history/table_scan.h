@@ -55,6 +55,8 @@ struct TableScan {
   /// Of its files. Unset if it has none.
   std::optional<uint64_t> bytes;
   bool by_service = false;
+  /// The tables that could hold it back, but that this run did not check on their sources.
+  std::set<std::string> unchecked_references;
 
   /// With every check, listed or not.
   TableResult result;

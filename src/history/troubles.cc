@@ -7,8 +7,34 @@
 namespace sluice::history {
 namespace {
 
+/// The column `events` lists these too, each name after its prefix.
+struct NameSet {
+  std::string_view prefix;
+  std::set<std::string> Trouble::* names;
+};
+
+constexpr NameSet kNameSets[] = {
+    {"owner:", &Trouble::owners}, {"tag:", &Trouble::tags}, {"holder:", &Trouble::holders}};
+
+std::vector<std::string> words_of(const Trouble& trouble) {
+  std::vector<std::string> words = trouble.events;
+  for (const NameSet& set : kNameSets) {
+    for (const std::string& name : trouble.*set.names) words.push_back(std::string(set.prefix) + name);
+  }
+  return words;
+}
+
+void add_word(Trouble& trouble, const std::string& word) {
+  for (const NameSet& set : kNameSets) {
+    if (!word.starts_with(set.prefix)) continue;
+    (trouble.*set.names).insert(word.substr(set.prefix.size()));
+    return;
+  }
+  trouble.events.push_back(word);
+}
+
 auto as_stored(const Trouble& trouble) {
-  return std::tuple(trouble.phase, write_part(trouble.events),
+  return std::tuple(trouble.phase, write_part(words_of(trouble)),
                     trouble.extent ? std::optional(write_part(*trouble.extent)) : std::nullopt, trouble.check_name);
 }
 
@@ -21,7 +47,7 @@ Troubles troubles_of(const Database& database, int64_t lineage) {
     Trouble& trouble = troubles[{row.text(0), row.truth(1)}];
     trouble.phase = static_cast<Trouble::Phase>(row.number(2));
     trouble.check_name = row.text(5);
-    trouble.events = read_part<std::vector<std::string>>(row.text(3));
+    for (const std::string& word : read_part<std::vector<std::string>>(row.text(3))) add_word(trouble, word);
     if (const std::optional<std::string> extent = row.text_if_any(4)) trouble.extent = read_part<Extent>(*extent);
   }
   return troubles;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,6 +30,11 @@ struct Trouble {
   std::optional<Extent> extent;
   /// For when the suite no longer has it.
   std::string check_name;
+  /// Those who have been told of it.
+  std::set<std::string> owners;
+  std::set<std::string> tags;
+  /// Of a hold: the tables that failed when they were last checked.
+  std::set<std::string> holders;
 };
 
 /// By the check's id, which is empty for a whole table and is the job of a whole run, and by whether it was in the

@@ -24,13 +24,17 @@ bool names_any_of(const Channel& channel, const Audience& audience) {
 bool is_for(const Channel& channel, const Change& change) {
   if (change.table.empty()) return true;
   // One that hears of every table is told of the failure itself.
-  if (!channel.is_routed()) return !change.is_hold;
+  if (!channel.is_routed()) return !change.is_hold && !change.is_repeat;
   return names_any_of(channel, {change.owners, change.tags});
 }
 
 Result part_for(const Channel& channel, Result result) {
   if (!channel.is_routed()) return result;
   for (TableResult& table : result.tables) {
+    for (const CheckResult& check : table.checks) {
+      if (is_hold_by_other_owner(table, check))
+        table.held_back_by.push_back(format("{} of the owner {}", check.name, check.owner));
+    }
     std::erase_if(table.checks,
                   [&](const CheckResult& check) { return !names_any_of(channel, audience_of(table, check)); });
   }
@@ -44,7 +48,7 @@ Result part_for(const Channel& channel, Result result) {
 std::string say_unheard(const std::vector<Channel>& channels, const std::vector<Change>& changes) {
   std::vector<std::string> unheard;
   for (const Change& change : changes) {
-    if (change.kind == Change::Kind::Recovered || change.is_hold) continue;
+    if (change.kind == Change::Kind::Recovered || change.is_hold || change.is_repeat) continue;
     if (std::ranges::any_of(channels, [&](const Channel& channel) { return is_for(channel, change); })) continue;
     const std::string whose = change.owners.empty() ? "no owner" : "owner " + join_words(change.owners);
     const std::string named = format("{} ({})", change.table, whose);

@@ -13,7 +13,8 @@ namespace sluice {
 /// What is about a whole run is for every channel.
 bool is_for(const Channel& channel, const Change& change);
 
-/// With only the channel's tables and checks. Under `gate: table`, its `success` is that of those tables.
+/// With only the channel's tables and checks. Under `gate: table`, its `success` is that of those tables, and
+/// `held_back_by` also names the checks of other owners.
 Result part_for(const Channel& channel, Result result);
 
 /// A warning that names the failures which are for none of the channels, or nothing if there are none.

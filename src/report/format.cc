@@ -102,7 +102,13 @@ std::string hold_of(const TableResult& table) {
 
 std::string closure_of(const TableResult& table) {
   if (table.success.value_or(true)) return "";
-  return table.held_back_by.empty() ? "gate closed" : hold_of(table);
+  if (table.held_back_by.empty()) return "gate closed";
+  const uint64_t failed = std::ranges::count(table.checks, Status::Failed, &CheckResult::status);
+  const uint64_t errors = std::ranges::count(table.checks, Status::Error, &CheckResult::status);
+  std::vector<std::string> faults;
+  if (failed > 0) faults.push_back(grouped(failed, "check") + " failed");
+  if (errors > 0) faults.push_back(grouped(errors, "check") + " could not run");
+  return faults.empty() ? hold_of(table) : format("{}, also {}", join(faults, ", "), hold_of(table));
 }
 
 std::string labels_of(const std::string& owner, const std::vector<std::string>& tags) {
@@ -113,7 +119,7 @@ std::string labels_of(const std::string& owner, const std::vector<std::string>& 
 }
 
 std::string rows_of(const TableResult& table) {
-  if (!table.error.empty()) return "not read";
+  if (!table.error.empty()) return table.held_back_by.empty() ? "not read" : "not read, also " + hold_of(table);
   std::string text = grouped(table.rows, "row");
   if (table.published_rows) text += format(", {} published", grouped(*table.published_rows));
   if (table.quarantined_rows.value_or(0) > 0) text += format(", {} quarantined", grouped(*table.quarantined_rows));

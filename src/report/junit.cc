@@ -32,6 +32,7 @@ std::string line_of(const ShownRow& row) {
 
 std::string details_of(const Result& result, const TableResult& table, const CheckResult& check) {
   std::string text = markup(outcome_of(check)) + "\n";
+  if (!check.description.empty()) text += markup(check.description) + "\n";
   if (const std::string novelty = novelty_of(check, result); !novelty.empty()) text += novelty + "\n";
   if (check.triage) text += markup(triage_of(check)) + "\n";
   if (check.waiver) text += markup(waiver_of(check)) + "\n";

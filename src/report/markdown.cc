@@ -116,6 +116,7 @@ std::string records_table(const std::vector<ShownRow>& rows) {
 
 std::string check_row(const Result& result, const TableResult& table, const CheckResult& check) {
   std::string outcome = prose(outcome_in(result, table, check) + bracketed_past_of(check, result));
+  if (check.status != Status::Passed && !check.description.empty()) outcome += "<br>" + prose(check.description);
   if (!check.owner.empty()) outcome += "<br>Owner: " + prose(check.owner);
   if (check.waiver) outcome += "<br>" + prose(waiver_of(check));
   for (const std::string& line : explanation_lines(check)) outcome += "<br>" + prose(line);
@@ -123,9 +124,16 @@ std::string check_row(const Result& result, const TableResult& table, const Chec
   return table_row({format("{} {}", sign_of(check.status), to_string(check.status)), prose(check.name), outcome});
 }
 
+/// Words about a gate of the table's own must not run into its source.
+std::string rows_and_source_of(const TableResult& table) {
+  std::string rows = prose(rows_of(table));
+  if (table.source.empty()) return rows;
+  if (table.success.has_value()) return format("From {}: {}", prose(table.source), rows);
+  return format("{} from {}", rows, prose(table.source));
+}
+
 std::string table_section(const Result& result, const TableResult& table) {
-  const std::string source = table.source.empty() ? "" : " from " + prose(table.source);
-  std::string out = format("\n### {}\n\n{}{}\n\n", prose(table.name), prose(rows_of(table)), source);
+  std::string out = format("\n### {}\n\n{}\n\n", prose(table.name), rows_and_source_of(table));
   if (!table.owner.empty()) out += format("Owner: {}\n\n", prose(table.owner));
   if (!table.error.empty()) out += format("**Error:** {}\n\n", prose(error_in(result, table)));
   for (const std::string& note : table.notes) out += format("Note: {}\n\n", prose(note));

@@ -15,20 +15,26 @@ namespace {
 using Scan = PastScans::Scan;
 using Trends = PastScans::Trends;
 
+Page::Span gate_of(bool is_open) { return is_open ? Page::Span{"open", Ink::Good} : Page::Span{"closed", Ink::Bad}; }
+
 void add_scans(Page& page, const std::vector<Scan>& scans) {
   std::vector<Page::Span> headings;
   for (const char* heading : {"scan", "started", "gate", "table", "rows", "failing", ""})
     headings.push_back({heading, Ink::Faint});
   std::vector<std::vector<Page::Span>> rows = {headings};
   for (const Scan& scan : scans) {
-    const Page::Span gate = scan.success ? Page::Span{"open", Ink::Good} : Page::Span{"closed", Ink::Bad};
     if (scan.tables.empty())
-      rows.push_back(
-          {{format("#{}", scan.id)}, {scan.started_at}, gate, {""}, {""}, {""}, {"the run failed", Ink::Faint}});
+      rows.push_back({{format("#{}", scan.id)},
+                      {scan.started_at},
+                      gate_of(scan.success),
+                      {""},
+                      {""},
+                      {""},
+                      {"the run failed", Ink::Faint}});
     for (const Scan::Table& table : scan.tables) {
       rows.push_back({{format("#{}", scan.id)},
                       {scan.started_at},
-                      gate,
+                      gate_of(table.success),
                       {table.name},
                       {grouped(table.rows)},
                       {grouped(table.failed_checks)},
@@ -81,7 +87,7 @@ std::string scan_as_json(const Scan& scan) {
   json.key("tables").begin_array(kSpaced);
   for (const Scan::Table& table : scan.tables) {
     json.begin_object(kSpaced).key("name").string(table.name).key("rows").number(table.rows);
-    json.key("accepted").boolean(table.accepted).end_object();
+    json.key("success").boolean(table.success).key("accepted").boolean(table.accepted).end_object();
   }
   return json.end_array().end_object().take();
 }

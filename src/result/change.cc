@@ -32,6 +32,11 @@ Audience audience_of(const TableResult& table) {
   return audience;
 }
 
+bool is_hold_by_other_owner(const TableResult& table, const CheckResult& check) {
+  const bool is_of_other = !table.owner.empty() && !check.owner.empty() && check.owner != table.owner;
+  return is_of_other && table.success == false && (check.status == Status::Failed || check.status == Status::Error);
+}
+
 std::string_view to_string(Event event) {
   switch (event) {
     case Event::Closed:

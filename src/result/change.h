@@ -40,8 +40,11 @@ struct Change {
   std::vector<std::string> ends;
   /// Whether the scan was of data given in place of a `source`.
   bool of_stand_in = false;
-  /// Whether it is that the table is held back by another, or no longer is. It then has no check.
+  /// Whether it is that the table is held back, by another or by another owner's check, or no longer is. It then has no
+  /// check.
   bool is_hold = false;
+  /// Whether it was told before, and is news only to these owners and tags.
+  bool is_repeat = false;
   /// Its Audience.
   std::vector<std::string> owners;
   std::vector<std::string> tags;
@@ -57,6 +60,9 @@ struct Audience {
 Audience audience_of(const TableResult& table, const CheckResult& check);
 /// That of the table and of each of its checks.
 Audience audience_of(const TableResult& table);
+
+/// Whether the check closes the table's own gate, and is not of the table's owner.
+bool is_hold_by_other_owner(const TableResult& table, const CheckResult& check);
 
 std::string_view to_string(Event event);
 /// `opened`, `returned`, `grew` or `recovered`.

@@ -239,6 +239,7 @@ void describe(auto& codec, Is<Change> auto& change) {
   codec.if_any("ends", change.ends);
   codec.if_any("of_stand_in", change.of_stand_in);
   codec.if_any("is_hold", change.is_hold);
+  codec.if_any("is_repeat", change.is_repeat);
   codec.if_any("owners", change.owners);
   codec.if_any("tags", change.tags);
 }

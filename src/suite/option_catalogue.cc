@@ -50,7 +50,7 @@ std::vector<Option> check_options() {
        .group = Checks,
        .target = &Options::select,
        .value_name = "SELECTOR",
-       .help = "Only the tables that match stg_*, tag:NAME or owner:NAME. May be repeated"},
+       .help = "Only the tables that match stg_*, tag:NAME or owner:NAME; not:X leaves some out. May be repeated"},
   };
 }
 

@@ -9,8 +9,8 @@
 
 namespace sluice {
 
-/// Leaves selected only the tables that any of the selectors matches, or all if there are none. Throws Error for a
-/// selector that matches no selected table.
+/// Leaves selected only the tables that any of the selectors matches, or all if there are none, less those that one
+/// with `not:` matches. Throws Error for a selector that matches no selected table, or if none is left.
 void narrow_selection(TableEntries& entries, const std::vector<std::string>& selectors, const Variables& variables);
 
 }  // namespace sluice

@@ -103,6 +103,33 @@ std::vector<ScanSummary> summaries_of(const Database& database, const std::vecto
   return summaries;
 }
 
+/// For a scan whose process ended between its record and its commit: what the record says was written may not have
+/// been.
+void mark_as_uncommitted(Result& result, const std::string& error) {
+  result.success = false;
+  result.error = error;
+  result.written.clear();
+  for (TableResult& table : result.tables) {
+    table.published_rows = table.quarantined_rows = std::nullopt;
+    if (table.success) table.success = false;
+  }
+}
+
+ScanDetail recorded_detail(const Visit& visit, int64_t id) {
+  const std::optional<history::Job> job = history::job_numbered(visit.database, id);
+  const int64_t number = job ? job->recorded_as.value_or(id) : id;
+  std::vector<ScanSummary> summaries = summaries_of(visit.database, {number});
+  if (summaries.empty()) throw HttpError(404, format("there is no scan #{}", id), "id");
+  ScanDetail found{.summary = std::move(summaries[0]), .error = job ? job->error : ""};
+  found.summary.id = id;
+  const bool has_ended = found.summary.success.has_value();
+  if (!has_ended || (job && !job->recorded_as)) return found;
+  Result& result = found.result.emplace(history::result_of_scan(visit.database, number, {}, visit.reader));
+  if (found.summary.status == JobStatus::Failed && result.error.empty()) mark_as_uncommitted(result, found.error);
+  if (!result.error.empty()) found.error = result.error;
+  return found;
+}
+
 }  // namespace
 
 ScanList list_scans(const Workspace& workspace, const std::optional<TableKey>& table, const Paging& paging) {
@@ -115,29 +142,7 @@ ScanList list_scans(const Workspace& workspace, const std::optional<TableKey>& t
 }
 
 ScanDetail scan_numbered(const Workspace& workspace, const ScanQueue& queue, int64_t id) {
-  ScanDetail detail = workspace.read([&](const Visit& visit) {
-    const std::optional<history::Job> job = history::job_numbered(visit.database, id);
-    const int64_t number = job ? job->recorded_as.value_or(id) : id;
-    std::vector<ScanSummary> summaries = summaries_of(visit.database, {number});
-    if (summaries.empty()) throw HttpError(404, format("there is no scan #{}", id), "id");
-    ScanDetail found{.summary = std::move(summaries[0]), .error = job ? job->error : ""};
-    found.summary.id = id;
-    const bool has_ended = found.summary.success.has_value();
-    if (!has_ended || (job && !job->recorded_as)) return found;
-    Result& result = found.result.emplace(history::result_of_scan(visit.database, number, {}, visit.reader));
-    if (found.summary.status == JobStatus::Failed && result.error.empty()) {
-      // Its process ended between its record and its commit, so what the record says was written may not have been.
-      result.success = false;
-      result.error = found.error;
-      result.written.clear();
-      for (TableResult& table : result.tables) {
-        table.published_rows = table.quarantined_rows = std::nullopt;
-        if (table.success) table.success = false;
-      }
-    }
-    if (!result.error.empty()) found.error = result.error;
-    return found;
-  });
+  ScanDetail detail = workspace.read([&](const Visit& visit) { return recorded_detail(visit, id); });
   const std::optional<history::Job>& job = detail.summary.job;
   if (job && job->status == JobStatus::Running) detail.progress = queue.progress_of(job->id);
   return detail;

@@ -63,6 +63,8 @@ def test_a_check_keeps_its_past_when_its_labels_change():
         (["tag:gdpr"], ["stg_b"], 0),
         (["owner:privacy", "typed"], ["stg_b", "typed"], 0),
         (["owner:finance,stg_?"], ["stg_a", "stg_b", "orders"], 1),
+        (["not:stg_a"], ["stg_b", "orders", "typed"], 0),
+        (["not:tag:gdpr", "owner:crm"], ["stg_a"], 1),
     ],
 )
 def test_select_picks_whole_tables(selectors, names, status):
@@ -85,6 +87,10 @@ def test_select_picks_whole_tables(selectors, names, status):
         (["--select", "team:crm"], "tag:NAME or owner:NAME"),
         (["--select", ""], "nothing is selected"),
         (["--select", "stg_*", "--table", "orders"], "leaves out"),
+        (["--select", "orders", "typed"], "put commas between them: --select orders,typed"),
+        (["--select", "tier1"], "did you mean tag:tier1?"),
+        (["--select", "not:crm"], "did you mean owner:crm?"),
+        (["--select", "orders,not:tag:tier1"], "each table is excluded"),
     ],
 )
 def test_a_selector_that_picks_nothing_is_an_error(arguments, says):
@@ -165,6 +171,102 @@ def test_a_failure_holds_back_only_what_refers_to_it():
     shown = sluice("show", "-s", "suite.yaml").out
     assert "gate open for 1 of 4 tables" in shown
     assert [each.count("held back by a") for each in (shown, *map(read, reports))] == [2] * 4
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        refers_to("a"),
+        {"sql": {"name": "orphans", "query": "SELECT * FROM b WHERE id NOT IN (SELECT id FROM A)"}},
+        {"row_count": {"min": 1, "group_by": "id", "groups_from": "a.id"}},
+        {"exists_in": {"field": "id", "table": "${PARENT:-a}", "to": "id"}},
+        {"exists_in": {"field": "${UNSET}", "table": "a", "to": "id"}},
+    ],
+)
+def test_a_hold_passes_through_a_table_that_is_left_out(link):
+    suite = {**chain(BAD), "check_sets": {"linked": [link]}}
+    suite["tables"]["b"].update(checks=[], use=["linked"])
+    run = check(None, suite, "--select", "c,a")
+    assert gates(run) == {"c": (False, ["a"]), "a": (False, None)} and not os.path.exists("out")
+
+
+def test_a_disabled_check_of_a_table_that_is_left_out_links_nothing():
+    suite = chain(BAD)
+    suite["tables"]["b"]["checks"] = [refers_to("a", enabled=False), {"not_null": "x"}]
+    assert gates(check(None, suite, "--select", "c,a"))["c"] == (True, None)
+
+
+@pytest.mark.parametrize("gate", ["suite", "table"])
+@pytest.mark.parametrize(("arguments", "refused"), [([], "c"), (["--table", "b"], "b"), (["--select", "c,a"], "c")])
+def test_a_table_that_was_judged_against_a_stand_in_is_not_published(gate, arguments, refused):
+    suite = {**chain(BAD), "gate": gate}
+    del suite["tables"]["a"]["publish"], suite["tables"]["a"]["quarantine"]
+    sample = "a=" + write("sample.csv", GOOD)
+    run = check(sample, suite, *arguments)
+    assert run.status == 2 and f"{refused} depends on a, whose data stands in" in run.err, run
+    assert check(sample, suite, *arguments, "--dry-run").status == 0
+    assert not os.path.exists("out") and not os.path.exists("held")
+
+
+def test_a_stand_in_leaves_other_tables_and_other_paths_free():
+    sample = "a=" + write("sample.csv", GOOD)
+    assert check(sample, chain(BAD), "--table", "b", "--publish", "tried.csv").status == 0
+    assert read("tried.csv") == GOOD and not os.path.exists("out") and not os.path.exists("held")
+    suite = chain(BAD)
+    del suite["tables"]["a"]["publish"], suite["tables"]["a"]["quarantine"]
+    assert check(sample, suite, "--select", "a,d").status == 0 and set(files_in("out")) == {"d.csv"}
+
+
+def test_a_table_whose_checks_are_all_disabled_is_not_published():
+    off = table("off", BAD, {"not_null": "x", "enabled": False}, publish="out/off.csv")
+    run = check(None, {"tables": {"on": table("on"), "off": off}})
+    assert run.status == 2 and "cannot publish off, since each of its checks is disabled" in run.err, run
+    assert not os.path.exists("out")
+    assert check(None, {"tables": {"on": table("on"), "off": {**off, "checks": []}}}).status == 0
+    assert set(files_in("out")) == {"off.csv"}
+
+
+def test_the_past_has_each_tables_own_gate():
+    check(None, chain(BAD))
+
+    def past(command, *arguments):
+        return sluice(command, "-s", "suite.yaml", *arguments)
+
+    assert [past("show", "--table", name, "--format", "json").json["success"] for name in "bd"] == [False, True]
+    assert "GATE OPEN" in past("show", "--table", "d").out and "GATE CLOSED" in past("show").out
+    (scan,) = past("history", "--format", "json").json["scans"]
+    assert not scan["success"] and by_name(scan["tables"], "success") == {name: name == "d" for name in "abcd"}
+    lines = [line.split() for line in past("history").out.splitlines() if "#1" in line]
+    assert [line[2:4] for line in lines[:4]] == [["closed", "a"], ["closed", "b"], ["closed", "c"], ["open", "d"]]
+
+
+def test_a_header_tells_of_a_tables_own_failures_beside_its_hold():
+    suite = chain(BAD)
+    suite["tables"]["b"] = table("b", BAD, refers_to("a"), {"not_null": "x", "description": "Billing needs it"})
+    check(None, suite, "--report", "r.md", "--report", "r.xml")
+    assert "b  2 rows, 1 check failed, also held back by a  b.csv" in text()
+    assert "From b.csv: 2 rows, 1 check failed, also held back by a\n" in read("r.md")
+    assert "From a.csv: 2 rows, gate closed\n" in read("r.md")
+    assert "Billing needs it" in read("r.md") and "Billing needs it" in read("r.xml")
+
+
+def test_anomalies_are_listed_by_owner():
+    def listed(owner):
+        items = sluice("anomalies", "-s", "suite.yaml", "--owner", owner, "--format", "json").json["items"]
+        assert [each["id"] for each in package.anomalies(suite="suite.yaml", owner=owner)] == [
+            each["id"] for each in items
+        ]
+        return sorted(each["table"] for each in items)
+
+    suite = labelled()
+    write("stg_b.csv", BAD)
+    check(None, suite)
+    assert [listed(owner) for owner in ("crm", "privacy", "finance")] == [["stg_a"], ["stg_b"], []]
+    suite["tables"]["stg_a"]["owner"] = "finance"
+    check(None, suite)
+    check(None, suite, "--select", "orders")
+    assert [listed(owner) for owner in ("crm", "finance")] == [[], ["stg_a"]]
+    assert "did you mean" in sluice("anomalies", "-s", "suite.yaml", "--owner", "finanse").err
 
 
 def test_one_gate_is_the_default():

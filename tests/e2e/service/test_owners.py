@@ -20,6 +20,13 @@ def test_each_table_has_its_labels_and_its_own_standing():
             each["name"]: (each["owner"], each["gate"], each["last_scan"]["held_back"], each["held_back_by"])
             for each in service.get("tables")["items"]
         } == {"a": (None, "closed", False, []), "b": ("<crm>", "open", True, ["a"]), "c": (None, "open", False, [])}
+        (scan,) = service.get("scans")["items"]
+        assert [(each["gate"], each["held_back"]) for each in scan["tables"]] == [
+            ("closed", False),
+            ("open", True),
+            ("open", False),
+        ]
+        assert "Gate closed" not in service.request("GET", "/tables/c").text
         assert service.get("tables/b")["checks"][0]["owner"] == "ann"
         for path in ("/", "/tables/b"):
             page = service.request("GET", path).text
