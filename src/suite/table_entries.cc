@@ -53,7 +53,9 @@ bool awaits_data(const TableEntry& entry) {
 class Chooser {
  public:
   Chooser(const Node& root, const Options& options)
-      : table_option_(options.table), names_its_tables_(root.find("tables") != nullptr) {
+      : table_option_(options.table),
+        has_selectors_(!options.select.empty()),
+        names_its_tables_(root.find("tables") != nullptr) {
     if (names_its_tables_) {
       entries_.all = entries_under(*root.find("tables"), root);
     } else {
@@ -107,8 +109,8 @@ class Chooser {
       if (const auto named_as_file = entries_.find(stem_of(data.locations[0]))) return entries_.all[*named_as_file];
     }
     if (std::ranges::count_if(entries_.all, awaits_data) != 1) {
-      fail("the suite has several tables ({}); say which one this data is with --table NAME, or write NAME=DATA",
-           list_of(entries_.names(), 10));
+      fail("the suite has several tables ({}); say which one this data is with --table NAME, or write NAME=DATA{}",
+           list_of(entries_.names(), 10), has_selectors_ ? "; if it is a selector, put a comma before it" : "");
     }
     return *std::ranges::find_if(entries_.all, awaits_data);
   }
@@ -135,6 +137,7 @@ class Chooser {
   }
 
   const std::string& table_option_;
+  bool has_selectors_;
   /// Whether the suite has `tables`, rather than the keys of one table at its top level.
   bool names_its_tables_;
   TableEntries entries_;

@@ -88,6 +88,7 @@ def test_select_picks_whole_tables(selectors, names, status):
         (["--select", ""], "nothing is selected"),
         (["--select", "stg_*", "--table", "orders"], "leaves out"),
         (["--select", "orders", "typed"], "put commas between them: --select orders,typed"),
+        (["--select", "orders", "tag:gdpr"], "if it is a selector, put a comma before it"),
         (["--select", "tier1"], "did you mean tag:tier1?"),
         (["--select", "not:crm"], "did you mean owner:crm?"),
         (["--select", "orders,not:tag:tier1"], "each table is excluded"),
