@@ -157,6 +157,7 @@ void hide_partitions_of_others(TableResult& table, const Masks& masks) {
 Extent without_values(Extent extent) {
   extent.figure.clear();
   extent.faults.clear();
+  extent.furthest.clear();
   return extent;
 }
 

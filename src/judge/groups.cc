@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t kMostInMessage = 5;
 constexpr size_t kLongestKeyPart = 80;
+constexpr const char* kNothingAsserted = "no record was asserted";
 
 std::string shown(const Cell& cell) {
   if (cell.kind == Cell::Kind::Missing) return "<missing>";
@@ -33,6 +34,14 @@ std::string name_of(const GroupResult& group) {
 Metric metric_of_nothing(const Measure& measure) {
   if (measure.is<Uniqueness>()) return {.own = Clashes{}};
   return {.own = measure.counts_rows_only() ? Figure(Value::integer(0)) : Figure()};
+}
+
+bool has_no_figure(const FailedGroup& group) { return std::isinf(group.distance); }
+
+/// A number that grows as a time recedes.
+double seconds_before_year_10000(const Value& time) {
+  constexpr double kYear10000 = 253402300800;
+  return kYear10000 - static_cast<double>(time.exact) / kNanosPerSecond;
 }
 
 class GroupAssessor {
@@ -59,7 +68,7 @@ class GroupAssessor {
       // Each group has a limit of its own, so the whole has none.
       if (RowTolerance(*planned_.check).allows_any()) figures.limits.reset();
       assessment.finding = finding_of_rows(figures.worst_groups);
-      if (has_absent_group()) figures.extent = extent_of_groups(figures);
+      if (lacks_a_figure()) figures.extent = extent_of_groups(figures);
     } else {
       assessment.lacks_rows = outcome_.groups == 0;
       figures.is_of_values = planned_.masked || has_figures_of_values();
@@ -75,7 +84,8 @@ class GroupAssessor {
 
  private:
   [[nodiscard]] bool counts_rows() const { return planned_.check->rule->scope != Rule::Scope::Table; }
-  [[nodiscard]] bool has_absent_group() const { return std::ranges::any_of(outcome_.worst, &FailedGroup::is_absent); }
+  /// Whether some group is absent, or has nothing to judge.
+  [[nodiscard]] bool lacks_a_figure() const { return std::ranges::any_of(outcome_.worst, has_no_figure); }
 
   [[nodiscard]] bool is_masked(size_t part) const { return is_masked_key(suite_, measure_, part); }
 
@@ -104,14 +114,26 @@ class GroupAssessor {
       result.asserted_rows = group.metrics[0].asserted;
       result.failed_rows = group.metrics[0].failed;
       result.message = format("{} of {} failed", *result.failed_rows, counted(*result.asserted_rows, "record"));
+      if (has_no_figure(group)) result.message = kNothingAsserted;
     } else {
       const Judgement judgement = judgement_of(group.metrics);
       result.observed = shown_figure(judgement.observed, planned_.masked);
       if (judgement.expected)
         result.expected = shown_figure({*judgement.expected, judgement.observed.origin}, planned_.masked);
-      result.message = judgement.holds ? "a value cannot be read" : judgement.failure;
+      result.message = failure_of(group, judgement);
     }
     return result;
+  }
+
+  [[nodiscard]] std::string failure_of(const FailedGroup& group, const Judgement& judgement) const {
+    if (judgement.holds) {
+      const auto is_unreadable = [](const Metric& metric) { return metric.unreadable > 0; };
+      return std::ranges::any_of(group.metrics, is_unreadable) ? "a value cannot be read" : kNothingAsserted;
+    }
+    if (!grouping_.other || grouping_.other_lists_groups) return judgement.failure;
+    const auto lacking = [&](const std::string& table) { return format("{} ({} has no such key)", judgement.failure, table); };
+    if (group.metrics.front().selected() == 0) return lacking(table_.spec.name);
+    return group.metrics.back().selected() == 0 ? lacking(grouping_.other->name) : judgement.failure;
   }
 
   /// `2 of 5 groups of country fail`.
@@ -133,8 +155,8 @@ class GroupAssessor {
 
   [[nodiscard]] std::optional<Finding> finding_of_rows(const std::vector<GroupResult>& worst) const {
     if (outcome_.failed_groups == 0) return std::nullopt;
-    // Setting rows aside cannot bring in a group.
-    if (has_absent_group()) return FigureRejected{with_worst_named(worst), count_of_failed()};
+    // Setting rows aside cannot bring in a group, or a value.
+    if (lacks_a_figure()) return FigureRejected{with_worst_named(worst), count_of_failed()};
     return RowsFailed{metric_.failed, metric_.asserted, metric_.unreadable, count_of_failed(), with_worst_named(worst)};
   }
 
@@ -163,33 +185,51 @@ class GroupAssessor {
     return std::nullopt;
   }
 
-  /// A waiver covers the groups that failed, and no others, if all can be named. Else it goes by their number.
+  /// A waiver is held to how many groups fail, to the furthest of them, and to the same groups if all can be named.
   [[nodiscard]] Extent extent_of_groups(const Figures& figures) const {
-    const auto has_masked_key = [](const GroupResult& group) {
-      return std::ranges::any_of(group.key, [](const auto& part) { return part.second.kind == Cell::Kind::Masked; });
-    };
-    const std::vector<GroupResult>& named = figures.worst_groups;
-    if (named.empty() || named.size() < outcome_.failed_groups || has_masked_key(named[0]))
-      return {extents::kFailedGroups, std::to_string(outcome_.failed_groups)};
     std::vector<std::string> faults;
-    double furthest = 0;
-    bool is_of_times = false;
-    for (size_t i = 0; i < named.size(); ++i) {
-      const FailedGroup& group = outcome_.worst[i];
-      std::string fault = std::isinf(group.distance) ? "no figure" : "";
-      for (const Cell& cell : group.key)
-        fault += to_json({cell.kind == Cell::Kind::Missing ? cell.kind : Cell::Kind::Text, cell.text});
-      faults.push_back(fault);
-      if (std::isinf(group.distance)) continue;
-      furthest = std::max(furthest, group.distance);
-      is_of_times |= !counts_rows() && is_moment(judgement_of(group.metrics).observed.value.kind);
+    if (figures.worst_groups.size() == outcome_.failed_groups && !has_masked_key()) {
+      for (const FailedGroup& group : outcome_.worst) std::ranges::move(faults_of(group), std::back_inserter(faults));
     }
     Extent extent = extent_of_faults(faults);
-    // Data that stands still only grows older.
-    if (is_of_times || planned_.masked) return extent;
-    extent.kind = extents::kGap;
-    extent.figure = to_text(Value::floating(furthest));
+    extent.kind = extents::kFailedGroups;
+    extent.figure = std::to_string(outcome_.failed_groups);
+    extent.lacks_a_figure = lacks_a_figure();
+    const auto furthest = std::ranges::find_if_not(outcome_.worst, has_no_figure);
+    if (furthest != outcome_.worst.end()) {
+      extent.furthest = to_text(Value::floating(lasting_distance_of(*furthest)));
+    } else if (outcome_.worst.size() == outcome_.failed_groups) {
+      extent.furthest = "0";
+    }
     return extent;
+  }
+
+  [[nodiscard]] bool has_masked_key() const {
+    for (size_t part = 0; part < grouping_.keys.size(); ++part) {
+      if (is_masked(part)) return true;
+    }
+    return false;
+  }
+
+  /// The group with each way in which it fails: on which side, or for want of which value.
+  [[nodiscard]] std::vector<std::string> faults_of(const FailedGroup& group) const {
+    std::string key;
+    for (const Cell& cell : group.key)
+      key += to_json({cell.kind == Cell::Kind::Missing ? cell.kind : Cell::Kind::Text, cell.text});
+    if (has_no_figure(group)) return {key + "no figure"};
+    if (counts_rows()) return {key};
+    Extent own = judgement_of(group.metrics).extent.value();
+    if (own.faults.empty()) return {key + (own.lower_is_worse ? "low" : "high")};
+    for (std::string& fault : own.faults) fault.insert(0, key);
+    return own.faults;
+  }
+
+  /// Data that stands still only grows older, so it is held to its newest time and not to its age.
+  [[nodiscard]] double lasting_distance_of(const FailedGroup& group) const {
+    if (counts_rows() || planned_.masked) return group.distance;
+    const Judgement judgement = judgement_of(group.metrics);
+    const bool is_an_age = judgement.extent.value().kind == extents::kNewest;
+    return is_an_age ? seconds_before_year_10000(judgement.observed.value) : group.distance;
   }
 
   const PlannedSuite& suite_;

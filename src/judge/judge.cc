@@ -128,8 +128,8 @@ class Judge {
     return assess_figure(suite_, check, facts_for(suite_, table, check, baselines, std::move(metrics)));
   }
 
-  /// A word such as `NA` in a filter's `IS NULL` may move a figure either way, so the check must hold for both
-  /// readings.
+  /// A word such as `NA` in a filter's `IS NULL` may move a figure either way, and in a group's key it may make a gap
+  /// or fill one, so the check must hold for both readings.
   [[nodiscard]] std::optional<Assessment> failure_with_words_as_text(const PlannedTable& table,
                                                                      const PlannedCheck& check) const {
     const std::optional<TextReading> reading = second_.text_reading(check);
@@ -137,6 +137,9 @@ class Judge {
     // Earlier scans took the word for a missing value, so their figures are no baseline for this one.
     Assessment assessment = assess_once(table, check, reading->metrics, {});
     if (!assessment.finding) return std::nullopt;
+    // Only the first scan's rows can be shown or set aside.
+    if (const auto* rows = std::get_if<RowsFailed>(&*assessment.finding))
+      assessment.finding = FigureRejected{rows->groups_named, rows->groups};
     assessment.caveat.reset();
     assessment.notes.push_back(
         note_word_read_as_text(reading->column, reading->word, suite_.tables[reading->table].masks));

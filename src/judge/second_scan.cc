@@ -11,9 +11,9 @@
 namespace sluice {
 namespace {
 
-/// The first word that the scan met in one of the filter's columns, and that may be real text.
-std::optional<TextReading> doubtful_word_in(const Metric& metric, const ExprPtr& bound_filter) {
-  const std::vector<std::string> columns = column_names(bound_filter);
+/// The first word that the scan met in one of the expression's columns, and that may be real text.
+std::optional<TextReading> doubtful_word_in(const Metric& metric, const ExprPtr& bound) {
+  const std::vector<std::string> columns = column_names(bound);
   for (const auto& [place, count] : metric.null_words) {
     const auto& [column, word] = place;
     if (std::ranges::count(columns, column) > 0 && std::ranges::count(doubtful_null_words(), word) > 0)
@@ -40,6 +40,21 @@ std::optional<TextReading> read_words_as_text(Measure& measure, const Measure& b
     reread(measure.grouping->other->filter, bound.grouping->other->filter, bound.grouping->other->position);
   }
   return first;
+}
+
+bool is_grouped_sequence(const Measure& measure) { return measure.grouping && measure.is<Sequence>(); }
+
+/// Makes an unbound Sequence keep the rows of such a word apart from those with no key, where they could fill a gap.
+/// Nothing if the scan by `bound` met none.
+std::optional<TextReading> read_groups_as_text(Measure& measure, const Measure& bound, const Metric& metric) {
+  for (const ExprPtr& key : bound.as<Sequence>()->within) {
+    std::optional<TextReading> reading = doubtful_word_in(metric, key);
+    if (!reading) continue;
+    std::get<Sequence>(measure.kind).within = measure.grouping->keys;
+    reading->table = bound.table;
+    return reading;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -70,7 +85,8 @@ void SecondScan::ask(size_t table, const PlannedCheck& planned, const ScanMetric
   const Check& check = *planned.check;
   const auto& needs_further_measures = check.claim.needs_further_measures;
   const std::optional<ToFilter> to_filter = to_filter_of(check);
-  if (!check.filter && !to_filter && !needs_further_measures) return;
+  const bool orders_groups = std::ranges::any_of(check.claim.measures, is_grouped_sequence);
+  if (!check.filter && !to_filter && !needs_further_measures && !orders_groups) return;
   std::vector<const Metric*> metrics;
   for (const size_t position : planned.measures) metrics.push_back(&first.measures[position]);
   if (std::ranges::any_of(metrics, [](const Metric* metric) { return !metric->error.empty(); })) return;
@@ -78,7 +94,7 @@ void SecondScan::ask(size_t table, const PlannedCheck& planned, const ScanMetric
   const bool filter_missed = check.filter && metrics[0]->selected() == 0 && first.tables[table].rows > 0;
   if (filter_missed && check.require_rows != false) ask_for_loose_filter(table, planned, check.filter);
   if (to_filter) ask_about_to_filter(planned, *to_filter, first);
-  if (check.rule->scope == Rule::Scope::Table) ask_for_text_reading(table, planned, metrics);
+  if (check.rule->scope == Rule::Scope::Table || orders_groups) ask_for_text_reading(table, planned, metrics);
   if (!needs_further_measures) return;
   if (needs_further_measures(facts_for(suite_, suite_.tables[table], planned, baselines, metrics)))
     ask_for_further_measures(table, planned);
@@ -109,8 +125,8 @@ void SecondScan::ask_for_text_reading(size_t table, const PlannedCheck& check,
     Measure measure = measures[i];
     // The check's filter does not apply to another table.
     if (measure.table_name.empty()) measure.filter = check.check->filter;
-    std::optional<TextReading> reading =
-        read_words_as_text(measure, suite_.plan.measures[check.measures[i]], *first[i]);
+    const auto reread = is_grouped_sequence(measure) ? read_groups_as_text : read_words_as_text;
+    std::optional<TextReading> reading = reread(measure, suite_.plan.measures[check.measures[i]], *first[i]);
     if (!reading) continue;
     reading->metrics = first;
     Asked& asked = asked_[&check];

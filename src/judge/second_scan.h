@@ -16,7 +16,8 @@ namespace sluice {
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
                 const Baselines& baselines, std::vector<const Metric*> metrics);
 
-/// A table rule's metrics if its filter takes a word such as `NA` for text. The first scan took it for a missing value.
+/// A check's metrics if a word such as `NA` is text in a table rule's filter, or in the groups of a rule about order.
+/// The first scan took it for a missing value.
 struct TextReading {
   std::string column;
   std::string word;
@@ -39,7 +40,7 @@ class SecondScan {
   [[nodiscard]] uint64_t nearly_selected(const PlannedCheck& check) const;
   /// The rows of the other table that the check's `to_filter` could not read.
   [[nodiscard]] uint64_t unreadable_in_other(const PlannedCheck& check) const;
-  /// Nothing unless the filter met such a word.
+  /// Nothing unless the first scan met such a word there.
   [[nodiscard]] std::optional<TextReading> text_reading(const PlannedCheck& check) const;
   /// Why what the check needed could not be measured, if it could not.
   [[nodiscard]] std::optional<std::string> error(const PlannedCheck& check) const;

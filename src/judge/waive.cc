@@ -23,10 +23,22 @@ bool are_alike(const Extent& one, const Extent& other) {
   return one.subject == other.subject && one.kind == other.kind && one.lower_is_worse == other.lower_is_worse;
 }
 
+bool has_only_known_faults(const Extent& limit, const Extent& found) {
+  const auto is_known = [&](const std::string& fault) { return std::ranges::count(limit.faults, fault) > 0; };
+  return std::ranges::all_of(found.faults, is_known);
+}
+
+/// Apart from their number. The limit holds them to no more than it knows.
+bool covers_groups(const Extent& limit, const Extent& found) {
+  if (found.lacks_a_figure && !limit.lacks_a_figure) return false;
+  if (!limit.furthest.empty() && order_of(found.furthest, limit.furthest).value_or(1) > 0) return false;
+  return limit.faults.empty() || (!found.faults.empty() && has_only_known_faults(limit, found));
+}
+
 bool covers(const Extent& limit, const Extent& found) {
   if (!are_alike(limit, found)) return false;
-  const auto is_known = [&](const std::string& fault) { return std::ranges::count(limit.faults, fault) > 0; };
-  if (!std::ranges::all_of(found.faults, is_known)) return false;
+  const bool is_of_groups = limit.kind == extents::kFailedGroups;
+  if (is_of_groups ? !covers_groups(limit, found) : !has_only_known_faults(limit, found)) return false;
   if (found.figure.empty()) return true;
   const std::optional<int> order = order_of(found.figure, limit.figure);
   if (!order) return false;
@@ -72,6 +84,21 @@ bool lies_below(const std::string& limit, const CheckResult& seen) {
   return order < 0;
 }
 
+bool is_ten_times_worse(const std::string& figure, const std::string& earlier, bool lower_is_worse) {
+  constexpr double kGrowth = 10;
+  const Value now = parse_number(figure);
+  const Value then = parse_number(earlier);
+  if (!now.present() || !then.present() || to_double(then) <= 0) return false;
+  return lower_is_worse ? to_double(now) * kGrowth <= to_double(then) : to_double(now) >= to_double(then) * kGrowth;
+}
+
+std::string groups_in_words(const Extent& limit) {
+  if (limit.figure.empty()) return format("up to {} {}", kMasked, limit.kind);
+  const std::string groups = limit.figure + (limit.figure == "1" ? " failed group" : " failed groups");
+  const std::string which = limit.faults.empty() ? "up to " + groups : format("the {} seen", groups);
+  return limit.furthest.empty() ? which : which + ", no further out";
+}
+
 std::optional<Extent> extent_of_finding(const Verdict& verdict) {
   if (!verdict.finding) return verdict.figures.extent;
   if (const auto* filter = std::get_if<FilterNearlyMatches>(&*verdict.finding))
@@ -92,13 +119,13 @@ std::optional<Extent> extent_of(const Check& check, const Verdict& verdict, bool
 }
 
 bool is_much_worse(const std::optional<Extent>& found, const Extent& earlier) {
-  constexpr double kGrowth = 10;
-  if (!found || !are_alike(*found, earlier) || found->faults.size() > earlier.faults.size()) return true;
-  const Value now = parse_number(found->figure);
-  const Value then = parse_number(earlier.figure);
-  if (!now.present() || !then.present() || to_double(then) <= 0) return false;
-  return earlier.lower_is_worse ? to_double(now) * kGrowth <= to_double(then)
-                                : to_double(now) >= to_double(then) * kGrowth;
+  if (!found || !are_alike(*found, earlier)) return true;
+  // Groups that were too many to name had no list.
+  const bool had_list = earlier.kind != extents::kFailedGroups || !earlier.faults.empty();
+  if (had_list && found->faults.size() > earlier.faults.size()) return true;
+  if (found->lacks_a_figure && !earlier.lacks_a_figure) return true;
+  return is_ten_times_worse(found->figure, earlier.figure, earlier.lower_is_worse) ||
+         is_ten_times_worse(found->furthest, earlier.furthest, false);
 }
 
 void apply_waiver(const StandingWaiver& standing, const PlannedCheck& check, Verdict& verdict) {
@@ -121,22 +148,24 @@ Extent limit_for(const CheckResult& seen, const std::string& up_to, const Value&
   if (seen.status == Status::Error) fail("{} could not run in the last scan, and no waiver covers an error", seen.name);
   if (!seen.extent) {
     fail(
-        "no waiver covers this failure of {}: an empty table, a table with none of its columns, and a wrong figure "
-        "beside unreadable values always close the gate",
+        "no waiver covers this failure of {}: an empty table, a table with none of its columns, and a wrong or "
+        "grouped figure beside unreadable values always close the gate",
         seen.name);
   }
   Extent limit = *seen.extent;
   if (up_to.empty()) {
     if (seen.success) fail("{} did not fail in the last scan; say how far it may fail with --up-to", seen.name);
     if (takes_a_figure(limit) && limit.figure.empty())
-      fail("the figure of {} is masked, so the history does not have it; give the worst to allow with --up-to",
-           seen.name);
+      fail("the figure of {} is masked, so the history does not have it; give the {} to allow with --up-to",
+           seen.name, limit.kind == extents::kFailedGroups ? "number of failed groups" : "worst");
     if (limit.kind == extents::kFaults && limit.faults.empty())
       fail("a mask hides how {} failed; scan again", seen.name);
     return limit;
   }
   if (!takes_a_figure(limit)) fail("{} has no figure for `up_to` to limit", seen.name);
   limit.figure = figure_typed(limit, up_to, now);
+  if (limit.kind == extents::kFailedGroups)
+    return {.kind = limit.kind, .figure = limit.figure, .subject = limit.subject, .lacks_a_figure = true};
   if (seen.success && has_two_sides(limit)) limit.lower_is_worse = lies_below(limit.figure, seen);
   return limit;
 }
@@ -144,6 +173,7 @@ Extent limit_for(const CheckResult& seen, const std::string& up_to, const Value&
 std::string limit_in_words(const Extent& limit, bool is_masked) {
   if (limit.kind == extents::kFaults) return format("the {} seen", counted(limit.faults.size(), "fault"));
   if (!takes_a_figure(limit)) return limit.kind;
+  if (limit.kind == extents::kFailedGroups) return groups_in_words(limit);
   if (limit.kind == extents::kFailedRows && limit.figure == "1") return "1 failed row";
   if (is_a_count(limit)) return format("up to {} {}", limit.figure, limit.kind);
   const std::string figure = is_masked || limit.figure.empty() ? std::string(kMasked) : limit.figure;

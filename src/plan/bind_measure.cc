@@ -44,6 +44,29 @@ void bind_match(const PlannedSuite& suite, Binder& own, Match& match) {
   bind_compared_columns(match, own, *suite.tables[match.other.position].binder);
 }
 
+/// Those of its own keys by which a measure compares a row only with others of its group.
+std::span<ExprPtr> keys_that_keep_apart(Measure& measure) {
+  if (auto* sequence = std::get_if<Sequence>(&measure.kind)) return sequence->within;
+  auto* uniqueness = std::get_if<Uniqueness>(&measure.kind);
+  return uniqueness != nullptr ? std::span(uniqueness->keys).first(uniqueness->group_parts) : std::span<ExprPtr>();
+}
+
+/// The other table may give the keys a type, and rows that are then of one group must be compared as such.
+void bind_other_of_groups(const PlannedSuite& suite, Binder& own, Measure& measure) {
+  Grouping& grouping = *measure.grouping;
+  OtherTable& other = grouping.other.value();
+  bind_other(suite, own, grouping.keys, other);
+  const auto unify = [&](Measure& part) {
+    const std::span<ExprPtr> keys = keys_that_keep_apart(part);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      ExprPtr theirs = other.keys[i];
+      unify_keys(keys[i], own, theirs, *suite.tables[other.position].binder);
+    }
+  };
+  unify(measure);
+  for (Measure& part : grouping.alongside) unify(part);
+}
+
 void bind_kind(Measure& measure, Binder& binder) {
   const auto bind_filter = [&] { measure.filter = binder.bind_predicate(measure.filter); };
   const auto bind_keys = [&](std::vector<ExprPtr>& keys) {
@@ -107,8 +130,7 @@ Measure bind_measure(const PlannedSuite& suite, size_t own_table, Measure measur
   if (auto* query = std::get_if<Query>(&measure.kind)) bind_query(suite, own_table, *query);
   if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other(suite, binder, lookup->keys, lookup->other);
   if (auto* match = std::get_if<Match>(&measure.kind)) bind_match(suite, binder, *match);
-  if (measure.grouping && measure.grouping->other)
-    bind_other(suite, binder, measure.grouping->keys, *measure.grouping->other);
+  if (measure.grouping && measure.grouping->other) bind_other_of_groups(suite, binder, measure);
   return measure;
 }
 

@@ -32,6 +32,14 @@ GroupTest test_of_figures(const PlannedCheck& planned, const Locale& locale, con
   };
 }
 
+GroupTest needing_rows(GroupTest test) {
+  return [test = std::move(test)](std::span<const Metric> metrics) -> std::optional<double> {
+    const std::optional<double> distance = test(metrics);
+    if (distance || metrics[0].asserted > 0) return distance;
+    return std::numeric_limits<double>::infinity();
+  };
+}
+
 bool reads_masked(const PlannedTable& table, const ExprPtr& expr) {
   return std::ranges::any_of(column_names(expr), [&](const std::string& name) { return table.masks.touches(name); });
 }
@@ -43,8 +51,9 @@ bool has_masked_value(const PlannedSuite& suite, const Measure& measure) {
 }  // namespace
 
 GroupTest group_test_of(const PlannedCheck& check, const Locale& locale, const Value& now) {
-  if (check.check->rule->scope != Rule::Scope::Table) return test_of_rows(*check.check);
-  return test_of_figures(check, locale, now);
+  const bool counts_rows = check.check->rule->scope != Rule::Scope::Table;
+  GroupTest test = counts_rows ? test_of_rows(*check.check) : test_of_figures(check, locale, now);
+  return check.check->require_rows == true ? needing_rows(std::move(test)) : test;
 }
 
 bool is_masked_key(const PlannedSuite& suite, const Measure& measure, size_t part) {

@@ -57,7 +57,7 @@ std::string count_of(const AnomalyPage& anomalies) {
 
 void write_kept_rows(Page& page, const std::vector<SourceRecord>& records) {
   if (records.empty()) {
-    page.line(0, {{"The history has no rows of it. It keeps rows only as long as `keep_records` says.", Ink::Faint}});
+    page.line(0, {{"The history has no rows of it. Its rule shows none, or `keep_records` has run out.", Ink::Faint}});
     return;
   }
   std::vector<ShownRow> rows;

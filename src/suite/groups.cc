@@ -53,7 +53,9 @@ void add_groups(const Arguments& arguments, Claim& claim) {
   if (arguments.find("group_by") == nullptr && listed_in != nullptr) listed_in->fail("`groups_from` needs `group_by`");
   if (arguments.find("group_by") == nullptr || !claim.group_by.empty()) return;
   claim.group_by = arguments.fields("group_by");
-  Grouping grouping{.keys = arguments.group_keys()};
+  Grouping grouping;
+  // Smaller groups fall short sooner, so `NA` is one of its own.
+  for (const std::string& field : claim.group_by) grouping.keys.push_back(with_words(column(field), WordReading::Text));
   if (listed_in != nullptr) {
     grouping.other = table_that_lists(*listed_in, grouping.keys);
     grouping.statistic_of_other = &count_statistic();
@@ -64,7 +66,7 @@ void add_groups(const Arguments& arguments, Claim& claim) {
   std::vector<Measure> measures = std::exchange(claim.measures, {});
   for (Measure& further : std::exchange(claim.further_measures, {})) measures.push_back(std::move(further));
   claim.needs_further_measures = nullptr;
-  for (Measure& measure : measures) keep_groups_apart(grouping.keys, measure);
+  for (Measure& measure : measures) keep_groups_apart(arguments.group_keys(), measure);
   grouping.alongside.assign(measures.begin() + 1, measures.end());
   measures[0].grouping = std::make_shared<Grouping>(std::move(grouping));
   claim.measures = {measures[0]};

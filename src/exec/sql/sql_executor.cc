@@ -115,6 +115,20 @@ class SqlExecutor {
   std::map<size_t, std::unique_ptr<SqlJob>> jobs_;
 };
 
+const OtherTable* table_grouped_with(const Measure& measure) {
+  return measure.grouping && measure.grouping->other ? &*measure.grouping->other : nullptr;
+}
+
+/// Returns their positions.
+std::vector<size_t> hand_over(Metrics metrics, ScanMetrics& out) {
+  std::vector<size_t> taken;
+  for (auto& [position, metric] : metrics) {
+    out.measures[position] = std::move(metric);
+    taken.push_back(position);
+  }
+  return taken;
+}
+
 }  // namespace
 
 QueriedTable SqlSource::queried(const Plan& plan, size_t table, const Resources& resources) const {
@@ -161,10 +175,9 @@ std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetri
       }
       OtherTables others{.looked_in = relation_looked_in(plan, measure)};
       std::vector<std::string> doubts_of_other;
-      if (measure.grouping && measure.grouping->other) {
-        const OtherTable& other = *measure.grouping->other;
-        const SqlSource& source = source_of(plan, other);
-        others.grouped = source.queried(plan, other.position, resources);
+      if (const OtherTable* other = table_grouped_with(measure)) {
+        const SqlSource& source = source_of(plan, *other);
+        others.grouped = source.queried(plan, other->position, resources);
         doubts_of_other = source.doubts(measure.grouping->measure_of_other());
       }
       executor.add(i, measure, std::move(others), doubts(measure), std::move(doubts_of_other));
@@ -183,12 +196,7 @@ std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetri
   }
 
   out.tables[table].rows = executor.rows();
-  std::vector<size_t> taken;
-  for (auto& [position, metric] : metrics) {
-    out.measures[position] = std::move(metric);
-    taken.push_back(position);
-  }
-  return taken;
+  return hand_over(std::move(metrics), out);
 }
 
 }  // namespace sluice

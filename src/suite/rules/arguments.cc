@@ -49,7 +49,7 @@ std::vector<std::string> Arguments::values() const {
 
 std::vector<ExprPtr> Arguments::group_keys() const {
   if (find("group_by") == nullptr) return {};
-  // `NA` as a missing value makes larger groups, in which more rows clash. Smaller ones fail other rules sooner.
+  // `NA` as a missing value makes larger groups, in which more rows clash. A figure is of the group as named.
   const WordReading reading = rule_.scope == Rule::Scope::Key ? WordReading::Absent : WordReading::Text;
   std::vector<ExprPtr> keys = columns_of(fields("group_by"));
   for (ExprPtr& key : keys) key = with_words(key, reading);

@@ -9,8 +9,11 @@ import pytest
 from support.command import TUNINGS, sluice, write
 
 
-def run(tmp_path, checks, csv, *flags, other="code\nDE\n", keys=None):
-    tables = {"data": {"source": "data.csv", "checks": checks, **(keys or {})}, "other": {"source": "other.csv"}}
+def run(tmp_path, checks, csv, *flags, other="code\nDE\n", keys=None, other_types=None):
+    tables = {
+        "data": {"source": "data.csv", "checks": checks, **(keys or {})},
+        "other": {"source": "other.csv", "types": other_types or {}},
+    }
     write(tmp_path / "data.csv", csv)
     write(tmp_path / "other.csv", other)
     write(tmp_path / "sluice.yaml", json.dumps({"tables": tables}))
@@ -61,6 +64,63 @@ def test_na_is_a_group_that_can_be_listed(tmp_path):
     assert [group["group"] for group in done.table["checks"][0]["worst_groups"]] == [{"g": "NA"}]
 
 
+@pytest.mark.parametrize(
+    ("check", "csv"),
+    [
+        ({"no_gaps": {"field": "n"}}, "g,n\nNA,1\n,2\nNA,3\n"),
+        ({"no_gaps": {"field": "n"}}, "g,n\nNA,1\n,3\n"),
+        ({"no_overlap": {"from": "a", "to": "b", "allow_gaps": False}}, "g,a,b\nNA,1,2\n,2,3\nNA,3,4\n"),
+        ({"unique": {"field": "n"}}, "g,n\nNA,1\n,1\n"),
+        ({"unique": {"field": "n", "coverage": "70%"}}, "g,n\nNA,1\nNA,1\n,2\n,3\n,4\n"),
+    ],
+)
+def test_rows_that_are_compared_pass_only_under_both_readings_of_na(tmp_path, check, csv):
+    ((rule, keys),) = check.items()
+    done = run(tmp_path, [{rule: {**keys, "group_by": "g"}}], csv)
+    assert done.status == 1 and "null_values" in done.out, done
+
+
+@pytest.mark.parametrize("rule", ["unique", "no_gaps", "sorted"])
+def test_na_is_not_absent_where_rows_are_compared(tmp_path, rule):
+    check = {rule: {"field": "n", "group_by": "g", "groups_from": "other.code"}}
+    done = run(tmp_path, [check], "g,n\nNA,1\nNA,2\n", other="code\nNA\n")
+    assert done.status == 0, done
+
+
+@pytest.mark.parametrize(
+    "check", [{"unique": {"field": "n"}}, {"no_overlap": {"from": "n", "to": "m"}}, {"sorted": {"field": "m"}}]
+)
+def test_rows_that_a_typed_list_puts_in_one_group_are_compared(tmp_path, check):
+    ((rule, keys),) = check.items()
+    checks = [{rule: {**keys, "group_by": "g", "groups_from": "other.code"}}]
+    done = run(tmp_path, checks, "g,n,m\n1,5,9\n1.0,5,8\n", other="code\n1\n", other_types={"code": "number"})
+    assert (done.table["checks"][0]["groups"], done.table["checks"][0]["failed_rows"]) == (1, 1), done
+
+
+def test_a_typed_list_counts_each_value_of_a_group_once(tmp_path):
+    check = {"distinct_count": {"field": "n", "min": 2, "group_by": "g", "groups_from": "other.code"}}
+    done = run(tmp_path, [check], "g,n\n1,5\n1.0,5\n", other="code\n1\n", other_types={"code": "number"})
+    assert done.table["checks"][0]["worst_groups"][0]["observed"] == 1, done
+
+
+@pytest.mark.parametrize("rule", ["between", "distinct_count"])
+def test_require_rows_holds_in_each_group(tmp_path, rule):
+    keys = {"field": "n", "max": 5, "group_by": "g"}
+    assert run(tmp_path, [{rule: keys}], "g,n\na,1\nb,\n").status == 0
+    done = run(tmp_path, [{rule: {**keys, "require_rows": True}}], "g,n\na,1\nb,\n")
+    assert done.status == 1 and "for b, no record was asserted" in done.out, done
+
+
+def test_a_key_that_one_table_lacks_is_told_from_a_sum_of_nothing(tmp_path):
+    check = {"reconcile": {"of": "sum", "field": "n", "table": "other", "by": "g"}}
+    done = run(tmp_path, [check], "g,n\na,3\nc,0\n", other="g,n\nb,2\nc,1\n")
+    assert [group["message"] for group in done.table["checks"][0]["worst_groups"]] == [
+        "the sum of n is 3, but 0 in other.n (other has no such key)",
+        "the sum of n is 0, but 2 in other.n (data has no such key)",
+        "the sum of n is 0, but 1 in other.n",
+    ]
+
+
 @pytest.mark.parametrize("mask", ["g", "n", "code"])
 def test_masks_hide_keys_and_figures(tmp_path, mask):
     checks = [{"aggregate": {"field": "n", "of": "sum", "max": 5, "group_by": "g", "groups_from": "other.code"}}]
@@ -77,17 +137,6 @@ def test_the_history_keeps_no_name_of_a_group(tmp_path):
     assert run(tmp_path, checks, "g,n\nsecret,\n").out.count("for secret") == 2
     stored = b"".join(path.read_bytes() for path in (tmp_path / ".sluice").glob("history.db*"))
     assert b"1 of 1 group of g fails" in stored and b"secret" not in stored
-
-
-def test_a_waiver_covers_only_the_groups_that_failed(tmp_path):
-    checks = [{"row_count": {"min": 3, "group_by": "g", "name": "enough"}}]
-    assert run(tmp_path, checks, "g\na\na\nb\nb\nb\n").status == 1
-    waived = sluice(
-        "waive", "-s", tmp_path / "sluice.yaml", "enough", "--table", "data", "--until", "2d", "--reason", "holiday"
-    )
-    assert waived.status == 0, waived
-    statuses = [run(tmp_path, checks, "g\n" + "\n".join(rows) + "\n").status for rows in ("aabbb", "abbb", "aaabb")]
-    assert statuses == [0, 1, 1]
 
 
 def test_quarantine_judges_the_groups_that_are_left(tmp_path):

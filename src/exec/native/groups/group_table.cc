@@ -87,6 +87,13 @@ GroupId GroupTable::add(Brief brief, std::string_view key, Brief& slot) {
   return brief.group;
 }
 
+[[gnu::always_inline]] inline bool GroupTable::holds_another(const Brief& slot, const Brief& wanted,
+                                                             const std::string_view& key) const {
+  if (slot.group == kNoGroup) return false;
+  if (slot.head != wanted.head || slot.tail != wanted.tail) return true;
+  return !wanted.is_whole() && !equal_short(key_of(slot.group), key);
+}
+
 bool GroupTable::number(const std::string_view* keys, size_t count, GroupId* groups) {
   Brief* briefs = briefs_.room(kKeysAtOnce);
   bool all_have_one = true;
@@ -102,13 +109,8 @@ bool GroupTable::number(const std::string_view* keys, size_t count, GroupId* gro
     for (size_t i = 0; i < size; ++i) {
       const Brief& wanted = briefs[i];
       const std::string_view& key = keys[start + i];
-      const auto holds_another = [&](const Brief& slot) {
-        if (slot.group == kNoGroup) return false;
-        if (slot.head != wanted.head || slot.tail != wanted.tail) return true;
-        return !wanted.is_whole() && !equal_short(key_of(slot.group), key);
-      };
       size_t at = wanted.group;
-      while (holds_another(slots_[at])) at = (at + 1) & mask_;
+      while (holds_another(slots_[at], wanted, key)) at = (at + 1) & mask_;
       GroupId group = slots_[at].group;
       if (group == kNoGroup) {
         group = add(wanted, key, slots_[at]);

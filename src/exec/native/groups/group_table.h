@@ -47,6 +47,7 @@ class GroupTable {
   };
 
   [[nodiscard]] size_t first_slot(const Brief& brief) const { return brief.hash() & mask_; }
+  [[nodiscard]] bool holds_another(const Brief& slot, const Brief& wanted, const std::string_view& key) const;
   GroupId add(Brief brief, std::string_view key, Brief& slot);
   void make_room_for(size_t more);
 
