@@ -15,6 +15,8 @@ namespace sluice {
 /// A column as a query sees it.
 struct QueryColumn {
   std::string name;
+  /// Without the space around it, unless the query writes that too.
+  std::string name_in_query;
   /// Bound. They differ in a word such as `NA`, which may be text or stand for a missing value.
   ExprPtr words_as_text;
   ExprPtr words_as_missing;
@@ -22,6 +24,8 @@ struct QueryColumn {
   bool is_named = false;
   /// Whether it has a `types` entry.
   bool is_declared = false;
+  /// The options that may make its values other than a database has them, in words. Empty if there is none.
+  std::string changed_by;
 };
 
 struct QueryTerms {
@@ -29,6 +33,8 @@ struct QueryTerms {
   QueryText text;
   /// So many rows pass, and none of them is then shown.
   uint64_t rows_allowed = 0;
+  /// Even if all its tables live in one database.
+  bool runs_in_duckdb = false;
 
   // Set by the planner.
   /// For each table.
@@ -45,6 +51,7 @@ struct QueryRows {
   uint64_t count = 0;
   /// No more than QueryTerms::rows_shown.
   std::vector<NamedCells> first;
+  bool are_masked = false;
 };
 
 /// In an error, all that follows this is a database's own words, which may quote a value in any way.

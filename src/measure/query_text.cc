@@ -1,11 +1,13 @@
 #include "measure/query_text.h"
 
 #include <algorithm>
-#include <initializer_list>
+#include <optional>
 #include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "measure/query_clocks.h"
+#include "measure/query_reach.h"
 #include "measure/query_tokens.h"
 
 namespace sluice {
@@ -13,16 +15,13 @@ namespace {
 
 constexpr size_t kMostBrackets = 200;
 
-bool is_any_of(const QueryToken& token, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return token.is(word); });
-}
-
 /// What is known inside one pair of brackets.
 struct Brackets {
   enum class Clause : uint8_t { Other, With, From };
 
-  /// Whether they hold the arguments of one of SQLite's functions of time.
-  bool takes_times = false;
+  /// The position of the innermost subquery that they lie in, and whether that has come to its FROM.
+  std::optional<size_t> subquery;
+  bool is_past_select_list = false;
   /// Whether FROM starts a clause, which it does not in `EXTRACT(year FROM at)`.
   bool holds_query = false;
   Clause clause = Clause::Other;
@@ -42,12 +41,16 @@ class QueryReader {
   QueryText read() && {
     while (!tokens_.empty() && tokens_.back().is(";")) tokens_.pop_back();
     const auto first = std::ranges::find_if(tokens_, [](const QueryToken& token) { return !token.is("("); });
-    if (first == tokens_.end() || !is_any_of(*first, {"select", "with", "from"})) fail("the query must be a SELECT");
+    if (first == tokens_.end() || !first->is_any_of({"select", "with", "from"})) fail("the query must be a SELECT");
     for (; at_ < tokens_.size(); ++at_) {
       note_words();
+      note_name_in_subquery();
       follow_structure();
     }
     if (open_.size() > 1) fail("the query has a bracket that is not closed");
+    refuse_hidden_reads(tokens_);
+    found_.clocks = clocks_in(tokens_);
+    found_.may_use_unnamed_columns = may_use_unnamed_columns(tokens_, table_tokens_);
     found_.sql = sql_.substr(0, tokens_.back().end);
     return std::move(found_);
   }
@@ -55,54 +58,74 @@ class QueryReader {
  private:
   using Clause = Brackets::Clause;
 
-  /// Counted from the one at hand. Past either end there are only blanks.
-  [[nodiscard]] const QueryToken& token(ptrdiff_t ahead = 0) const {
-    static const QueryToken blank{QueryToken::Type::Sign, " ", 0, 0};
-    const size_t position = at_ + ahead;
-    return position < tokens_.size() ? tokens_[position] : blank;
+  [[nodiscard]] TokenPlace place() const { return {tokens_, at_}; }
+  [[nodiscard]] const QueryToken& token(ptrdiff_t ahead = 0) const { return place()(ahead); }
+  /// Null outside any.
+  QueryText::Subquery* subquery() {
+    const std::optional<size_t> position = open_.back().subquery;
+    return position ? &found_.subqueries[*position] : nullptr;
   }
-  /// After these, any word is a name.
-  [[nodiscard]] bool may_be_keyword() const { return !is_any_of(token(-1), {".", "as"}); }
   [[nodiscard]] bool starts_statement() const {
-    return is_any_of(token(-1), {" ", "(", "union", "all", "except", "intersect"});
+    return token(-1).is_any_of({" ", "(", "union", "all", "except", "intersect"});
   }
 
   void note_words() {
     if (token().is_name()) found_.names.insert(fold(token().text));
     if (token().type == QueryToken::Type::Text) found_.texts.insert(token().text);
-    if (token().is("*") && is_any_of(token(1), {"from", ",", "exclude", "replace", "rename"})) found_.has_star = true;
+    if (token().is("*") && token(1).is_any_of({"from", ",", "exclude", "replace", "rename"})) found_.has_star = true;
     if (token().is("order") && token(1).is("by") && open_.size() == 1) found_.is_ordered = true;
-    if (may_be_keyword()) note_clock();
+    if (token().type == QueryToken::Type::QuotedName) found_.quoted_names.insert(lower(token().text));
+    if (token().is("in") && !token(1).is("(")) found_.has_in_without_brackets = true;
   }
 
-  void note_clock() {
-    using enum QueryText::Clock::Gives;
-    const bool is_called = token(1).is("(") && token(2).is(")");
-    const auto add = [&](QueryText::Clock::Gives gives) {
-      found_.clocks.push_back({token().begin, token(is_called ? 2 : 0).end - token().begin, gives});
+  void note_name_in_subquery() {
+    QueryText::Subquery* inside = subquery();
+    if (inside == nullptr || !token().is_name() || open_.back().expects_name) return;
+    const bool starts_value = token(-1).is_any_of({"select", "distinct", "where", "on", "and", "or", "not", "when", "then",
+                                                   "else", "(", ",", "=", "<", ">", "+", "-", "/", "|"});
+    const bool is_other_word = token(1).is_any_of({"(", "."}) || token(1).type == QueryToken::Type::Text ||
+                               token(-2).is("extract") || (token().type == QueryToken::Type::Word && is_digit(token().text[0]));
+    const auto add_to = [&](QueryText::Names& names) {
+      names.all.insert(fold(token().text));
+      if (starts_value && !is_other_word) names.bare.insert(fold(token().text));
     };
-    const auto asks = [&](std::string_view function, std::string_view keyword) {
-      return is_called ? is_any_of(token(), {function, keyword}) : token().is(keyword) && !token(1).is("(");
-    };
-    if (asks("now", "current_timestamp")) add(Instant);
-    if (asks("today", "current_date")) add(Day);
-    if (open_.back().takes_times && token().type == QueryToken::Type::Text && lower(token().text) == "now")
-      add(SqliteWord);
+    add_to(inside->everywhere);
+    if (!open_.back().is_past_select_list) add_to(inside->selected);
+  }
+
+  void note_other_source() {
+    if (QueryText::Subquery* inside = subquery()) inside->has_other_sources = true;
+  }
+
+  void start_select() {
+    Brackets& here = open_.back();
+    if (open_.size() == 1) return;
+    here.subquery = found_.subqueries.size();
+    here.is_past_select_list = false;
+    found_.subqueries.emplace_back();
+  }
+
+  /// DuckDB takes some statements for tables.
+  void refuse_other_statement() const {
+    const bool may_start_one = token(-1).is("(") && (open_.back().expects_name || token(-2).is_any_of({"as", "materialized"}));
+    if (may_start_one && token().is_any_of({"pivot", "unpivot", "describe", "summarize", "show"}) && token(1).is_name())
+      fail("the query cannot hold a statement that starts with `{}`, only a SELECT", token().text);
   }
 
   void follow_structure() {
     Brackets& here = open_.back();
     if (token().is(";")) fail("the query must be one statement");
-    if (is_any_of(token(), {"(", "[", "{"})) {
+    refuse_other_statement();
+    if (token().is_any_of({"(", "[", "{"})) {
       open_brackets();
-    } else if (is_any_of(token(), {")", "]", "}"})) {
+    } else if (token().is_any_of({")", "]", "}"})) {
       if (open_.size() == 1) fail("the query closes a bracket that is not open");
       open_.pop_back();
     } else if (token().is(",")) {
       finish_definition();
       here.expects_name = here.clause != Clause::Other;
     } else {
-      const bool is_keyword = may_be_keyword() && follow_keyword();
+      const bool is_keyword = place().may_be_keyword() && follow_keyword();
       if (!is_keyword && here.expects_name) take_name();
     }
   }
@@ -113,8 +136,10 @@ class QueryReader {
     if (outer.clause == Clause::With && token(-1).is(")")) start(Clause::Other);
     const bool holds_tables = std::exchange(outer.expects_name, false) && outer.clause == Clause::From;
     if (holds_tables && !token().is("(")) refuse_table();
+    if (holds_tables) note_other_source();
     open_.push_back(
-        {.takes_times = is_any_of(token(-1), {"date", "time", "datetime", "julianday", "unixepoch", "strftime"}),
+        {.subquery = outer.subquery,
+         .is_past_select_list = outer.is_past_select_list,
          .clause = holds_tables ? Clause::From : Clause::Other,
          .expects_name = holds_tables});
   }
@@ -129,15 +154,20 @@ class QueryReader {
       here.is_recursive = true;
     } else if (token().is("select") || (token().is("values") && (here.holds_query || starts_statement()))) {
       here.holds_query = true;
+      start_select();
       start(Clause::Other);
     } else if (starts_tables()) {
-      if (starts_statement()) found_.has_star = true;
+      if (starts_statement()) {
+        found_.has_star = true;
+        start_select();
+      }
+      here.is_past_select_list = true;
       start(Clause::From);
-    } else if (is_any_of(token(), {"where", "by", "having", "limit", "window", "qualify", "view"}) &&
+    } else if (token().is_any_of({"where", "by", "having", "limit", "window", "qualify", "view"}) &&
                !here.expects_name) {
       start(Clause::Other);
     } else {
-      return here.expects_name && is_any_of(token(), {"lateral", "only"});
+      return here.expects_name && token().is_any_of({"lateral", "only"});
     }
     return true;
   }
@@ -145,7 +175,7 @@ class QueryReader {
   [[nodiscard]] bool starts_tables() const {
     if (token().is("join")) return true;
     if (token().is("table")) return !open_.back().expects_name || starts_statement();
-    const bool compares = token(-1).is("distinct") && is_any_of(token(-2), {"is", "not"});
+    const bool compares = token(-1).is("distinct") && token(-2).is_any_of({"is", "not"});
     return token().is("from") && !compares && (open_.back().holds_query || starts_statement());
   }
 
@@ -170,11 +200,21 @@ class QueryReader {
     }
     const bool is_function =
         token(1).is("(") || (token(1).is(".") && token(3).is("(")) || (token().is("rows") && token(1).is("from"));
-    if (is_function) return;
-    if (!token().is_name() || token(1).is(".")) refuse_table();
+    if (!is_function && (!token().is_name() || token(1).is("."))) refuse_table();
     const auto defines_it = [name = lower(token().text)](const Brackets& each) { return each.defined.contains(name); };
-    const bool is_known = std::ranges::count(found_.tables, token().text, &QueryText::TableName::name) > 0;
-    if (is_known || std::ranges::any_of(open_, defines_it)) return;
+    if (is_function || std::ranges::any_of(open_, defines_it)) {
+      note_other_source();
+    } else {
+      take_table();
+    }
+  }
+
+  void take_table() {
+    table_tokens_.push_back(at_);
+    const size_t position = std::ranges::find(found_.tables, token().text, &QueryText::TableName::name) - found_.tables.begin();
+    if (QueryText::Subquery* inside = subquery()) inside->tables.insert(position);
+    if (token(distance_to_alias(place()) + 1).is("(")) note_other_source();
+    if (position < found_.tables.size()) return;
     const bool is_quoted = token().type == QueryToken::Type::QuotedName;
     const std::string_view word = sql_.substr(token().begin, token().end - token().begin);
     found_.tables.push_back({token().text, is_quoted ? token().text : std::string(word)});
@@ -187,6 +227,8 @@ class QueryReader {
   std::string_view sql_;
   std::vector<QueryToken> tokens_;
   size_t at_ = 0;
+  /// The positions of those that name one of the suite's tables.
+  std::vector<size_t> table_tokens_;
   /// The outermost stands for the whole query.
   std::vector<Brackets> open_ = {{}};
   QueryText found_;

@@ -40,10 +40,10 @@ std::vector<TableEntry> entries_under(const Node& tables, const Node& root) {
   return entries;
 }
 
-/// Whether there is `table: name` anywhere in the node, or a query that reads that table.
-bool refers_to(const Node& node, const std::string& name) {
-  if ((node.key == "table" && node.text == name) || is_query_that_reads(node, name)) return true;
-  return std::ranges::any_of(node.children, [&](const Node& child) { return refers_to(child, name); });
+/// Whether there is `table: name` anywhere in the node, or if `by_query`, a query that reads that table.
+bool refers_to(const Node& node, const std::string& name, bool by_query) {
+  if ((node.key == "table" && node.text == name) || (by_query && is_query_that_reads(node, name))) return true;
+  return std::ranges::any_of(node.children, [&](const Node& child) { return refers_to(child, name, by_query); });
 }
 
 bool awaits_data(const TableEntry& entry) {
@@ -75,16 +75,17 @@ class Chooser {
   }
 
   TableEntries finish() && {
+    adopt_queried_table();
     select();
     entries_.assign_options();
     return std::move(entries_);
   }
 
  private:
-  [[nodiscard]] bool is_referred_to(const std::string& name) const {
+  [[nodiscard]] bool is_referred_to(const std::string& name, bool by_query = true) const {
     return std::ranges::any_of(entries_.all, [&](const TableEntry& entry) {
       const Node* checks = entry.keys.find("checks");
-      return checks != nullptr && refers_to(*checks, name);
+      return checks != nullptr && refers_to(*checks, name, by_query);
     });
   }
 
@@ -124,6 +125,20 @@ class Chooser {
     if (entry.data && (entry.data->source || data.source)) fail("the table {} is given twice", quote(entry.name));
     if (!entry.data) entry.data = Data{.source = data.source};
     entry.data->locations.insert(entry.data->locations.end(), data.locations.begin(), data.locations.end());
+  }
+
+  /// A query names its check's own table as it does any other. So checks that have been left with no data are those of
+  /// the first table that only queries refer to.
+  void adopt_queried_table() {
+    TableEntry& own = entries_.all[0];
+    if (names_its_tables_ || !own.name.empty() || !awaits_data(own)) return;
+    const auto queried = std::find_if(entries_.all.begin() + 1, entries_.all.end(), [this](const TableEntry& entry) {
+      return !is_referred_to(entry.name, /*by_query=*/false);
+    });
+    if (queried == entries_.all.end()) return;
+    own.name = queried->name;
+    own.data = queried->data;
+    entries_.all.erase(queried);
   }
 
   void select() {

@@ -29,6 +29,7 @@ enum class TypeId : int {
   Blob = 18,
   TimestampNs = 22,
   TimestampTz = 31,
+  TimeNs = 39,
 };
 
 /// `duckdb_result`, of which only the size matters.

@@ -181,6 +181,8 @@ void EmbeddedDuckdb::vet(const std::string& query, const std::vector<std::string
   for (const Record& part : rows(sql)) {
     const std::string_view key = part.fields[0].value.text();
     const std::string_view text = part.fields[2].value.text();
+    if (key == "error_message" && text.starts_with("Only SELECT"))
+      throw QueryFailure("it must be one SELECT, and so a PIVOT must list its values with IN");
     if (key == "error_message") throw QueryFailure(shortened(text));
     const std::string name = lower(text);
     const bool is_given = key == "table_name" && std::ranges::count(tables, name) > 0;

@@ -30,23 +30,29 @@ struct FeedWorker {
 
 }  // namespace
 
-FedTable::FedTable(std::string name, const Plan::Input& input, const std::vector<QueryColumn>& columns)
-    : name_(std::move(name)), input_(input), columns_(columns), table_(shared_table(*input.table)) {
+FedTable::FedTable(std::string name, const Plan::Input& input, const std::vector<QueryColumn>& columns, const Zone& zone)
+    : name_(std::move(name)), input_(input), columns_(columns), zone_(zone), table_(shared_table(*input.table)),
+      words_missing_(columns.size()), structures_(columns.size()) {
   for (const QueryColumn& column : columns) {
     const std::optional<FedType> type = type_without_survey(column);
     readings_.push_back(type ? std::optional(ColumnReading{*type}) : std::nullopt);
   }
 }
 
-const ExprPtr& FedTable::value_of(size_t column, DoubtfulWords words) const {
-  const bool keeps_words = words == DoubtfulWords::AsText && type_of(column).type.kind == Kind::Text;
-  return keeps_words ? columns_[column].words_as_text : columns_[column].words_as_missing;
+const ExprPtr& FedTable::value_of(size_t column) const {
+  return takes_words_for_missing(column) ? columns_[column].words_as_missing : columns_[column].words_as_text;
+}
+
+std::string FedTable::full_name(size_t column) const { return format("{}.{}", input_.name, columns_[column].name); }
+
+bool FedTable::takes_words_for_missing(size_t column) const {
+  return words_missing_[column] || type_of(column).type.kind != Kind::Text;
 }
 
 void FedTable::require_usable(size_t column) const {
   const std::optional<ColumnReading>& reading = readings_[column];
   if (reading && !reading->problem.empty())
-    fail("the query uses {}.{}, which {}", input_.name, columns_[column].name, reading->problem);
+    fail("the query uses {}, which {}", full_name(column), reading->problem);
 }
 
 bool FedTable::survey(const std::function<bool(size_t)>& is_wanted, const Resources& resources) {
@@ -57,7 +63,7 @@ bool FedTable::survey(const std::function<bool(size_t)>& is_wanted, const Resour
     if (readings_[column] || !is_wanted(column)) continue;
     wanted.push_back(column);
     values.push_back(columns_[column].words_as_text);
-    blank.emplace_back(columns_[column]);
+    blank.emplace_back(columns_[column], zone_);
   }
   // The first scan is made in any case, since it is then that a database's rows are fetched, on the run's own thread.
   if (wanted.empty() && rows_) return false;

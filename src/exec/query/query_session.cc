@@ -1,10 +1,12 @@
 #include "exec/query/query_session.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "exec/query/query_answer.h"
+#include "exec/query/query_plan.h"
 #include "exec/query/vector_writer.h"
 #include "exec/sql/dialect.h"
 
@@ -25,27 +27,32 @@ Resources for_each_scan(Resources resources) {
 /// A table function's column 0 means nothing. DuckDB asks for that one when it only counts rows.
 std::string name_in_function(size_t position) { return format("c{}", position); }
 
-std::string view_of(const FedTable& table, const std::string& function) {
+std::string value_in_view(const FedTable& table, size_t column) {
+  // A bare NULL suits any operator.
+  if (table.type_of(column).type.kind == Kind::Missing) return "NULL";
+  const std::string& structure = table.structure_of(column);
+  if (structure.empty()) return name_in_function(column + 1);
+  return format("from_json({}, {})", name_in_function(column + 1), dialect_named("duckdb").quote_text(structure));
+}
+
+std::string view_of(const FedTable& table, const std::string& function, std::optional<size_t> marked = {}) {
   const Dialect& dialect = dialect_named("duckdb");
   std::vector<std::string> items;
   for (size_t i = 0; i < table.columns().size(); ++i) {
-    const std::string& name = table.columns()[i].name;
-    // A bare NULL suits any operator.
-    const bool has_values = table.type_of(i).type.kind != Kind::Missing;
-    items.push_back(format("{} AS {}", has_values ? name_in_function(i + 1) : "NULL",
+    const std::string& name = table.columns()[i].name_in_query;
+    items.push_back(format("{}{} AS {}", value_in_view(table, i),
+                           i == marked ? format(" COLLATE {}", kMarkingCollation) : "",
                            dialect.quote_name(name.empty() ? format("column{}", i + 1) : name)));
   }
   if (items.empty()) items.emplace_back("NULL");
-  return format("CREATE VIEW {} AS SELECT {} FROM {}()", dialect.quote_name(table.name()), join(items, ", "), function);
+  return format("CREATE OR REPLACE VIEW {} AS SELECT {} FROM {}()", dialect.quote_name(table.name()), join(items, ", "),
+                function);
 }
 
 }  // namespace
 
-QuerySession::QuerySession(const std::deque<FedTable>& tables, DoubtfulWords words, const Zone& zone,
-                           Resources resources)
-    : resources_(std::move(resources)),
-      feed_terms_{words, zone, for_each_scan(resources_)},
-      database_(resources_, zone) {
+QuerySession::QuerySession(const std::deque<FedTable>& tables, const Zone& zone, Resources resources)
+    : resources_(std::move(resources)), scan_resources_(for_each_scan(resources_)), database_(resources_, zone) {
   for (const FedTable& table : tables) offer(table);
 }
 
@@ -66,11 +73,33 @@ std::vector<Record> QuerySession::rows(const std::string& sql, Columns columns) 
   }
 }
 
+std::string QuerySession::structure_of(const FedTable& table, size_t column) {
+  const std::string sql = format("SELECT json_group_structure({}::JSON)::VARCHAR FROM {}()", name_in_function(column + 1),
+                                 function_of(table));
+  std::string structure(rows(sql, Columns::AreOnlyShown).at(0).fields[0].value.text());
+  // A difference of two such numbers may be negative.
+  for (const std::string before : {"[", ":"}) replace_all(structure, before + R"("UBIGINT")", before + R"("HUGEINT")");
+  return structure;
+}
+
+bool QuerySession::orders(const std::string& query, const FedTable& table, size_t column) {
+  database_.run(view_of(table, function_of(table), column));
+  const bool is_ordered = orders_marked_column(database_, query);
+  database_.run(view_of(table, function_of(table)));
+  return is_ordered;
+}
+
+std::string QuerySession::function_of(const FedTable& table) const {
+  const auto found = std::ranges::find_if(offers_, [&](const Offer& each) { return &each.table == &table; });
+  return format("sluice_table_{}", found - offers_.begin() + 1);
+}
+
 void QuerySession::offer(const FedTable& table) {
-  const std::string name = format("sluice_table_{}", offers_.size() + 1);
+  Offer& offered = offers_.emplace_back(*this, table);
+  const std::string name = function_of(table);
   const duck::Object function = duck::own(api().create_table_function(), api().destroy_table_function);
   api().table_function_set_name(function.get(), name.c_str());
-  api().table_function_set_extra_info(function.get(), &offers_.emplace_back(*this, table), nullptr);
+  api().table_function_set_extra_info(function.get(), &offered, nullptr);
   api().table_function_set_bind(function.get(), describe_table);
   api().table_function_set_init(function.get(), start_scan);
   api().table_function_set_function(function.get(), give_rows);
@@ -109,7 +138,7 @@ std::vector<std::optional<size_t>> QuerySession::columns_asked_for(const FedTabl
 void QuerySession::start_scan(duck::Handle info) {
   const auto& [session, table] = *static_cast<Offer*>(api().init_get_extra_info(info));
   try {
-    auto feed = std::make_unique<TableFeed>(table, session.columns_asked_for(table, info), session.feed_terms_);
+    auto feed = std::make_unique<TableFeed>(table, session.columns_asked_for(table, info), session.scan_resources_);
     api().init_set_init_data(info, feed.release(), [](void* data) { delete static_cast<TableFeed*>(data); });
     api().init_set_max_threads(info, session.resources_.threads);
   } catch (...) {

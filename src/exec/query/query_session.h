@@ -24,12 +24,16 @@ class QuerySession {
   enum class Columns : uint8_t { MayBeUsed, AreOnlyShown };
 
   /// The tables must outlive it.
-  QuerySession(const std::deque<FedTable>& tables, DoubtfulWords words, const Zone& zone, Resources resources);
+  QuerySession(const std::deque<FedTable>& tables, const Zone& zone, Resources resources);
 
   /// As EmbeddedDuckdb::vet().
   void vet(const std::string& query);
   /// Throws QueryFailure, NeedsSurvey, or what reading a table threw.
   std::vector<Record> rows(const std::string& sql, Columns columns);
+  /// For FedTable::set_structure(). It reads the column.
+  std::string structure_of(const FedTable& table, size_t column);
+  /// Whether the order of a column of text may decide which rows the query returns. It reads no rows.
+  bool orders(const std::string& query, const FedTable& table, size_t column);
 
  private:
   /// What DuckDB hands back to each of the three functions.
@@ -39,6 +43,7 @@ class QuerySession {
   };
 
   void offer(const FedTable& table);
+  [[nodiscard]] std::string function_of(const FedTable& table) const;
   static void describe_table(duck::Handle info);
   static void start_scan(duck::Handle info);
   static void give_rows(duck::Handle info, duck::Handle chunk);
@@ -47,7 +52,7 @@ class QuerySession {
   void keep_failure();
 
   Resources resources_;
-  FeedTerms feed_terms_;
+  Resources scan_resources_;
   Columns columns_ = Columns::MayBeUsed;
   std::deque<Offer> offers_;
   std::mutex mutex_;

@@ -21,14 +21,14 @@ std::string plain_instant(const Value& now) {
 std::string present_as(QueryText::Clock::Gives gives, const QueryTerms& terms, const Dialect* dialect) {
   const std::string instant = plain_instant(terms.now);
   const std::string day = to_text(Value::of(Kind::Date, start_of_day(wall_clock_of(terms.now, terms.zone))));
+  const auto literal = [&] { return format("({})", fill_in(dialect->instant_literal, {instant})); };
   switch (gives) {
     case QueryText::Clock::Gives::Instant:
-      if (dialect == nullptr) return format("datetime('{}')", instant);
-      return format("({})", fill_in(dialect->instant_literal, {instant}));
+      return dialect == nullptr ? format("datetime('{}')", instant) : literal();
     case QueryText::Clock::Gives::Day:
       return dialect == nullptr ? format("date('{}')", day) : format("(DATE '{}')", day);
     case QueryText::Clock::Gives::SqliteWord:
-      return format("'{}'", dialect == nullptr ? instant : "now");
+      return dialect == nullptr ? format("'{}'", instant) : literal();
   }
   unreachable();
 }

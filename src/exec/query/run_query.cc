@@ -7,7 +7,6 @@
 #include "exec/query/embedded_query.h"
 #include "exec/query/query_host.h"
 #include "exec/query/query_sql.h"
-#include "expr/cell_rules.h"
 
 namespace sluice {
 namespace {
@@ -23,29 +22,30 @@ QueryHost* common_host(const Plan& plan, const Query& query) {
   return first;
 }
 
-/// Whether the suite has it read otherwise than its database would.
-bool is_reinterpreted(const QueryColumn& column) {
-  const Expr& value = *column.words_as_missing;
-  return column.is_named && (value.op != Op::Column || value.cell_rules != nullptr);
-}
-
-/// Whether the database holds the very rows and values that the suite's other checks see. Throws Error if not, for a
-/// table whose rows cannot leave it.
-bool has_tables_as_checked(const Plan& plan, const Query& query) {
+/// Throws Error unless the database holds the very rows and values that the suite's other checks see. DuckDB could be
+/// given those, but would read the query in another dialect.
+void require_tables_as_checked(const Plan& plan, const Query& query) {
+  constexpr std::string_view kElsewhere = "write `run_in: duckdb`, and the query in DuckDB's dialect";
   for (size_t i = 0; i < query.tables.size(); ++i) {
     const Plan::Input& input = plan.tables[query.tables[i].position];
-    const std::vector<QueryColumn>& columns = query.terms->columns[i];
-    const auto changed = std::ranges::find_if(columns, is_reinterpreted);
-    if (input.table->residence() != Residence::Engine) {
-      if (changed != columns.end() || (input.excluded != nullptr && input.excluded->size() > 0)) return false;
-    } else if (changed != columns.end()) {
-      fail(
-          "a query cannot apply `types`, `null_values`, `trim` or `timezone` to {} in {}, whose rows stay where they "
-          "are; convert the column in the frame",
-          changed->name, input.name);
+    const bool stays = input.table->residence() == Residence::Engine;
+    for (const QueryColumn& column : query.terms->columns[i]) {
+      if (column.changed_by.empty() || !(column.is_named || query.terms->text.may_use_unnamed_columns)) continue;
+      fail("the query runs in the database, which cannot apply {} to {}.{}; convert the column in {}", column.changed_by,
+           input.name, column.name, stays ? "the frame" : format("the table's `query`, or {}", kElsewhere));
     }
+    if (!stays && input.excluded != nullptr && input.excluded->size() > 0)
+      fail("the query runs in the database, which still has the rows of {} that are quarantined; {}", input.name, kElsewhere);
   }
-  return true;
+}
+
+QueryHost* host_of(const Plan& plan, const Query& query) {
+  QueryHost* host = query.terms->runs_in_duckdb ? nullptr : common_host(plan, query);
+  if (host == nullptr) return nullptr;
+  if (host->dialect_of_queries() == nullptr && query.terms->text.has_in_without_brackets)
+    fail("the query cannot have a table after IN; write `IN (SELECT * FROM name)`");
+  require_tables_as_checked(plan, query);
+  return host;
 }
 
 QueryAnswer ask(QueryHost& host, const Plan& plan, const Query& query, const Resources& resources) try {
@@ -82,9 +82,8 @@ Metric run_query(const Plan& plan, const Query& query, const Resources& resource
   Metric metric;
   QueryAnswer answer;
   try {
-    QueryHost* host = common_host(plan, query);
-    const bool runs_there = host != nullptr && has_tables_as_checked(plan, query);
-    answer = runs_there ? ask(*host, plan, query, resources) : run_embedded(plan, query, resources, metric.null_words);
+    QueryHost* host = host_of(plan, query);
+    answer = host != nullptr ? ask(*host, plan, query, resources) : run_embedded(plan, query, resources, metric.null_words);
   } catch (const QueryFailure& failure) {
     if (!query.terms->shows_counts_only) fail("{}: {}", kQueryFailed, failure.what());
     fail("{}, and the database's own message is not shown, since a table that it reads has a mask", kQueryFailed);
@@ -92,6 +91,7 @@ Metric run_query(const Plan& plan, const Query& query, const Resources& resource
     fail("the query cannot run, since there is no exact SQL for {}", problem.what);
   }
   auto rows = std::make_shared<QueryRows>(answer.count);
+  rows->are_masked = query.terms->shows_counts_only;
   for (const Record& record : answer.first) rows->first.push_back(cells_of(record));
   metric.own = std::move(rows);
   return metric;

@@ -18,11 +18,11 @@ size_t chunks_that_may_wait(size_t columns, const Resources& resources) {
 
 }  // namespace
 
-TableFeed::TableFeed(const FedTable& table, std::vector<std::optional<size_t>> columns, const FeedTerms& terms)
+TableFeed::TableFeed(const FedTable& table, std::vector<std::optional<size_t>> columns, const Resources& resources)
     : table_(table),
       columns_(std::move(columns)),
-      terms_(terms),
-      most_waiting_(chunks_that_may_wait(columns_.size(), terms.resources)) {
+      resources_(resources),
+      most_waiting_(chunks_that_may_wait(columns_.size(), resources)) {
   for (const std::optional<size_t>& column : columns_) {
     types_.push_back(logical_type_of(column ? table.type_of(*column) : FedType{{Kind::Boolean}}));
     type_handles_.push_back(types_.back().get());
@@ -48,10 +48,10 @@ void TableFeed::scan() {
   try {
     std::vector<ExprPtr> values;
     for (const std::optional<size_t>& column : columns_) {
-      if (column) values.push_back(table_.value_of(*column, terms_.words));
+      if (column) values.push_back(table_.value_of(*column));
     }
     const size_t most = api().vector_size();
-    table_.scan(values, terms_.resources, [&](unsigned /*worker*/, Evaluator& batch, std::span<const uint32_t> rows) {
+    table_.scan(values, resources_, [&](unsigned /*worker*/, Evaluator& batch, std::span<const uint32_t> rows) {
       for (size_t at = 0; at < rows.size(); at += most)
         push(chunk_of(batch, rows.subspan(at, std::min(most, rows.size() - at))));
     });
@@ -71,8 +71,8 @@ duck::Object TableFeed::chunk_of(Evaluator& batch, std::span<const uint32_t> row
   for (size_t i = 0; i < columns_.size(); ++i) {
     const duck::Handle vector = api().data_chunk_get_vector(chunk.get(), i);
     if (const std::optional<size_t> column = columns_[i]) {
-      const Expr& value = *table_.value_of(*column, terms_.words);
-      VectorWriter{table_.type_of(*column), *value.locale, terms_.zone}.write(batch.values(value), rows, vector);
+      const Expr& value = *table_.value_of(*column);
+      VectorWriter{table_.type_of(*column), *value.locale}.write(batch.values(value), rows, vector);
     } else {
       std::memset(api().vector_get_data(vector), 0, rows.size());
     }

@@ -13,20 +13,13 @@
 
 namespace sluice {
 
-struct FeedTerms {
-  DoubtfulWords words;
-  Zone zone;
-  /// For each scan. It has no Resources::on_progress.
-  Resources resources;
-};
-
 /// One scan of a table for DuckDB, which asks for rows where Sluice's readers hand them on. So the scan has threads of
 /// its own, which stay a few chunks ahead. With one thread, the chunks are in the table's order.
 class TableFeed {
  public:
   /// Its chunks have those of the table's columns. An empty one stands for a boolean that means nothing. The table and
-  /// the terms must outlive it.
-  TableFeed(const FedTable& table, std::vector<std::optional<size_t>> columns, const FeedTerms& terms);
+  /// the resources, which have no Resources::on_progress, must outlive it.
+  TableFeed(const FedTable& table, std::vector<std::optional<size_t>> columns, const Resources& resources);
   TableFeed(const TableFeed&) = delete;
   ~TableFeed();
 
@@ -44,7 +37,7 @@ class TableFeed {
 
   const FedTable& table_;
   std::vector<std::optional<size_t>> columns_;
-  const FeedTerms& terms_;
+  const Resources& resources_;
   std::vector<duck::Object> types_;
   std::vector<duck::Handle> type_handles_;
   size_t most_waiting_;

@@ -134,7 +134,7 @@ duck::Handle new_type(const FedType& fed) {
     case Kind::Timestamp:
       return plain(fed.type.scale > 6 ? TypeId::TimestampNs : TypeId::TimestampTz);
     case Kind::Time:
-      return plain(TypeId::Time);
+      return plain(fed.type.scale > 6 ? TypeId::TimeNs : TypeId::Time);
     case Kind::Duration:
       return plain(TypeId::Interval);
     case Kind::Binary:
@@ -182,10 +182,10 @@ void VectorWriter::write(const Vector& values, std::span<const uint32_t> rows, d
   } else if (kind == Kind::Date) {
     filling.items<int32_t>(kind,
                            [](const Value& day) { return static_cast<int32_t>(in_units(day.exact, kNanosPerDay)); });
-  } else if (kind == Kind::Timestamp && fed.type.scale > 6) {
-    filling.items<int64_t>(kind, [this](const Value& moment) { return narrowed(wall_clock_of(moment, zone)); });
   } else if (kind == Kind::Timestamp || kind == Kind::Time) {
-    filling.items<int64_t>(kind, [](const Value& time) { return in_units(time.exact, kNanosPerMicro); });
+    filling.items<int64_t>(kind, [is_fine = fed.type.scale > 6](const Value& time) {
+      return is_fine ? narrowed(time.exact) : in_units(time.exact, kNanosPerMicro);
+    });
   } else if (kind == Kind::Duration) {
     filling.items<duck::Interval>(kind, interval_of);
   } else {

@@ -15,8 +15,6 @@ struct VectorWriter {
   FedType fed;
   /// How the column's texts are spelled.
   const Locale& locale;
-  /// The query's. A time that is finer than a microsecond has no zone in DuckDB, and is given by this one's clocks.
-  const Zone& zone;
 
   /// Writes those rows of `values` from the start of `vector`. Throws Error if one is not of the type.
   void write(const Vector& values, std::span<const uint32_t> rows, duck::Handle vector) const;

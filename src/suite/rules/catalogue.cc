@@ -50,17 +50,25 @@ Parameters keys_of_row_checks() {
   return keys;
 }
 
-const Parameters& common_keys(Rule::Scope scope) {
+/// A query has its own WHERE, and asserts no rows of its check's table.
+Parameters keys_of_queries() {
+  Parameters keys = keys_of_any_check();
+  std::erase_if(keys, [](const Parameter& key) { return key.name == "filter" || key.name == "require_rows"; });
+  return keys;
+}
+
+const Parameters& common_keys(const Rule& rule) {
+  static const Parameters of_query = keys_of_queries();
   static const Parameters of_row = keys_of_row_checks();
   static const Parameters of_key = keys_of_checks_that_count_rows();
   static const Parameters of_table = keys_of_any_check();
-  switch (scope) {
+  switch (rule.scope) {
     case Rule::Scope::Row:
       return of_row;
     case Rule::Scope::Key:
       return of_key;
     case Rule::Scope::Table:
-      return of_table;
+      return rule.name == "sql" ? of_query : of_table;
   }
   unreachable();
 }
@@ -106,7 +114,7 @@ const Rule& find_rule(std::string_view name) {
 }
 
 const Parameter* find_parameter(const Rule& rule, std::string_view name) {
-  for (const Parameters* keys : {&rule.parameters, &keys_of_groups(rule), &common_keys(rule.scope)}) {
+  for (const Parameters* keys : {&rule.parameters, &keys_of_groups(rule), &common_keys(rule)}) {
     if (const Parameter* found = find_by_name(*keys, name)) return found;
   }
   return nullptr;
@@ -119,7 +127,7 @@ bool Rule::has_short_form() const {
 
 std::vector<Parameter> Rule::all_parameters() const {
   Parameters all = parameters;
-  for (const Parameters* keys : {&keys_of_groups(*this), &common_keys(scope)})
+  for (const Parameters* keys : {&keys_of_groups(*this), &common_keys(*this)})
     all.insert(all.end(), keys->begin(), keys->end());
   return all;
 }
