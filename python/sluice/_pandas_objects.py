@@ -79,7 +79,9 @@ def _for_json(item: Any) -> object:
         return _for_json(value.tolist())
     if isinstance(value, _COLLECTIONS):
         return [_for_json(each) for each in value]
-    is_in_json = value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
+    if pd.isna(value) is True:
+        return None
+    is_in_json = isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
     return value if is_in_json else valid_text(str(value))
 
 

@@ -11,9 +11,12 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "gate/provenance.h"
+#include "plan/list_fields.h"
 #include "store/folder_walk.h"
 #include "suite/channels.h"
+#include "suite/given_variables.h"
 #include "suite/history_keys.h"
+#include "suite/including_suite.h"
 #include "suite/lint_check.h"
 #include "suite/query_tables.h"
 #include "suite/settings.h"
@@ -22,6 +25,8 @@
 #include "suite/table_entries.h"
 #include "suite/table_keys.h"
 #include "suite/whole_suite.h"
+#include "table/list_field.h"
+#include "table/misread_list.h"
 
 namespace sluice {
 namespace {
@@ -211,6 +216,7 @@ class Linter {
     const CheckSpec spec = read_check(entry.is_scalar() ? settled(entry) : entry);
     const LintedCheck linted = lint_check(spec, values_, masked);
     errors_.insert(errors_.end(), linted.errors.begin(), linted.errors.end());
+    if (linted.built) attempt(errors_, [&] { require_single_fields(*linted.built); });
     // A suite of one table is given the others when it runs.
     if (names_its_tables_ && whole_.has_every_file) attempt(errors_, [&] { require_tables(spec, linted.built); });
     const Node* name = spec.arguments.find("name");
@@ -219,6 +225,18 @@ class Linter {
     if (is_new) return;
     const std::string shown = mentions_any(spec.arguments, masked) ? "alike" : quote(without_defaults(name->text));
     name->fail(format("two checks of a table are named {}{}", shown, bracketed_place(*first->second, "first in ")));
+  }
+
+  /// A run reads `tags[]` as a column if there is one of that very name, which only `types` can tell us.
+  void require_single_fields(const Check& check) const {
+    for (const std::string& field : fields_that_cannot_be_elements(check)) {
+      const auto declares_it = [&](const TableEntry& table) {
+        const Node* types = table.keys.find("types");
+        return types != nullptr && types->find(field) != nullptr;
+      };
+      if (parse_list_field(field) && std::ranges::none_of(tables_.all, declares_it))
+        check.spec.arguments.fail(say_elements_are_refused(field));
+    }
   }
 
   void require_tables(const CheckSpec& spec, std::optional<Check> check) const {
@@ -280,11 +298,16 @@ std::vector<LintError> lint(const Suite& suite, const std::map<std::string, std:
   const WholeSuite whole = read_whole_suite(named);
   std::vector<std::pair<size_t, LintError>> found;
   Result texts;
-  for (const std::string& error : Linter(named, whole, vars).errors()) {
+  std::vector<std::string> all = Linter(named, whole, vars).errors();
+  if (whole.has_every_file) attempt(all, [&] { require_known_variables(whole.root, vars); });
+  for (const std::string& error : all) {
     found.push_back(placed(error, whole));
     texts.warnings.push_back(escape_bad_bytes(hide_passwords(found.back().second.message)));
   }
   if (found.empty()) return {};
+  // By itself it lacks the other files' tables, sets and variables, and their masks.
+  if (const auto main_file = suite.path.empty() ? std::nullopt : suite_that_includes(suite.path))
+    return {{.file = suite.path, .message = format("this file is a part of {0}; run `sluice lint {0}`", *main_file)}};
   texts = without_secrets_of(named, {.vars = vars}, std::move(texts));
   for (size_t i = 0; i < found.size(); ++i) found[i].second.message = texts.warnings[i];
 

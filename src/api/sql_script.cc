@@ -16,6 +16,7 @@
 #include "measure/match.h"
 #include "plan/planner.h"
 #include "report/escape.h"
+#include "suite/given_variables.h"
 
 namespace sluice {
 namespace {
@@ -158,7 +159,9 @@ std::string sql_script(const Suite& suite, const std::vector<Data>& data, const 
   const Planning planning{.resources = context.resources, .now = context.now, .masks = options.mask};
   Options publishing_nothing = options;
   publishing_nothing.dry_run = true;
-  LoadedSuite loaded = load_suite(suite, data, publishing_nothing, context.variables);
+  const ParsedSuite parsed(suite);
+  LoadedSuite loaded = load_suite(parsed, data, publishing_nothing, context.variables);
+  require_known_variables(parsed.root(), options.vars);
   const std::vector<std::string> disabled = notes_on_disabled(loaded);
 
   // The suite is planned twice: on the data to learn its columns, and then on those columns as SQL has them.

@@ -15,6 +15,7 @@
 #include "exec/query/query_sql.h"
 #include "store/location.h"
 #include "value/number.h"
+#include "value/time.h"
 
 namespace sluice {
 namespace {
@@ -118,8 +119,8 @@ class PostgresSource : public StreamingSource {
 
   [[nodiscard]] std::string for_transfer(const std::string& sql, const Type& type) const override {
     if (type.kind == Kind::Any) return tagged_json(sql);
-    // The driver has no type for NUMERIC.
-    if (type.kind == Kind::Decimal) return format("CAST({} AS text)", sql);
+    // The driver has no type for NUMERIC, and Arrow's times stop short of 24:00.
+    if (type.kind == Kind::Decimal || type.kind == Kind::Time) return format("CAST({} AS text)", sql);
     // It sends an interval's hours as nanoseconds, which hold only 292 years.
     if (type.kind == Kind::Duration) return format("justify_hours({})", sql);
     if (!is_moment(type.kind)) return sql;
@@ -129,6 +130,8 @@ class PostgresSource : public StreamingSource {
   [[nodiscard]] Value after_transfer(const Value& value, const Type& type) const override {
     if (value.kind != Kind::Text || type.kind == Kind::Text) return value;
     if (type.kind == Kind::Any) return from_tagged_json(value.text());
+    if (type.kind == Kind::Time)
+      return value.text() == "24:00:00" ? Value::of(Kind::Time, kNanosPerDay) : parse_time_of_day(value.text());
     if (!is_number(type.kind)) return Value::of(type.kind, value.text());
     if (value.text().ends_with("Infinity")) return Value::floating(value.text()[0] == '-' ? -INFINITY : INFINITY);
     if (value.text() == "NaN") return {};

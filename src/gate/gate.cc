@@ -11,6 +11,7 @@
 #include "gate/record.h"
 #include "judge/judge.h"
 #include "judge/plain_error.h"
+#include "suite/given_variables.h"
 #include "suite/with_sources.h"
 #include "value/time.h"
 
@@ -109,6 +110,8 @@ class Gate {
     LoadedSuite loaded = terms_.is_of_service()
                              ? load_tables_with_sources(parsed_suite_, options_, variables, report_.warnings)
                              : load_suite(parsed_suite_, data_, options_, variables);
+    // A service looks at them when it starts, and its suite may since have been edited.
+    if (!terms_.is_of_service()) require_known_variables(parsed_suite_.root(), options_.vars);
     for (const std::string& table : loaded.disabled_tables)
       report_.warnings.push_back(format("the table {} was not checked, since it is disabled", quote(table)));
     return loaded;

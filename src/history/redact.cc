@@ -43,6 +43,7 @@ void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) 
   unquote(check, table, exposure.of_values);
   if (!check.filter.empty()) check.filter = kMasked;
   check.notes.clear();
+  std::erase_if(check.counts, [](const auto& count) { return count.first == "missing_values"; });
   check.worst_groups.clear();
   check.explanation.reset();
   if (check.rule == "sql") drop_rows_of(check, table);

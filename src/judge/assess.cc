@@ -1,5 +1,7 @@
 #include "judge/assess.h"
 
+#include <algorithm>
+
 #include "measure/match.h"
 #include "suite/tolerance.h"
 #include "value/number.h"
@@ -57,6 +59,10 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
     return assessment;
   }
   OwnCounts own = check.claim.own_counts(metric, kind_of_first_field(table, planned));
+  // The size of a gap is the difference of two values.
+  if (std::ranges::any_of(planned.columns,
+                          [&](size_t i) { return table.masks.touches(table.data->columns()[i].name); }))
+    std::erase_if(own.counts, [](const auto& count) { return count.first == "missing_values"; });
   assessment.figures.counts = std::move(own.counts);
   assessment.notes = std::move(own.notes);
   return assessment;

@@ -9,6 +9,7 @@
 #include "judge/exposure.h"
 #include "judge/failing_row.h"
 #include "judge/groups.h"
+#include "judge/neighbour_faults.h"
 #include "measure/query_terms.h"
 #include "measure/sequence.h"
 
@@ -80,7 +81,6 @@ void add_highlights(std::vector<std::string> names, SourceRecord& record) {
 }
 
 void put_beside(SourceRecord& record, SourceRecord neighbour) {
-  record.role = "failing";
   neighbour.role = "previous";
   neighbour.highlight = record.highlight;
   record.beside.push_back(std::move(neighbour));
@@ -99,6 +99,7 @@ class Explainer {
     const std::vector<RowId> examples = example_rows(check, verdict, suite_.plan.examples);
     const Evidence evidence = evidence_in(planned, metric, examples);
     CheckResult result = result_of(suite_, table_, planned, verdict, evidence);
+    note_gaps(planned, verdict, examples, result);
 
     const auto* failed = std::get_if<RowsFailed>(&*verdict.finding);
     const bool by_record = failed != nullptr && yields_record_anomalies(check) && !examples.empty();
@@ -133,12 +134,33 @@ class Explainer {
     return {table_, check, suite_.plan.measures[check.measures[0]], records_.at(id)};
   }
 
+  [[nodiscard]] const Sequence* sequence_of(const PlannedCheck& check) const {
+    return suite_.plan.measures[check.measures[0]].as<Sequence>();
+  }
+
+  [[nodiscard]] RowAtOdds with_neighbour(RowId id, const Verdict& verdict) const {
+    const std::optional<RowId> neighbour = neighbour_of(id, verdict);
+    return {&records_.at(id), neighbour ? &records_.at(*neighbour) : nullptr};
+  }
+
+  void note_gaps(const PlannedCheck& check, const Verdict& verdict, const std::vector<RowId>& examples,
+                 CheckResult& result) const {
+    const Neighbours* found = neighbours_in(*verdict.metrics[0]);
+    if (found == nullptr) return;
+    std::vector<RowAtOdds> pairs;
+    for (const RowId id : examples) pairs.push_back(with_neighbour(id, verdict));
+    const std::string note = note_missing_values(pairs, *sequence_of(check), *found, table_.masks);
+    if (note.empty()) return;
+    result.notes.push_back(note);
+    result.exposure->of_cells.push_back({note, counted(found->gaps, "gap")});
+  }
+
   /// Of a row that the scan could not read.
   [[nodiscard]] std::string cause_in(const PlannedCheck& check, RowId id) const {
     std::string cause = row(check, id).unreadable_cause();
     if (!cause.empty()) return cause;
     const std::string fields = join_words(check.check->claim.fields, "or");
-    if (const auto* sequence = suite_.plan.measures[check.measures[0]].as<Sequence>())
+    if (const Sequence* sequence = sequence_of(check))
       return format("{} is not {}", fields, sequence->terms->what_it_reads());
     // The fetched row does not show why, as when JSON has the key only in another case.
     return format("{} has no readable value", fields);
@@ -149,6 +171,8 @@ class Explainer {
     if (metric.first_unreadable) {
       rows.push_back(*metric.first_unreadable);
       evidence.unreadable = {cause_in(check, *metric.first_unreadable), metric.unreadable, metric.asserted};
+      if (const Sequence* sequence = sequence_of(check))
+        evidence.reading_note = note_unread_value(records_.at(*metric.first_unreadable), *sequence, table_.masks);
     }
     for (const RowId id : rows) {
       FailingRow failing = row(check, id);
@@ -189,8 +213,9 @@ class Explainer {
       FailingRow failing = row(check, examples[i]);
       SourceRecord& record = shape.source_records.emplace_back(failing.source_record());
       record.highlight = failing.highlight();
-      if (const std::optional<RowId> neighbour = neighbour_of(examples[i], verdict))
-        put_beside(record, row(check, *neighbour).source_record());
+      const RowAtOdds pair = with_neighbour(examples[i], verdict);
+      if (const Sequence* sequence = sequence_of(check)) record.role = role_of(pair, *sequence);
+      if (pair.neighbour != nullptr) put_beside(record, row(check, pair.neighbour->id).source_record());
     }
     if (const auto* returned = std::get_if<std::shared_ptr<const QueryRows>>(&metric.own)) {
       for (const NamedCells& cells : (*returned)->first) shape.source_records.push_back({.values = cells});

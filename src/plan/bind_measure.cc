@@ -3,6 +3,7 @@
 #include "plan/bind_query.h"
 #include "plan/fit_sequence.h"
 #include "plan/planner.h"
+#include "table/names.h"
 
 namespace sluice {
 namespace {
@@ -14,8 +15,17 @@ size_t position_of(const PlannedSuite& suite, const std::string& name) {
   return position;
 }
 
-/// `own_keys` are bound, and each meets one of the other table's.
-void bind_other(const PlannedSuite& suite, Binder& own, std::vector<ExprPtr>& own_keys, OtherTable& other) {
+/// An error would otherwise seem to be about the columns of the check's own table.
+template <typename Step>
+void naming_table(const std::string& name, Step bind) {
+  try {
+    bind();
+  } catch (const AbsentColumn& absent) {
+    throw AbsentColumn(format("in {}, {}", name, absent.what()), absent.field);
+  }
+}
+
+void bind_in_other(const PlannedSuite& suite, Binder& own, std::vector<ExprPtr>& own_keys, OtherTable& other) {
   other.position = position_of(suite, other.name);
   Binder& binder = *suite.tables[other.position].binder;
   std::vector<ExprPtr> computed = other.values;
@@ -35,12 +45,13 @@ void bind_other(const PlannedSuite& suite, Binder& own, std::vector<ExprPtr>& ow
   }
 }
 
+/// `own_keys` are bound, and each meets one of the other table's.
+void bind_other(const PlannedSuite& suite, Binder& own, std::vector<ExprPtr>& own_keys, OtherTable& other) {
+  naming_table(other.name, [&] { bind_in_other(suite, own, own_keys, other); });
+}
+
 void bind_match(const PlannedSuite& suite, Binder& own, Match& match) {
-  try {
-    bind_other(suite, own, match.keys, match.other);
-  } catch (const AbsentColumn& absent) {
-    fail("in {}, {}", match.other.name, absent.what());
-  }
+  bind_other(suite, own, match.keys, match.other);
   bind_compared_columns(match, own, *suite.tables[match.other.position].binder);
 }
 
@@ -125,7 +136,11 @@ Measure bind_measure(const PlannedSuite& suite, size_t own_table, Measure measur
   for (const std::string& name : measure.table_names()) position_of(suite, name);
   measure.table = measure.table_name.empty() ? own_table : position_of(suite, measure.table_name);
   Binder& binder = *suite.tables[measure.table].binder;
-  bind_expressions(measure, binder);
+  if (measure.table == own_table) {
+    bind_expressions(measure, binder);
+  } else {
+    naming_table(measure.table_name, [&] { bind_expressions(measure, binder); });
+  }
   if (auto* sequence = std::get_if<Sequence>(&measure.kind)) fit_sequence(*sequence, suite.tables[measure.table]);
   if (auto* query = std::get_if<Query>(&measure.kind)) bind_query(suite, own_table, *query);
   if (auto* lookup = std::get_if<Lookup>(&measure.kind)) bind_other(suite, binder, lookup->keys, lookup->other);

@@ -19,12 +19,24 @@ Type type_of_elements(const Table& table, size_t column, const std::string& fiel
   return elements != nullptr ? elements->type : Type{Kind::Any};
 }
 
-}  // namespace
-
-ListFields::ListFields(const Check& check, const Table& table, const ColumnIndex& columns) {
+bool takes_elements(const Check& check) {
   const std::vector<Measure>& measures = check.claim.measures;
   const bool looks_up_one_field = measures.size() == 1 && measures[0].is<Lookup>() && check.claim.fields.size() == 1;
-  if (!looks_up_one_field && std::ranges::count(kRulesOfOneValue, check.rule->name) == 0) return;
+  return looks_up_one_field || std::ranges::count(kRulesOfOneValue, check.rule->name) > 0;
+}
+
+}  // namespace
+
+std::vector<std::string> fields_that_cannot_be_elements(const Check& check) {
+  std::vector<std::string> names = check.claim.group_by;
+  if (check.filter) std::ranges::copy(column_names(check.filter), std::back_inserter(names));
+  if (!takes_elements(check) && !check.claim.is_about_columns)
+    std::ranges::copy(check.claim.fields, std::back_inserter(names));
+  return names;
+}
+
+ListFields::ListFields(const Check& check, const Table& table, const ColumnIndex& columns) {
+  if (!takes_elements(check)) return;
   for (const std::string& field : check.claim.fields) {
     const std::optional<ListField> parsed = parse_list_field(field);
     if (parsed && columns.matching(field).empty())

@@ -4,12 +4,16 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "suite/check.h"
 #include "table/names.h"
 #include "table/table.h"
 
 namespace sluice {
+
+/// The names in a check that have to be columns, whatever their form.
+std::vector<std::string> fields_that_cannot_be_elements(const Check& check);
 
 /// The fields of one check that mean the elements of a list.
 class ListFields {

@@ -45,7 +45,8 @@ std::string schema_failure(const PlannedTable& table, std::vector<Column> column
 std::string why_schema_fails(const PlannedTable& table, const Table::Part& part, std::string_view path,
                              const std::string& index) {
   // The folders that lead to the suite give no columns.
-  if (path.starts_with(table.spec.where.base)) path.remove_prefix(table.spec.where.base.size());
+  const std::string_view in_common(path.begin(), std::ranges::mismatch(path, table.spec.where.base).in1);
+  if (const size_t slash = in_common.rfind('/'); slash != std::string_view::npos) path.remove_prefix(slash + 1);
   const std::vector<std::string> keys = partition_keys(path);
   const bool same_keys = std::ranges::equal(keys, part.partition, {}, {}, &Partition::value_type::first);
   std::vector<Column> columns = part.source->columns();

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "store/detours.h"
 #include "store/folder_walk.h"
 #include "store/foreign_files.h"
 #include "store/natural_order.h"
@@ -55,11 +56,11 @@ class Finder {
     std::error_code ignored;
     const fs::file_status status = fs::status(prefix + location, ignored);
     if (pattern.is_glob() || fs::is_directory(status)) {
-      add_folder(pattern, prefix, shown(location));
+      add_folder(pattern, prefix, shown(without_detours(prefix + location)));
       return;
     }
     if (!prefix.empty() && !fs::exists(status))
-      fail("cannot open {}: there is no such file in {}", shown(location), prefix);
+      fail("cannot open {}: there is no such file at {}", shown(location), shown(without_detours(prefix + location)));
     add_file(location, prefix + location, shown(location));
   }
 

@@ -8,6 +8,7 @@
 #include "suite/labels.h"
 #include "suite/rules/catalogue.h"
 #include "suite/to_filter.h"
+#include "suite/unknown_keys.h"
 #include "value/number.h"
 #include "yaml/node_error.h"
 
@@ -23,7 +24,7 @@ namespace {
         format("{} has a key with no value, which is left out since the check names a masked field; a list needs "
                "brackets, as in [a, b]",
                rule.name));
-  argument.fail(format("{} has no key {}{}", rule.name, quote(argument.key), did_you_mean(argument.key, names)));
+  argument.fail(format("{} has no key {}{}", rule.name, quote(argument.key), offer_word(argument.key, names)));
 }
 
 void require_keys_of_rule(const Node& arguments, const Rule& rule, const std::vector<std::string>& masked) {

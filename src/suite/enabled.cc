@@ -9,13 +9,18 @@
 
 namespace sluice {
 
+bool is_switched_on(const Node& enabled) {
+  if (enabled.text == "1" || enabled.text == "0") return enabled.text == "1";
+  return enabled.as_boolean();
+}
+
 bool is_enabled(const Node& keys, const Variables& variables) {
   const Node* written = keys.find("enabled");
   if (written == nullptr) return true;
   if (std::ranges::count(keys.children, "enabled", &Node::key) > 1) written->fail("`enabled` is given twice");
   Node enabled = *written;
   expand_variables(enabled, variables);
-  return enabled.as_boolean();
+  return is_switched_on(enabled);
 }
 
 bool may_be_enabled(const Node& keys, const Variables& variables) {

@@ -8,6 +8,9 @@
 
 namespace sluice {
 
+/// The value of `enabled`, once its variables have theirs. It takes 1 and 0 too, as the environment often has them.
+bool is_switched_on(const Node& enabled);
+
 /// Of a table's keys or a check's arguments. It needs no other variables than those of `enabled`, and throws Error
 /// unless that is true or false.
 bool is_enabled(const Node& keys, const Variables& variables);

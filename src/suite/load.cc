@@ -130,16 +130,31 @@ class Loader {
   std::vector<size_t> needed_;
 };
 
-/// Returns their names. Each can still be looked in.
-std::vector<std::string> deselect_disabled(TableEntries& entries, const Variables& variables) {
-  std::vector<std::string> names;
+std::string shown_name(const TableEntry& entry) { return entry.name.empty() ? "data" : entry.name; }
+
+/// Returns them. Each can still be looked in.
+std::vector<TableEntry> deselect_disabled(TableEntries& entries, const Variables& variables) {
+  std::vector<TableEntry> disabled;
   for (TableEntry& entry : entries.all) {
     if (!entry.selected || is_enabled(entry.keys, variables)) continue;
     entry.selected = false;
     entry.takes_options &= entry.data.has_value();
-    names.push_back(entry.name.empty() ? "data" : entry.name);
+    disabled.push_back(entry);
   }
-  return names;
+  return disabled;
+}
+
+/// Whoever names a table, or gives it data that nothing looks in, expects it to be checked.
+void refuse_disabled_that_are_asked_for(const std::vector<TableEntry>& disabled, const LoadedSuite& loaded,
+                                        const Options& options) {
+  for (const TableEntry& entry : disabled) {
+    const bool is_named = !options.table.empty() && entry.name == options.table;
+    const bool is_looked_in = std::ranges::count(loaded.tables, entry.name, &TableSpec::name) > 0;
+    if (!is_named && (!entry.data || is_looked_in)) continue;
+    entry.keys.find("enabled")->fail(
+        format("the table {} is disabled, so it cannot be checked; enable it, or leave out {}",
+               quote(shown_name(entry)), is_named ? "--table" : "its data"));
+  }
 }
 
 LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const Options& options,
@@ -153,8 +168,10 @@ LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const 
   loaded.gates_each_table = gates_each_table(root);
   require_known_routes(root, variables);
   narrow_selection(entries, options.select, variables);
-  loaded.disabled_tables = deselect_disabled(entries, variables);
+  const std::vector<TableEntry> disabled = deselect_disabled(entries, variables);
+  for (const TableEntry& entry : disabled) loaded.disabled_tables.push_back(shown_name(entry));
   loaded.tables = Loader(suite, std::move(entries), options, variables).load();
+  refuse_disabled_that_are_asked_for(disabled, loaded, options);
   const std::optional<int64_t> keep_seconds = usual_seconds_to_keep(root, variables);
   for (TableSpec& table : loaded.tables) {
     if (!table.keep_seconds) table.keep_seconds = keep_seconds;

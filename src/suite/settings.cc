@@ -5,11 +5,14 @@
 #include <utility>
 
 #include "base/text.h"
+#include "store/detours.h"
 #include "store/file_format.h"
 #include "suite/choices.h"
+#include "suite/enabled.h"
 #include "suite/history_keys.h"
 #include "suite/labels.h"
 #include "suite/suite.h"
+#include "suite/unknown_keys.h"
 
 namespace sluice {
 namespace {
@@ -29,7 +32,7 @@ std::string path_in(const Node& node, Base base) {
     node.fail(
         format("`{}` takes a path, not {}; to check without publishing, give --dry-run (in Python, `dry_run=True`)",
                node.key, path));
-  return path.starts_with('/') || is_url(path) ? path : base + path;
+  return path.starts_with('/') || is_url(path) || base.empty() ? path : without_detours(base + path);
 }
 
 std::vector<std::string> format_words() {
@@ -148,7 +151,7 @@ std::vector<Setting> make_settings() {
       Setting(Place, "tags", Words, "Words by which `--select` and a channel of `notify` can pick the table.",
               [](const Node& node, Base, TableSpec& table) { table.tags = labels_in(node); }),
       Setting(Place, "enabled", Switch, "`false` keeps the table from being checked or published.",
-              [](const Node& node, Base, TableSpec& table) { table.selected &= node.as_boolean(); }),
+              [](const Node& node, Base, TableSpec& table) { table.selected &= is_switched_on(node); }),
       Setting(Reading, "query", Text, "A SELECT whose rows are checked, in place of a database table.",
               [](const Node& node, Base, TableSpec& table) { table.options.query = node.as_text(); }),
       Setting(Reading, "driver", NameOrPath, "The ADBC driver for the source: its name, or the path of its library.",
@@ -263,14 +266,10 @@ const std::vector<Setting>& all_settings() {
 }
 
 const Setting& find_setting(const Node& entry) {
-  std::vector<std::string> names = {"checks", "tables", "use"};
   for (const Setting& setting : all_settings()) {
     if (setting.about.name == entry.key) return setting;
-    names.emplace_back(setting.about.name);
   }
-  for (const Parameter& key : suite_keys()) names.emplace_back(key.name);
-  std::erase(names, entry.key);
-  entry.fail(format("unknown key {}{}", quote(entry.key), did_you_mean(entry.key, names)));
+  refuse_key_of_table(entry);
 }
 
 Node setting_from_text(const std::string& name, const std::string& text) {

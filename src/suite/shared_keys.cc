@@ -8,6 +8,7 @@
 #include "base/attempt.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "suite/overrides.h"
 #include "suite/settings.h"
 
 namespace sluice {
@@ -24,12 +25,30 @@ class SharedChecks {
   void add_sets_of(const Node& keys) {
     const Node* use = keys.find("use");
     if (use == nullptr || use->is_null()) return;
+    // No set takes the place of a check of another that is listed beside it.
+    const size_t further = checks.size();
     for (const Node& name : items_of(*use)) attempt(told.errors, [&] { add_set(name); });
+    drop_overridden(further, {checks.begin() + static_cast<ptrdiff_t>(further), checks.end()});
   }
 
   void add_checks_of(const Node& defaults) {
     const Node* list = defaults.find("checks");
-    if (list != nullptr && is_list_of_checks(*list)) add(*list, "`defaults`");
+    if (list == nullptr || !is_list_of_checks(*list)) return;
+    drop_overridden(checks.size(), list->children);
+    add(*list, "`defaults`");
+  }
+
+  /// Drops those of the first `count` checks whose place one of `nearer` takes.
+  void drop_overridden(size_t count, const std::vector<Node>& nearer) {
+    if (count == 0) return;
+    const Overrides overrides(nearer);
+    std::vector<Node> all = std::exchange(checks, {});
+    std::vector<std::string> origins = std::exchange(told.origins_of_checks, {});
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (i < count && overrides.replace(all[i])) continue;
+      checks.push_back(std::move(all[i]));
+      told.origins_of_checks.push_back(std::move(origins[i]));
+    }
   }
 
   bool is_list_of_checks(const Node& list) {
@@ -94,6 +113,7 @@ SharedKeys share_keys(Node& table, const std::vector<const Node*>& defaults, con
   Node& own = entry_of(table, "checks");
   if (!shared.is_list_of_checks(own)) own.children.clear();
   own.type = Node::Type::List;
+  shared.drop_overridden(shared.checks.size(), own.children);
   own.children.insert(own.children.begin(), shared.checks.begin(), shared.checks.end());
   return std::move(shared.told);
 }

@@ -53,8 +53,9 @@ std::vector<Check> own_guards_among(std::vector<Check> checks, bool strict) {
 
 std::string default_name(const Check& check) {
   const bool lists_fields = !check.claim.fields.empty() && !check.claim.is_about_columns;
-  if (!lists_fields) return check.spec.rule;
-  return format("{}({})", check.spec.rule, list_of(check.claim.fields, 25));
+  const std::string fields = lists_fields ? format("({})", list_of(check.claim.fields, 25)) : "";
+  const std::string groups = check.claim.group_by.empty() ? "" : " by " + list_of(check.claim.group_by, 25);
+  return check.spec.rule + fields + groups;
 }
 
 CheckSpec with_values(Node item, const Variables& variables) {

@@ -10,7 +10,7 @@
 #include "suite/query_tables.h"
 #include "suite/rules/arguments.h"
 #include "suite/settings.h"
-#include "suite/shared_keys.h"
+#include "suite/unknown_keys.h"
 
 namespace sluice {
 namespace {
@@ -29,9 +29,7 @@ TableEntry entry_at_top_level(const Node& root, const std::string& name) {
 std::vector<TableEntry> entries_under(const Node& tables, const Node& root) {
   for (const Node& key : root.children) {
     if (&key == &tables || is_key_of_suite(key)) continue;
-    // A key that no table takes either is reported as unknown.
-    require_key_of_table(key);
-    key.fail(format("`{}` belongs under one of the `tables`", key.key));
+    refuse_key_at_top_level(key, keys_at_top_level(), "under one of the `tables`");
   }
   if (!tables.is_map() || tables.children.empty())
     tables.fail("`tables` must be a map from each table's name to its keys");

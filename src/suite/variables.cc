@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "base/assert.h"
 #include "base/fail.h"
 #include "base/limits.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "suite/sql_builder.h"
 #include "suite/to_filter.h"
@@ -90,6 +92,9 @@ std::vector<Use> uses_in(const Node& node) {
 /// The key, which no variable can have, under which one of a suite's `vars` has the name of the variable that it lacks.
 std::string key_of_lack(const std::string& name) { return name + " lacks"; }
 
+/// Likewise, for what to offer in place of a variable that is not set.
+std::string key_of_offer(const std::string& name) { return name + " offer"; }
+
 std::string value_of(const Use& use, const Variables& vars, const Node& node) {
   if (use.usual && use.usual->find(kOpening) != std::string::npos)
     node.fail(format("the default of ${{{}}} cannot hold a variable; define it under `vars` instead", use.name));
@@ -97,8 +102,9 @@ std::string value_of(const Use& use, const Variables& vars, const Node& node) {
   // As in a shell, the default stands for an empty value too.
   if (use.usual && value.value_or("").empty()) return *use.usual;
   if (value) return *value;
-  node.fail(format("${{{0}}} is not set; give --var {0}=VALUE, or set it in the environment",
-                   vars.find(key_of_lack(use.name)).value_or(use.name)));
+  const std::string lacked = vars.find(key_of_lack(use.name)).value_or(use.name);
+  node.fail(format("${{{0}}} is not set; give --var {0}=VALUE, or set it in the environment{1}", lacked,
+                   vars.find(key_of_offer(lacked)).value_or("")));
 }
 
 std::string expand_in_text(const Node& node, const Variables& vars) {
@@ -131,6 +137,15 @@ std::string expand_in_sql(const Node& node, const Variables& vars, SqlReader rea
   return sql.text();
 }
 
+void add_offers(const std::set<std::string>& unset, VariableValues& values) {
+  // Each is compared with each.
+  constexpr size_t kMostPairs = 10'000;
+  if (unset.size() * values.size() > kMostPairs) return;
+  std::vector<std::string> names;
+  for (const auto& [name, value] : values) names.push_back(name);
+  for (const std::string& name : unset) values[key_of_offer(name)] = offer_near_name(name, names);
+}
+
 }  // namespace
 
 void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
@@ -147,15 +162,16 @@ void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
 
 Variables variables_of_suite(const Node& root, const Variables& given) {
   const Node* vars = root.find("vars");
-  if (vars == nullptr) return given;
+  const std::span<const Node> defined = vars != nullptr ? std::span(vars->children) : std::span<const Node>();
   std::set<std::string> names = variables_in(root);
-  for (const Node& variable : vars->children) names.insert(variable.key);
+  for (const Node& variable : defined) names.insert(variable.key);
   VariableValues values;
   for (const std::string& name : names) {
     if (const std::optional<std::string> value = given.find(name)) values[name] = *value;
   }
   values = with_defaults(root, std::move(values));
-  for (const Node& variable : vars->children) {
+  add_offers(unset_variables_in(root, values), values);
+  for (const Node& variable : defined) {
     const std::set<std::string> unset = unset_variables_in(variable, values);
     if (unset.empty()) continue;
     const std::string& lacked = *unset.begin();

@@ -12,10 +12,12 @@
 #include "base/os/descriptor.h"
 #include "base/os/file_status.h"
 #include "base/text.h"
+#include "store/detours.h"
 #include "store/location.h"
 #include "suite/include_pattern.h"
 #include "suite/settings.h"
 #include "suite/shared_keys.h"
+#include "suite/unknown_keys.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -50,8 +52,8 @@ void require_map(const Node& node, std::string_view of_what) {
 [[noreturn]] void refuse_in_included_file(const Node& entry) {
   if (std::ranges::count(suite_keys(), entry.key, &Parameter::name) > 0)
     entry.fail(format("`{}` is about the whole suite, so only its main file may have it", entry.key));
-  require_key_of_table(entry);
-  entry.fail(format("`{}` belongs under one of the `tables`, or under `defaults`", entry.key));
+  refuse_key_at_top_level(entry, {"tables", "check_sets", "vars", "defaults", "include"},
+                          "under one of the `tables`, or under `defaults`");
 }
 
 class Reader {
@@ -157,7 +159,8 @@ class Reader {
     if (!entry.is_scalar() || entry.text.empty()) entry.fail("`include` takes a path or a glob, or a list of them");
     if (may_hold_variables(entry)) entry.fail("`include` cannot hold a variable; use one in `enabled` instead");
     if (is_url(entry.text)) entry.fail("`include` takes local files, not a URL");
-    const std::string pattern = (entry.text.starts_with('/') ? "" : folder_of(whole_.files[from].path)) + entry.text;
+    const std::string pattern =
+        without_detours((entry.text.starts_with('/') ? "" : folder_of(whole_.files[from].path)) + entry.text);
     const IncludedPaths found = at_place_of(entry, [&] { return paths_to_include(pattern); });
     whole_.inclusions.push_back({pattern, found.paths});
     bool has_others = false;

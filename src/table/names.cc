@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "table/list_field.h"
+#include "table/misread_list.h"
 
 namespace sluice {
 namespace {
@@ -18,6 +19,19 @@ std::string list_columns(const std::vector<Column>& columns) {
     if (!column.child) names.push_back(column.name);
   }
   return list_choices(names);
+}
+
+/// For `items.sku`, where `items` is nested but has no fields of its own, as a list has none.
+std::string offer_elements(const std::string& field, const ColumnIndex& index, const std::vector<Column>& columns) {
+  for (size_t dot = field.find('.'); dot != std::string::npos; dot = field.find('.', dot + 1)) {
+    const std::vector<size_t> found = index.matching(field.substr(0, dot));
+    if (found.size() != 1 || columns[found[0]].type.kind != Kind::Nested) continue;
+    const std::string& parent = columns[found[0]].name;
+    const auto is_inside = [&](const Column& column) { return column.child && column.name.starts_with(parent + "."); };
+    if (std::ranges::none_of(columns, is_inside))
+      return format("; if {} is a list, write {}", parent, quoted_as_elements(field, dot));
+  }
+  return "";
 }
 
 }  // namespace
@@ -43,13 +57,12 @@ size_t ColumnIndex::find(std::string_view field) const {
   if (!found.empty())
     fail("{} columns are named {}; rename one, or name them all with `header`", found.size(), quote(field));
   if (const std::optional<ListField> elements = parse_list_field(field)) {
-    const std::string& list = (*columns_)[find(elements->list)].name;
-    fail(
-        "{} means each element of {}, which can only be the field of a rule about one value, such as `not_null`, "
-        "`between` or `exists_in`",
-        quote(field), list);
+    // A list that is not there is the first thing to say.
+    static_cast<void>(find(elements->list));
+    throw Error(say_elements_are_refused(std::string(field)));
   }
-  const std::string near = offer_near_column(*columns_, field);
+  std::string near = offer_elements(std::string(field), *this, *columns_);
+  if (near.empty()) near = offer_near_column(*columns_, field);
   throw AbsentColumn(format("no column is named {}{}", quote(field), near.empty() ? list_columns(*columns_) : near),
                      field);
 }

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "value/float_half.h"
 
 namespace sluice {
 namespace {
@@ -130,6 +131,13 @@ std::optional<int> parse_exponent(std::string_view text) {
   return negative ? -size : size;
 }
 
+double nearest_whole(double number) {
+  const double size = std::abs(number);
+  if (size >= kLeastWithExactHalf) return std::round(number);
+  const double below = std::floor(size);
+  return std::copysign(size >= (below + 0.5) * kShareOfHalf ? below + 1 : below, number);
+}
+
 }  // namespace
 
 Value parse_number(std::string_view text) {
@@ -216,7 +224,7 @@ Value remainder_of(const Value& a, const Value& b) {
 Value round_number(const Value& number, int places) {
   if (number.kind == Kind::Float) {
     const double factor = std::pow(10.0, places);
-    const double rounded = std::round(number.real * factor) / factor;
+    const double rounded = nearest_whole(number.real * factor) / factor;
     return std::isfinite(rounded) ? Value::floating(rounded) : number;
   }
   const int dropped = number.scale - places;

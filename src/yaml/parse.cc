@@ -208,6 +208,15 @@ void require_utf8(std::string_view text, const Builder& builder) {
   builder.node_at(mark).fail("the text is not UTF-8; save the file as UTF-8");
 }
 
+/// The likely cause of a syntax error, or nothing.
+std::string_view hint_at(const YAML::Mark& mark, std::string_view text) {
+  const size_t at = mark.pos > 0 ? std::min<size_t>(mark.pos, text.size()) : 0;
+  if (text.substr(at).starts_with("[]")) return R"(; inside {…} or […], put such a field in quotes, as in "tags[]")";
+  if (text.substr(0, at).ends_with('$') && text.substr(at).starts_with('{'))
+    return R"(; inside {…} or […], put a value that has a variable in quotes, as in "${ROOT}/orders")";
+  return text.find("\n\t") != std::string_view::npos ? "; indent with spaces, not tabs" : "";
+}
+
 }  // namespace
 
 Node parse_yaml(std::string_view text, const std::string& file) {
@@ -224,9 +233,7 @@ Node parse_yaml(std::string_view text, const std::string& file) {
       if (documents > 8) throw YAML::ParserException(YAML::Mark(), "unexpected text outside any key");
     }
   } catch (const YAML::Exception& problem) {
-    const bool indents_with_tabs = whole.find("\n\t") != std::string::npos;
-    const std::string_view hint = indents_with_tabs ? "; indent with spaces, not tabs" : "";
-    builder.node_at(problem.mark).fail(format("invalid YAML: {}{}", problem.msg, hint));
+    builder.node_at(problem.mark).fail(format("invalid YAML: {}{}", problem.msg, hint_at(problem.mark, whole)));
   }
   return std::move(builder.root);
 }

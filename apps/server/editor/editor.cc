@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <ranges>
+
 #include "history/check_changes.h"
 #include "history/waivers.h"
 #include "server/editor/suite_text.h"
@@ -48,6 +50,15 @@ std::unique_ptr<Staged> staged_in_place_of(const std::string& path, const std::s
   } catch (const Error& error) {
     throw HttpError(409, error.what());
   }
+}
+
+/// The entries that the table is given by sets and by `defaults`.
+std::vector<std::string> shared_entries(const SuiteChecks& suite, const SuiteState::Table& table) {
+  const std::vector<SuiteCheck>& checks = suite.table_named(table.name, 409).checks;
+  const size_t count = suite.state.whole->tables.at(key_of_table(table)).shared_checks.size();
+  std::vector<std::string> entries;
+  for (const SuiteCheck& check : checks | std::views::take(count)) entries.push_back(check.entry);
+  return entries;
 }
 
 /// The ids that only one of the two has. A waiver that was left on one would pass to the next check to take that id.
@@ -153,6 +164,10 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
     require_loads(workspace, state);
 
     const SuiteChecks edited(workspace, state);
+    if (edit.after != nullptr && shared_entries(*suite, edit.table->table) != shared_entries(edited, edit.table->table))
+      throw HttpError(409,
+                      "this would change which checks of a set or of `defaults` the table overrides, which can be done "
+                      "only in the suite's file");
     std::optional<Saved> saved = as_saved(edit, edited);
     const history::CheckChange change{.table = key_of_table(edit.table->table),
                                       .who = user.name,

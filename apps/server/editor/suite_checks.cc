@@ -36,9 +36,11 @@ Check for_naming(const CheckSpec& written, const std::optional<Check>& check) {
   const Node* name = written.arguments.find("name");
   named.name = name != nullptr ? name->text : "";
   if (!may_hold_variables(written.arguments)) return named;
-  for (std::string& field : named.claim.fields) {
+  const auto hide_if_not_written = [&](std::string& field) {
     if (!mentions_any(written.arguments, {field})) field = "${…}";
-  }
+  };
+  std::ranges::for_each(named.claim.fields, hide_if_not_written);
+  std::ranges::for_each(named.claim.group_by, hide_if_not_written);
   return named;
 }
 

@@ -7,8 +7,10 @@
 #include "history/refusal.h"
 #include "history/result_cache.h"
 #include "server/http/message.h"
+#include "suite/given_variables.h"
 #include "suite/history_keys.h"
 #include "suite/parsed_suite.h"
+#include "suite/whole_suite.h"
 
 namespace sluice::server {
 namespace {
@@ -110,6 +112,7 @@ Workspace::Workspace(SuiteOptions options)
   if (has_suite()) {
     const std::shared_ptr<const SuiteState> state = suite();
     if (!state->error.empty()) throw Error(state->error);
+    require_known_variables(state->whole->root, options_.vars);
     suite_key_ = location_.suite_key(options_.suite, state->name);
   } else {
     // With no suite to fill it, a new history can only be a slip in typing.

@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "exec/sql/printer.h"
+#include "value/float_half.h"
 
 namespace sluice {
 namespace {
@@ -62,7 +63,10 @@ std::string SqlPrinter::print_round(const Expr& expr) {
   const std::string& value = print(arg).value;
   const std::string factor = fill_in(dialect_.as_double, {format("1e{}", places)});
   const std::string scaled = format("abs({} * {})", fill_in(dialect_.as_double, {value}), factor);
-  const std::string whole = format("(floor({0}) + CASE WHEN {0} - floor({0}) >= 0.5 THEN 1 ELSE 0 END)", scaled);
+  const std::string share = format("CASE WHEN {} < {:e} THEN {} ELSE 1 END", scaled, kLeastWithExactHalf,
+                                   fill_in(dialect_.as_double, {format("'{}'", kShareOfHalf)}));
+  const std::string half = fill_in(dialect_.as_double, {format("floor({}) + 0.5", scaled)});
+  const std::string whole = format("(floor({0}) + CASE WHEN {0} >= {1} * {2} THEN 1 ELSE 0 END)", scaled, half, share);
   return format("CASE WHEN {1} < 4e15 THEN sign({0}) * {2} / {3} ELSE {0} END", value, scaled,
                 fill_in(dialect_.as_double, {whole}), factor);
 }

@@ -99,6 +99,7 @@ const std::vector<Rule>& all_rules() {
   static const std::vector<Rule> rules = {
 #define RULE(name) name##_rule(),
 #include "suite/rules/catalogue.def"
+#include "suite/unknown_keys.h"
 #undef RULE
   };
   return rules;
@@ -110,7 +111,7 @@ const Rule& find_rule(std::string_view name) {
   if (const Rule* rule = find_by_name(all_rules(), name)) return *rule;
   std::vector<std::string> names;
   for (const Rule& rule : all_rules()) names.emplace_back(rule.name);
-  fail("unknown rule {}{}", quote(name), did_you_mean(name, names));
+  fail("unknown rule {}{}", quote(name), offer_word(name, names));
 }
 
 const Parameter* find_parameter(const Rule& rule, std::string_view name) {

@@ -22,9 +22,6 @@ OwnCounts count_gaps(const Metric& metric, Kind /*first_field*/) {
                            {"missing_values", found.missing_values},
                            {"off_step_values", found.off_step},
                            {"missing_rows", metric.missing}}};
-  if (found.gaps > 0)
-    own.notes.push_back(
-        format("{}, with {} missing", counted(found.gaps, "gap"), counted(found.missing_values, "value")));
   if (found.off_step > 0) {
     own.notes.push_back(format("{} off the step", counted(found.off_step, "value")));
   }
