@@ -8,6 +8,7 @@
 #include "cli/diff_command.h"
 #include "cli/history_command.h"
 #include "cli/lint_command.h"
+#include "cli/salvage.h"
 #include "cli/service_commands.h"
 #include "cli/signals.h"
 #include "cli/suite_commands.h"
@@ -83,6 +84,7 @@ CommandLine parse(const std::vector<std::string>& arguments) {
   try {
     return parse_command_line(arguments);
   } catch (const Error& error) {
+    if (!arguments.empty() && arguments[0] == "diff") refuse_diff(salvage(arguments), error.what());
     report_bad_arguments(arguments, error.what());
     throw;
   }

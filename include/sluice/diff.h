@@ -46,9 +46,9 @@ struct Diff {
 };
 
 /// Of `options` it takes `settings`, which apply to both tables, and `table`, `mask`, `max_source_records`, `threads`,
-/// `memory_limit` and `on_progress`. It writes nothing, and keeps no history.
+/// `memory_limit`, `on_progress`, `reports` and `failed_rows`. It keeps no history.
 ///
-/// Throws Error if the tables cannot be compared, as when one cannot be read or has a malformed record.
+/// Throws Error if the tables cannot be compared, as when one has a malformed record or both are empty.
 Diff diff(Data old_data, Data new_data, const DiffTerms& terms, const Options& options = {});
 
 std::string render(const Diff& found, Format format, const Terminal& terminal = {});

@@ -62,7 +62,7 @@ def diff(
     new_table: str | None = None,
     **options: Unpack[DiffKeywords],
 ) -> Diff:
-    """Pairs the rows of two tables by a key, and compares them. It writes nothing, and keeps no history.
+    """Pairs the rows of two tables by a key, and compares them. It keeps no history.
 
     Args:
         old: A frame of any kind that `check` takes, a path or a URL.

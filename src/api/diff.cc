@@ -2,6 +2,7 @@
 #include "sluice/diff.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "gate/gate.h"
 #include "measure/match.h"
@@ -15,7 +16,7 @@ constexpr const char* kNew = "new";
 constexpr const char* kRule = "matches_table";
 
 std::string table_entry(const std::string& name, const std::string& in_database, std::vector<CheckSpec> checks) {
-  // An empty table can be compared like any other.
+  // An empty table can be compared with one that has rows.
   checks.push_back(CheckSpec("row_count").add("min", "0"));
   std::string entry = format("  {}:\n", name);
   if (!in_database.empty()) entry += format("    table: {}\n", quote(in_database));
@@ -24,24 +25,33 @@ std::string table_entry(const std::string& name, const std::string& in_database,
   return entry;
 }
 
-Suite suite_for(const DiffTerms& terms, const std::string& usual_table) {
-  if (terms.key.empty()) fail("a diff needs a key: the column or columns that tell rows apart");
-  CheckSpec match = CheckSpec(kRule).add("table", kOld).add("key", terms.key).add("require_rows", "false");
+CheckSpec match_with(const char* other, const DiffTerms& terms) {
+  CheckSpec match = CheckSpec(kRule).add("table", other).add("key", terms.key);
   if (!terms.ignore.empty()) match.add("ignore", terms.ignore);
   if (!terms.tolerance.empty()) match.add("tolerance", terms.tolerance);
-  const auto or_usual = [&](const std::string& table) { return table.empty() ? usual_table : table; };
-  return Suite::from_yaml(without_variables("tables:\n" + table_entry(kOld, or_usual(terms.old_table), {}) +
-                                            table_entry(kNew, or_usual(terms.new_table), {match})));
+  return match.add("require_rows", "false");
+}
+
+Suite suite_for(const DiffTerms& terms, const Options& options) {
+  // A check's failed rows are those of its own table.
+  std::vector<CheckSpec> of_old;
+  if (!options.failed_rows.empty()) of_old.push_back(match_with(kNew, terms));
+  const auto or_usual = [&](const std::string& table) { return table.empty() ? options.table : table; };
+  return Suite::from_yaml(without_variables("tables:\n" + table_entry(kOld, or_usual(terms.old_table), of_old) +
+                                            table_entry(kNew, or_usual(terms.new_table), {match_with(kOld, terms)})));
 }
 
 Options options_for(const Options& given) {
-  return {.settings = given.settings,
-          .mask = given.mask,
-          .max_source_records = given.max_source_records,
-          .no_history = true,
-          .threads = given.threads,
-          .memory_limit = given.memory_limit,
-          .on_progress = given.on_progress};
+  Options options{.settings = given.settings,
+                  .mask = given.mask,
+                  .max_source_records = given.max_source_records,
+                  .no_history = true,
+                  .threads = given.threads,
+                  .memory_limit = given.memory_limit,
+                  .on_progress = given.on_progress};
+  options.reports = given.reports;
+  options.failed_rows = given.failed_rows;
+  return options;
 }
 
 /// The suite is not the user's, so its lines mean nothing to them.
@@ -63,20 +73,29 @@ void require_whole_comparison(const Result& result, const PlannedSuite& suite) {
   }
 }
 
-}  // namespace
+bool is_match(const CheckResult& check) { return check.rule == kRule; }
 
-Diff diff(Data old_data, Data new_data, const DiffTerms& terms, const Options& options) {
-  old_data.table = kOld;
-  new_data.table = kNew;
-  FinishedRun run = run_gate(suite_for(terms, options.table), {old_data, new_data}, options_for(options), {});
-  require_whole_comparison(run.result, run.rows->suite);
-  for (TableResult& table : run.result.tables)
-    std::erase_if(table.checks, [](const CheckResult& check) { return check.rule != kRule; });
+/// Without the old table's own comparison, which was made only for its failed rows.
+Result with_one_comparison(Result result) {
+  TableResult& old_table = result.tables.front();
+  std::erase_if(old_table.checks, is_match);
+  std::erase_if(old_table.anomalies,
+                [](const Anomaly& anomaly) { return anomaly.failed_checks.front().check.starts_with(kRule); });
+  return result;
+}
+
+/// Throws Error unless the tables were compared.
+Diff diff_in(const FinishedRun& run) {
+  Result result = with_one_comparison(run.result);
+  require_whole_comparison(result, run.rows->suite);
+  if (std::ranges::all_of(result.tables, [](const TableResult& table) { return table.rows == 0; }))
+    fail("both tables are empty, so there is nothing to compare");
+  for (TableResult& table : result.tables) std::erase_if(table.checks, std::not_fn(is_match));
 
   const size_t measure = run.rows->suite.tables.back().checks.front().measures.front();
   const Differences& found = *differences_in(run.rows->measured->metrics.measures[measure]);
-  const std::vector<Anomaly>& anomalies = run.result.tables.back().anomalies;
-  return {.equal = run.result.success,
+  const std::vector<Anomaly>& anomalies = result.tables.back().anomalies;
+  return {.equal = result.success,
           .added = found.added,
           .removed = found.removed,
           .changed = found.changed,
@@ -86,7 +105,27 @@ Diff diff(Data old_data, Data new_data, const DiffTerms& terms, const Options& o
           .added_columns = found.terms->only_ours,
           .removed_columns = found.terms->only_theirs,
           .records = anomalies.empty() ? std::vector<SourceRecord>() : anomalies.front().source_records,
-          .result = std::move(run.result)};
+          .result = std::move(result)};
+}
+
+}  // namespace
+
+Diff diff(Data old_data, Data new_data, const DiffTerms& terms, const Options& options) {
+  old_data.table = kOld;
+  new_data.table = kNew;
+  const std::vector<Data> data = {old_data, new_data};
+  const Suite suite = suite_for(terms, options);
+  if (terms.key.empty()) {
+    throw RunFailed(report_failure(suite, data, options_for(options),
+                                   "a diff needs a key: the column or columns that tell rows apart"));
+  }
+  Diff found;
+  const Reporter reporter = [&found](const FinishedRun& run) {
+    found = diff_in(run);
+    return [&found](Format format) { return render(found, format); };
+  };
+  run_gate(suite, data, options_for(options), {}, {}, reporter);
+  return found;
 }
 
 }  // namespace sluice

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/os/file_status.h"
+#include "plan/shared_masks.h"
 #include "suite/history_keys.h"
 #include "suite/parsed_suite.h"
 

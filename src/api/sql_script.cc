@@ -14,6 +14,7 @@
 #include "exec/sql/queries.h"
 #include "exec/sql/sql_source.h"
 #include "measure/match.h"
+#include "plan/plan_suite.h"
 #include "plan/planner.h"
 #include "report/escape.h"
 #include "suite/given_variables.h"
@@ -162,16 +163,18 @@ std::string sql_script(const Suite& suite, const std::vector<Data>& data, const 
   const ParsedSuite parsed(suite);
   LoadedSuite loaded = load_suite(parsed, data, publishing_nothing, context.variables);
   require_known_variables(parsed.root(), options.vars);
+  const MasksByTable masks = masks_of_loaded_tables(loaded, options.mask, parsed.root(), context.variables);
   const std::vector<std::string> disabled = notes_on_disabled(loaded);
 
   // The suite is planned twice: on the data to learn its columns, and then on those columns as SQL has them.
-  const PlannedSuite opened = cancellable([&] { return plan_suite(loaded, planning); });
+  const PlannedSuite opened = cancellable([&] { return plan_suite(loaded, masks, planning); });
   std::vector<Relation> relations;
   for (size_t table = 0; table < opened.tables.size(); ++table) {
     relations.push_back(script_relation(opened.tables[table], opened.tables, dialect, planning));
     loaded.tables[table].source = std::make_shared<ColumnsOnly>(relations.back());
   }
-  const std::vector<std::string> sections = sections_for(opened, plan_suite(std::move(loaded), planning), relations);
+  const std::vector<std::string> sections =
+      sections_for(opened, plan_suite(std::move(loaded), masks, planning), relations);
   if (sections.empty()) fail("there are no checks to print: give a suite, or a check such as --not-null FIELD");
 
   std::vector<std::string> parts = notes_on_unopened_tables(opened);

@@ -34,7 +34,7 @@ class Aftermath {
     guard_.protect_file(options.history);
     for (const PlannedTable& table : planned.tables) {
       guard_.protect_table(table);
-      masked_.insert(masked_.end(), table.spec.masked.begin(), table.spec.masked.end());
+      masked_.insert(masked_.end(), table.masked_fields.begin(), table.masked_fields.end());
     }
     for (const auto& source : named.sources) attempt([&] { guard_.protect_source(source.where); });
     for (const auto& destination : named.destinations) attempt([&] { guard_.reserve(Place(destination.path)); });

@@ -42,7 +42,7 @@ class Gate {
         named_paths_(parsed_suite_, data, options),
         report_{.scan = scan_starting_at(started_, options), .dry_run = options.dry_run} {}
 
-  FinishedRun run_stages() {
+  FinishedRun run_stages(const Reporter& reporter) {
     const RunContext context = RunContext::from(options_);
     if (!options_.now.empty()) report_.scan = scan_starting_at(context.now, options_);
     const Resources& resources = context.resources;
@@ -51,7 +51,8 @@ class Gate {
     for (const Data& given : data_) rows_->given.push_back(given.source);
     LoadedSuite loaded = load(context.variables);
     const References references = references_in(loaded, parsed_suite_, context.variables);
-    rows_->suite = plan_run(std::move(loaded), references, options_, request_, context);
+    const MasksByTable masks = masks_of(loaded, context.variables);
+    rows_->suite = plan_run(std::move(loaded), references, masks, options_, request_, context);
     const PlannedSuite& suite = rows_->suite;
     std::vector<std::string> other_inputs = history.files();
     other_inputs.insert(other_inputs.end(), named_paths_.suite_files.begin(), named_paths_.suite_files.end());
@@ -79,7 +80,8 @@ class Gate {
     Result result = present(suite, history.record(suite, verdicts, &found, assemble(report_)));
     report_.warnings = result.warnings;
 
-    outputs.stage_reports(result);
+    const ReportWriter of_result = [&](Format format) { return render(result, format); };
+    outputs.stage_reports(reporter ? reporter({result, rows_}) : of_result);
     if (request_.on_commit) request_.on_commit();
     outputs.commit(committed_);
     return {std::move(result), rows_};
@@ -117,6 +119,11 @@ class Gate {
     return loaded;
   }
 
+  [[nodiscard]] MasksByTable masks_of(const LoadedSuite& loaded, const Variables& variables) const {
+    const ParsedSuite& whole = terms_.whole_suite != nullptr ? *terms_.whole_suite : parsed_suite_;
+    return masks_of_loaded_tables(loaded, options_.mask, whole.root(), variables);
+  }
+
   const Value started_ = clock_now();
   const ParsedSuite& parsed_suite_;
   const std::vector<Data>& data_;
@@ -134,16 +141,16 @@ class Gate {
 }  // namespace
 
 FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
-                     const RunRequest& request, const ScanTerms& terms) {
-  return run_gate(ParsedSuite(suite), data, options, request, terms);
+                     const RunRequest& request, const ScanTerms& terms, const Reporter& reporter) {
+  return run_gate(ParsedSuite(suite), data, options, request, terms, reporter);
 }
 
 FinishedRun run_gate(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
-                     const RunRequest& request, const ScanTerms& terms) {
+                     const RunRequest& request, const ScanTerms& terms, const Reporter& reporter) {
   Gate gate(suite, data, options, request, terms);
   FinishedRun run;
   try {
-    run = gate.run_stages();
+    run = gate.run_stages(reporter);
   } catch (const Cancelled& cancelled) {
     gate.give_up("interrupted", with_only_existing_reports(options), true);
     std::rethrow_exception(cancelled.reason);

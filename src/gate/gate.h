@@ -1,6 +1,7 @@
 // One run, from the suite to the result. Every interface goes through this.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -29,11 +30,16 @@ struct FinishedRun {
   std::shared_ptr<const MeasuredRows> rows;
 };
 
+/// Makes a run's report in a format.
+using ReportWriter = std::function<std::string(Format)>;
+/// For a caller whose reports are not those of the result. It is called before the commit, and may fail the run.
+using Reporter = std::function<ReportWriter(const FinishedRun&)>;
+
 /// Calls the stages in turn. Whatever it throws, each report says first that the run failed. An Error is then a
 /// RunFailed, and what Options::on_progress throws comes out as it is.
 FinishedRun run_gate(const Suite& suite, const std::vector<Data>& data, const Options& options,
-                     const RunRequest& request, const ScanTerms& terms = {});
+                     const RunRequest& request, const ScanTerms& terms = {}, const Reporter& reporter = {});
 FinishedRun run_gate(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
-                     const RunRequest& request, const ScanTerms& terms = {});
+                     const RunRequest& request, const ScanTerms& terms = {}, const Reporter& reporter = {});
 
 }  // namespace sluice

@@ -193,7 +193,8 @@ OutputPlan::OutputPlan(const PlannedSuite& suite, const Options& options, const 
     : masked(options.mask), tables(suite.tables.size()) {
   if (!has_outputs(suite, options)) return;
   std::set<std::string> of_tables;
-  for (const PlannedTable& table : suite.tables) of_tables.insert(table.spec.masked.begin(), table.spec.masked.end());
+  for (const PlannedTable& table : suite.tables)
+    of_tables.insert(table.masked_fields.begin(), table.masked_fields.end());
   masked.insert(masked.end(), of_tables.begin(), of_tables.end());
 
   OutputGuard guard = guard_of(suite, named, other_inputs);

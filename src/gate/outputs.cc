@@ -115,10 +115,10 @@ std::vector<Written> Outputs::prepare() {
   return all;
 }
 
-void Outputs::stage_reports(const Result& result) {
+void Outputs::stage_reports(const std::function<std::string(Format)>& report_in) {
   for (size_t i = 0; i < plan_.reports.size(); ++i) {
     if (spared_.contains(i)) continue;
-    reports_.push_back(stage_small_file(plan_.reports[i], render(result, report_format(options_.reports[i]))));
+    reports_.push_back(stage_small_file(plan_.reports[i], report_in(report_format(options_.reports[i]))));
     reports_.back()->prepare();
   }
 }

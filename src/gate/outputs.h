@@ -1,6 +1,7 @@
 // All that a run writes. Everything is staged before anything is committed, so a full disk changes no destination.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -29,7 +30,7 @@ class Outputs {
   void stage_table(size_t table, const FailedRows& set_aside, uint64_t published_rows, uint64_t quarantined_rows);
   /// Locks the destinations. Returns what commit() is going to write.
   std::vector<Written> prepare();
-  void stage_reports(const Result& result);
+  void stage_reports(const std::function<std::string(Format)>& report_in);
   /// Adds each to `committed` as soon as it is in place.
   void commit(std::vector<Written>& committed);
 

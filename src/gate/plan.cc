@@ -50,8 +50,8 @@ void settle_publishing(LoadedSuite& loaded, const References& references, const 
 
 }  // namespace
 
-PlannedSuite plan_run(LoadedSuite loaded, const References& references, const Options& options,
-                      const RunRequest& request, const RunContext& context) {
+PlannedSuite plan_run(LoadedSuite loaded, const References& references, const MasksByTable& masks,
+                      const Options& options, const RunRequest& request, const RunContext& context) {
   if (std::ranges::none_of(loaded.tables, &TableSpec::has_own_checks)) {
     if (!loaded.disabled_tables.empty() || std::ranges::any_of(loaded.tables, has_disabled_checks))
       fail("there are no checks to run, since each is disabled, or is of a table that is; see `enabled` in the suite");
@@ -64,7 +64,7 @@ PlannedSuite plan_run(LoadedSuite loaded, const References& references, const Op
                           .now = context.now,
                           .masks = options.mask,
                           .every_column = !options.failed_rows.empty()};
-  PlannedSuite planned = plan_suite(std::move(loaded), planning);
+  PlannedSuite planned = plan_suite(std::move(loaded), masks, planning);
   planned.plan.keeps_all_rows = needs_every_failing_row(planned, options, request);
   return planned;
 }

@@ -5,13 +5,13 @@
 
 #include "context/run_context.h"
 #include "gate/references.h"
-#include "plan/planner.h"
+#include "plan/plan_suite.h"
 #include "sluice/run.h"
 
 namespace sluice {
 
 /// Opens the data, but reads no row. Throws Error if the run cannot start.
-PlannedSuite plan_run(LoadedSuite loaded, const References& references, const Options& options,
-                      const RunRequest& request, const RunContext& context);
+PlannedSuite plan_run(LoadedSuite loaded, const References& references, const MasksByTable& masks,
+                      const Options& options, const RunRequest& request, const RunContext& context);
 
 }  // namespace sluice

@@ -10,9 +10,9 @@
 #include "base/passwords.h"
 #include "history/secrets.h"
 #include "plan/masks.h"
+#include "plan/shared_masks.h"
 #include "store/location.h"
 #include "suite/check.h"
-#include "suite/history_keys.h"
 #include "suite/variables.h"
 #include "suite/whole_suite.h"
 

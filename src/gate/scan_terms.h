@@ -8,6 +8,8 @@
 
 namespace sluice {
 
+class ParsedSuite;
+
 struct ScanTerms {
   /// The number of the history::Job that the run does.
   std::optional<int64_t> job;
@@ -18,6 +20,8 @@ struct ScanTerms {
   /// Called before each record of the run, even that of its failure. If it throws Cancelled the first time, the run has
   /// changed nothing and tells nobody.
   std::function<void()> before_record;
+  /// For a trial, whose suite lacks checks that may be what masks a field: the suite that has them.
+  const ParsedSuite* whole_suite = nullptr;
 
   [[nodiscard]] bool is_of_service() const { return job.has_value(); }
 };

@@ -131,7 +131,9 @@ class GroupAssessor {
       return std::ranges::any_of(group.metrics, is_unreadable) ? "a value cannot be read" : kNothingAsserted;
     }
     if (!grouping_.other || grouping_.other_lists_groups) return judgement.failure;
-    const auto lacking = [&](const std::string& table) { return format("{} ({} has no such key)", judgement.failure, table); };
+    const auto lacking = [&](const std::string& table) {
+      return format("{} ({} has no such key)", judgement.failure, table);
+    };
     if (group.metrics.front().selected() == 0) return lacking(table_.spec.name);
     return group.metrics.back().selected() == 0 ? lacking(grouping_.other->name) : judgement.failure;
   }

@@ -156,8 +156,8 @@ Extent limit_for(const CheckResult& seen, const std::string& up_to, const Value&
   if (up_to.empty()) {
     if (seen.success) fail("{} did not fail in the last scan; say how far it may fail with --up-to", seen.name);
     if (takes_a_figure(limit) && limit.figure.empty())
-      fail("the figure of {} is masked, so the history does not have it; give the {} to allow with --up-to",
-           seen.name, limit.kind == extents::kFailedGroups ? "number of failed groups" : "worst");
+      fail("the figure of {} is masked, so the history does not have it; give the {} to allow with --up-to", seen.name,
+           limit.kind == extents::kFailedGroups ? "number of failed groups" : "worst");
     if (limit.kind == extents::kFaults && limit.faults.empty())
       fail("a mask hides how {} failed; scan again", seen.name);
     return limit;

@@ -18,6 +18,9 @@ struct MatchTerms {
   struct Pair {
     std::string ours;
     std::string theirs;
+    /// Whether that side is read as the other's type, although nothing asked for it.
+    bool ours_yields = false;
+    bool theirs_yields = false;
   };
 
   /// As they were typed.
@@ -66,7 +69,7 @@ struct Differences {
   uint64_t unreadable_keys = 0;
   /// For each of MatchTerms::values, the rows in which it differs.
   std::vector<uint64_t> changed_cells;
-  /// Among those, the rows with two texts that would be equal as numbers or as times.
+  /// Among those, the rows whose two cells would be equal if they were read as one type.
   std::vector<uint64_t> respelled_cells;
   /// The first few of each RowChange.
   std::vector<DifferingRow> examples;

@@ -37,7 +37,8 @@ std::optional<Gives> given_by_word(const TokenPlace& token) {
   if (token().is("current_timestamp")) return Gives::Instant;
   if (token().is("current_date")) return Gives::Day;
   if (!is_called) return std::nullopt;
-  if (token().is_any_of({"now", "transaction_timestamp", "statement_timestamp", "clock_timestamp", "get_current_timestamp"}))
+  if (token().is_any_of(
+          {"now", "transaction_timestamp", "statement_timestamp", "clock_timestamp", "get_current_timestamp"}))
     return Gives::Instant;
   return token().is_any_of({"today", "curdate"}) ? std::optional(Gives::Day) : std::nullopt;
 }
@@ -47,8 +48,8 @@ bool is_other_word_for_the_present(const TokenPlace& token) {
   if (token().is_any_of({"age", "strftime"})) return is_called_with_one(token);
   if (token().is_any_of({"current_timestamp", "ago"}) && token(1).is("(")) return true;
   return is_called_with_nothing(token) &&
-         (is_sqlite_time_function(token()) ||
-          token().is_any_of({"current_localtime", "current_localtimestamp", "get_current_time", "timeofday", "unix_timestamp"}));
+         (is_sqlite_time_function(token()) || token().is_any_of({"current_localtime", "current_localtimestamp",
+                                                                 "get_current_time", "timeofday", "unix_timestamp"}));
 }
 
 /// PostgreSQL reads these as times wherever it needs one. `status = 'today'` is left alone.
@@ -58,7 +59,8 @@ bool is_text_for_the_present(const TokenPlace& token, const QueryToken& function
   if (word != "now" && word != "today" && word != "tomorrow" && word != "yesterday") return false;
   const bool is_cast = is_type_of_time(token(-1)) || (token(1).is(":") && is_type_of_time(token(3))) ||
                        (token(1).is("as") && function.is("cast") && is_type_of_time(token(2)));
-  const bool follows_sign = token(-1).is_any_of({"<", "-", "between", "and"}) || (token(-1).is(">") && !token(-2).is_any_of({"<", "-", ">"})) ||
+  const bool follows_sign = token(-1).is_any_of({"<", "-", "between", "and"}) ||
+                            (token(-1).is(">") && !token(-2).is_any_of({"<", "-", ">"})) ||
                             (token(-1).is("=") && token(-2).is_any_of({"<", ">"}));
   const bool precedes_sign = token(1).is_any_of({">", "-", "between"}) || (token(1).is("<") && !token(2).is(">"));
   return is_cast || follows_sign || precedes_sign || is_type_of_time(function) ||
@@ -66,7 +68,9 @@ bool is_text_for_the_present(const TokenPlace& token, const QueryToken& function
 }
 
 [[noreturn]] void refuse() {
-  fail("the query asks for the present in a way that does not follow `--now`; use `current_timestamp` or `current_date`");
+  fail(
+      "the query asks for the present in a way that does not follow `--now`; use `current_timestamp` or "
+      "`current_date`");
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ namespace {
 /// `*`, `t.*`, or `TABLE t`.
 bool selects_all(const TokenPlace& token) {
   if (token().is("table")) return token.may_be_keyword();
-  return token().is("*") && (token(-1).is_any_of({".", "select", "distinct", "all", ","}) || token(1).is_any_of({"from", ","}));
+  return token().is("*") &&
+         (token(-1).is_any_of({".", "select", "distinct", "all", ","}) || token(1).is_any_of({"from", ","}));
 }
 
 bool uses_all_that_it_selects(const std::vector<QueryToken>& tokens) {
@@ -69,9 +70,10 @@ bool may_use_unnamed_columns(const std::vector<QueryToken>& tokens, const std::v
 
 ptrdiff_t distance_to_alias(const TokenPlace& table) {
   if (table(1).is("as")) return 2;
-  const bool is_keyword = table(1).is_any_of(
-      {"where", "group", "having", "order", "limit", "offset", "fetch", "window", "qualify", "union", "except", "intersect",
-       "join", "inner", "left", "right", "full", "cross", "natural", "anti", "semi", "asof", "on", "using", "select"});
+  const bool is_keyword =
+      table(1).is_any_of({"where",   "group",  "having",    "order", "limit", "offset", "fetch", "window", "qualify",
+                          "union",   "except", "intersect", "join",  "inner", "left",   "right", "full",   "cross",
+                          "natural", "anti",   "semi",      "asof",  "on",    "using",  "select"});
   return table(1).is_name() && !is_keyword ? 1 : 0;
 }
 

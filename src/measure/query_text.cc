@@ -81,10 +81,11 @@ class QueryReader {
   void note_name_in_subquery() {
     QueryText::Subquery* inside = subquery();
     if (inside == nullptr || !token().is_name() || open_.back().expects_name) return;
-    const bool starts_value = token(-1).is_any_of({"select", "distinct", "where", "on", "and", "or", "not", "when", "then",
-                                                   "else", "(", ",", "=", "<", ">", "+", "-", "/", "|"});
+    const bool starts_value = token(-1).is_any_of({"select", "distinct", "where", "on", "and", "or", "not", "when",
+                                                   "then", "else", "(", ",", "=", "<", ">", "+", "-", "/", "|"});
     const bool is_other_word = token(1).is_any_of({"(", "."}) || token(1).type == QueryToken::Type::Text ||
-                               token(-2).is("extract") || (token().type == QueryToken::Type::Word && is_digit(token().text[0]));
+                               token(-2).is("extract") ||
+                               (token().type == QueryToken::Type::Word && is_digit(token().text[0]));
     const auto add_to = [&](QueryText::Names& names) {
       names.all.insert(fold(token().text));
       if (starts_value && !is_other_word) names.bare.insert(fold(token().text));
@@ -107,7 +108,8 @@ class QueryReader {
 
   /// DuckDB takes some statements for tables.
   void refuse_other_statement() const {
-    const bool may_start_one = token(-1).is("(") && (open_.back().expects_name || token(-2).is_any_of({"as", "materialized"}));
+    const bool may_start_one =
+        token(-1).is("(") && (open_.back().expects_name || token(-2).is_any_of({"as", "materialized"}));
     if (may_start_one && token().is_any_of({"pivot", "unpivot", "describe", "summarize", "show"}) && token(1).is_name())
       fail("the query cannot hold a statement that starts with `{}`, only a SELECT", token().text);
   }
@@ -137,11 +139,10 @@ class QueryReader {
     const bool holds_tables = std::exchange(outer.expects_name, false) && outer.clause == Clause::From;
     if (holds_tables && !token().is("(")) refuse_table();
     if (holds_tables) note_other_source();
-    open_.push_back(
-        {.subquery = outer.subquery,
-         .is_past_select_list = outer.is_past_select_list,
-         .clause = holds_tables ? Clause::From : Clause::Other,
-         .expects_name = holds_tables});
+    open_.push_back({.subquery = outer.subquery,
+                     .is_past_select_list = outer.is_past_select_list,
+                     .clause = holds_tables ? Clause::From : Clause::Other,
+                     .expects_name = holds_tables});
   }
 
   /// False if the token is none that matters.
@@ -211,7 +212,8 @@ class QueryReader {
 
   void take_table() {
     table_tokens_.push_back(at_);
-    const size_t position = std::ranges::find(found_.tables, token().text, &QueryText::TableName::name) - found_.tables.begin();
+    const size_t position =
+        std::ranges::find(found_.tables, token().text, &QueryText::TableName::name) - found_.tables.begin();
     if (QueryText::Subquery* inside = subquery()) inside->tables.insert(position);
     if (token(distance_to_alias(place()) + 1).is("(")) note_other_source();
     if (position < found_.tables.size()) return;

@@ -76,12 +76,11 @@ ExprPtr converted_to_meet(const ExprPtr& value, Kind other, Binder& binder) {
   return binder.require(value, other == Kind::Integer ? kAnyNumber : other);
 }
 
-bool could_be_equal(Kind a, Kind b) {
-  const auto is_flag_and_integer = [](Kind flag, Kind number) {
-    return flag == Kind::Boolean && number == Kind::Integer;
-  };
-  return is_open(a) || is_open(b) || family_of(a) == family_of(b) || is_flag_and_integer(a, b) ||
-         is_flag_and_integer(b, a);
+bool could_be_equal(Kind a, Kind b) { return is_open(a) || is_open(b) || family_of(a) == family_of(b); }
+
+/// Whether the expression reads the column as another kind than its own.
+bool converts(const ExprPtr& read, const std::string& name, Binder& binder) {
+  return read->op == Op::Read && kind_of(read) != kind_of(binder.bind(column(name)));
 }
 
 void add_values(Match& match, const MatchTerms::Pair& names, Binder& ours, Binder& theirs) {
@@ -90,8 +89,9 @@ void add_values(Match& match, const MatchTerms::Pair& names, Binder& ours, Binde
   const Kind a = kind_of(our_value);
   const Kind b = kind_of(their_value);
   if (!could_be_equal(a, b)) {
-    fail("cannot compare {} ({}) with that of {} ({}); `types` can read both as text, and `ignore` can leave it out",
-         names.ours, to_string(a), match.other.name, to_string(b));
+    fail(
+        "cannot compare {} ({}) with that of {} ({}); `types` can read both as one type, and `ignore` can leave it out",
+        names.ours, to_string(a), match.other.name, to_string(b));
   }
   match.values.push_back(converted_to_meet(our_value, b, ours));
   match.other.values.push_back(converted_to_meet(their_value, a, theirs));
@@ -121,6 +121,13 @@ void bind_compared_columns(Match& match, Binder& ours, Binder& theirs) {
         {our_columns.take(our_columns.name(position)), their_columns.take(their_columns.name(*counterpart))});
     add_values(match, terms.values.back(), ours, theirs);
   }
+  const auto note_conversions = [&](MatchTerms::Pair& pair, const ExprPtr& our_side, const ExprPtr& their_side) {
+    pair.ours_yields = converts(our_side, pair.ours, ours);
+    pair.theirs_yields = converts(their_side, pair.theirs, theirs);
+  };
+  for (size_t i = 0; i < terms.keys.size(); ++i) note_conversions(terms.keys[i], match.keys[i], match.other.keys[i]);
+  for (size_t i = 0; i < terms.values.size(); ++i)
+    note_conversions(terms.values[i], match.values[i], match.other.values[i]);
   terms.only_ours = our_columns.names_left();
   terms.only_theirs = their_columns.names_left();
   match.terms = std::make_shared<const MatchTerms>(std::move(terms));

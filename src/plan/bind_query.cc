@@ -102,9 +102,10 @@ void refuse_borrowed_names(const QueryTerms& terms, const Query& query, const Qu
     const auto borrowed = std::ranges::find_if(part->bare, [&](const std::string& name) { return all.contains(name); });
     if (borrowed == part->bare.end()) continue;
     if (std::ranges::any_of(part->all, [&](const std::string& name) { return own.contains(name); })) continue;
-    fail("{} has no column named {}, so a subquery would take the outer table's; write that table's name before it "
-         "if that is meant, or set `skip_rows` if a title stands above the header",
-         query.tables[*subquery.tables.begin()].name, quote(*borrowed));
+    fail(
+        "{} has no column named {}, so a subquery would take the outer table's; write that table's name before it "
+        "if that is meant, or set `skip_rows` if a title stands above the header",
+        query.tables[*subquery.tables.begin()].name, quote(*borrowed));
   }
 }
 

@@ -60,6 +60,8 @@ class UseFinder {
   }
 
  private:
+  using enum MaskedUse::Kind;
+
   [[nodiscard]] std::vector<Measure> all_measures() const {
     const Claim& claim = check_.claim;
     // A rule reads most of a column that has no type.
@@ -80,47 +82,53 @@ class UseFinder {
   }
 
   void add_uses_of(const Measure& measure) {
-    using enum MaskedUse::Kind;
     const Masks masks = masks_of_(measure.table_name);
-    const auto of_predicate = [&](const Predicate& predicate) {
-      const bool has_fixed_form = std::ranges::none_of(check_.rule->parameters, takes_free_value);
-      if (!has_fixed_form || !asks_for_form(*predicate.holds)) add(Compared, predicate.holds, masks);
-      add(Compared, predicate.tally, masks);
-    };
-    const auto of_uniqueness = [&](const Uniqueness& uniqueness) {
-      for (const ExprPtr& key : uniqueness.keys) {
-        if (key->op != Op::Column) add(Compared, key, masks);
-        if (check_.filter) add(AmongFiltered, key, masks);
-        if (uniqueness.group_parts > 0) add(Grouped, key, masks);
-      }
-      add(Ordered, uniqueness.order_by, masks);
-    };
-    const auto of_lookup = [&](const Lookup& lookup) {
-      for (const ExprPtr& key : lookup.keys) add(LookedUp, key, masks);
-      for (const ExprPtr& key : lookup.other.keys) add(LookedUp, key, masks_of_(lookup.other.name));
-    };
-    const auto of_aggregate = [&](const Aggregate& aggregate) {
-      const bool counts_a_column =
-          aggregate.statistic == &count_statistic() && aggregate.value && aggregate.value->op == Op::Column;
-      if (!counts_a_column) add(Compared, aggregate.value, masks);
-    };
-    const auto of_sequence = [&](const Sequence& sequence) {
-      for (const ExprPtr& key : sequence.within) add(Compared, key, masks);
-      for (const ExprPtr& value : sequence.values) add(Ordered, value, masks);
-    };
-    const auto of_match = [&](const Match& match) {
-      const Masks masks_of_other = masks_of_(match.other.name);
-      add(Filtered, match.other.filter, masks_of_other);
-      if (!masks.empty() || !masks_of_other.empty()) uses_.push_back({Matched});
-    };
-    const auto of_query = [&](const Query& query) {
-      const auto has_masks = [&](const OtherTable& table) { return !masks_of_(table.name).empty(); };
-      if (std::ranges::any_of(query.tables, has_masks)) uses_.push_back({Compared, ""});
-    };
-    std::visit(ByKind{of_predicate, of_uniqueness, of_lookup, of_aggregate, of_sequence, of_match, of_query,
-                      [](const WellFormed&) {}},
-               measure.kind);
+    std::visit([&](const auto& kind) { add_uses_of(kind, masks); }, measure.kind);
   }
+
+  void add_uses_of(const Predicate& predicate, const Masks& masks) {
+    const bool has_fixed_form = std::ranges::none_of(check_.rule->parameters, takes_free_value);
+    if (!has_fixed_form || !asks_for_form(*predicate.holds)) add(Compared, predicate.holds, masks);
+    add(Compared, predicate.tally, masks);
+  }
+
+  void add_uses_of(const Uniqueness& uniqueness, const Masks& masks) {
+    for (const ExprPtr& key : uniqueness.keys) {
+      if (key->op != Op::Column) add(Compared, key, masks);
+      if (check_.filter) add(AmongFiltered, key, masks);
+      if (uniqueness.group_parts > 0) add(Grouped, key, masks);
+    }
+    add(Ordered, uniqueness.order_by, masks);
+  }
+
+  void add_uses_of(const Lookup& lookup, const Masks& masks) {
+    for (const ExprPtr& key : lookup.keys) add(LookedUp, key, masks);
+    for (const ExprPtr& key : lookup.other.keys) add(LookedUp, key, masks_of_(lookup.other.name));
+  }
+
+  void add_uses_of(const Aggregate& aggregate, const Masks& masks) {
+    const bool counts_a_column =
+        aggregate.statistic == &count_statistic() && aggregate.value && aggregate.value->op == Op::Column;
+    if (!counts_a_column) add(Compared, aggregate.value, masks);
+  }
+
+  void add_uses_of(const Sequence& sequence, const Masks& masks) {
+    for (const ExprPtr& key : sequence.within) add(Compared, key, masks);
+    for (const ExprPtr& value : sequence.values) add(Ordered, value, masks);
+  }
+
+  void add_uses_of(const Match& match, const Masks& masks) {
+    const Masks masks_of_other = masks_of_(match.other.name);
+    add(Filtered, match.other.filter, masks_of_other);
+    if (!masks.empty() || !masks_of_other.empty()) uses_.push_back({Matched});
+  }
+
+  void add_uses_of(const Query& query, const Masks& /*masks*/) {
+    const auto has_masks = [&](const OtherTable& table) { return !masks_of_(table.name).empty(); };
+    if (std::ranges::any_of(query.tables, has_masks)) uses_.push_back({Compared, ""});
+  }
+
+  static void add_uses_of(const WellFormed& /*kind*/, const Masks& /*masks*/) {}
 
   /// One use for each masked field on whose value the expression depends. It may be null.
   void add(MaskedUse::Kind kind, const ExprPtr& expr, const Masks& masks) {
@@ -155,19 +163,6 @@ bool may_hold_compared_value(const Rule& rule, const std::string& key) {
 
 std::vector<MaskedUse> masked_uses_in(const Check& check, const MasksOfTable& masks_of) {
   return UseFinder(check, masks_of).find();
-}
-
-std::vector<std::string> keys_that_reveal(const Check& check, const MasksOfTable& masks_of) {
-  std::vector<std::string> keys;
-  for (const Measure& measure : check.claim.measures) {
-    const auto* lookup = measure.as<Lookup>();
-    if (lookup == nullptr || lookup->must_exist) continue;
-    const Masks masks = masks_of(lookup->other.name);
-    for (size_t i = 0; i < lookup->keys.size(); ++i) {
-      if (masks.touches(lookup->other.keys[i]->text)) keys.push_back(lookup->keys[i]->text);
-    }
-  }
-  return keys;
 }
 
 CheckSpec without_masked_values(CheckSpec spec, const std::vector<MaskedUse>& uses) {

@@ -34,10 +34,6 @@ struct MaskedUse {
 /// the catalogue lists, or whether it repeats in the whole table.
 std::vector<MaskedUse> masked_uses_in(const Check& check, const MasksOfTable& masks_of);
 
-/// Each key of a `not_exists_in` whose counterpart is masked. The key of a row that fails is then a masked value, so it
-/// must be masked too.
-std::vector<std::string> keys_that_reveal(const Check& check, const MasksOfTable& masks_of);
-
 /// With `<masked>` for each argument that may hold a value of one of those fields.
 CheckSpec without_masked_values(CheckSpec spec, const std::vector<MaskedUse>& uses);
 

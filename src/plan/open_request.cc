@@ -2,9 +2,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "plan/masked_uses.h"
-#include "plan/matched_tables.h"
 #include "plan/planner.h"
+#include "plan/whole_rows.h"
 #include "table/list_field.h"
 
 namespace sluice {
@@ -31,20 +30,10 @@ class NameList {
   std::unordered_set<std::string> seen_;
 };
 
-std::vector<std::string> masked_fields(const PlannedTable& table, const std::vector<PlannedTable>& all,
-                                       const Planning& planning) {
-  std::vector<std::string> masked = table.spec.masked;
-  masked.insert(masked.end(), planning.masks.begin(), planning.masks.end());
-  const auto masks_of = [&](const std::string& other) {
-    std::vector<std::string> fields = all[table_named(all, other)].spec.masked;
-    fields.insert(fields.end(), planning.masks.begin(), planning.masks.end());
-    return Masks(fields);
-  };
-  for (const Check& check : table.spec.checks)
-    std::ranges::copy(keys_that_reveal(check, masks_of), std::back_inserter(masked));
-  // An unchanged row has the same values in both.
-  for (const PlannedTable* matched : tables_matched_with(table, all)) {
-    if (matched != &table) std::ranges::copy(matched->spec.masked, std::back_inserter(masked));
+std::vector<std::string> masked_fields(const PlannedTable& table, const Planning& planning) {
+  std::vector<std::string> masked = table.masked_fields;
+  for (const std::string& field : planning.masks) {
+    if (std::ranges::count(masked, field) == 0) masked.push_back(field);
   }
   return masked;
 }
@@ -63,32 +52,20 @@ void add_fields_read_by(const Check& check, bool is_its_own, const std::string& 
   for (const std::string& field : check.claim.fields) fields.add(field);
 }
 
-/// A query may use columns that it does not name.
-bool is_queried(const PlannedTable& table, const std::vector<PlannedTable>& all) {
-  const auto queries_it = [&](const Measure& measure) {
-    return measure.is<Query>() && std::ranges::count(measure.table_names(), table.spec.name) > 0;
-  };
-  const auto has_such_a_query = [&](const Check& check) {
-    return std::ranges::any_of(check.claim.measures, queries_it);
-  };
-  return std::ranges::any_of(
-      all, [&](const PlannedTable& owner) { return std::ranges::any_of(owner.spec.checks, has_such_a_query); });
-}
-
 }  // namespace
 
 OpenRequest open_request_for(const PlannedTable& table, const std::vector<PlannedTable>& all,
                              const Planning& planning) {
-  const auto has_masks = [](const PlannedTable& each) { return !each.spec.masked.empty(); };
+  const auto has_masks = [](const PlannedTable& each) { return !each.masked_fields.empty(); };
   const auto is_about_columns = [](const Check& check) { return check.claim.is_about_columns; };
   OpenRequest request{.options = table.spec.options,
-                      .masked = masked_fields(table, all, planning),
+                      .masked = masked_fields(table, planning),
                       .any_mask = !planning.masks.empty() || std::ranges::any_of(all, has_masks),
                       .every_column = planning.every_column || std::ranges::any_of(table.spec.checks, is_about_columns),
                       .resources = planning.resources,
                       .sessions = planning.sessions.get()};
 
-  request.every_column |= is_queried(table, all) || !tables_matched_with(table, all).empty();
+  request.every_column |= has_whole_rows_read(table, all);
 
   NameList fields(request.fields);
   for (const PlannedTable& owner : all) {

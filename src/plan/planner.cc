@@ -5,8 +5,11 @@
 
 #include "connect/open.h"
 #include "connect/passwords.h"
+#include "formats/arrow/lazy_frame.h"
 #include "plan/check_planner.h"
 #include "plan/explained.h"
+#include "plan/plan_suite.h"
+#include "plan/whole_rows.h"
 #include "table/list_field.h"
 #include "table/names.h"
 
@@ -69,8 +72,9 @@ std::string shown_source(const TableSpec& spec, const std::vector<std::string>& 
 void open(PlannedTable& table, const std::vector<PlannedTable>& all, const Planning& planning) {
   const OpenRequest open_request = open_request_for(table, all, planning);
   table.source = shown_source(table.spec, open_request.masked);
-  table.masked_fields = open_request.masked;
   table.masks = Masks(open_request.masked);
+  if (auto* frame = dynamic_cast<LazyFrame*>(table.spec.source.get()))
+    frame->take_labels_as_columns(has_whole_rows_read(table, all));
   try {
     auto data = open_table(table.spec, open_request);
     require_matches(data->columns(), table.spec.masked, all);
@@ -91,7 +95,7 @@ size_t table_named(const std::vector<PlannedTable>& tables, const std::string& n
   fail("the run has no table named {}", quote(name));
 }
 
-PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {
+PlannedSuite plan_suite(LoadedSuite suite, const MasksByTable& masks, const Planning& planning) {
   PlannedSuite planned{.now = planning.now,
                        .max_record_anomalies = suite.max_record_anomalies,
                        .max_source_records = suite.max_source_records,
@@ -99,6 +103,7 @@ PlannedSuite plan_suite(LoadedSuite suite, const Planning& planning) {
                        .gates_each_table = suite.gates_each_table};
   planned.plan.examples = std::max({suite.max_record_anomalies, suite.max_source_records, size_t{1}});
   for (TableSpec& spec : suite.tables) planned.tables.push_back({std::move(spec)});
+  for (PlannedTable& table : planned.tables) table.masked_fields = masks.at(table.spec.name);
   std::vector<Column> all_columns;
   for (PlannedTable& table : planned.tables) {
     open(table, planned.tables, planning);

@@ -98,8 +98,9 @@ bool may_hold_data(const Place& report, Format format) {
   if (std::error_code ignored; !fs::is_regular_file(report.target, ignored)) return false;
   std::string start(1024, '\0');
   std::ifstream(report.target).read(start.data(), std::ssize(start));
-  const bool is_report = start.starts_with('{') && start.find("\"success\":") != std::string::npos &&
-                         start.find("}\n{") == std::string::npos;
+  const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
+  const bool has_verdict = has("\"success\":") || (has("\"equal\":") && has("\"repeated_keys\":"));
+  const bool is_report = start.starts_with('{') && has_verdict && !has("}\n{");
   return start.find_first_of("[{") != std::string::npos && !is_report;
 }
 

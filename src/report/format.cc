@@ -133,6 +133,7 @@ std::string outcome_of(const CheckResult& check) {
   if (check.status == Status::NoRows)
     return check.filter.empty() ? "no record was asserted" : format("no record was asserted where {}", check.filter);
   if (!check.group_by.empty() && !check.asserted_rows) return "holds in " + grouped(check.count("groups"), "group");
+  if (check.rule == "matches_table") return grouped(check.count("unchanged"), "row") + " unchanged";
   if (check.observed) return "observed " + plain_cell(*check.observed);
   const uint64_t asserted = check.asserted_rows.value_or(0);
   if (check.failed_rows.value_or(0) == 0) return grouped(asserted) + " asserted";

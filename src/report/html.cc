@@ -110,6 +110,12 @@ std::string policy_source_of(std::string_view file) {
   return "sha256-" + base64;
 }
 
+std::string page_of(View report) {
+  View page = {{"style_source", policy_source_of("report.css")}, {"script_source", policy_source_of("report.js")}};
+  page["report"] = std::move(report);
+  return Templates().render("page.html", std::move(page));
+}
+
 }  // namespace
 
 size_t rank_of(Status status) { return std::ranges::find(kStatuses, status) - kStatuses.begin(); }
@@ -124,6 +130,7 @@ View report_view(const Result& result, const ReportLinks& links) {
                {"verdict", result.success ? "Gate open" : "Gate closed"},
                {"summary", summary_of(result)},
                {"has_scan", !result.tables.empty()},
+               {"is_numbered", !result.tables.empty()},
                {"scan_id", result.scan.id},
                {"started_at", date_label(result.scan.started_at).whole()},
                {"seconds", format("{:.2f}", result.scan.seconds)},
@@ -140,10 +147,15 @@ View report_view(const Result& result, const ReportLinks& links) {
   return view;
 }
 
-std::string render_html(const Result& result) {
-  View page = {{"style_source", policy_source_of("report.css")}, {"script_source", policy_source_of("report.js")}};
-  page["report"] = report_view(result);
-  return Templates().render("page.html", std::move(page));
+std::string render_html(const Result& result) { return page_of(report_view(result)); }
+
+std::string render_html_under(std::string_view verdict, const std::string& summary, const Result& result) {
+  View report = report_view(result);
+  report["verdict"] = verdict;
+  report["summary"] = summary;
+  report["is_numbered"] = false;
+  report["causes"] = causes_of({});
+  return page_of(std::move(report));
 }
 
 }  // namespace sluice

@@ -76,16 +76,18 @@ std::string counted_anomalies(size_t count) {
 
 View check_view(const ShownTable& shown, const CheckResult& check, size_t anomalies) {
   const bool needs_words = !check.success || check.status == Status::NoRows;
-  View view = {{"number", shown.number_of(check)},
-               {"name", check.name},
-               {"link", text_or_null(shown.links.check ? shown.links.check(shown.table, check) : "")},
-               {"status", to_string(check.status)},
-               {"status_label", label_in(shown.result, check.status)},
-               {"novelty", text_or_null(novelty_of(check, shown.result))},
-               {"triage", text_or_null(triage_of(check))},
-               {"allowance", text_or_null(allowance_of(check))},
-               {"anomalies", text_or_null(counted_anomalies(anomalies))},
-               {"observed", check.observed ? View(readable_figure(plain_cell(*check.observed))) : View()}};
+  View view = {
+      {"number", shown.number_of(check)},
+      {"name", check.name},
+      {"link", text_or_null(shown.links.check ? shown.links.check(shown.table, check) : "")},
+      {"status", to_string(check.status)},
+      {"status_label", label_in(shown.result, check.status)},
+      {"novelty", text_or_null(novelty_of(check, shown.result))},
+      {"triage", text_or_null(triage_of(check))},
+      {"allowance", text_or_null(allowance_of(check))},
+      {"anomalies", text_or_null(counted_anomalies(anomalies))},
+      {"observed",
+       check.observed && check.rule != "matches_table" ? View(readable_figure(plain_cell(*check.observed))) : View()}};
   view["labels"] = text_or_null(labels_of(check.owner, check.tags));
   view["waiver"] = lines_view(waiver_of(check));
   view["explanation"] = explanation_lines(check);

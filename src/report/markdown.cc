@@ -148,6 +148,10 @@ std::string table_section(const Result& result, const TableResult& table) {
 
 }  // namespace
 
+std::string markdown_prose(std::string_view text) { return prose(text); }
+
+std::string markdown_rows(const std::vector<ShownRow>& rows) { return records_table(with_those_beside(rows)); }
+
 std::string render_markdown(const Result& result) {
   const std::string scan = result.tables.empty() ? "" : format("scan {}, ", result.scan.id);
   std::string out = format("## {}\n\n{} ({}{})\n", result.success ? "✅ Gate open" : "❌ Gate closed",

@@ -113,7 +113,9 @@ std::string RecordGrid::number_of(const SourceRecord& record) const {
 }
 
 std::string RecordGrid::place_of(const SourceRecord& record) const {
-  return (several_files_ && !record.file.empty() ? record.file + ":" : "") + number_of(record);
+  if (!several_files_ || record.file.empty()) return number_of(record);
+  // After a colon, a number is taken for a line.
+  return record.file + (numbering_ == Numbering::Lines ? ":" : " #") + number_of(record);
 }
 
 RecordGrid::Lookup::Lookup(const SourceRecord& record) {

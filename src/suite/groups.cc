@@ -8,19 +8,11 @@
 namespace sluice {
 namespace {
 
-struct ColumnOfTable {
-  std::string table;
-  std::string column;
-};
-
-/// A table whose own name has a dot stands in double quotes.
 ColumnOfTable read_column_of_table(const std::string& text, const Node& node) {
-  const bool is_quoted = text.starts_with('"');
-  const size_t end = is_quoted ? text.find("\".", 1) : text.find('.');
-  const size_t start_of_table = is_quoted ? 1 : 0;
-  if (end == std::string::npos || end == start_of_table || end + start_of_table + 1 == text.size())
+  const std::optional<ColumnOfTable> named = column_of_table_in(text);
+  if (!named)
     node.fail(format("`groups_from` must name a table and its column, as in countries.code, not {}", quote(text)));
-  return {text.substr(start_of_table, end - start_of_table), text.substr(end + start_of_table + 1)};
+  return *named;
 }
 
 OtherTable table_that_lists(const Node& node, const std::vector<ExprPtr>& own_keys) {
@@ -47,6 +39,14 @@ void keep_groups_apart(const std::vector<ExprPtr>& keys, Measure& measure) {
 }
 
 }  // namespace
+
+std::optional<ColumnOfTable> column_of_table_in(const std::string& text) {
+  const bool is_quoted = text.starts_with('"');
+  const size_t end = is_quoted ? text.find("\".", 1) : text.find('.');
+  const size_t start_of_table = is_quoted ? 1 : 0;
+  if (end == std::string::npos || end == start_of_table || end + start_of_table + 1 == text.size()) return std::nullopt;
+  return ColumnOfTable{text.substr(start_of_table, end - start_of_table), text.substr(end + start_of_table + 1)};
+}
 
 void add_groups(const Arguments& arguments, Claim& claim) {
   const Node* listed_in = arguments.find("groups_from");

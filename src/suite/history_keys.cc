@@ -31,11 +31,6 @@ bool means_none(const std::string& text) {
   return word == "none" || word == "false" || word == "no" || word == "off" || word == "0";
 }
 
-std::vector<std::string> masks_in(const Node& keys, const Variables& variables) {
-  const std::optional<Node> masked = expanded(keys, "masked", variables);
-  return masked && !masked->is_null() ? masked->as_texts() : std::vector<std::string>();
-}
-
 }  // namespace
 
 std::string name_of_suite(const Node& root, const Variables& variables) {
@@ -76,13 +71,9 @@ std::optional<int64_t> seconds_to_keep_of(const std::string& table, const Node& 
   return keep ? seconds_to_keep(*keep) : usual_seconds_to_keep(root, variables);
 }
 
-std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& given) {
-  const Variables variables = variables_of_suite(root, given);
-  const Node* tables = root.is_map() ? root.find("tables") : nullptr;
-  if (tables == nullptr) return {{"", masks_in(root, variables)}};
-  std::map<std::string, std::vector<std::string>> masks;
-  for (const Node& keys : tables->children) masks[keys.key] = masks_in(keys, variables);
-  return masks;
+std::vector<std::string> masks_of_table(const Node& keys, const Variables& variables) {
+  const std::optional<Node> masked = expanded(keys, "masked", variables);
+  return masked && !masked->is_null() ? masked->as_texts() : std::vector<std::string>();
 }
 
 }  // namespace sluice

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +26,7 @@ std::optional<int64_t> usual_seconds_to_keep(const Node& root, const Variables& 
 /// For any table, even one that the suite no longer has.
 std::optional<int64_t> seconds_to_keep_of(const std::string& table, const Node& root, const Variables& variables);
 
-/// Each table's `masked`. The only table of a suite that has no `tables` is under an empty name.
-std::map<std::string, std::vector<std::string>> masks_by_table(const Node& root, const Variables& given);
+/// The `masked` among one table's keys. `variables` have the suite's defaults.
+std::vector<std::string> masks_of_table(const Node& keys, const Variables& variables);
 
 }  // namespace sluice

@@ -135,7 +135,7 @@ std::vector<Option> gate_options() {
        .group = Output,
        .target = &Options::max_source_records,
        .value_name = "N",
-       .help = "For each Shape Anomaly; the default is 10",
+       .help = "The most rows to show for one fault; the default is 10",
        .suite_help = "The most rows in a Shape Anomaly, from 0 to 1000. The default is 10."},
   };
 }
@@ -238,7 +238,8 @@ const std::vector<Option>& all_options() {
 }
 
 bool is_option_of_diff(const Option& option) {
-  constexpr std::string_view kOthers[] = {"mask", "threads", "memory_limit", "max_source_records"};
+  constexpr std::string_view kOthers[] = {"mask",   "threads",    "memory_limit", "max_source_records",
+                                          "report", "failed_rows"};
   return option.group == Reading || std::ranges::count(kOthers, option.name) > 0;
 }
 

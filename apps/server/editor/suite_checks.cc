@@ -58,36 +58,6 @@ std::string entry_of(const CheckSpec& spec) {
   }
 }
 
-/// One that looks in another table, and cannot be built, may be such a check.
-std::vector<std::string> fields_hidden_by(const Node& entry, const Guard& written, const Variables& variables) {
-  try {
-    const CheckSpec spec = read_check(entry);
-    const Node* other = spec.arguments.find("table");
-    if (other == nullptr) return {};
-    if (const std::optional<Check> check = built(spec, variables))
-      return keys_that_reveal(*check, [&](const std::string& table) { return written.masks_of(table); });
-    const Node* fields = spec.arguments.find("fields");
-    return fields != nullptr && !written.masks_of(other->text).empty() ? fields->as_texts()
-                                                                       : std::vector<std::string>();
-  } catch (const Error&) {
-    // Its table's checks cannot be read, so none of them can be tried.
-    return {};
-  }
-}
-
-/// Those of each `masked`, and those that a scan adds because of a check.
-Guard guard_of(const Guard::MasksByTable& masked, const Node& root, const Variables& variables) {
-  const Guard written(masked);
-  Guard::MasksByTable all = masked;
-  for (auto& [table, fields] : all) {
-    const Node* list = checks_in(root, table);
-    if (list == nullptr) continue;
-    for (const Node& entry : list->children)
-      std::ranges::copy(fields_hidden_by(entry, written, variables), std::back_inserter(fields));
-  }
-  return Guard(std::move(all));
-}
-
 class TableReader {
  public:
   TableReader(const Workspace& workspace, const Guard& guard, const SuiteState::Table& table,
@@ -171,7 +141,6 @@ SuiteChecks::SuiteChecks(const Workspace& workspace, SuiteState suite_state)
   if (!state.error.empty()) return;
   const Node& root = state.whole->root;
   const Variables variables = variables_of_suite(root, Variables(workspace.options().vars));
-  if (state.masks) guard = guard_of(*state.masks, root, variables);
   for (const SuiteState::Table& table : state.tables) {
     TableChecks& read = tables.emplace_back(table);
     try {

@@ -3,19 +3,14 @@
 #include <algorithm>
 
 #include "server/editor/vetting.h"
-#include "suite/variables.h"
 
 namespace sluice::server {
 namespace {
 
 /// As Trials::dry_run() takes them, with this as the table's only check.
-std::string keys_for_trial(const SuiteChecks& suite, const SuiteState::Table& table, CheckSpec check) {
+std::string keys_for_trial(CheckSpec check) {
   std::erase_if(check.arguments.children, [](const Node& argument) { return argument.key == "enabled"; });
   Node keys{.type = Node::Type::Map};
-  // The checks that are left out may be what masks a field.
-  std::vector<std::string> masked = suite.guard.fields_masked_in(key_of_table(table));
-  for (std::string& field : masked) field = without_variables(field);
-  if (!masked.empty()) keys.children.emplace_back(list_node(masked)).key = "masked";
   keys.children.push_back(
       {.type = Node::Type::List, .children = {parse_yaml(write_check(check), "")}, .key = "checks"});
   try {
@@ -38,8 +33,8 @@ bool may_lack_a_column(const Result& result) {
   return !result.error.empty();
 }
 
-Result dry_run(Service& service, const SuiteChecks& suite, const TableChecks& table, const Check& check) {
-  return service.trials.dry_run(keys_for_trial(suite, table.table, check.spec), table.table);
+Result dry_run(Service& service, const TableChecks& table, const Check& check) {
+  return service.trials.dry_run(keys_for_trial(check.spec), table.table);
 }
 
 }  // namespace
@@ -48,7 +43,7 @@ Result try_check(Service& service, const SuiteChecks& suite, const TableChecks& 
                  const SuiteCheck* replaced) {
   table.require_readable();
   const Check check = vetted(suite, table, spec, replaced);
-  Result result = dry_run(service, suite, table, check);
+  Result result = dry_run(service, table, check);
   if (!may_lack_a_column(result)) return result;
   const std::optional<HttpError> refusal = refusal_of_unlisted_column(service.trials, suite, table, check, nullptr);
   if (refusal) throw HttpError(*refusal);
@@ -59,7 +54,7 @@ void require_columns(Service& service, const SuiteChecks& suite, const TableChec
                      const SuiteCheck* replaced) {
   const std::optional<HttpError> refusal = refusal_of_unlisted_column(service.trials, suite, table, check, replaced);
   // JSON lists only the keys of its first records, and a run looks further for those that it needs.
-  if (refusal && may_lack_a_column(dry_run(service, suite, table, check))) throw HttpError(*refusal);
+  if (refusal && may_lack_a_column(dry_run(service, table, check))) throw HttpError(*refusal);
 }
 
 }  // namespace sluice::server

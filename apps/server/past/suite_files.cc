@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "connect/open.h"
+#include "plan/shared_masks.h"
 #include "server/http/message.h"
 #include "suite/enabled.h"
 #include "suite/history_keys.h"

@@ -104,7 +104,9 @@ class Child {
     return without_secrets_of(suite_, options_, std::move(result));
   }
 
-  [[nodiscard]] Result run(const ScanTerms& terms) const {
+  [[nodiscard]] Result run(ScanTerms terms) const {
+    std::optional<ParsedSuite> served;
+    if (is_trial()) terms.whole_suite = &served.emplace(suite_);
     const RunRequest request = is_trial() ? RunRequest() : RunRequest{.on_commit = outlive_service};
     try {
       return without_secrets(run_gate(parsed(), {}, options_, request, terms).result);

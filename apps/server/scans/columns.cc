@@ -4,6 +4,7 @@
 
 #include "context/run_context.h"
 #include "judge/plain_error.h"
+#include "plan/plan_suite.h"
 #include "plan/planner.h"
 #include "suite/rules/arguments.h"
 
@@ -24,8 +25,10 @@ std::string type_of(const Column& column) {
 
 Words find_columns(const ParsedSuite& suite, const Options& options) {
   const RunContext context = RunContext::from(options);
-  const PlannedSuite planned = plan_suite(load_suite(suite, {}, options, context.variables),
-                                          {.resources = context.resources, .now = context.now});
+  LoadedSuite loaded = load_suite(suite, {}, options, context.variables);
+  const MasksByTable masks = masks_of_loaded_tables(loaded, {}, suite.root(), context.variables);
+  const PlannedSuite planned =
+      plan_suite(std::move(loaded), masks, {.resources = context.resources, .now = context.now});
   Words found;
   for (const PlannedTable& table : planned.tables) {
     if (!table.spec.selected) continue;

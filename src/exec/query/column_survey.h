@@ -75,7 +75,9 @@ class ColumnSurvey {
   [[nodiscard]] std::optional<FedType> narrowest_type() const;
   [[nodiscard]] std::optional<FedType> type_of_numbers() const;
   [[nodiscard]] FedType with_fraction(Kind kind) const;
-  [[nodiscard]] bool has_mostly_dates_in_digits() const { return dates_in_digits_ > 0 && dates_in_digits_ * 2 >= values_; }
+  [[nodiscard]] bool has_mostly_dates_in_digits() const {
+    return dates_in_digits_ > 0 && dates_in_digits_ * 2 >= values_;
+  }
   /// Whether its source says that its values are text, and they would be changed by being given that type.
   [[nodiscard]] bool stays_text(Kind kind) const;
   [[nodiscard]] bool is_misordered_as_text() const;

@@ -54,7 +54,8 @@ class EmbeddedQuery {
     QueryAnswer answer = count_with_closing_words();
     refuse_misordering();
     note_words_taken_for_missing(null_words);
-    if (answer.count > terms_.rows_allowed && terms_.rows_shown > 0 && answer.first.empty()) answer.first = first_rows();
+    if (answer.count > terms_.rows_allowed && terms_.rows_shown > 0 && answer.first.empty())
+      answer.first = first_rows();
     return answer;
   }
 
@@ -72,8 +73,10 @@ class EmbeddedQuery {
       closing = bits;
     }
     if (doubtful.size() > kMostDoubtfulColumns && answer.count <= terms_.rows_allowed) {
-      fail("the query uses {} columns with a word such as NA, which is too many to try both as text and as missing; set "
-           "`null_values`", doubtful.size());
+      fail(
+          "the query uses {} columns with a word such as NA, which is too many to try both as text and as missing; set "
+          "`null_values`",
+          doubtful.size());
     }
     choose_readings(doubtful, closing);
     return answer;
@@ -93,7 +96,8 @@ class EmbeddedQuery {
     const std::string name = misordered.table->full_name(misordered.position);
     const std::string as_text = format("`types: {{{}: text}}`", yaml_scalar(misordered.column().name));
     if (cell.empty())
-      return format("{}, whose numbers or times are held as text; give it a `types` entry, which may be {}", name, as_text);
+      return format("{}, whose numbers or times are held as text; give it a `types` entry, which may be {}", name,
+                    as_text);
     return format(
         "{}, whose numbers or times are read as text because of {}; list such a cell in `null_values`, or give the "
         "column a `types` entry, which may be {}",

@@ -30,9 +30,15 @@ struct FeedWorker {
 
 }  // namespace
 
-FedTable::FedTable(std::string name, const Plan::Input& input, const std::vector<QueryColumn>& columns, const Zone& zone)
-    : name_(std::move(name)), input_(input), columns_(columns), zone_(zone), table_(shared_table(*input.table)),
-      words_missing_(columns.size()), structures_(columns.size()) {
+FedTable::FedTable(std::string name, const Plan::Input& input, const std::vector<QueryColumn>& columns,
+                   const Zone& zone)
+    : name_(std::move(name)),
+      input_(input),
+      columns_(columns),
+      zone_(zone),
+      table_(shared_table(*input.table)),
+      words_missing_(columns.size()),
+      structures_(columns.size()) {
   for (const QueryColumn& column : columns) {
     const std::optional<FedType> type = type_without_survey(column);
     readings_.push_back(type ? std::optional(ColumnReading{*type}) : std::nullopt);
@@ -51,8 +57,7 @@ bool FedTable::takes_words_for_missing(size_t column) const {
 
 void FedTable::require_usable(size_t column) const {
   const std::optional<ColumnReading>& reading = readings_[column];
-  if (reading && !reading->problem.empty())
-    fail("the query uses {}, which {}", full_name(column), reading->problem);
+  if (reading && !reading->problem.empty()) fail("the query uses {}, which {}", full_name(column), reading->problem);
 }
 
 bool FedTable::survey(const std::function<bool(size_t)>& is_wanted, const Resources& resources) {

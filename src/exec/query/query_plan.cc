@@ -19,7 +19,8 @@ class PlanTexts {
         "SELECT fullkey, value ->> '$' FROM json_tree(json_serialize_plan({}, optimize := false)) "
         "WHERE type = 'VARCHAR' AND key IN ('type', 'comparison', 'name', 'collation')",
         dialect_named("duckdb").quote_text(query));
-    for (const Record& part : database.rows(sql)) texts_.emplace(part.fields[0].value.text(), part.fields[1].value.text());
+    for (const Record& part : database.rows(sql))
+      texts_.emplace(part.fields[0].value.text(), part.fields[1].value.text());
   }
 
   [[nodiscard]] bool orders_marked_column() const {
@@ -39,7 +40,8 @@ class PlanTexts {
     static const RE2 sort_key(R"((.*)\.(?:arg_)?orders\[\d+\]\.expression\.return_type\..*)");
     static const RE2 operand(R"((.*)\.(left|right|input|lower|upper|children\[\d+\])\.return_type\..*)");
     static const RE2 comparison("COMPARE_(?:LESS|GREATER|BETWEEN|NOT_BETWEEN).*");
-    static const RE2 orders_all("(?:list_|array_)?(?:min|max|median|sort|reverse_sort|grade_up)|.*quantile.*|greatest|least");
+    static const RE2 orders_all(
+        "(?:list_|array_)?(?:min|max|median|sort|reverse_sort|grade_up)|.*quantile.*|greatest|least");
     static const RE2 orders_second("arg_?(?:min|max).*|(?:min|max)_by");
     std::string user;
     std::string place;

@@ -74,8 +74,8 @@ std::vector<Record> QuerySession::rows(const std::string& sql, Columns columns) 
 }
 
 std::string QuerySession::structure_of(const FedTable& table, size_t column) {
-  const std::string sql = format("SELECT json_group_structure({}::JSON)::VARCHAR FROM {}()", name_in_function(column + 1),
-                                 function_of(table));
+  const std::string sql = format("SELECT json_group_structure({}::JSON)::VARCHAR FROM {}()",
+                                 name_in_function(column + 1), function_of(table));
   std::string structure(rows(sql, Columns::AreOnlyShown).at(0).fields[0].value.text());
   // A difference of two such numbers may be negative.
   for (const std::string before : {"[", ":"}) replace_all(structure, before + R"("UBIGINT")", before + R"("HUGEINT")");

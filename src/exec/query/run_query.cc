@@ -31,11 +31,13 @@ void require_tables_as_checked(const Plan& plan, const Query& query) {
     const bool stays = input.table->residence() == Residence::Engine;
     for (const QueryColumn& column : query.terms->columns[i]) {
       if (column.changed_by.empty() || !(column.is_named || query.terms->text.may_use_unnamed_columns)) continue;
-      fail("the query runs in the database, which cannot apply {} to {}.{}; convert the column in {}", column.changed_by,
-           input.name, column.name, stays ? "the frame" : format("the table's `query`, or {}", kElsewhere));
+      fail("the query runs in the database, which cannot apply {} to {}.{}; convert the column in {}",
+           column.changed_by, input.name, column.name,
+           stays ? "the frame" : format("the table's `query`, or {}", kElsewhere));
     }
     if (!stays && input.excluded != nullptr && input.excluded->size() > 0)
-      fail("the query runs in the database, which still has the rows of {} that are quarantined; {}", input.name, kElsewhere);
+      fail("the query runs in the database, which still has the rows of {} that are quarantined; {}", input.name,
+           kElsewhere);
   }
 }
 
@@ -83,7 +85,8 @@ Metric run_query(const Plan& plan, const Query& query, const Resources& resource
   QueryAnswer answer;
   try {
     QueryHost* host = host_of(plan, query);
-    answer = host != nullptr ? ask(*host, plan, query, resources) : run_embedded(plan, query, resources, metric.null_words);
+    answer =
+        host != nullptr ? ask(*host, plan, query, resources) : run_embedded(plan, query, resources, metric.null_words);
   } catch (const QueryFailure& failure) {
     if (!query.terms->shows_counts_only) fail("{}: {}", kQueryFailed, failure.what());
     fail("{}, and the database's own message is not shown, since a table that it reads has a mask", kQueryFailed);

@@ -28,6 +28,32 @@ void require_exact_comparison(const ExprPtr& ours, const ExprPtr& theirs, bool s
   throw Untranslatable{format("comparing {} ({}) with {}", column_names(ours).at(0), to_string(a), with_article(b))};
 }
 
+/// As float_keeps() decides it, but null where that is false for a fraction.
+std::string decimal_equals_float(const Dialect& dialect, const SqlNumber& decimal, int scale, const SqlNumber& real) {
+  SqlNumber whole = decimal;
+  whole.kind = Kind::Integer;
+  const std::string text = fill_in(dialect.as_text, {real.sql});
+  const bool has_one_scale = dialect.has_no_fraction.empty();
+  const std::string printed = has_one_scale ? at_scale(text, scale) : fill_in(dialect.as_wide, {text});
+  return format("CASE WHEN {0} = floor({0}) THEN {1} WHEN {2} THEN {0} = {3} END", decimal.sql,
+                exact_comparison(dialect, whole, "=", real).value(),
+                exact_comparison(dialect, decimal, "=", real).value(), printed);
+}
+
+/// Past 2^53, the exact number's last digits are taken apart from the rest, so that no double has to hold them all.
+std::string gap_to_float(const Dialect& dialect, const SqlNumber& number, const SqlNumber& real) {
+  const auto as_double = [&](const std::string& sql) { return fill_in(dialect.as_double, {sql}); };
+  std::string plain = format("{} - {}", as_double(number.sql), as_double(real.sql));
+  if (number.kind == Kind::Float) return plain;
+  const std::string low = format("{} % {}", number.sql, int64_t{1} << 40);
+  return format("CASE WHEN abs({}) < {} THEN {} ELSE {} - {} + {} END", as_double(number.sql), int64_t{1} << 53, plain,
+                as_double(format("{} - {}", number.sql, low)), as_double(real.sql), as_double(low));
+}
+
+bool is_rounded_to_float(const Expr& key) {
+  return key.op == Op::Read && key.type.kind == Kind::Float && is_exact(key.args[0]->type.kind);
+}
+
 }  // namespace
 
 MatchSql::MatchSql(const Measure& measure, const Relation& ours, const Relation& theirs)
@@ -54,7 +80,8 @@ void MatchSql::add_key(const ExprPtr& our_key, SqlPrinter& ours, const ExprPtr& 
   require_exact_comparison(our_key, their_key, ours_.streams);
   const SqlNumber a = ours.number(our_key);
   const SqlNumber b = theirs.number(their_key);
-  const bool may_be_rounded = exact_comparison(dialect_, a, "=", b).has_value();
+  const bool may_be_rounded = exact_comparison(dialect_, a, "=", b).has_value() || is_rounded_to_float(*our_key) ||
+                              is_rounded_to_float(*their_key);
   if (may_be_rounded) throw Untranslatable{"pairing keys that no one type of number holds"};
   our_keys_.push_back(operand(our_key, ours));
   their_keys_.push_back(operand(their_key, theirs));
@@ -68,7 +95,11 @@ void MatchSql::add_value(const ExprPtr& our_value, SqlPrinter& ours, const ExprP
   b.sql = format("old{}", differs_.size() + 1);
   values_.push_back({a.sql, operand(our_value, ours), true});
   values_.push_back({b.sql, operand(their_value, theirs), false});
-  const std::string equal = exact_comparison(dialect_, a, "=", b).value_or(format("({} = {})", a.sql, b.sql));
+  std::string equal = exact_comparison(dialect_, a, "=", b).value_or(format("({} = {})", a.sql, b.sql));
+  if (a.kind == Kind::Decimal && b.kind == Kind::Float)
+    equal = decimal_equals_float(dialect_, a, our_value->type.scale, b);
+  if (a.kind == Kind::Float && b.kind == Kind::Decimal)
+    equal = decimal_equals_float(dialect_, b, their_value->type.scale, a);
   differs_.push_back(format("(NOT coalesce({}, {} IS NULL AND {} IS NULL))",
                             unbracketed(sql_or({equal, within_tolerance(a, b)})), a.sql, b.sql));
 }
@@ -77,11 +108,11 @@ std::string MatchSql::within_tolerance(const SqlNumber& a, const SqlNumber& b) c
   const std::optional<Value>& tolerance = match_.terms->tolerance;
   if (!tolerance) return "";
   if (a.kind == Kind::Any || b.kind == Kind::Any) throw Untranslatable{"a `tolerance` on columns of unknown types"};
-  if (!is_number(a.kind) || !is_number(b.kind)) return "";
+  if (!is_number(a.kind) || !is_number(b.kind) || tolerance->exact == 0) return "";
   const std::string most = to_text(*tolerance);
   if (a.kind == Kind::Float || b.kind == Kind::Float) {
-    const auto as_double = [this](const std::string& sql) { return fill_in(dialect_.as_double, {sql}); };
-    return format("(abs({} - {}) <= {})", as_double(a.sql), as_double(b.sql), as_double(dialect_.quote_text(most)));
+    const std::string gap = b.kind == Kind::Float ? gap_to_float(dialect_, a, b) : gap_to_float(dialect_, b, a);
+    return format("(abs({}) <= {})", gap, fill_in(dialect_.as_double, {dialect_.quote_text(most)}));
   }
   const auto widened = [this](const SqlNumber& number) {
     return number.kind == Kind::Integer ? fill_in(dialect_.as_wide, {number.sql}) : number.sql;

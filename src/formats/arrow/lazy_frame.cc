@@ -63,7 +63,7 @@ std::vector<bool> LazyFrame::wanted_by(const OpenRequest& open_request) const {
   const Names masked = folded(open_request.masked);
   const Names columns = folded(names_);
   for (const std::string& label : labels_)
-    wanted.push_back(masked.contains(fold(label)) && !columns.contains(fold(label)));
+    wanted.push_back((labels_are_columns_ || masked.contains(fold(label))) && !columns.contains(fold(label)));
   return wanted;
 }
 
@@ -74,7 +74,7 @@ void LazyFrame::open(const OpenRequest& open_request) {
   size_t top_level = 0;
   for (Column& column : columns_) {
     if (!column.child) ++top_level;
-    if (top_level > names_.size() && !names_.empty()) column.child = true;
+    if (top_level > names_.size() && !names_.empty() && !labels_are_columns_) column.child = true;
   }
   if (!open_request.masked.empty()) hide_masked_keys(columns_, open_request);
 }
@@ -82,7 +82,7 @@ void LazyFrame::open(const OpenRequest& open_request) {
 std::vector<Record> LazyFrame::fetch(std::span<const uint64_t> rows, const Resources& resources) {
   const std::vector<Record> checked = held_->fetch(rows, resources);
   // What was checked stays as it was checked, and the other columns are filled in.
-  const bool is_whole = std::ranges::none_of(columns_, is_unconverted);
+  const bool is_whole = labels_are_columns_ || std::ranges::none_of(columns_, is_unconverted);
   const std::vector<Record> whole = is_whole ? checked : all_rows(take_(rows), resources);
   std::vector<Record> records;
   for (size_t i = 0; i < checked.size(); ++i) {

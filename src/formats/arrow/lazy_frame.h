@@ -18,9 +18,11 @@ class LazyFrame : public Source {
   /// Gives some rows, whole.
   using Take = std::function<ArrowStream(std::span<const uint64_t> rows)>;
 
-  /// `labels` names the levels of the frame's index. They are no columns, but a mask may name one.
+  /// `labels` names the levels of the frame's index. They are usually no columns, but a mask may name one.
   LazyFrame(std::vector<std::string> names, std::vector<std::string> labels, Load load, Take take);
 
+  /// From the next open() on. A label that has the name of a column is never one.
+  void take_labels_as_columns(bool are_columns) { labels_are_columns_ = are_columns; }
   /// Must come before the rest.
   void open(const OpenRequest& open_request) override;
 
@@ -34,6 +36,7 @@ class LazyFrame : public Source {
 
   std::vector<std::string> names_;
   std::vector<std::string> labels_;
+  bool labels_are_columns_ = false;
   Load load_;
   Take take_;
   std::unique_ptr<Source> held_;

@@ -47,7 +47,7 @@ std::string note_on(const Differences& found) {
     if (rows > 0) respelled.push_back(format("{} in {}", found.terms->values[column].ours, counted(rows, "row")));
   }
   if (!respelled.empty()) {
-    notes.push_back(format("some texts would be the same as numbers or times ({}); `types` can read them so",
+    notes.push_back(format("some cells would be the same as numbers, times or booleans ({}); `types` can read them so",
                            list_of(respelled, kMostColumnsNamed)));
   }
   return join(notes, "; ");

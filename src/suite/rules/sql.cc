@@ -46,7 +46,11 @@ Rule sql_rule() {
               "Each row that it returns is a violation. It runs in the database if all its tables live in "
               "one, and otherwise in embedded DuckDB. It takes no `filter`.",
           .parameters = {{"query", Text, Parameter::Required, "One SELECT, which names tables as the suite does."},
-                         {"run_in", Choice, Parameter::Optional, "`duckdb` runs it there even if one database has all its tables.", {"auto", "duckdb"}},
+                         {"run_in",
+                          Choice,
+                          Parameter::Optional,
+                          "`duckdb` runs it there even if one database has all its tables.",
+                          {"auto", "duckdb"}},
                          threshold("max_failed_rows", Count, "The most rows that it may return.")},
           .example = {"sql: {query: SELECT id FROM other GROUP BY id HAVING sum(paid) < 0}", "id\n1\n",
                       "the query returns 1 row", "id,paid\n1,5\n1,-7\n2,3\n"},

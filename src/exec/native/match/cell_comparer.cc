@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-#include "exec/native/match/infinities.h"
+#include "exec/native/match/floats.h"
+#include "exec/native/match/readings.h"
 #include "expr/typing.h"
 #include "sluice/error.h"
 #include "value/convert.h"
@@ -13,24 +13,21 @@
 namespace sluice {
 namespace {
 
-/// Whether it starts as `007` does, and so is more likely a code than a number.
-bool is_padded(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
-}
-
 /// A value of `column` as one that compares with a value of `kind`, which has no bytes.
 Value read_to_meet(const Value& value, const Expr& column, Kind kind) {
   if (value.kind != Kind::Text) return value;
-  // Only a text file has no way to say that its `007` is text.
-  if (is_number(kind) && column.type.kind != Kind::Cell && is_padded(value.text())) return value;
+  if (is_number(kind) && is_padded(value.text())) return value;
+  if (kind == Kind::Boolean && column.type.kind != Kind::Cell && !is_true_or_false(value.text())) return value;
   Arena unused;
   const Value read = read_as(value, family_of(kind), *column.locale, unused);
-  if (read.present()) return read;
-  if (kind == Kind::Float) return infinity_spelled_by(value).value_or(read);
-  // SQLite keeps a boolean as an integer.
-  return kind == Kind::Integer ? read_as(value, Kind::Boolean, *column.locale, unused) : read;
+  return read.present() || kind != Kind::Float ? read : infinity_spelled_by(value).value_or(read);
+}
+
+bool is_number_or_boolean(Kind kind) { return is_number(kind) || kind == Kind::Boolean; }
+
+/// `exact` is of this column.
+bool equals_float(const Value& exact, const Expr& column, const Value& real) {
+  return is_number(column.type.kind) ? float_keeps(real, exact) : float_prints_as(real, exact);
 }
 
 bool are_same_json(const Node& a, const Node& b) {
@@ -64,15 +61,27 @@ Likeness same_if(bool are_same) { return are_same ? Likeness::Same : Likeness::D
 Likeness CellComparer::compare_cells(const Value& ours, const Value& theirs) const {
   if (!ours.present() || !theirs.present()) return same_if(ours.missing() && theirs.missing());
   if (has_bytes(ours.kind) && has_bytes(theirs.kind)) return compare_texts(ours, theirs);
-  return same_if(are_same_typed(read_to_meet(ours, ours_, theirs.kind), read_to_meet(theirs, theirs_, ours.kind)));
+  const bool are_of_one_family = family_of(ours.kind) == family_of(theirs.kind);
+  // In JSON, 1 is not the text `1`. But it has no other way to hold a time.
+  const bool has_changed_type = !are_of_one_family && both_know_each_type() &&
+                                (is_number_or_boolean(ours.kind) || is_number_or_boolean(theirs.kind));
+  if (!has_changed_type &&
+      are_same_typed(read_to_meet(ours, ours_, theirs.kind), read_to_meet(theirs, theirs_, ours.kind)))
+    return Likeness::Same;
+  const bool has_float = ours.kind == Kind::Float || theirs.kind == Kind::Float;
+  const bool is_respelled = !are_of_one_family && !has_float && compare(ours, theirs, *ours_.locale, false) == 0;
+  return is_respelled ? Likeness::Respelled : Likeness::Different;
+}
+
+bool CellComparer::both_know_each_type() const {
+  return ours_.type.kind == Kind::Any && theirs_.type.kind == Kind::Any;
 }
 
 Likeness CellComparer::compare_texts(const Value& ours, const Value& theirs) const {
   const bool are_untyped = is_untyped(ours_.type.kind) && is_untyped(theirs_.type.kind);
   if (ours.kind == Kind::Nested || theirs.kind == Kind::Nested) {
     // In JSON, the list [1] is not the text `[1]`.
-    const bool tell_them_apart = ours_.type.kind == Kind::Any && theirs_.type.kind == Kind::Any;
-    if (ours.kind != theirs.kind && tell_them_apart) return Likeness::Different;
+    if (ours.kind != theirs.kind && both_know_each_type()) return Likeness::Different;
     return same_if(ours.text() == theirs.text() || spell_same_json(ours.text(), theirs.text()));
   }
   if (ours.text() == theirs.text()) return Likeness::Same;
@@ -87,9 +96,20 @@ Likeness CellComparer::compare_texts(const Value& ours, const Value& theirs) con
 
 bool CellComparer::are_same_typed(const Value& ours, const Value& theirs) const {
   if (!ours.present() || !theirs.present() || has_bytes(ours.kind) || has_bytes(theirs.kind)) return false;
-  if (compare(ours, theirs, *ours_.locale, false) == 0) return true;
-  if (!tolerance_ || !is_number(ours.kind) || !is_number(theirs.kind)) return false;
-  const Value gap = distance_between(ours, theirs);
+  if (family_of(ours.kind) != family_of(theirs.kind)) return false;
+  if (is_number(ours.kind)) return are_equal_numbers(ours, theirs) || are_within_tolerance(ours, theirs);
+  return compare(ours, theirs, *ours_.locale) == 0;
+}
+
+bool CellComparer::are_equal_numbers(const Value& ours, const Value& theirs) const {
+  if (is_exact(ours.kind) == is_exact(theirs.kind)) return compare_numbers(ours, theirs) == 0;
+  return is_exact(ours.kind) ? equals_float(ours, ours_, theirs) : equals_float(theirs, theirs_, ours);
+}
+
+bool CellComparer::are_within_tolerance(const Value& ours, const Value& theirs) const {
+  // A gap that is taken in floating point may be 0 between numbers that differ.
+  if (!tolerance_ || tolerance_->exact == 0) return false;
+  const Value gap = gap_between_cells(ours, theirs);
   return gap.present() && compare_numbers(gap, *tolerance_) <= 0;
 }
 

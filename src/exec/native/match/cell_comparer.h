@@ -10,7 +10,7 @@ namespace sluice {
 enum class Likeness : uint8_t {
   Same,
   Different,
-  Respelled,  ///< Different texts, which spell one number or time.
+  Respelled,  ///< Different, but equal if both were read as one type.
 };
 
 /// Says whether a column has changed between two rows.
@@ -23,8 +23,12 @@ class CellComparer {
   [[nodiscard]] Likeness compare_cells(const Value& ours, const Value& theirs) const;
 
  private:
+  /// Whether each cell of both columns has a type of its own, as in JSON.
+  [[nodiscard]] bool both_know_each_type() const;
   [[nodiscard]] Likeness compare_texts(const Value& ours, const Value& theirs) const;
   [[nodiscard]] bool are_same_typed(const Value& ours, const Value& theirs) const;
+  [[nodiscard]] bool are_equal_numbers(const Value& ours, const Value& theirs) const;
+  [[nodiscard]] bool are_within_tolerance(const Value& ours, const Value& theirs) const;
 
   const Expr& ours_;
   const Expr& theirs_;

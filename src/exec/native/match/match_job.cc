@@ -9,7 +9,7 @@
 #include "exec/native/keys/key_outcomes.h"
 #include "exec/native/keys/partitions.h"
 #include "exec/native/keys/untyped_keys.h"
-#include "exec/native/match/infinities.h"
+#include "exec/native/match/readings.h"
 #include "exec/native/match/row_pairer.h"
 
 namespace sluice {
@@ -31,14 +31,11 @@ struct Slice {
   [[nodiscard]] bool holds(uint64_t hash) const { return divisor == 1 || (hash >> 32) % divisor == remainder; }
 };
 
-/// Text that meets a 32-bit float stands for the nearest of those.
-bool is_read_as_single(const Expr& value, const Expr& partner) { return value.op == Op::Read && partner.type.single; }
-
 /// The rows of one table.
 class RowStore {
  public:
-  RowStore(MatchSide side, Operands own, Operands partners, const JobSetting& setting)
-      : side_(side), own_(std::move(own)), partners_(std::move(partners)) {
+  RowStore(MatchSide side, Operands own, Operands partners, const MatchTerms& terms, const JobSetting& setting)
+      : side_(side), terms_(terms), own_(std::move(own)), partners_(std::move(partners)) {
     for (unsigned i = 0; i < setting.workers; ++i) writers_.emplace_back(setting.key_quota, own_);
   }
 
@@ -98,30 +95,34 @@ class RowStore {
     RowPacker packer;
   };
 
+  const Vector& values_of(const MatchTerms::Pair& pair, const Expr& own, const Expr& partner, Rows& rows,
+                          VectorStore& store) const {
+    const bool yields = side_ == MatchSide::Ours ? pair.ours_yields : pair.theirs_yields;
+    return yields ? read_without_loss(own, partner, rows.evaluator, rows.size, store) : rows.evaluator.values(own);
+  }
+
   std::vector<const Vector*> key_parts(Rows& rows, Writer& writer) const {
     std::vector<const Vector*> parts;
     for (size_t i = 0; i < own_.keys.size(); ++i) {
       const Expr& key = *own_.keys[i];
       const Expr& partner = *partners_.keys[i];
-      const Vector* part = &rows.evaluator.values(key);
-      if (are_untyped(key, partner))
-        part = &type_keys(*part, rows.size, key, partner, Spellings::Plain, writer.typed_parts[i]);
-      parts.push_back(part);
+      VectorStore& store = writer.typed_parts[i];
+      parts.push_back(are_untyped(key, partner)
+                          ? &type_keys_without_loss(rows.evaluator.values(key), rows.size, key, partner, store)
+                          : &values_of(terms_.keys[i], key, partner, rows, store));
     }
     return parts;
   }
 
-  std::vector<RowPacker::Input> columns_in(Rows& rows, Writer& writer) const {
-    std::vector<RowPacker::Input> columns;
-    for (size_t i = 0; i < own_.values.size(); ++i) {
-      const Expr& value = *own_.values[i];
-      const Vector& values = values_with_infinities(value, rows.evaluator, rows.size, writer.columns[i]);
-      columns.push_back({&values, is_read_as_single(value, *partners_.values[i])});
-    }
+  std::vector<const Vector*> columns_in(Rows& rows, Writer& writer) const {
+    std::vector<const Vector*> columns;
+    for (size_t i = 0; i < own_.values.size(); ++i)
+      columns.push_back(&values_of(terms_.values[i], *own_.values[i], *partners_.values[i], rows, writer.columns[i]));
     return columns;
   }
 
   MatchSide side_;
+  const MatchTerms& terms_;
   Operands own_;
   Operands partners_;
   std::deque<Writer> writers_;
@@ -131,8 +132,8 @@ class MatchJob : public Job {
  public:
   MatchJob(const Match& match, const Operands& ours, const Operands& theirs, const JobSetting& setting)
       : resources_(setting.resources),
-        ours_(MatchSide::Ours, ours, theirs, setting),
-        theirs_(MatchSide::Theirs, theirs, ours, setting),
+        ours_(MatchSide::Ours, ours, theirs, *match.terms, setting),
+        theirs_(MatchSide::Theirs, theirs, ours, *match.terms, setting),
         logs_(setting.workers, DifferenceLog(match, setting)) {}
 
   const uint8_t* take(Rows& rows) override {

@@ -65,10 +65,10 @@ T item_at(std::string_view cell, size_t offset) {
 
 bool is_small_scale(int scale) { return scale >= 0 && scale <= INT8_MAX; }
 
-char* put_value(char* out, const Value& value, bool as_single, CellTag unreadable) {
+char* put_value(char* out, const Value& value, CellTag unreadable) {
   if (!value.present()) return put(out, value.missing() ? kMissingCell : unreadable);
   if (has_bytes(value.kind)) return put_bytes(out, value.kind, value.text());
-  if (value.kind == Kind::Float) return put_float(out, value.real, as_single || value.single);
+  if (value.kind == Kind::Float) return put_float(out, value.real, value.single);
   const Int128 exact = value.exact;
   const bool is_plain = is_exact(value.kind) || value.kind == Kind::Boolean;
   if (is_plain && is_small_scale(value.scale) && exact == static_cast<int64_t>(exact))
@@ -89,10 +89,10 @@ void put_each(const Vector& values, size_t count, char** __restrict ends, CellTa
   }
 }
 
-void put_column(const RowPacker::Input& column, size_t count, char** ends, CellTag unreadable) {
-  const Vector values = *column.values;
+void put_column(const Vector& column, size_t count, char** ends, CellTag unreadable) {
+  const Vector values = column;
   const Type type = values.type;
-  const bool single = column.as_single || type.single;
+  const bool single = type.single;
   const auto each = [&](auto put_present) { put_each(values, count, ends, unreadable, put_present); };
   if (values.layout == Layout::Texts) {
     each([values, type](char* out, size_t row) { return put_bytes(out, type.kind, values.texts()[row]); });
@@ -102,7 +102,7 @@ void put_column(const RowPacker::Input& column, size_t count, char** ends, CellT
     each(
         [values, type](char* out, size_t row) { return put_item(out, values.integers()[row], type.kind, type.scale); });
   } else {
-    each([&](char* out, size_t row) { return put_value(out, values.at(row), single, unreadable); });
+    each([&](char* out, size_t row) { return put_value(out, values.at(row), unreadable); });
   }
 }
 
@@ -158,11 +158,11 @@ Value unpack_cell(std::string_view cell) {
   return wide;
 }
 
-void RowPacker::make_room(const std::string_view* keys, std::span<const Input> columns, size_t count) {
+void RowPacker::make_room(const std::string_view* keys, std::span<const Vector* const> columns, size_t count) {
   const size_t without_texts = 1 + sizeof(size_t) + columns.size() * kWideSize;
   size_t* sizes = sizes_.room(count);
   for (size_t row = 0; row < count; ++row) sizes[row] = without_texts + keys[row].size();
-  for (const Input& column : columns) add_text_sizes(*column.values, count, sizes);
+  for (const Vector* column : columns) add_text_sizes(*column, count, sizes);
   char* start = bytes_.room(std::accumulate(sizes, sizes + count, size_t{0}));
   char** starts = starts_.room(count);
   for (size_t row = 0; row < count; ++row) {
@@ -171,13 +171,13 @@ void RowPacker::make_room(const std::string_view* keys, std::span<const Input> c
   }
 }
 
-const std::string_view* RowPacker::pack(const std::string_view* keys, std::span<const Input> columns, size_t count,
-                                        MatchSide side) {
+const std::string_view* RowPacker::pack(const std::string_view* keys, std::span<const Vector* const> columns,
+                                        size_t count, MatchSide side) {
   make_room(keys, columns, count);
   char** ends = ends_.room(count);
   for (size_t row = 0; row < count; ++row) ends[row] = put_key(starts_[row], keys[row]);
-  for (const Input& column : columns)
-    put_column(column, count, ends, side == MatchSide::Ours ? kOurUnreadable : kTheirUnreadable);
+  for (const Vector* column : columns)
+    put_column(*column, count, ends, side == MatchSide::Ours ? kOurUnreadable : kTheirUnreadable);
   std::string_view* rows = rows_.room(count);
   for (size_t row = 0; row < count; ++row) {
     rows[row] = {starts_[row], ends[row]};

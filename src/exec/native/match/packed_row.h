@@ -46,19 +46,13 @@ Value unpack_cell(std::string_view cell);
 
 class RowPacker {
  public:
-  struct Input {
-    const Vector* values;
-    /// Whether floats are to be rounded to 32 bits.
-    bool as_single;
-  };
-
   /// The bytes of each row. They last until the next call. The vectors have no dictionaries.
-  const std::string_view* pack(const std::string_view* keys, std::span<const Input> columns, size_t count,
+  const std::string_view* pack(const std::string_view* keys, std::span<const Vector* const> columns, size_t count,
                                MatchSide side);
 
  private:
   /// Points each of `starts_` at room enough for its row.
-  void make_room(const std::string_view* keys, std::span<const Input> columns, size_t count);
+  void make_room(const std::string_view* keys, std::span<const Vector* const> columns, size_t count);
 
   Buffer<size_t> sizes_;
   Buffer<char*> starts_;
