@@ -1,4 +1,4 @@
-// A misspelt `--var` would leave a default in force, or the environment's value, and nothing would say so.
+// A misspelt `--var` would leave a default in force, and nothing would say so.
 #pragma once
 
 #include <map>
@@ -8,7 +8,8 @@
 
 namespace sluice {
 
-/// Throws Error for one that the suite neither uses nor has under `vars`. `root` is the whole suite's top level.
+/// Throws Error for one that the suite does not know, if some variable is left to its default. `root` is the whole
+/// suite's top level.
 void require_known_variables(const Node& root, const std::map<std::string, std::string>& given);
 
 }  // namespace sluice

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/assert.h"
+#include "suite/unknown_keys.h"
 
 namespace sluice {
 namespace {
@@ -99,7 +100,6 @@ const std::vector<Rule>& all_rules() {
   static const std::vector<Rule> rules = {
 #define RULE(name) name##_rule(),
 #include "suite/rules/catalogue.def"
-#include "suite/unknown_keys.h"
 #undef RULE
   };
   return rules;

@@ -4,9 +4,12 @@ import csv
 import json
 import math
 import random
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -128,7 +131,8 @@ def test_old_and_new_are_side_by_side():
     text = sluice("diff", "old.csv", "new.csv", "--key", "id")
     assert text.status == 1 and text.out.startswith("✗ DIFFERENT  1 added, 1 removed, 1 changed, 1 unchanged\n")
     for form in ("junit", "markdown", "html"):
-        assert "1 changed (n in 1)" in sluice("diff", "old.csv", "new.csv", "--key", "id", "--format", form).out
+        report = sluice("diff", "old.csv", "new.csv", "--key", "id", "--format", form).out
+        assert "1 changed" in report and "Gate closed" not in report
     assert sorted(path.name for path in Path().iterdir()) == ["new.csv", "old.csv"]
 
 
@@ -192,6 +196,84 @@ def test_typed_text_keeps_its_zeros():
         assert counts(diff(old, "new.parquet").json) == (0, 0, 1, 1, 0)
 
 
+def column_of(name, values):
+    """A file with these values as `v`: Parquet for an array, JSON for a list, and CSV for a text."""
+    if isinstance(values, pa.Array):
+        pq.write_table(pa.table({"id": [1], "v": values}), f"{name}.parquet")
+        return f"{name}.parquet"
+    if isinstance(values, list):
+        return write(f"{name}.jsonl", json.dumps({"id": 1, "v": values[0]}) + "\n")
+    return write(f"{name}.csv", f"id,v\n1,{values}\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "options", "changed"),
+    [
+        (pa.array([2**53 + 1]), pa.array([2.0**53]), [], 1),
+        (pa.array([2**53 + 1]), pa.array([2.0**53]), ["--tolerance", "0"], 1),
+        (pa.array([2**53 + 1]), pa.array([2.0**53]), ["--tolerance", "0.5"], 1),
+        (pa.array([2**53 + 1]), pa.array([2.0**53]), ["--tolerance", "1"], 0),
+        ("9007199254740993", pa.array([2.0**53]), [], 1),
+        ("16777217", pa.array([16777216], pa.float32()), [], 1),
+        ("0.1", pa.array([0.1], pa.float32()), [], 0),
+        ("0.10000000000000001", pa.array([0.1]), [], 0),
+        (pa.array([Decimal("0.10")]), pa.array([0.1]), [], 0),
+        (pa.array([Decimal("1234567890123456.78")]), pa.array([1234567890123456.78]), [], 1),
+        ("007", pa.array([7]), [], 1),
+        ("007", pa.array([7]), ["--types", "v=integer"], 0),
+        ("7.0", pa.array([7]), [], 0),
+        (["1"], [1], [], 1),
+        ([True], [1], [], 1),
+        (["yes"], pa.array([True]), [], 1),
+        ("true", pa.array([True]), [], 0),
+    ],
+)
+def test_nothing_is_lost_in_meeting_another_type(old, new, options, changed):
+    files = column_of("old", old), column_of("new", new)
+    for sides in (files, files[::-1]):
+        assert diff(*sides, *options).json["changed"] == changed
+        if "--tolerance" not in options and "--types" not in options:
+            assert diff(*sides, key="v").json["added"] == changed
+
+
+def test_postgres_loses_no_digit_either(postgres):
+    postgres.run("""
+        DROP TABLE IF EXISTS old, new;
+        CREATE TABLE old (id int, a bigint, b numeric, c interval);
+        CREATE TABLE new (id int, a float8, b float8, c interval);
+        INSERT INTO old VALUES (1, 9007199254740993, 1234567890123456.78, '1 month'), (2, 5, 0.10, '1 day');
+        INSERT INTO new VALUES (1, 9007199254740993, 1234567890123456.78, '30 days'), (2, 5, 0.1, '24 hours');
+    """)
+    assert diff(postgres.url, postgres.url).json["changed_columns"] == {"a": 1, "b": 1, "c": 1}
+    for options in ([], ["--tolerance", "0"], ["--tolerance", "0.001"]):
+        found = diff(postgres.url, postgres.url, "--ignore", "c", *options).json
+        assert found["changed_columns"] == {"a": 1, "b": 1}, options
+
+
+def test_a_workbook_equals_its_export():
+    book = openpyxl.Workbook()
+    for row in (["id", "total", "day"], [1, 18.5, date(2026, 1, 31)], [2, 0.1, date(2026, 2, 1)]):
+        book.active.append(row)
+    book.save("old.xlsx")
+    days = [date(2026, 1, 31), date(2026, 2, 2)]
+    pq.write_table(pa.table({"id": [1, 2], "total": [18.5, 0.1], "day": days}), "new.parquet")
+    assert diff("old.xlsx", "new.parquet").json["changed_columns"] == {"day": 1}
+
+
+def test_reports_and_every_row_that_differs_can_be_written():
+    files = ["--report", "diff.json", "--report", "diff.md", "--failed-rows", "rows.csv"]
+    for _ in range(2):
+        run = diff_texts("id,v\n1,a\n2,b\n3,c\n", "id,v\n1,a\n2,B\n4,d\n", *files)
+        assert counts(json.loads(Path("diff.json").read_text())) == counts(run.json) == (1, 1, 1, 1, 0)
+    assert "| v | changed in 1 row |" in Path("diff.md").read_text()
+    with open("rows.csv") as rows:
+        assert [(row["_table"], row["v"]) for row in csv.DictReader(rows)] == [
+            *[("old", "b"), ("old", "c"), ("new", "B"), ("new", "d")]
+        ]
+    assert diff("old.csv", "absent.csv", *files).status == 2
+    assert "absent.csv" in json.loads(Path("diff.json").read_text())["error"] and not Path("rows.csv").exists()
+
+
 def test_lists_and_objects_compare_by_what_they_hold():
     pairs = [('{"a": 1, "b": [2.0]}', '{"b":[2],"a":1}'), ("[1, 2]", "[2, 1]"), ('{"a": 1}', '{"a": "1"}')]
     pairs += [("[1]", '"[1]"'), ("[12345678901234567890123]", "[12345678901234567890124]")]
@@ -207,7 +289,7 @@ def test_a_column_that_comes_late_in_json_is_compared():
 
 
 def test_empty_tables_globs_and_standard_input():
-    assert diff_texts("id,v\n", "id,v\n").status == 0
+    assert "both tables are empty" in diff_texts("id,v\n", "id,v\n").err
     assert counts(diff_texts("id,v\n1,a\n", "id,v\n").json) == (0, 1, 0, 0, 0)
     write("parts/a.csv", "id,${v}\n1,a\n")
     write("parts/b.csv", "id,${v}\n2,b\n")

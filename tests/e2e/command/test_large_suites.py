@@ -235,3 +235,60 @@ def test_the_schema_knows_the_keys():
     for wrong in ({"check_sets": {"s": [{"uniq": "id"}]}}, {"defaults": {"notify": []}}, {"enabled": "maybe"}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(wrong, schema)
+
+
+@pytest.mark.parametrize(
+    ("own", "statuses"),
+    [
+        ("row_count: {min: 0}", ["passed", "failed"]),
+        ("row_count: {min: 100, on_fail: warn}", ["warning", "failed"]),
+        ("row_count: {min: 1, on_fail: warn}", ["failed", "failed", "passed"]),
+        ("row_count: {max: 5}", ["failed", "failed", "passed"]),
+        ("unique: {field: id, enabled: 0}", ["failed"]),
+    ],
+)
+def test_a_tables_check_takes_the_place_of_a_default(own, statuses):
+    defaults = "defaults: {checks: [row_count: {min: 100}, unique: id]}\n"
+    write("sluice.yaml", defaults + f"tables: {{t: {{source: t.csv, checks: [{own}]}}}}")
+    found = [each["status"] for each in run().checks]
+    assert sorted(found) == sorted(statuses)
+
+
+def test_a_misspelt_variable_does_not_leave_its_default_in_force():
+    write("sluice.yaml", "vars: {FILE: t.csv}\nsource: ${FILE}\nchecks: [not_null: id]")
+    refused = run("--var", "FILES=other.csv")
+    assert refused.status == 2 and 'did you mean "FILE"' in refused.err, refused
+    assert run("--var", "FILE=t.csv", "--var", "UNUSED=1").status == 0
+    write("sluice.yaml", "vars: {ROOT: .}\nsource: ${ROTO}/t.csv\nchecks: [not_null: id]")
+    assert 'did you mean "ROOT"' in run().err
+
+
+@pytest.mark.parametrize("arguments", [["off=t.csv", "--select", "*"], ["--table", "off"], ["off=t.csv"]])
+def test_a_disabled_table_that_is_asked_for_is_an_error(arguments):
+    write("sluice.yaml", f"tables:\n  t: {TABLE}\n  off: {{enabled: false, checks: [unique: id]}}")
+    refused = run(*arguments)
+    assert refused.status == 2 and "disabled" in refused.err, refused
+
+
+@pytest.mark.parametrize(
+    ("table", "says"),
+    [
+        ("check_sets: [entity]", "with `use`"),
+        ("tests: [unique: id]", 'did you mean "checks"'),
+        ("checks: [relationships: id]", 'did you mean "exists_in"'),
+        ("checks: [not_null: {field: id, where: x}]", 'did you mean "filter"'),
+        ("checks: [not_null: {field: tags[]}]", "put such a field in quotes"),
+        ("checks: [{not_null: ${FIELD}}]", "has a variable in quotes"),
+        ("checks: [unique: 'items[].sku']", "each element of items"),
+    ],
+)
+def test_a_slip_is_answered_with_the_right_word(table, says):
+    write("sluice.yaml", f"tables:\n  t:\n    source: t.csv\n    {table}\n")
+    assert says in sluice("lint").out
+
+
+def test_an_included_file_is_linted_and_shown_from_the_main_one():
+    write("sluice.yaml", "include: parts/*.yaml\ncheck_sets: {entity: [not_null: id]}")
+    write("parts/a.yaml", "tables: {t: {source: ../t.csv, use: entity, publish: ../out/t.csv}}")
+    assert "run `sluice lint sluice.yaml`" in sluice("lint", "parts/a.yaml").out
+    assert " out/t.csv" in sluice("check").out

@@ -32,6 +32,12 @@ def test_options_and_errors():
         sluice.diff(OLD, NEW, "id", publish="out.csv")
 
 
+def test_a_named_index_is_a_column():
+    old, new = (table.to_pandas().set_index("note") for table in (OLD[:2], OLD[:2]))
+    assert sluice.diff(old, new, key="note")
+    assert sluice.diff(old, new.rename(index={"a": "z"}), key="id").changed_columns == {"note": 1}
+
+
 def test_failed_rows():
     suite = {"tables": {"old": {}, "new": {"checks": [sluice.matches_table(table="old", key="id", tolerance=0.01)]}}}
     rows = sluice.check({"old": OLD, "new": NEW}, suite).failed_rows("new")

@@ -2,10 +2,12 @@
 
 import csv
 import json
+import math
 import random
 import sqlite3
 from contextlib import closing
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -196,3 +198,24 @@ def test_a_mask_covers_the_elements(mask):
     assert counts(run.checks) == [(3, 3)] * 2
     with open("failed.csv") as failed:
         assert "secret" not in run.out + run.err + failed.read()
+
+
+def test_nan_is_a_missing_element():
+    frame = pd.DataFrame({"xs": [[1.5, math.nan], [1.5, pd.NA], ["a", 2.5]]})
+    assert sluice.check(frame, [{"not_null": "xs[]"}]).checks[0].failed_rows == 2
+
+
+def test_an_element_in_postgres_is_read_as_its_column_would_be(postgres):
+    postgres.run("""
+        DROP TABLE IF EXISTS t;
+        CREATE TABLE t (codes char(4)[], xs float8[], ns numeric[], closes time);
+        INSERT INTO t VALUES ('{ab}', '{1,NaN}', '{NaN}', '24:00'), ('{ab}', '{1}', '{2}', '09:00');
+    """)
+    checks = [{"accepted_values": {"field": "codes[]", "values": ["ab"]}}, {"not_null": "xs[]"}, {"not_null": "ns[]"}]
+    run = check(postgres.url, checks, "--table", "t")
+    assert [each["failed_rows"] for each in run.checks] == [0, 1, 1], run
+
+
+def test_a_member_of_a_list_is_offered_with_its_brackets():
+    pq.write_table(pa.table({"items": [[{"sku": "a"}]]}), "t.parquet")
+    assert 'write "items[].sku"' in check("t.parquet", [{"not_null": "items.sku"}]).checks[0]["error"]

@@ -141,7 +141,11 @@ def test_random_queries_agree_with_duckdb():
         ({"query": "SELECT * FROM 't.csv'"}, "only the suite's tables"),
         ({"query": "SELECT * FROM t, main.t"}, "only the suite's tables"),
         ({"query": "SELECT extract(year FROM id) FROM t WHERE id IS DISTINCT FROM (SELECT 1 FROM tt)"}, '"tt"'),
-        ({"query": "SELECT * FROM t", "filter": "id > 1"}, "no `filter`"),
+        ({"query": "SELECT * FROM t", "filter": "id > 1"}, 'no key "filter"'),
+        ({"query": "SELECT query_to_xml('SELECT 1', true, true, '') FROM t"}, "cannot use query_to_xml"),
+        ({"query": "SELECT * FROM (DESCRIBE t)"}, "only a SELECT"),
+        ({"query": "SELECT * FROM t WHERE id > localtimestamp"}, "does not follow `--now`"),
+        ({"query": "SELECT * FROM t WHERE id > DATE 'yesterday'"}, "does not follow `--now`"),
         ({"query": "SELECT * FROM t", "on_fail": "quarantine"}, "no rows to quarantine"),
     ],
 )
@@ -198,6 +202,7 @@ def test_a_mask_leaves_only_counts():
     for run in (ask(queries, masked="email"), ask(queries, "--mask", "email")):
         assert counts(run)[0] == 1 and "has a mask" in counts(run)[1]
         assert SECRET not in (run.out + run.err).lower()
+        assert "rows are not shown" in run.checks[0]["notes"][0]
     assert SECRET in sluice("sql", "--suite", "suite.yaml").out
     assert SECRET not in sluice("sql", "--suite", "suite.yaml", "--mask", "email").out
 
@@ -246,7 +251,9 @@ def test_it_runs_in_the_database_with_the_suites_names(database, request):
     run = ask(f'SELECT t.id, u.note FROM T JOIN "u" ON t.id = u.id WHERE {only_there}', **keys)
     assert counts(run) == [1] and shown(run) == [{"id": 2, "note": "-"}], run
     keys["tables"]["u"]["null_values"] = ["-"]
-    assert counts(ask("SELECT * FROM u WHERE note IS NULL", **keys)) == [1]
+    missing = "SELECT * FROM u WHERE note IS NULL"
+    refusal, elsewhere = counts(ask([missing, {"query": missing, "run_in": "duckdb"}], **keys))
+    assert "cannot apply `null_values` to u.note" in refusal and "run_in: duckdb" in refusal and elsewhere == 1
     assert ask("WITH gone AS (DELETE FROM t RETURNING id) SELECT * FROM gone", **keys).status == 2
 
 
