@@ -159,7 +159,8 @@ class Explainer {
   [[nodiscard]] std::string cause_in(const PlannedCheck& check, RowId id) const {
     std::string cause = row(check, id).unreadable_cause();
     if (!cause.empty()) return cause;
-    const std::string fields = join_words(check.check->claim.fields, "or");
+    const Claim& claim = check.check->claim;
+    const std::string fields = join_words(claim.fields.empty() ? claim.group_by : claim.fields, "or");
     if (const Sequence* sequence = sequence_of(check))
       return format("{} is not {}", fields, sequence->terms->what_it_reads());
     // The fetched row does not show why, as when JSON has the key only in another case.

@@ -31,7 +31,7 @@ std::optional<int> start_against_end(const Record& starting, const Record& endin
 std::optional<Int128> integer_in(const Record* row, const Expr& expr) {
   if (row == nullptr) return std::nullopt;
   RowEvaluator evaluator(*row);
-  const Value value = evaluator.value(expr);
+  const Value value = infer_kind(evaluator.value(is_read_as_spelled(expr) ? *expr.args[0] : expr), *expr.locale);
   if (!is_number(value.kind)) return std::nullopt;
   Arena arena;
   const Value whole = read_as(value, Kind::Integer, *expr.locale, arena);
@@ -42,6 +42,7 @@ std::optional<Int128> integer_in(const Record* row, const Expr& expr) {
 std::set<std::pair<Int128, Int128>> gaps_before(const std::vector<RowAtOdds>& pairs, const Sequence& sequence) {
   const Int128 step = sequence.terms->step_size(true);
   std::set<std::pair<Int128, Int128>> gaps;
+  if (sequence.terms->step.kind == Kind::Duration) return gaps;
   for (const RowAtOdds& pair : pairs) {
     const std::optional<Int128> from = integer_in(pair.neighbour, *sequence.values[0]);
     const std::optional<Int128> to = integer_in(pair.row, *sequence.values[0]);

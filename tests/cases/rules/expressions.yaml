@@ -27,6 +27,12 @@
     - satisfies: -a + 2 * 3 - 1 = -2
   expect: [{rows: [3], failed_rows: 1}, {rows: [2], failed_rows: 1}, {rows: [2], failed_rows: 1}, {rows: [2], failed_rows: 1}, {rows: [2, 3], failed_rows: 2}]
 
+- name: a float that prints as a half is rounded as one
+  columns: {x: float, rounded: float}
+  rows: [[2.01, 1.01], [-2.01, -1.01], [2.0099999, 1.0], [0.57, 0.29], [2.01, 1.0]]
+  checks: "- satisfies: round(x / 2, 2) = rounded"
+  expect: [{failed_rows: 1, rows: [5]}]
+
 - name: decimals are exact
   except: [sqlite]
   columns: {a: decimal, b: decimal, total: decimal}

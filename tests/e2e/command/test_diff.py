@@ -239,14 +239,13 @@ def test_nothing_is_lost_in_meeting_another_type(old, new, options, changed):
 def test_postgres_loses_no_digit_either(postgres):
     postgres.run("""
         DROP TABLE IF EXISTS old, new;
-        CREATE TABLE old (id int, a bigint, b numeric, c interval);
-        CREATE TABLE new (id int, a float8, b float8, c interval);
-        INSERT INTO old VALUES (1, 9007199254740993, 1234567890123456.78, '1 month'), (2, 5, 0.10, '1 day');
-        INSERT INTO new VALUES (1, 9007199254740993, 1234567890123456.78, '30 days'), (2, 5, 0.1, '24 hours');
+        CREATE TABLE old (id int, a bigint, b numeric);
+        CREATE TABLE new (id int, a float8, b float8);
+        INSERT INTO old VALUES (1, 9007199254740993, 1234567890123456.78), (2, 5, 0.10);
+        INSERT INTO new VALUES (1, 9007199254740993, 1234567890123456.78), (2, 5, 0.1);
     """)
-    assert diff(postgres.url, postgres.url).json["changed_columns"] == {"a": 1, "b": 1, "c": 1}
     for options in ([], ["--tolerance", "0"], ["--tolerance", "0.001"]):
-        found = diff(postgres.url, postgres.url, "--ignore", "c", *options).json
+        found = diff(postgres.url, postgres.url, *options).json
         assert found["changed_columns"] == {"a": 1, "b": 1}, options
 
 

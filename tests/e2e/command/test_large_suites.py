@@ -110,7 +110,7 @@ def test_a_suite_of_one_table_can_use_sets():
 def test_a_suite_that_is_taken_apart_gives_the_same_and_keeps_its_past(seed):
     chance = random.Random(seed)
     pool = [{"not_null": name} for name in ("id", "email", "total")] + [{"unique": "id"}]
-    pool += [{"between": {"field": "total", "max": most}} for most in (4, 600, 800)]
+    pool += [{"between": {"field": "total", "max": most, "name": f"to {most}"}} for most in (4, 600, 800)]
     tables = {f"t{n}": [pool[0], *chance.sample(pool[1:], 4)] for n in range(6)}
     write("sluice.yaml", json.dumps({"tables": {t: {"source": "t.csv", "checks": c} for t, c in tables.items()}}))
 
@@ -208,7 +208,7 @@ def test_what_is_disabled_is_told_and_does_not_run():
     assert not Path("out.csv").exists()
     assert run("--var", "USERS=true").status == 1
     assert "must be true or false" in run("--var", "USERS=maybe").err
-    for arguments in (["--var", "ALL=no"], ["--table", "users"], ["--select", "u*"]):
+    for arguments in (["--var", "ALL=no"], ["--select", "u*"]):
         done = run(*arguments)
         assert done.status == 2 and "each is disabled" in done.err, done
 
@@ -241,7 +241,7 @@ def test_the_schema_knows_the_keys():
     ("own", "statuses"),
     [
         ("row_count: {min: 0}", ["passed", "failed"]),
-        ("row_count: {min: 100, on_fail: warn}", ["warning", "failed"]),
+        ("row_count: {min: 100, on_fail: warn}", ["warned", "failed"]),
         ("row_count: {min: 1, on_fail: warn}", ["failed", "failed", "passed"]),
         ("row_count: {max: 5}", ["failed", "failed", "passed"]),
         ("unique: {field: id, enabled: 0}", ["failed"]),

@@ -15,9 +15,9 @@ def scan(tmp_path, rows, *flags, now=NOW):
     return sluice("check", "-s", tmp_path / "sluice.yaml", "--table", "data", "--now", now, *flags)
 
 
-def waive(tmp_path, check, rows, *flags, mask=()):
+def waive(tmp_path, check, rows, *flags, masked=()):
     ((rule, keys),) = check.items()
-    data = {"source": "data.csv", "mask": list(mask), "checks": [{rule: {**keys, "group_by": "g", "name": "it"}}]}
+    data = {"source": "data.csv", "masked": list(masked), "checks": [{rule: {**keys, "group_by": "g", "name": "it"}}]}
     write(tmp_path / "other.csv", "code\na\nb\n")
     write(tmp_path / "sluice.yaml", json.dumps({"tables": {"data": data, "other": {"source": "other.csv"}}}))
     assert scan(tmp_path, rows).status == 1
@@ -59,12 +59,12 @@ def test_data_that_stands_still_stays_covered(tmp_path):
 
 
 def test_masked_keys_are_still_held_to_their_number_and_distance(tmp_path):
-    assert waive(tmp_path, SUM, "a,8 b,15", mask=["g"]).status == 0
+    assert waive(tmp_path, SUM, "a,8 b,15", masked=["g"]).status == 0
     assert [scan(tmp_path, rows).status for rows in ("b,8", "a,7", "a,8 b,8")] == [0, 1, 1]
 
 
 def test_a_masked_figure_needs_a_number_of_groups(tmp_path):
-    refused = waive(tmp_path, SUM, "a,8", mask=["n"])
+    refused = waive(tmp_path, SUM, "a,8", masked=["n"])
     assert refused.status == 2 and "number of failed groups" in refused.err, refused
-    assert waive(tmp_path, SUM, "a,8", "--up-to", "2", mask=["n"]).status == 0
+    assert waive(tmp_path, SUM, "a,8", "--up-to", "2", masked=["n"]).status == 0
     assert [scan(tmp_path, rows).status for rows in ("a,1 b,", many(3, 9))] == [0, 1]

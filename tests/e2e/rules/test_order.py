@@ -1,6 +1,7 @@
 """`no_gaps`, `sorted` and `no_overlap`: against SQL that compares every pair of rows, and what they show."""
 
 import csv
+import json
 import random
 from pathlib import Path
 
@@ -238,6 +239,35 @@ def test_files_follow_each_other_and_failed_rows_are_written():
 def test_a_value_of_the_wrong_kind_is_named():
     run = check(write("t.csv", "n,m\n1,a\n2.5,b\n"), [{"no_gaps": {"field": "n", "step": 1}}])
     assert run.checks[0]["failed_rows"] == 1 and "n is not an integer" in run.out
+
+
+def test_the_missing_numbers_are_named_unless_they_are_masked():
+    write("t.csv", "n\n1001\n1002\n1006\n1008\n")
+    assert check("t.csv", [{"no_gaps": "n"}]).checks[0]["notes"] == [
+        "2 gaps, with 4 values missing: 1003 to 1005, 1007"
+    ]
+    (masked,) = check("t.csv", [{"no_gaps": "n"}], "--mask", "n").checks
+    assert masked["notes"] == ["2 gaps"] and "missing_values" not in masked
+
+
+def test_the_missing_numbers_go_when_a_mask_is_added():
+    write("t.csv", "n\n771001\n771006\n")
+    suite = {"history": "past.db", "keep_records": "1d", "source": "t.csv", "checks": [{"no_gaps": "n"}]}
+    assert "771002" in check(None, suite).out
+    write("suite.yaml", json.dumps(suite | {"masked": "n"}))
+    stored = sluice("show", "--suite", "suite.yaml", "--format", "json")
+    assert stored.status == 0 and "77100" not in stored.out and "missing_values" not in stored.out, stored
+
+
+def test_each_range_is_labelled_with_its_fault():
+    write("t.csv", "a,b\n1,5\n3,6\n8,9\n12,11\n")
+    run = check("t.csv", [{"no_overlap": {"from": "a", "to": "b", "allow_gaps": False}}])
+    roles = [record["role"] for record in run.table["anomalies"][0]["source_records"]]
+    assert roles == ["overlapping", "after a gap", "ends before start"]
+
+
+def test_an_unread_date_names_the_option():
+    assert "date_format" in check(write("t.csv", "day\n30/01/2026\n31/01/2026\n"), [{"no_gaps": "day"}]).out
 
 
 def test_a_database_has_no_input_order(postgres):

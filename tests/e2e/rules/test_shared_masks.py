@@ -47,7 +47,9 @@ def test_it_passes_through_a_table_that_is_left_out(arguments):
 
 
 def test_it_holds_in_the_services_scans_and_trials():
-    write_suite({"between": {"checks": [{"matches_table": {"table": t, "key": "id"}} for t in ("hidden", "far")]}, "far": {}})
+    write_suite(
+        {"between": {"checks": [{"matches_table": {"table": t, "key": "id"}} for t in ("hidden", "far")]}, "far": {}}
+    )
     with Service() as service:
         trial = service.request("POST", "checks/validate", {"table": "far", "rule": "between", "field": "id", "min": 5})
         assert trial.status == 200 and "<masked>" in json.dumps(trial.json) and SECRET not in json.dumps(trial.json)

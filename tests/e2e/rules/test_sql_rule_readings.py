@@ -77,7 +77,7 @@ def test_each_column_takes_its_own_reading_of_a_doubtful_word():
 
 def test_no_nanosecond_is_lost():
     write("t.csv", "a,b,c,d\n10:00:00.000000001,10:00:00,2026-01-01T10:00:00.000000001Z,2026-01-01T10:00:00Z\n")
-    queries = ["SELECT * FROM t WHERE a > b::TIME_NS", "SELECT * FROM t WHERE epoch_ns(c) > epoch_ns(d)"]
+    queries = ["SELECT * FROM t WHERE a > TIME_NS '10:00:00'", "SELECT * FROM t WHERE epoch_ns(c) > epoch_ns(d)"]
     assert outcomes(queries) == [1, 1]
     assert "finer than a microsecond" in outcomes(queries[1:], timezone="Asia/Tokyo")[0]
 
