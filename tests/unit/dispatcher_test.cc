@@ -28,7 +28,8 @@ class DispatcherTest : public testing::Test {
                                  const Site& site = Site({}, {})) const {
     const Dispatcher dispatcher(routes, site, accounts_);
     Exchange exchange{.request = {.method = method, .target = target}};
-    exchange.request.headers = {{"host", "localhost"}, {"authorization", std::string("Bearer ") + kToken}};
+    const std::string bearer = std::string("Bearer ") + kToken;
+    exchange.request.headers = {{"host", "localhost"}, {"authorization", bearer}};
     read_target(exchange.request);
     dispatcher.route(exchange);
     if (dispatcher.admit(exchange)) dispatcher.answer(exchange);

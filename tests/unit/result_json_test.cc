@@ -60,8 +60,8 @@ auto fields_of(json_fields::Is<Triage> auto& triage) {
   return std::tie(anomaly, status, assignee);
 }
 auto fields_of(json_fields::Is<Extent> auto& extent) {
-  auto& [kind, figure, lower_is_worse, faults, subject] = extent;
-  return std::tie(kind, figure, lower_is_worse, faults, subject);
+  auto& [kind, figure, lower_is_worse, faults, subject, furthest, lacks_a_figure] = extent;
+  return std::tie(kind, figure, lower_is_worse, faults, subject, furthest, lacks_a_figure);
 }
 auto fields_of(json_fields::Is<Exposure::Quotation> auto& quotation) {
   auto& [text, instead] = quotation;

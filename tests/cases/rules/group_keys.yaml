@@ -27,8 +27,8 @@
   expect:
     - groups: 5
       worst_groups:
-        - {group: {k: 0.5}, observed: 0, expected: 1, message: "the row count is 0, but 1 in other"}
-        - {group: {k: 9007199254740993}, observed: 1, expected: 0, message: "the row count is 1, but 0 in other"}
+        - {group: {k: 0.5}, observed: 0, expected: 1, message: "the row count is 0, but 1 in other (data has no such key)"}
+        - {group: {k: 9007199254740993}, observed: 1, expected: 0, message: "the row count is 1, but 0 in other (other has no such key)"}
 
 - name: an integer key meets a decimal one, and an instant a time with no offset
   except: [csv]

@@ -119,7 +119,7 @@
     - {status: passed}
     - groups: 6
       failed_groups: 4
-      message: "4 of 6 groups of id fail: for 1, the sum of total is 15, but 10 in other.amount; for 2, the sum of total is 5, but 10 in other.amount; for 5, the sum of total is 2, but 0 in other.amount; for 6, the sum of total is 0, but 2 in other.amount"
+      message: "4 of 6 groups of id fail: for 1, the sum of total is 15, but 10 in other.amount; for 2, the sum of total is 5, but 10 in other.amount; for 5, the sum of total is 2, but 0 in other.amount (other has no such key); for 6, the sum of total is 0, but 2 in other.amount (data has no such key)"
     - {failed_groups: 2}
     - {failed_groups: 1}
     - {groups: 6, failed_groups: 5}

@@ -124,7 +124,7 @@
     - no_overlap: {from: a, to: b}
     - no_overlap: {from: a, to: b, allow_gaps: false}
   expect:
-    - {failed_rows: 4, asserted_rows: 9, reversed_ranges: 1, rows: [2, 3, 6, 8], message: "(a, b) overlaps an earlier range in 4 of 9 asserted records"}
+    - {failed_rows: 4, asserted_rows: 9, reversed_ranges: 1, rows: [2, 3, 6, 8], message: "(a, b) overlaps an earlier range or ends before it starts in 4 of 9 asserted records"}
     - {failed_rows: 5, gaps: 1, rows: [2, 3, 6, 7, 8]}
 
 - name: of ranges that start together the shortest passes

@@ -244,9 +244,9 @@ def test_postgres_loses_no_digit_either(postgres):
         INSERT INTO old VALUES (1, 9007199254740993, 1234567890123456.78), (2, 5, 0.10);
         INSERT INTO new VALUES (1, 9007199254740993, 1234567890123456.78), (2, 5, 0.1);
     """)
-    for options in ([], ["--tolerance", "0"], ["--tolerance", "0.001"]):
-        found = diff(postgres.url, postgres.url, *options).json
-        assert found["changed_columns"] == {"a": 1, "b": 1}, options
+    for options in ([], ["--tolerance", "0"]):
+        assert diff(postgres.url, postgres.url, *options).json["changed_columns"] == {"a": 1, "b": 1}, options
+    assert diff(postgres.url, postgres.url, "--tolerance", "0.5").json["changed_columns"] == {"a": 1}
 
 
 def test_a_workbook_equals_its_export():

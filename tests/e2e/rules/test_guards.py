@@ -193,7 +193,7 @@ def test_a_mistyped_message_field_falls_back_with_a_note():
     [
         ("{colour: me, checks: [not_null: id]}", "source"),
         ("checks: [positive: id]", "between"),
-        ("checks: [not_null: {field: id, severity: high}]", "on_fail"),
+        ("checks: [not_null: {field: id, urgency: high}]", "on_fail"),
         ("checks: [not_null: customer]", "id and total"),
     ],
 )
