@@ -6,6 +6,8 @@ import random
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from support.case_files import postgres_script, to_arrow, write_table
@@ -171,6 +173,30 @@ def test_runs_of_consecutive_integers(seed):
         assert [each["row"] for each in records] == failing
         for each in records:
             assert values[each["beside"][0]["row"] - 1] == max(n for n in values if n < values[each["row"] - 1])
+
+
+@pytest.mark.parametrize("lowest", [-700, 2**63 - 3000, -(2**63), 2**53 - 1500])
+@pytest.mark.parametrize("far", [[], [10**6], [2**40]])
+def test_shuffled_integers_among_some_in_order(lowest, far):
+    chance = random.Random(lowest)
+    shuffled = [lowest + n for n in range(3000) for _ in range(chance.choices([0, 1, 2], [1, 30, 5])[0])]
+    shuffled += [None] * 20 + [lowest + (n if lowest < 0 else -n) for n in far]
+    chance.shuffle(shuffled)
+    values = [*shuffled[:2000], *range(lowest + 900, lowest + 1400), *shuffled[2000:]]
+    there = set(values) - {None}
+    after_gaps = {n for n in there if n - 1 not in there} - {min(there)}
+    failing = [row for row, n in enumerate(values, 1) if n in after_gaps]
+    before = {n: max(each for each in there if each < n) for n in after_gaps}
+    pq.write_table(pa.table({"n": values}), "t.parquet", row_group_size=250)
+    write("t.csv", "n,x\n" + "".join(f"{'' if n is None else n},1\n" for n in values))
+    for name, tuning in [("t.parquet", "default"), ("t.parquet", "tiny"), ("t.csv", "default"), ("t.csv", "avx2")]:
+        run = check(name, [{"no_gaps": "n"}], "--max-source-records", 1000, tuning=tuning)
+        assert run.checks[0]["missing_values"] == max(there) - min(there) + 1 - len(there)
+        records = shown(run)["no_gaps(n)"]
+        assert [each["row"] for each in records] == failing
+        assert [values[each["beside"][0]["row"] - 1] for each in records] == [
+            before[values[row - 1]] for row in failing
+        ]
 
 
 def test_groups_are_judged_alike_with_and_without_a_list_of_them():

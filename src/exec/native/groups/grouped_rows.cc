@@ -70,7 +70,7 @@ void GroupedRows::take(Rows& rows) {
   const std::span<const GroupId> groups(numbered.groups, rows.size);
   if (!numbered.is_complete) {
     share.deferred.add(rows.first, {numbering.keys(rows), rows.size}, columns, numbered.groups);
-    share.is_swamped = static_cast<size_t>(std::ranges::count(groups, kNoGroup)) > rows.size / 4 * 3;
+    share.is_swamped = static_cast<size_t>(std::ranges::count(groups, kNoGroup)) > rows.size / 2;
     for (const Buffer<uint8_t>& outcomes : share.outcomes) {
       for (size_t row = 0; row < rows.size; ++row) outcomes[row] = groups[row] == kNoGroup ? kSkipped : outcomes[row];
     }

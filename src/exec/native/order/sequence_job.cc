@@ -7,6 +7,7 @@
 #include "exec/native/keys/key_outcomes.h"
 #include "exec/native/order/ordered_store.h"
 #include "exec/native/order/point_reader.h"
+#include "exec/native/order/shuffled_integers.h"
 #include "exec/native/order/walk.h"
 
 namespace sluice {
@@ -61,13 +62,36 @@ std::span<uint32_t> ends_of_runs(std::span<uint32_t> positions, Follows follows,
   return positions.first(kept);
 }
 
+bool counts_by_one(const Sequence& sequence) {
+  const SequenceTerms& terms = *sequence.terms;
+  return sequence.within.empty() && terms.demand == SequenceTerms::Demand::NoGaps &&
+         terms.can_step_through(Kind::Integer) && terms.step_size(true) == 1;
+}
+
 /// Whether no row inside a run can fail, or bear on another, in a way that the run's ends do not tell. That is so of
 /// values that are sorted in input order, and of consecutive integers.
 bool can_skip_runs(const Sequence& sequence) {
-  const SequenceTerms& terms = *sequence.terms;
-  const bool counts_by_one = terms.demand == SequenceTerms::Demand::NoGaps && terms.can_step_through(Kind::Integer) &&
-                             terms.step_size(true) == 1;
-  return sequence.within.empty() && (terms.in_input_order || counts_by_one);
+  return counts_by_one(sequence) || (sequence.within.empty() && sequence.terms->in_input_order);
+}
+
+/// Null unless each Point at these positions is an integer that its word tells.
+const int64_t* integers_at(std::span<const uint32_t> positions, std::span<const Point> points,
+                           Buffer<int64_t>& buffer) {
+  int64_t* integers = buffer.room(points.size());
+  for (const uint32_t i : positions) {
+    if (points[i].family != Family::Number || !points[i].rest.empty()) return nullptr;
+    integers[i] = static_cast<int64_t>(amount_of(points[i]));
+  }
+  return integers;
+}
+
+uint64_t quota_for_shuffled(const Sequence& sequence, const JobSetting& setting) {
+  return counts_by_one(sequence) ? setting.key_quota / 2 : 0;
+}
+
+JobSetting setting_for_store(const Sequence& sequence, JobSetting setting) {
+  setting.key_quota -= quota_for_shuffled(sequence, setting);
+  return setting;
 }
 
 std::optional<RowId> neighbour_in(const std::deque<NeighbourLog>& logs, RowId row) {
@@ -87,8 +111,11 @@ class SequenceJob : public Job {
         grouping_(grouping),
         order_(order_for(sequence)),
         skips_runs_(can_skip_runs(sequence)),
+        counts_by_one_(counts_by_one(sequence)),
+        resources_(setting.resources),
         tallies_(setting.workers, Tally(setting)),
-        store_(order_, setting) {
+        shuffled_(setting.workers, quota_for_shuffled(sequence, setting)),
+        store_(order_, setting_for_store(sequence, setting)) {
     for (unsigned i = 0; i < setting.workers; ++i)
       workers_.push_back({{*sequence.values.front(), terms_}, {*sequence.values.back(), terms_}});
     for (unsigned i = 0; i < store_.workers(); ++i) walks_.emplace_back(terms_, order_, grouping, setting);
@@ -106,6 +133,7 @@ class SequenceJob : public Job {
   [[nodiscard]] bool finds_failures_late() const override { return true; }
 
   void finish(Metric& out) override {
+    shuffled_.give_ends_of_runs(store_, resources_);
     store_.each_group([this](unsigned worker, std::span<const SortItem> rows) { walks_[worker].take(rows); });
     auto found = std::make_shared<Neighbours>();
     for (const Tally& tally : tallies_) tally.add_to(out);
@@ -126,6 +154,7 @@ class SequenceJob : public Job {
     KeyEncoder encoder;
     Buffer<uint32_t> positions;
     Buffer<Point> points;
+    Buffer<int64_t> integers;
   };
 
   /// Whether the two make a run.
@@ -145,6 +174,8 @@ class SequenceJob : public Job {
     const uint8_t* outcomes = rows.select(settle_missing_values(first, last, keys, rows), filter_);
     std::span<uint32_t> positions = grouping_ != nullptr ? positions_to_count(outcomes, first, own.positions)
                                                          : positions_to_compare(outcomes, rows.size, own.positions);
+    const int64_t* integers = counts_by_one_ ? integers_at(positions, first, own.integers) : nullptr;
+    if (integers != nullptr && shuffled_.hold(rows.worker, rows.first, integers, positions)) return outcomes;
     if (skips_runs_) {
       positions = ends_of_runs(
           positions, [&](uint32_t a, uint32_t b) { return follows(first[a], first[b]); },
@@ -160,6 +191,8 @@ class SequenceJob : public Job {
   const uint8_t* store_integers(const Vector& stored, Rows& rows) {
     Worker& own = workers_[rows.worker];
     const uint8_t* outcomes = rows.select(key_outcomes(std::array{&stored}, nullptr, Nulls::SkipAny, rows), filter_);
+    const std::span<uint32_t> positions = positions_to_compare(outcomes, rows.size, own.positions);
+    if (counts_by_one_ && shuffled_.hold(rows.worker, rows.first, stored.integers(), positions)) return outcomes;
     const auto follows = [integers = stored.integers(), terms = terms_](uint32_t a, uint32_t b) {
       if (terms.in_input_order) return may_follow(order_of(integers[b], integers[a]), terms);
       return Int128{integers[a]} + 1 == integers[b];
@@ -169,8 +202,7 @@ class SequenceJob : public Job {
       points[i] = own.first.read(i);
       return points[i];
     };
-    store_.add(rows.worker, {rows.first, points, points},
-               ends_of_runs(positions_to_compare(outcomes, rows.size, own.positions), follows, point_at));
+    store_.add(rows.worker, {rows.first, points, points}, ends_of_runs(positions, follows, point_at));
     return outcomes;
   }
 
@@ -206,10 +238,13 @@ class SequenceJob : public Job {
   const Grouping* grouping_;
   RowOrder order_;
   bool skips_runs_;
+  bool counts_by_one_;
+  const Resources& resources_;
   // One for each thread of the scan.
   std::vector<Tally> tallies_;
   std::deque<Worker> workers_;
 
+  ShuffledIntegers shuffled_;
   OrderedStore store_;
   /// One for each of its threads.
   std::deque<Walk> walks_;
