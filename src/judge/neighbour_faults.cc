@@ -56,7 +56,7 @@ std::set<std::pair<Int128, Int128>> gaps_before(const std::vector<RowAtOdds>& pa
 }  // namespace
 
 std::string role_of(const RowAtOdds& pair, const Sequence& sequence) {
-  const std::string usual = pair.neighbour != nullptr ? "failing" : "";
+  const char* usual = pair.neighbour != nullptr ? "failing" : "";
   if (sequence.terms->demand != Demand::NoOverlap) return usual;
   if (start_against_end(*pair.row, *pair.row, sequence) > 0) return "ends before start";
   const std::optional<int> side =
@@ -69,7 +69,7 @@ std::string note_missing_values(const std::vector<RowAtOdds>& pairs, const Seque
                                 const Masks& masks) {
   if (sequence.terms->demand != Demand::NoGaps || found.gaps == 0) return "";
   if (masks.touches(column_names(sequence.values[0]).at(0))) return counted(found.gaps, "gap");
-  const std::string counts =
+  std::string counts =
       format("{}, with {} missing", counted(found.gaps, "gap"), counted(found.missing_values, "value"));
   std::vector<std::string> named;
   for (const auto& [first, last] : gaps_before(pairs, sequence))

@@ -1,5 +1,6 @@
 #include "measure/query_clocks.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "base/fail.h"
@@ -31,19 +32,25 @@ bool is_called_with_one(const TokenPlace& token) {
   return true;
 }
 
+std::optional<Gives> given_by_function(std::string_view name) {
+  constexpr std::string_view kInstants[] = {"now", "transaction_timestamp", "statement_timestamp", "clock_timestamp",
+                                            "get_current_timestamp"};
+  if (std::ranges::count(kInstants, name) > 0) return Gives::Instant;
+  return name == "today" || name == "curdate" ? std::optional(Gives::Day) : std::nullopt;
+}
+
 std::optional<Gives> given_by_word(const TokenPlace& token) {
   const bool is_called = is_called_with_nothing(token);
   if (!is_called && (token(1).is("(") || !token.may_be_keyword())) return std::nullopt;
   if (token().is("current_timestamp")) return Gives::Instant;
   if (token().is("current_date")) return Gives::Day;
   if (!is_called) return std::nullopt;
-  if (token().is_any_of(
-          {"now", "transaction_timestamp", "statement_timestamp", "clock_timestamp", "get_current_timestamp"}))
-    return Gives::Instant;
-  return token().is_any_of({"today", "curdate"}) ? std::optional(Gives::Day) : std::nullopt;
+  return token().type == QueryToken::Type::Word ? given_by_function(token().text) : std::nullopt;
 }
 
 bool is_other_word_for_the_present(const TokenPlace& token) {
+  if (token().type == QueryToken::Type::QuotedName)
+    return is_called_with_nothing(token) && given_by_function(lower(token().text));
   if (token.may_be_keyword() && token().is_any_of({"current_time", "localtime", "localtimestamp"})) return true;
   if (token().is_any_of({"age", "strftime"})) return is_called_with_one(token);
   if (token().is_any_of({"current_timestamp", "ago"}) && token(1).is("(")) return true;

@@ -81,8 +81,9 @@ class QueryReader {
   void note_name_in_subquery() {
     QueryText::Subquery* inside = subquery();
     if (inside == nullptr || !token().is_name() || open_.back().expects_name) return;
-    const bool starts_value = token(-1).is_any_of({"select", "distinct", "where", "on", "and", "or", "not", "when",
-                                                   "then", "else", "(", ",", "=", "<", ">", "+", "-", "/", "|"});
+    const bool starts_value =
+        token(-1).is_any_of({"select", "distinct", "where", "on", "and", "or", "not", "when", "then", "else",
+                             "(",      "[",        ",",     "=",  "<",   ">",  "+",   "-",    "/",    "|"});
     const bool is_other_word = token(1).is_any_of({"(", "."}) || token(1).type == QueryToken::Type::Text ||
                                token(-2).is("extract") ||
                                (token().type == QueryToken::Type::Word && is_digit(token().text[0]));

@@ -28,27 +28,36 @@ std::string what_is_measured_by(CheckSpec check) {
   return subject_of(check, {});
 }
 
+bool is_tolerance(const std::string& key) { return key == "coverage" || key == "max_failed_rows"; }
+
+/// Its bounds and the like.
 std::map<std::string, std::string> limits_of(const CheckSpec& check) {
   const Rule& rule = find_rule(check.rule);
   std::map<std::string, std::string> limits;
   for (const Node& argument : check.arguments.children) {
     const Parameter* parameter = find_parameter(rule, argument.key);
-    if (parameter != nullptr && parameter->role == Parameter::Role::Threshold) limits[argument.key] = argument.text;
+    if (parameter != nullptr && parameter->role == Parameter::Role::Threshold && !is_tolerance(argument.key))
+      limits[argument.key] = argument.text;
   }
   return limits;
 }
 
+bool is_as_lenient(const CheckSpec& one, const CheckSpec& other) {
+  const auto agree_on = [&](std::string_view key, const std::string& usual = "") {
+    return lower(text_of(one, key, usual)) == lower(text_of(other, key, usual));
+  };
+  return agree_on("on_fail", "fail") && agree_on("enabled", "true") && agree_on("coverage") &&
+         agree_on("max_failed_rows");
+}
+
 /// Of two checks that measure the same.
 bool restates(const CheckSpec& nearer, const CheckSpec& further) {
-  if (!text_of(nearer, "name").empty() && !text_of(further, "name").empty()) return false;
+  if (const std::string name = text_of(nearer, "name"); !name.empty()) return name == text_of(further, "name");
   const std::map<std::string, std::string> own = limits_of(nearer);
   const std::map<std::string, std::string> given = limits_of(further);
+  const auto is_restated = [&](const auto& limit) { return own.contains(limit.first); };
   if (own == given) return true;
-  const auto agree_on = [&](std::string_view key, const std::string& usual) {
-    return lower(text_of(nearer, key, usual)) == lower(text_of(further, key, usual));
-  };
-  return agree_on("on_fail", "fail") && agree_on("enabled", "true") &&
-         std::ranges::all_of(given, [&](const auto& limit) { return own.contains(limit.first); });
+  return !given.empty() && is_as_lenient(nearer, further) && std::ranges::all_of(given, is_restated);
 }
 
 }  // namespace
@@ -58,7 +67,9 @@ Overrides::Overrides(const std::vector<Node>& entries) {
     const std::optional<CheckSpec> check = read_if_sound(entry);
     if (!check) continue;
     by_subject_.emplace(what_is_measured_by(*check), *check);
-    if (const std::string name = text_of(*check, "name"); !name.empty()) named_.emplace(check->rule, name);
+    // A name alone switches nothing off, since a check that does not run must still say which masks it shares.
+    const std::string name = text_of(*check, "name");
+    if (!name.empty() && check->arguments.find("enabled") == nullptr) named_.emplace(check->rule, name);
   }
 }
 

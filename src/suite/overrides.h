@@ -17,8 +17,8 @@ class Overrides {
   /// Entries of `checks`. One that cannot be read takes no place, and is refused when its table is loaded.
   explicit Overrides(const std::vector<Node>& entries);
 
-  /// Whether one of them has the entry's rule and `name`, or measures the same and changes either its limits or what
-  /// comes of failing them. One that changes both, or that leaves a limit out, is a second check.
+  /// Whether one of them has the entry's rule and `name`, or measures the same and changes either its limits or how
+  /// lenient it is. One that changes both, or that leaves a limit out, is a second check.
   [[nodiscard]] bool replace(const Node& entry) const;
 
  private:

@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "expr/cell_rules.h"
+#include "value/codes.h"
 #include "value/spelling.h"
 #include "value/unread_forms.h"
 #include "yaml/node.h"
@@ -13,23 +14,6 @@ namespace sluice {
 namespace {
 
 constexpr size_t kLongestWithoutNanoseconds = std::string_view("2026-01-05 09:30:15").size();
-
-bool is_all_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
-
-bool has_leading_zero(std::string_view number) {
-  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
-  return number.size() > 1 && number[0] == '0' && is_digit(number[1]);
-}
-
-/// Whether a text that reads as a number would lose by it: `007`, a telephone's `+4930123456`, or `12E3`.
-bool is_code(std::string_view number) {
-  constexpr size_t kShortestTelephone = 8;
-  if (has_leading_zero(number)) return true;
-  if (number.starts_with('+')) return number.size() >= kShortestTelephone && is_all_digits(number.substr(1));
-  const size_t letter = number.find_first_of("eE");
-  return letter != std::string_view::npos && is_all_digits(number.substr(0, letter)) &&
-         is_all_digits(number.substr(letter + 1));
-}
 
 bool is_truth_word(std::string_view text) {
   constexpr std::array<std::string_view, 6> kWords = {"true", "false", "True", "False", "TRUE", "FALSE"};

@@ -52,7 +52,7 @@ class EmbeddedQuery {
   QueryAnswer run(decltype(Metric::null_words)& null_words) {
     survey_named_columns();
     QueryAnswer answer = count_with_closing_words();
-    refuse_misordering();
+    refuse_misread_text();
     note_words_taken_for_missing(null_words);
     if (answer.count > terms_.rows_allowed && terms_.rows_shown > 0 && answer.first.empty())
       answer.first = first_rows();
@@ -82,13 +82,16 @@ class EmbeddedQuery {
     return answer;
   }
 
-  void refuse_misordering() {
-    const std::vector<SurveyedColumn> suspects = surveyed(&ColumnReading::is_misordered);
-    if (suspects.empty()) return;
+  void refuse_misread_text() {
+    if (surveyed([](const ColumnReading& reading) { return reading.fed.type.kind == Kind::Text; }).empty()) return;
     QuerySession session(tables_, terms_.zone, resources_);
-    for (const SurveyedColumn& suspect : suspects) {
+    std::string advice = "CAST the text, or give its column a `types` entry";
+    for (const SurveyedColumn& suspect : surveyed(&ColumnReading::is_misordered)) {
       if (session.orders(sql_, *suspect.table, suspect.position)) fail("the query orders {}", advice_on(suspect));
+      if (suspect.column().is_named) advice = "it uses " + advice_on(suspect);
     }
+    if (session.rounds_text(sql_))
+      fail("the query compares text with a number or a date, to which DuckDB would round it; {}", advice);
   }
 
   [[nodiscard]] std::string advice_on(const SurveyedColumn& misordered) const {
@@ -150,6 +153,8 @@ class EmbeddedQuery {
     for (const auto& [table, column] : surveyed(&ColumnReading::holds_lists)) {
       if (table->structure_of(column).empty())
         table->set_structure(column, QuerySession(tables_, terms_.zone, resources_).structure_of(*table, column));
+      if (table->columns()[column].is_named && table->structure_of(column).find(R"(["JSON"])") != std::string::npos)
+        fail("the query uses {}, whose lists hold elements of several types", table->full_name(column));
     }
   }
 

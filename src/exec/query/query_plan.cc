@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 
 #include "base/fail.h"
@@ -17,7 +18,7 @@ class PlanTexts {
   PlanTexts(EmbeddedDuckdb& database, const std::string& query) {
     const std::string sql = format(
         "SELECT fullkey, value ->> '$' FROM json_tree(json_serialize_plan({}, optimize := false)) "
-        "WHERE type = 'VARCHAR' AND key IN ('type', 'comparison', 'name', 'collation')",
+        "WHERE atom IS NOT NULL AND key IN ('type', 'id', 'comparison', 'name', 'collation', 'query_location')",
         dialect_named("duckdb").quote_text(query));
     for (const Record& part : database.rows(sql))
       texts_.emplace(part.fields[0].value.text(), part.fields[1].value.text());
@@ -29,7 +30,30 @@ class PlanTexts {
            });
   }
 
+  [[nodiscard]] bool rounds_text_to_compare(std::string_view query) const {
+    static const RE2 cast_operand(R"((.*)\.(left|right|children\[\d+\])\.type)");
+    static const RE2 rounding_type("U?(?:TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL|FLOAT|DOUBLE|DATE");
+    return std::ranges::any_of(texts_, [&](const auto& part) {
+      std::string user;
+      std::string place;
+      if (part.second != "OPERATOR_CAST" || !RE2::FullMatch(part.first, cast_operand, &user, &place)) return false;
+      const std::string cast = format("{}.{}", user, place);
+      const bool compares = at(user + ".type").starts_with("COMPARE_") || !at(user + ".comparison").empty();
+      const bool is_of_text =
+          at(cast + ".child.return_type.id") == "VARCHAR" && at(cast + ".child.type") != "VALUE_CONSTANT";
+      return compares && is_of_text && RE2::FullMatch(at(cast + ".return_type.id"), rounding_type) &&
+             !is_written(cast, query);
+    });
+  }
+
  private:
+  /// A cast that DuckDB adds has the place of its operand, or none.
+  [[nodiscard]] bool is_written(const std::string& cast, std::string_view query) const {
+    static const RE2 spelling(R"((?i)^(?:::|(?:try_)?cast\s*\())");
+    const uint64_t place = std::strtoull(at(cast + ".query_location").c_str(), nullptr, 10);
+    return place < query.size() && RE2::PartialMatch(query.substr(place), spelling);
+  }
+
   [[nodiscard]] std::string at(const std::string& path) const {
     const auto found = texts_.find(path);
     return found != texts_.end() ? found->second : "";
@@ -72,6 +96,10 @@ class PlanTexts {
 
 bool orders_marked_column(EmbeddedDuckdb& database, const std::string& query) {
   return PlanTexts(database, query).orders_marked_column();
+}
+
+bool rounds_text_to_compare(EmbeddedDuckdb& database, const std::string& query) {
+  return PlanTexts(database, query).rounds_text_to_compare(query);
 }
 
 }  // namespace sluice

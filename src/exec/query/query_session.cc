@@ -89,6 +89,8 @@ bool QuerySession::orders(const std::string& query, const FedTable& table, size_
   return is_ordered;
 }
 
+bool QuerySession::rounds_text(const std::string& query) { return rounds_text_to_compare(database_, query); }
+
 std::string QuerySession::function_of(const FedTable& table) const {
   const auto found = std::ranges::find_if(offers_, [&](const Offer& each) { return &each.table == &table; });
   return format("sluice_table_{}", found - offers_.begin() + 1);

@@ -34,6 +34,8 @@ class QuerySession {
   std::string structure_of(const FedTable& table, size_t column);
   /// Whether the order of a column of text may decide which rows the query returns. It reads no rows.
   bool orders(const std::string& query, const FedTable& table, size_t column);
+  /// As in query_plan.h.
+  bool rounds_text(const std::string& query);
 
  private:
   /// What DuckDB hands back to each of the three functions.

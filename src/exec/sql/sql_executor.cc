@@ -148,16 +148,17 @@ std::optional<Relation> SqlSource::relation_looked_in(const Plan& plan, const Me
   return other_source(plan, measure)->remaining(plan, measure.as<Lookup>()->other.position);
 }
 
-std::optional<Metric> SqlSource::compare_tables(const Plan& plan, const Measure& measure,
-                                                const Resources& resources) const {
+Metrics SqlSource::compare_tables(const Plan& plan, size_t position, const Resources& resources) const {
+  const Measure& measure = plan.measures[position];
   const OtherTable& other = measure.as<Match>()->other;
   const Relation theirs = source_of(plan, other).remaining(plan, other.position);
+  Metrics metrics;
   try {
-    return take_match(measure, queried(plan, measure.table, resources), theirs, plan.examples);
+    metrics[position] = take_match(measure, queried(plan, measure.table, resources), theirs, plan.examples);
   } catch (const ValueError&) {
     if (!streams()) throw;
-    return std::nullopt;
   }
+  return metrics;
 }
 
 std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetrics& out, const Resources& resources) {
@@ -170,7 +171,7 @@ std::vector<size_t> SqlSource::measure(const Plan& plan, size_t table, ScanMetri
     if (measure.table != table || measure.is<Query>()) continue;
     try {
       if (measure.is<Match>()) {
-        if (std::optional<Metric> metric = compare_tables(plan, measure, resources)) metrics[i] = std::move(*metric);
+        metrics.merge(compare_tables(plan, i, resources));
         continue;
       }
       OtherTables others{.looked_in = relation_looked_in(plan, measure)};

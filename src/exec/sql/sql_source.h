@@ -81,9 +81,10 @@ class SqlSource : public Source, public Remote, public QueryHost {
   [[nodiscard]] QueriedTable queried(const Plan& plan, size_t table, const Resources& resources) const;
   /// The table that a Lookup looks in, less the rows that the plan sets aside. Throws Untranslatable.
   [[nodiscard]] std::optional<Relation> relation_looked_in(const Plan& plan, const Measure& measure) const;
-  /// Takes a Match. Nothing if a value stops the query, and the native executor can take over. Throws Untranslatable.
-  [[nodiscard]] std::optional<Metric> compare_tables(const Plan& plan, const Measure& measure,
-                                                     const Resources& resources) const;
+  /// Takes the Match at that position of the plan. Nothing if a value stops the query, and the native executor can take
+  /// over. Throws Untranslatable.
+  [[nodiscard]] std::map<size_t, Metric> compare_tables(const Plan& plan, size_t position,
+                                                        const Resources& resources) const;
   /// The table less the rows that the plan sets aside.
   [[nodiscard]] Relation remaining(const Plan& plan, size_t table) const;
   /// The other table of a Lookup or a Match, if this connection can see it.

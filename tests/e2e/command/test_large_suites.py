@@ -244,6 +244,8 @@ def test_the_schema_knows_the_keys():
         ("row_count: {min: 100, on_fail: warn}", ["warned", "failed"]),
         ("row_count: {min: 1, on_fail: warn}", ["failed", "failed", "passed"]),
         ("row_count: {max: 5}", ["failed", "failed", "passed"]),
+        ("row_count: {min: 1, name: sanity}", ["failed", "failed", "passed"]),
+        ("unique: {field: id, max_failed_rows: 5}", ["failed", "passed"]),
         ("unique: {field: id, enabled: 0}", ["failed"]),
     ],
 )
@@ -252,6 +254,12 @@ def test_a_tables_check_takes_the_place_of_a_default(own, statuses):
     write("sluice.yaml", defaults + f"tables: {{t: {{source: t.csv, checks: [{own}]}}}}")
     found = [each["status"] for each in run().checks]
     assert sorted(found) == sorted(statuses)
+
+
+def test_a_stricter_limit_for_most_rows_leaves_the_default_for_all():
+    own = "{source: t.csv, checks: [between: {field: total, max: 10, coverage: 50%}]}"
+    write("sluice.yaml", f"defaults: {{checks: [between: {{field: total, max: 100}}]}}\ntables: {{t: {own}}}")
+    assert [each["status"] for each in run().checks] == ["failed", "passed"]
 
 
 def test_a_misspelt_variable_does_not_leave_its_default_in_force():

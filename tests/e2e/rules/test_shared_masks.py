@@ -46,6 +46,14 @@ def test_it_passes_through_a_table_that_is_left_out(arguments):
     assert SECRET not in all_that_is_shown(*arguments)
 
 
+@pytest.mark.parametrize("arguments", [{}, {"table": "hidden", "key": "id"}])
+def test_it_holds_when_a_sets_check_is_switched_off(arguments):
+    write_suite({"copy": {"use": "same", "checks": [{"matches_table": {**arguments, "name": "m", "enabled": False}}]}})
+    sets = {"check_sets": {"same": [LINKS["matches_table"] | {"name": "m"}]}}
+    write("sluice.yaml", json.dumps(json.loads(Path("sluice.yaml").read_text()) | sets))
+    assert SECRET not in all_that_is_shown("--table", "copy")
+
+
 def test_it_holds_in_the_services_scans_and_trials():
     write_suite(
         {"between": {"checks": [{"matches_table": {"table": t, "key": "id"}} for t in ("hidden", "far")]}, "far": {}}

@@ -144,6 +144,7 @@ def test_random_queries_agree_with_duckdb():
         ({"query": "SELECT * FROM t", "filter": "id > 1"}, 'no key "filter"'),
         ({"query": "SELECT query_to_xml('SELECT 1', true, true, '') FROM t"}, "cannot use query_to_xml"),
         ({"query": "SELECT * FROM (DESCRIBE t)"}, "only a SELECT"),
+        ({"query": 'SELECT * FROM t WHERE id > year("now"())'}, "does not follow `--now`"),
         ({"query": "SELECT * FROM t WHERE id > localtimestamp"}, "does not follow `--now`"),
         ({"query": "SELECT * FROM t WHERE id > DATE 'yesterday'"}, "does not follow `--now`"),
         ({"query": "SELECT * FROM t", "on_fail": "quarantine"}, "no rows to quarantine"),

@@ -52,6 +52,31 @@ def test_codes_can_be_joined_matched_and_shown_in_order():
     assert outcomes(queries) == [3, 2, 0]
 
 
+def test_text_is_not_rounded_to_meet_a_number_or_a_date():
+    write("t.csv", 'n,paid,day,seen,doc\n7,7.4,2026-01-01,2026-01-01 10:00,"{""x"": 7.4}"\n8,08,,-,\n')
+    rounding = [
+        "SELECT * FROM t WHERE n <> paid",
+        "SELECT * FROM t WHERE n IS DISTINCT FROM nullif(paid, '-')",
+        "SELECT * FROM t WHERE day <> seen AND seen <> '-'",
+        "SELECT * FROM t ANTI JOIN (SELECT paid AS n FROM t) USING (n)",
+        "SELECT * FROM t a WHERE NOT EXISTS (SELECT 1 FROM t b WHERE b.paid = a.n)",
+        "SELECT * FROM t WHERE n <> (doc ->> 'x')",
+    ]
+    assert all("would round it" in error for error in outcomes(rounding))
+    written = [
+        "SELECT 'é' FROM t WHERE n <> paid::DECIMAL(9, 2)",
+        "SELECT * FROM t WHERE n <> CAST (paid AS DOUBLE) AND day = '2026-01-01'",
+        "SELECT * FROM t WHERE n::TEXT = paid[1]",
+    ]
+    assert outcomes(written) == [1, 1, 1]
+
+
+def test_a_list_of_mixed_elements_is_not_used():
+    write("t.jsonl", '{"id": 1, "p": [100, 20]}\n{"id": 2, "p": ["-"]}\n')
+    used, shown = outcomes(["SELECT * FROM t WHERE p[1] > '50'", "SELECT * FROM t WHERE id = 1"], source="t.jsonl")
+    assert "several types" in used and shown == 1
+
+
 def test_a_masked_odd_cell_is_not_quoted():
     write("t.csv", "paid,total\n100,20\ncanary,1\n")
     (error,) = outcomes(["SELECT * FROM t WHERE paid > '5'"], masked="paid")
@@ -119,6 +144,14 @@ def test_a_database_is_not_asked_what_it_would_misread(query, keys, says):
         CREATE TABLE hidden (id integer);""")
     refusal, plain = outcomes([query, "SELECT * FROM t WHERE id = 1"], source=source, **keys)
     assert says in refusal and plain == 1
+
+
+def test_nor_does_a_name_in_sqlites_brackets_borrow():
+    source = sqlite_file(
+        "CREATE TABLE t (id); CREATE TABLE u (code); INSERT INTO t VALUES (1); INSERT INTO u VALUES (2)"
+    )
+    (error,) = outcomes(["SELECT * FROM t WHERE id NOT IN (SELECT [id] FROM u)"], {"u": {"source": source}}, source)
+    assert 'u has no column named "id"' in error
 
 
 def test_frames_are_given_by_the_names_in_the_query():

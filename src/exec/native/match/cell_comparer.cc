@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "exec/native/match/floats.h"
 #include "exec/native/match/readings.h"
 #include "expr/typing.h"
 #include "sluice/error.h"
+#include "value/codes.h"
 #include "value/convert.h"
 #include "value/number.h"
 #include "yaml/node.h"
@@ -16,7 +18,7 @@ namespace {
 /// A value of `column` as one that compares with a value of `kind`, which has no bytes.
 Value read_to_meet(const Value& value, const Expr& column, Kind kind) {
   if (value.kind != Kind::Text) return value;
-  if (is_number(kind) && is_padded(value.text())) return value;
+  if (is_number(kind) && is_code_beside(value.text(), kind)) return value;
   if (kind == Kind::Boolean && column.type.kind != Kind::Cell && !is_true_or_false(value.text())) return value;
   Arena unused;
   const Value read = read_as(value, family_of(kind), *column.locale, unused);
@@ -90,7 +92,8 @@ Likeness CellComparer::compare_texts(const Value& ours, const Value& theirs) con
   if (has_bytes(one.kind)) return Likeness::Different;
   const Value other = infer_kind(theirs, *theirs_.locale);
   if (!are_same_typed(one, other)) return Likeness::Different;
-  const bool is_tolerated = tolerance_ && is_number(one.kind) && !is_padded(ours.text()) && !is_padded(theirs.text());
+  const bool is_tolerated =
+      tolerance_ && is_number(one.kind) && !is_code(trim(ours.text())) && !is_code(trim(theirs.text()));
   return is_tolerated ? Likeness::Same : Likeness::Respelled;
 }
 

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "exec/native/keys/untyped_keys.h"
 #include "exec/native/match/floats.h"
+#include "value/codes.h"
 #include "value/convert.h"
 
 namespace sluice {
@@ -27,8 +28,7 @@ class Corrector {
   /// A quick answer for the usual cells of a text file. False if they need a closer look.
   [[nodiscard]] bool is_plain(std::string_view text, const Vector& read, size_t row) const {
     if (kind_ == Kind::Boolean || text.empty()) return false;
-    const bool starts_plainly = text[0] >= '1' && text[0] <= '9';
-    if (!starts_plainly && is_padded(text)) return false;
+    if (is_code_beside(text, kind_)) return false;
     if (kind_ != Kind::Float) return true;
     const bool is_read = read.states == nullptr || read.states[row] == kPresent;
     return is_read && !single_ && read.layout == Layout::Floats && is_plain_double(text, read.floats()[row]);
@@ -37,7 +37,7 @@ class Corrector {
   [[nodiscard]] std::optional<Value> correct(const Value& cell, const Value& read) const {
     if (!read.present()) return kind_ == Kind::Float && !read.missing() ? infinity_spelled_by(cell) : std::nullopt;
     if (kind_ == Kind::Boolean) return stands_for_boolean(cell) ? std::nullopt : std::optional(cell);
-    if (is_text(cell.kind) && is_padded(cell.text())) return cell;
+    if (is_text(cell.kind) && is_code_beside(cell.text(), kind_)) return cell;
     if (kind_ != Kind::Float || cell.kind == Kind::Float) return std::nullopt;
     return correct_float(cell, read);
   }
@@ -71,10 +71,9 @@ class Corrector {
 
 }  // namespace
 
-bool is_padded(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
+bool is_code_beside(std::string_view text, Kind number) {
+  // `1e16` is how some write a float.
+  return number == Kind::Float ? has_leading_zero(trim(text)) : is_code(trim(text));
 }
 
 bool is_true_or_false(std::string_view text) {

@@ -7,8 +7,8 @@
 
 namespace sluice {
 
-/// Whether it starts as `007` does, and so is more likely a code than a number.
-bool is_padded(std::string_view text);
+/// Whether it would lose something by being taken for a number of that kind, as `007` would.
+bool is_code_beside(std::string_view text, Kind number);
 
 /// The only texts that stand for a boolean in a source that could have held one.
 bool is_true_or_false(std::string_view text);
