@@ -3,6 +3,7 @@ project(sluice VERSION 0.1.0 LANGUAGES CXX)
 
 option(SLUICE_PYTHON "Build the Python package" ON)
 option(SLUICE_TESTS "Build the C++ tests" OFF)
+option(SLUICE_BY_FOLDER "Compile each folder as one unit" ON)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
@@ -16,6 +17,11 @@ target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_include_directories(sluice SYSTEM PRIVATE ${boost_include})
 target_compile_features(sluice PUBLIC cxx_std_20)
 precompile_standard_headers(sluice)
+compile_by_folder(
+  sluice
+  src/suite/rules/ src/suite/option_catalogue.cc # These keep short names.
+  src/formats/csv/scanner.cc src/formats/parquet/unpack.cc # Highway includes these again for each kind of processor.
+  src/base/fail.cc src/notify/email.cc src/value/number.cc) # fmt's large header must come before any use of its small one.
 target_link_libraries(
   sluice
   PRIVATE sluice_internal
@@ -46,6 +52,7 @@ file(GLOB_RECURSE formats_sources CONFIGURE_DEPENDS src/formats/*.cc)
 list(FILTER formats_sources INCLUDE REGEX "/src/.*plugin/[^/]*\\.cc$")
 add_library(sluice_formats SHARED ${formats_sources})
 precompile_standard_headers(sluice_formats arrow/array.h arrow/record_batch.h)
+compile_by_folder(sluice_formats)
 target_link_libraries(sluice_formats PRIVATE sluice sluice_internal PkgConfig::parquet PkgConfig::minizip PkgConfig::expat PkgConfig::re2)
 target_link_libraries(sluice_formats PRIVATE ${aws_s3_library} ${aws_core_library} ${aws_crt_library})
 
@@ -65,6 +72,7 @@ add_library(sluice_server SHARED ${server_sources})
 target_include_directories(sluice_server PUBLIC apps)
 target_include_directories(sluice_server SYSTEM PRIVATE ${boost_include})
 precompile_standard_headers(sluice_server nlohmann/json.hpp)
+compile_by_folder(sluice_server)
 target_link_libraries(sluice_server PRIVATE sluice sluice_internal nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp PkgConfig::openssl
                                             ${boost_url_library})
 embed_files(sluice_server apps/server/files server/files.h server_files)
@@ -74,6 +82,7 @@ set(plugins sluice_formats sluice_history sluice_notify sluice_server)
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cc)
 add_executable(sluice_cli ${cli_sources})
 set_target_properties(sluice_cli PROPERTIES OUTPUT_NAME sluice)
+compile_by_folder(sluice_cli)
 target_include_directories(sluice_cli PRIVATE apps)
 target_link_libraries(sluice_cli PRIVATE sluice sluice_internal CLI11::CLI11)
 add_dependencies(sluice_cli ${plugins})

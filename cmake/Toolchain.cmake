@@ -23,10 +23,11 @@ endif()
 add_library(sluice_internal INTERFACE)
 target_include_directories(sluice_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(sluice_internal INTERFACE -Wall -Wextra -Werror=switch -Werror=return-type -Wno-missing-field-initializers
+                                                 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
                                                  -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_options(sluice_internal INTERFACE LINKER:--as-needed LINKER:-Bsymbolic-functions)
 
-# Parsing these is a third of the time that most files take. clang-tidy does without, so it finds a missing include.
+# Parsing these is a third of the time that a single file takes.
 # Further arguments are more headers that most of the target's files need.
 function(precompile_standard_headers target)
   set(headers algorithm array atomic deque filesystem functional map memory optional set span string string_view
@@ -36,4 +37,20 @@ function(precompile_standard_headers target)
   # ccache needs these to know a precompiled header by its content.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
                                            "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()
+
+# Compiles the files of each folder as one unit, which halves the time of a whole build.
+# So the private names in a folder must differ. Further arguments are patterns of files to compile by themselves.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SLUICE_BY_FOLDER} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(pattern IN LISTS ARGN)
+    list(FILTER sources EXCLUDE REGEX ${pattern})
+  endforeach()
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
 endfunction()

@@ -8,6 +8,7 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/sluice)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cc)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${binding_sources})
+compile_by_folder(_native)
 target_link_libraries(_native PRIVATE sluice sluice_internal)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN;$ORIGIN/../../..;${parquet_LIBDIR}")
 

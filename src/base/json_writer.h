@@ -62,4 +62,7 @@ class JsonWriter {
   bool follows_key_ = false;
 };
 
+inline constexpr JsonWriter::Layout kLines = JsonWriter::Layout::Lines;
+inline constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
+
 }  // namespace sluice

@@ -24,7 +24,7 @@ namespace {
 bool is_true(const Value& condition) { return condition.present() && condition.exact != 0; }
 
 /// One decisive argument decides AND or OR, so a guard such as `b = 0 OR a / b > 1` works.
-Value connect(bool decisive, std::span<const Value> args) {
+Value connect_values(bool decisive, std::span<const Value> args) {
   Value result = Value::boolean(!decisive);
   for (const Value& arg : args) {
     if (arg.present() && is_true(arg) == decisive) return arg;
@@ -217,9 +217,9 @@ Value apply_operator(const Expr& expr, std::span<const Value> args, Arena& arena
     case Op::Not:
       return Value::boolean(!is_true(args[0]));
     case Op::And:
-      return connect(false, args);
+      return connect_values(false, args);
     case Op::Or:
-      return connect(true, args);
+      return connect_values(true, args);
     case Op::IsMissing:
       return args[0].kind == Kind::Unreadable ? args[0] : Value::boolean(args[0].missing());
     case Op::IsEmpty:

@@ -14,13 +14,13 @@
 namespace sluice::history {
 namespace {
 
-constexpr std::string_view kSelect = R"(
+constexpr std::string_view kSelectAnomalies = R"(
   SELECT id, lineage, is_record, status, assignee, description, check_names, first_scan, last_scan, occurrences
   FROM anomalies)";
 
 enum class Detail { Summary, WithRows };
 
-/// Turns rows of kSelect into anomalies, with the messages and the rows of their last scans.
+/// Turns rows of kSelectAnomalies into anomalies, with the messages and the rows of their last scans.
 class Describer {
  public:
   Describer(const Database& database, const Reader& reader, const std::vector<Lineage>& known = {})
@@ -77,11 +77,12 @@ class Describer {
   std::shared_ptr<const Result> last_result_;
 };
 
-/// Rows of kSelect, in the same order.
+/// Rows of kSelectAnomalies, in the same order.
 std::vector<Row> rows_numbered(const Database& database, const std::vector<int64_t>& ids) {
   if (ids.empty()) return {};
   std::map<int64_t, Row> by_id;
-  for (const Row& row : database(format("{} WHERE id IN ({})", kSelect, sql_list(ids)))) by_id[row.number(0)] = row;
+  for (const Row& row : database(format("{} WHERE id IN ({})", kSelectAnomalies, sql_list(ids))))
+    by_id[row.number(0)] = row;
   std::vector<Row> rows;
   for (const int64_t id : ids) {
     if (!by_id.contains(id)) refuse_unknown_anomaly(database, id);

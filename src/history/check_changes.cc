@@ -7,22 +7,23 @@
 namespace sluice::history {
 namespace {
 
-using State = CheckChange::State;
+using CheckState = CheckChange::State;
 
-std::optional<std::string> part_of(const std::optional<State>& state, std::string State::* part) {
+std::optional<std::string> part_of_state(const std::optional<CheckState>& state, std::string CheckState::* part) {
   return state ? std::optional(*state.*part) : std::nullopt;
 }
 
-std::optional<State> state_in(const Row& row, size_t first_column) {
+std::optional<CheckState> state_in(const Row& row, size_t first_column) {
   if (!row.text_if_any(first_column)) return std::nullopt;
-  return State{row.text(first_column), row.text(first_column + 1), row.text(first_column + 2)};
+  return CheckState{row.text(first_column), row.text(first_column + 1), row.text(first_column + 2)};
 }
 
 void store(const Database& database, const std::string& suite, int64_t id, const CheckChange& change) {
   database("INSERT INTO check_changes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)", id, suite, change.table,
-           change.who, change.happened_at, part_of(change.before, &State::id), part_of(change.before, &State::name),
-           part_of(change.before, &State::entry), part_of(change.after, &State::id),
-           part_of(change.after, &State::name), part_of(change.after, &State::entry));
+           change.who, change.happened_at, part_of_state(change.before, &CheckState::id),
+           part_of_state(change.before, &CheckState::name), part_of_state(change.before, &CheckState::entry),
+           part_of_state(change.after, &CheckState::id), part_of_state(change.after, &CheckState::name),
+           part_of_state(change.after, &CheckState::entry));
 }
 
 std::vector<MaskedUse> uses_in(const CheckSpec& spec, const std::optional<MaskedFields>& masks) {
@@ -38,7 +39,7 @@ std::vector<MaskedUse> uses_in(const CheckSpec& spec, const std::optional<Masked
   }
 }
 
-void hide_in(std::optional<State>& state, const std::optional<MaskedFields>& masks) {
+void hide_in(std::optional<CheckState>& state, const std::optional<MaskedFields>& masks) {
   if (!state || (masks && masks->empty())) return;
   const CheckSpec spec = read_check(parse_yaml(state->entry, ""));
   std::string entry = write_check(without_masked_values(spec, uses_in(spec, masks)));

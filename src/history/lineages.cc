@@ -7,7 +7,7 @@
 namespace sluice::history {
 namespace {
 
-constexpr std::string_view kSelect =
+constexpr std::string_view kSelectLineages =
     "SELECT id, env, suite, table_key, kind, name, masks, other_masks, row_masks, keep_seconds, last_recorded FROM "
     "lineages";
 
@@ -34,8 +34,8 @@ void identify_checks(const Database& database, int64_t lineage, const std::map<s
 
 std::optional<Lineage> find_lineage(const Database& database, const LineageKey& key) {
   const std::optional<Row> row =
-      database.first_row(format("{} WHERE env = ?1 AND suite = ?2 AND kind = ?3 AND table_key = ?4", kSelect), key.env,
-                         key.suite, key.kind, key.table);
+      database.first_row(format("{} WHERE env = ?1 AND suite = ?2 AND kind = ?3 AND table_key = ?4", kSelectLineages),
+                         key.env, key.suite, key.kind, key.table);
   if (!row) return std::nullopt;
   return lineage_in(*row);
 }
@@ -49,7 +49,7 @@ Lineage find_or_add_lineage(const Database& database, const LineageKey& key, con
 }
 
 Lineage lineage_numbered(const Database& database, int64_t id) {
-  const std::optional<Row> row = database.first_row(format("{} WHERE id = ?1", kSelect), id);
+  const std::optional<Row> row = database.first_row(format("{} WHERE id = ?1", kSelectLineages), id);
   if (!row) fail("{} is damaged: it has no table numbered {}", database.name(), id);
   return lineage_in(*row);
 }
@@ -83,13 +83,13 @@ bool Scope::has_suite_of(const Lineage& lineage) const {
 
 std::vector<Lineage> all_lineages(const Database& database) {
   std::vector<Lineage> all;
-  for (const Row& row : database(format("{} ORDER BY id", kSelect))) all.push_back(lineage_in(row));
+  for (const Row& row : database(format("{} ORDER BY id", kSelectLineages))) all.push_back(lineage_in(row));
   return all;
 }
 
 std::vector<Lineage> lineages_of_suites(const Database& database, const Scope& scope) {
   std::vector<Lineage> found;
-  for (const Row& row : database(format("{} WHERE env = ?1 ORDER BY id", kSelect), scope.env)) {
+  for (const Row& row : database(format("{} WHERE env = ?1 ORDER BY id", kSelectLineages), scope.env)) {
     Lineage lineage = lineage_in(row);
     if (scope.has_suite_of(lineage)) found.push_back(std::move(lineage));
   }

@@ -8,16 +8,17 @@
 namespace sluice::history {
 namespace {
 
-using Kind = AnomalyEvent::Kind;
+using EventKind = AnomalyEvent::Kind;
 
 /// It is part of an index.
 constexpr size_t kLongestAssignee = 200;
 
-Kind kind_named(const std::string& name) {
-  for (const Kind kind : {Kind::Opened, Kind::Returned, Kind::Grew, Kind::Recovered, Kind::Undid}) {
+EventKind kind_named(const std::string& name) {
+  for (const EventKind kind :
+       {EventKind::Opened, EventKind::Returned, EventKind::Grew, EventKind::Recovered, EventKind::Undid}) {
     if (to_string(kind) == name) return kind;
   }
-  return Kind::Triaged;
+  return EventKind::Triaged;
 }
 
 std::optional<AnomalyStatus> status_in(const Row& row, size_t column) {
@@ -38,7 +39,8 @@ void refuse_unknown_anomaly(const Database& database, int64_t anomaly) {
 }
 
 AnomalyEvent event_of(const TriageRequest& request) {
-  AnomalyEvent event{.kind = Kind::Triaged, .status = request.status, .comment = escape_bad_bytes(request.comment)};
+  AnomalyEvent event{
+      .kind = EventKind::Triaged, .status = request.status, .comment = escape_bad_bytes(request.comment)};
   if (request.assignee) event.assignee = escape_bad_bytes(trim_unicode(*request.assignee));
   if (count_code_points(event.assignee.value_or("")) > kLongestAssignee)
     refuse("assignee", format("`assignee` is longer than {} characters", kLongestAssignee));
@@ -56,7 +58,7 @@ void add_event(const Database& database, int64_t anomaly, AnomalyEvent event, co
   if (event.status == old_status) event.status.reset();
   if (event.assignee == old_assignee) event.assignee.reset();
   const bool says_nothing = !event.status && !event.assignee && event.comment.empty();
-  if (event.kind == Kind::Triaged && says_nothing) return;
+  if (event.kind == EventKind::Triaged && says_nothing) return;
 
   const int64_t number = row->number(3) + 1;
   database("INSERT INTO anomaly_events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, 0)", anomaly, number,
@@ -79,18 +81,19 @@ void add_event(const Database& database, int64_t anomaly, AnomalyEvent event, co
 }
 
 void undo_last_change(const Database& database, int64_t anomaly, const Present& present) {
-  const std::optional<Row> last = database.first_row(R"(
+  const std::optional<Row> last =
+      database.first_row(R"(
     SELECT number, CASE WHEN status IS NOT NULL THEN old_status END, CASE WHEN assignee IS NOT NULL THEN old_assignee END
     FROM anomaly_events WHERE anomaly = ?1 AND is_undone = 0 AND kind <> ?2 AND (kind = ?3 OR status IS NOT NULL)
     ORDER BY number DESC LIMIT 1)",
-                                                     anomaly, to_string(Kind::Undid), to_string(Kind::Triaged));
+                         anomaly, to_string(EventKind::Undid), to_string(EventKind::Triaged));
   if (!last) {
     if (timeline_of(database, anomaly).empty()) refuse_unknown_anomaly(database, anomaly);
     refuse("undo", format("anomaly {} has no change to undo", anomaly));
   }
   database("UPDATE anomaly_events SET is_undone = 1 WHERE anomaly = ?1 AND number = ?2", anomaly, last->number(0));
-  add_event(database, anomaly, {.kind = Kind::Undid, .status = status_in(*last, 1), .assignee = last->text_if_any(2)},
-            present);
+  add_event(database, anomaly,
+            {.kind = EventKind::Undid, .status = status_in(*last, 1), .assignee = last->text_if_any(2)}, present);
 }
 
 std::vector<AnomalyEvent> timeline_of(const Database& database, int64_t anomaly) {

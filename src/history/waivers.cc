@@ -20,12 +20,12 @@ using State = GrantedWaiver::State;
 
 constexpr int64_t kLongestWaiver = int64_t{86'400} * 365 * 100;
 
-constexpr std::string_view kSelect = R"(
+constexpr std::string_view kSelectWaivers = R"(
   SELECT id, granted_by, reason, ends_at, ends_by_clock, extent, columns, check_id, check_name, granted_at, revoked_by,
     revoked_at, is_typed, scan, covers_source
   FROM waivers)";
 
-/// A row of kSelect.
+/// A row of kSelectWaivers.
 struct Stored {
   explicit Stored(const Row& row)
       : waiver{row.number(0), row.text(1), row.text(2), time_text(row.number(3))},
@@ -65,7 +65,7 @@ struct Stored {
 std::vector<Stored> waivers_of(const Database& database, int64_t lineage, int64_t ending_after = INT64_MIN) {
   std::vector<Stored> waivers;
   for (const Row& row :
-       database(format("{} WHERE lineage = ?1 AND ends_by_clock > ?2", kSelect), lineage, ending_after))
+       database(format("{} WHERE lineage = ?1 AND ends_by_clock > ?2", kSelectWaivers), lineage, ending_after))
     waivers.emplace_back(row);
   return waivers;
 }

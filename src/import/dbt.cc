@@ -17,7 +17,7 @@ constexpr std::string_view kHarmlessInFile =
     "version anchors analyses exposures functions groups macros metrics saved_queries semantic_models";
 constexpr std::string_view kHarmlessInSource =
     "description meta tags database schema loader quoting overrides event_time";
-constexpr std::string_view kHarmlessInTable =
+constexpr std::string_view kHarmlessInModel =
     "description meta tags docs persist_docs group access deprecation_date latest_version time_spine metrics "
     "semantic_model agg_time_dimension derived_semantics primary_entity static_analysis "
     // Where it is.
@@ -97,7 +97,7 @@ class DbtImporter {
   }
 
   void read_table(const Node& table, const std::string& name) {
-    pass_over(table, kHarmlessInTable);
+    pass_over(table, kHarmlessInModel);
     for (const Node* contract : dbt_settings(table, "contract", ledger_)) read_contract(*contract, name);
     for (const Node& column : ledger_.items(table, "columns")) {
       pass_over(column, kHarmlessInColumn);
@@ -105,7 +105,7 @@ class DbtImporter {
     }
     read_tests(table, nullptr, name);
     for (const Node& version : ledger_.items(table, "versions")) {
-      pass_over(version, kHarmlessInTable);
+      pass_over(version, kHarmlessInModel);
       pass_over(version, kHarmlessInVersion);
       if (holds_tests(version))
         writer_.omit(version, "a version of " + name, "the tests of single versions are not read");

@@ -14,7 +14,7 @@
 namespace sluice {
 namespace {
 
-using Scan = Series::Scan;
+using ChartedScan = Series::Scan;
 
 constexpr int kTop = 10;
 constexpr int kPlotHeight = 132;
@@ -46,7 +46,7 @@ std::string_view shape_of(Status status) {
 std::optional<Scale> scale_of(const Series& series) {
   if (series.least() == nullptr) return std::nullopt;
   std::vector<long double> amounts;
-  for (const Scan& scan : series.scans()) {
+  for (const ChartedScan& scan : series.scans()) {
     for (const std::optional<long double>& amount : {scan.figure, scan.lowest, scan.highest}) {
       if (amount) amounts.push_back(*amount);
     }
@@ -61,7 +61,7 @@ class Plot {
       : scans_(series.scans()),
         scale_(scale_of(series)),
         floor_(scale_ ? kTop + kPlotHeight : 0),
-        has_lane_(!std::ranges::all_of(scans_, [](const Scan& scan) { return scan.figure.has_value(); })) {}
+        has_lane_(!std::ranges::all_of(scans_, [](const ChartedScan& scan) { return scan.figure.has_value(); })) {}
 
   [[nodiscard]] int bottom() const { return floor_ + (has_lane_ ? kLaneHeight : 0); }
 
@@ -91,7 +91,7 @@ class Plot {
   }
 
   /// It steps where the limit changes.
-  [[nodiscard]] std::string limit_line(std::optional<long double> Scan::* limit) const {
+  [[nodiscard]] std::string limit_line(std::optional<long double> ChartedScan::* limit) const {
     std::string path;
     for (size_t i = 0; scale_ && i < scans_.size(); ++i) {
       const bool goes_on = i > 0 && scans_[i - 1].*limit;
@@ -104,7 +104,7 @@ class Plot {
   [[nodiscard]] std::string band() const {
     std::string path;
     for (size_t i = 0; scale_ && i < scans_.size(); ++i) {
-      const Scan& scan = scans_[i];
+      const ChartedScan& scan = scans_[i];
       if (!scan.lowest && !scan.highest) continue;
       const int top = scan.highest ? y_of(*scan.highest) : kTop;
       path += format("M{} {}h2V{}h-2Z", 2 * i, top, scan.lowest ? y_of(*scan.lowest) : floor_);
@@ -115,7 +115,7 @@ class Plot {
   [[nodiscard]] View marks() const {
     View marks = View::array();
     for (size_t i = 0; i < scans_.size(); ++i) {
-      const Scan& scan = scans_[i];
+      const ChartedScan& scan = scans_[i];
       View& mark = marks.emplace_back();
       mark["x"] = across(i);
       mark["y"] = scan.figure ? y_of(*scan.figure) : floor_ + kLaneHeight / 2 + 2;
@@ -154,7 +154,7 @@ class Plot {
 
   [[nodiscard]] std::string across(size_t scan) const { return format("{:.2f}%", (scan + 0.5) * 100 / scans_.size()); }
 
-  const std::vector<Scan>& scans_;
+  const std::vector<ChartedScan>& scans_;
   std::optional<Scale> scale_;
   int floor_;
   bool has_lane_;
@@ -192,7 +192,7 @@ View chart_view(const std::string& title, const std::vector<ChartPoint>& points)
                {"bottom", plot.bottom()},
                {"height", plot.bottom() + kDatesHeight},
                {"band", plot.band()},
-               {"limit_lines", plot.limit_line(&Scan::lowest) + plot.limit_line(&Scan::highest)},
+               {"limit_lines", plot.limit_line(&ChartedScan::lowest) + plot.limit_line(&ChartedScan::highest)},
                {"line", plot.line()}};
   view["legend"] = legend_of(series);
   view["ticks"] = plot.ticks();

@@ -17,7 +17,7 @@ constexpr int64_t kHour = 60 * kMinute;
 constexpr int64_t kDay = 24 * kHour;
 constexpr int kMostSteps = 4;
 
-struct Range {
+struct AxisRange {
   long double low;
   long double high;
 
@@ -44,7 +44,7 @@ std::string with_commas(std::string number) {
 }
 
 /// A long fraction is cut short, rather than rounded to what might look like its limit.
-std::string shortened(std::string_view number) {
+std::string shortened_number(std::string_view number) {
   constexpr size_t kFewestDigits = 6;
   constexpr size_t kFewestDecimals = 2;
   const size_t point = number.find('.');
@@ -75,7 +75,7 @@ long double round_time_step(long double least) {
 }
 
 /// It has some width, and starts at zero if that is near.
-Range range_of_numbers(Range range) {
+AxisRange range_of_numbers(AxisRange range) {
   if (range.largest() == 0) return {0, 1};
   const bool is_flat = range.high - range.low <= range.largest() * 1e-12L;
   if (is_flat) return {range.low - range.largest() / 10, range.high + range.largest() / 10};
@@ -84,12 +84,12 @@ Range range_of_numbers(Range range) {
   return range;
 }
 
-Range range_of_times(Range range) {
-  return range.low == range.high ? Range{range.low - kDay, range.high + kDay} : range;
+AxisRange range_of_times(AxisRange range) {
+  return range.low == range.high ? AxisRange{range.low - kDay, range.high + kDay} : range;
 }
 
 /// With just the digits that tell it from the next tick.
-std::string number_label(long double amount, long double step, const Range& range) {
+std::string number_label(long double amount, long double step, const AxisRange& range) {
   constexpr std::pair<int, std::string_view> kUnits[] = {{12, "T"}, {9, "B"}, {6, "M"}, {3, "k"}};
   if (amount == 0) return "0";
   const int largest = exponent_of(range.largest());
@@ -127,7 +127,7 @@ std::optional<Magnitude> magnitude_of(std::string_view figure) {
 std::string readable_figure(std::string_view figure) {
   const std::optional<Magnitude> magnitude = magnitude_of(figure);
   if (!magnitude) return std::string(figure);
-  if (!magnitude->is_time) return with_commas(shortened(figure));
+  if (!magnitude->is_time) return with_commas(shortened_number(figure));
   const DateLabel label = label_at(magnitude->amount);
   const bool has_clock = figure.find(':') != std::string_view::npos;
   return has_clock ? label.whole() : format("{} {}", label.day, label.year);
@@ -142,7 +142,7 @@ DateLabel date_label(std::string_view time) {
 
 Scale::Scale(const std::vector<long double>& amounts, bool of_times) {
   const auto [least, greatest] = std::ranges::minmax(amounts);
-  const Range range = of_times ? range_of_times({least, greatest}) : range_of_numbers({least, greatest});
+  const AxisRange range = of_times ? range_of_times({least, greatest}) : range_of_numbers({least, greatest});
   const long double least_step = (range.high - range.low) / kMostSteps;
   long double step = of_times ? round_time_step(least_step) : round_step(least_step);
   const bool are_whole = std::ranges::all_of(amounts, [](long double each) { return each == std::floor(each); });

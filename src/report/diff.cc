@@ -14,8 +14,6 @@
 namespace sluice {
 namespace {
 
-using Layout = JsonWriter::Layout;
-
 std::vector<std::string> notes_of(const Diff& found) {
   std::vector<std::string> notes;
   for (const TableResult& table : found.result.tables) {
@@ -96,24 +94,24 @@ std::string as_markdown(const Diff& found) {
 }
 
 void write_texts(JsonWriter& json, std::string_view key, const std::vector<std::string>& texts) {
-  json.key(key).begin_array(Layout::Spaced);
+  json.key(key).begin_array(kSpaced);
   for (const std::string& text : texts) json.string(escape_bad_bytes(text));
   json.end_array();
 }
 
 std::string as_json(const Diff& found) {
   JsonWriter json;
-  json.begin_object(Layout::Lines).key("equal").boolean(found.equal);
+  json.begin_object(kLines).key("equal").boolean(found.equal);
   json.key("added").number(found.added).key("removed").number(found.removed);
   json.key("changed").number(found.changed).key("unchanged").number(found.unchanged);
   json.key("repeated_keys").number(found.repeated_keys);
-  json.key("changed_columns").begin_object(Layout::Spaced);
+  json.key("changed_columns").begin_object(kSpaced);
   for (const auto& [name, rows] : found.changed_columns) json.key(escape_bad_bytes(name)).number(rows);
   json.end_object();
   write_texts(json, "added_columns", found.added_columns);
   write_texts(json, "removed_columns", found.removed_columns);
   for (const TableResult& table : found.result.tables) {
-    json.key(table.name).begin_object(Layout::Spaced);
+    json.key(table.name).begin_object(kSpaced);
     json.key("source").string(escape_bad_bytes(table.source)).key("rows").number(table.rows).end_object();
   }
   write_texts(json, "notes", notes_of(found));

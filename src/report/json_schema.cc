@@ -14,8 +14,6 @@
 namespace sluice {
 namespace {
 
-constexpr JsonWriter::Layout kLines = JsonWriter::Layout::Lines;
-
 using Words = std::vector<std::string_view>;
 
 /// How a type of parameter appears in the schema.

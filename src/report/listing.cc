@@ -13,9 +13,7 @@ bool lists_as_json(Format format) {
   return format == Format::Json;
 }
 
-void begin_items(JsonWriter& json) {
-  json.begin_object(JsonWriter::Layout::Lines).key("items").begin_array(JsonWriter::Layout::Lines);
-}
+void begin_items(JsonWriter& json) { json.begin_object(kLines).key("items").begin_array(kLines); }
 
 std::string end_items(JsonWriter& json, uint64_t total) {
   json.end_array().key("total").number(total).end_object();

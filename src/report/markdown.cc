@@ -15,7 +15,7 @@ namespace sluice {
 namespace {
 
 constexpr size_t kMostColumns = 20;
-constexpr size_t kLongestCell = 80;
+constexpr size_t kLongestMarkdownCell = 80;
 
 bool is_alphanumeric_at(std::string_view text, size_t at) {
   return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
@@ -87,7 +87,7 @@ std::vector<std::string> columns_to_show(const RecordGrid& grid, const std::vect
 
 std::string cell_text(const RecordGrid& grid, const SourceRecord& record, const std::string& column) {
   const std::string whole = plain_cell(grid.cell_of(record, column));
-  const std::string_view start = first_code_points(whole, kLongestCell);
+  const std::string_view start = first_code_points(whole, kLongestMarkdownCell);
   const std::string text = prose(start) + (start.size() < whole.size() ? "…" : "");
   return grid.is_at_fault(record, column) ? format("»**{}**«", text) : text;
 }

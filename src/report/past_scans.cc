@@ -77,8 +77,6 @@ std::string as_text(const PastScans& past, const Terminal& terminal) {
   return page.text();
 }
 
-constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
-
 std::string scan_as_json(const Scan& scan) {
   JsonWriter json;
   json.begin_object(kSpaced).key("id").number(scan.id).key("started_at").string(scan.started_at);

@@ -16,7 +16,7 @@ constexpr size_t kMostClosingTables = 3;
 constexpr size_t kMostClosingChecks = 2;
 constexpr size_t kLongestName = 40;
 
-std::string shortened(const std::string& name) {
+std::string shortened_name(const std::string& name) {
   const std::string_view start = first_code_points(name, kLongestName);
   return start.size() < name.size() ? std::string(start) + "…" : name;
 }
@@ -53,7 +53,7 @@ std::string closers_in(const TableResult& table) {
   if (!table.error.empty()) return "not read";
   std::vector<std::string> names;
   for (const CheckResult& check : table.checks) {
-    if (check.status == Status::Failed || check.status == Status::Error) names.push_back(shortened(check.name));
+    if (check.status == Status::Failed || check.status == Status::Error) names.push_back(shortened_name(check.name));
   }
   return list_of(names, kMostClosingChecks);
 }
@@ -90,7 +90,7 @@ std::string closers_of(const Result& result) {
     for (const TableResult& table : result.tables) {
       const std::string checks = closers_in(table);
       if (!checks.empty() && table.held_back_by.empty() != is_held_back)
-        closers.push_back(format("{}: {}", shortened(table.name), checks));
+        closers.push_back(format("{}: {}", shortened_name(table.name), checks));
     }
   }
   if (closers.size() > kMostClosingTables) {

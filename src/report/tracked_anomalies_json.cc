@@ -7,8 +7,6 @@
 namespace sluice {
 namespace {
 
-constexpr JsonWriter::Layout kLines = JsonWriter::Layout::Lines;
-
 /// As a result has it, under a key that is `depth` levels in.
 template <typename Part>
 void write_as_in_a_result(JsonWriter& json, std::string_view key, const Part& part, size_t depth) {
@@ -31,7 +29,7 @@ void write_summary(JsonWriter& json, const TrackedAnomaly& anomaly, size_t depth
 
 /// It has a key only for what it changed.
 void write_event(JsonWriter& json, const AnomalyEvent& event) {
-  json.begin_object(JsonWriter::Layout::Spaced).key("kind").string(to_string(event.kind)).key("at").string(event.at);
+  json.begin_object(kSpaced).key("kind").string(to_string(event.kind)).key("at").string(event.at);
   write_text_or_null(json, "user", event.user);
   if (event.scan) json.key("scan").number(*event.scan);
   if (event.status) json.key("status").string(to_string(*event.status));

@@ -47,7 +47,7 @@ std::string as_text(const std::vector<GrantedWaiver>& waivers, const Terminal& t
 }
 
 void write_waiver(JsonWriter& json, const GrantedWaiver& granted) {
-  json.begin_object(JsonWriter::Layout::Lines).key("id").number(granted.waiver.id);
+  json.begin_object(kLines).key("id").number(granted.waiver.id);
   write_text_or_null(json, "suite", granted.suite);
   write_text_or_null(json, "env", granted.env);
   write_text(json, "table", granted.table);

@@ -9,7 +9,7 @@
 namespace sluice {
 namespace {
 
-constexpr size_t kBlock = size_t{16} << 10;
+constexpr size_t kEncodingBlock = size_t{16} << 10;
 
 /// Throws Error unless it is given the bytes of a file.
 class Comparison : public TextSink {
@@ -46,9 +46,9 @@ bool comes_back(const File& file, const std::string& stated, const ExactEncoding
     const auto text = open_text(file, stated);
     const auto sink = encoding_sink(std::make_unique<Comparison>(file), exact.name);
     sink->write(exact.mark);
-    std::string block(kBlock, '\0');
+    std::string block(kEncodingBlock, '\0');
     for (uint64_t offset = 0; offset < limit;) {
-      const std::string_view got(block.data(), text->read_at(offset, block.data(), kBlock));
+      const std::string_view got(block.data(), text->read_at(offset, block.data(), kEncodingBlock));
       const size_t whole = utf8_prefix(got);
       if (whole == 0) {
         sink->finish();

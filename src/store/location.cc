@@ -10,18 +10,16 @@
 namespace sluice {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 /// A wildcard or a partition says nothing of what the table is.
 bool can_name_table(const std::string& name) {
-  return !name.empty() && name != "." && name.find_first_of("*?=") == kNone;
+  return !name.empty() && name != "." && name.find_first_of("*?=") == std::string_view::npos;
 }
 
 }  // namespace
 
 bool is_url(std::string_view location) {
   const size_t end = location.find("://");
-  return end != kNone && end > 0 && location.find_first_of("/=") > end;
+  return end != std::string_view::npos && end > 0 && location.find_first_of("/=") > end;
 }
 
 bool is_postgres_url(std::string_view location) {
@@ -39,7 +37,8 @@ std::string shown_location(std::string_view location, const std::vector<std::str
     const auto is_its_key = [&](const std::string& field) {
       return fold(field) == fold(percent_decode(name.substr(0, equals)));
     };
-    if (equals != kNone && std::ranges::any_of(masked, is_its_key)) name = name.substr(0, equals) + "=<masked>";
+    if (equals != std::string_view::npos && std::ranges::any_of(masked, is_its_key))
+      name = name.substr(0, equals) + "=<masked>";
   }
   return escape_bad_bytes(hide_passwords(std::string(location.substr(0, spared)) + join(names, "/")));
 }
@@ -53,7 +52,7 @@ std::string stem_of(std::string_view location) {
   if (names.empty()) return "data";
   const std::string_view name = without_compression(names.back());
   const size_t dot = name.rfind('.');
-  const bool has_extension = dot != kNone && dot > 0;
+  const bool has_extension = dot != std::string_view::npos && dot > 0;
   return escape_bad_bytes(has_extension ? name.substr(0, dot) : name);
 }
 

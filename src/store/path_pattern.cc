@@ -14,15 +14,13 @@ namespace {
 
 using Names = std::span<const std::string>;
 
-constexpr size_t kNone = std::string::npos;
-
 bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
 }
 
 bool starts_as_sidecar(const std::string& name) {
   if (name.starts_with('.')) return true;
-  if (name.find('=') != kNone) return false;
+  if (name.find('=') != std::string_view::npos) return false;
   if (name.starts_with("~$")) return true;
   const std::string lowered = lower(name);
   // What is named as data is data, but for the JSON manifests that writers start with an underscore.
@@ -34,7 +32,8 @@ bool ends_as_sidecar(const std::string& name) {
   const std::string lowered = lower(name);
   if (lowered.ends_with("$folder$") || is_unfinished_or_spare(name)) return true;
   // A partition's value may end in anything.
-  return name.find('=') == kNone && ends_with_any(lowered, {".md", ".yaml", ".yml", ".crc", ".md5", ".sha256"});
+  return name.find('=') == std::string_view::npos &&
+         ends_with_any(lowered, {".md", ".yaml", ".yml", ".crc", ".md5", ".sha256"});
 }
 
 /// A glob finds a sidecar only if it spells what makes it one: `_*` or `*.tmp`, but not `part-*`.
@@ -57,7 +56,7 @@ bool match(Names globs, Names path, bool if_short) {
 bool is_unfinished_or_spare(const std::string& name) {
   const std::string lowered = lower(name);
   if (lowered.ends_with("._copying_")) return true;
-  if (name.find('=') != kNone) return false;
+  if (name.find('=') != std::string_view::npos) return false;
   if (ends_with_any(lowered, {".tmp", ".partial", ".filepart", ".crdownload", ".inprogress", ".uploading"}))
     return true;
   // These mark such a copy only after the name of a data file, as in `a.csv.part`.
@@ -71,12 +70,12 @@ bool is_sidecar(const std::string& name) { return starts_as_sidecar(name) || end
 PathPattern::PathPattern(const std::string& location, const std::function<bool(const std::string&)>& exists) {
   constexpr std::string_view kWildcards = "*?[";
   size_t wildcard = location.find_first_of(kWildcards);
-  while (wildcard != kNone) {
+  while (wildcard != std::string_view::npos) {
     const size_t name_end = location.find('/', wildcard);
     if (!exists(location.substr(0, name_end))) break;
     wildcard = location.find_first_of(kWildcards, name_end);
   }
-  if (wildcard == kNone) {
+  if (wildcard == std::string_view::npos) {
     root = location.empty() || location.ends_with('/') ? location : location + "/";
     return;
   }

@@ -15,7 +15,7 @@
 namespace sluice {
 namespace {
 
-constexpr size_t kBlock = size_t{128} << 10;
+constexpr size_t kSinkBlock = size_t{128} << 10;
 
 /// Gathers small pieces into one write.
 class BufferedSink : public TextSink {
@@ -23,7 +23,7 @@ class BufferedSink : public TextSink {
   explicit BufferedSink(OutputStream& out) : out_(out) {}
 
   void write(std::string_view text) override {
-    if (pending_.size() + text.size() < kBlock) {
+    if (pending_.size() + text.size() < kSinkBlock) {
       pending_ += text;
       return;
     }
@@ -62,7 +62,7 @@ class Filter : public TextSink {
   virtual void pass_end() = 0;
 
   std::unique_ptr<TextSink> next_;
-  std::vector<char> block_ = std::vector<char>(kBlock);
+  std::vector<char> block_ = std::vector<char>(kSinkBlock);
 };
 
 class GzipSink : public Filter {
@@ -90,9 +90,9 @@ class GzipSink : public Filter {
 
   void compress_block() {
     stream_.next_out = reinterpret_cast<uint8_t*>(block_.data());
-    stream_.avail_out = kBlock;
+    stream_.avail_out = kSinkBlock;
     if (isal_deflate(&stream_) != COMP_OK) fail("gzip compression failed");
-    next_->write({block_.data(), kBlock - stream_.avail_out});
+    next_->write({block_.data(), kSinkBlock - stream_.avail_out});
   }
 
   isal_zstream stream_{};
@@ -120,7 +120,7 @@ class ZstdSink : public Filter {
 
   /// Returns whether the compressor holds more output.
   bool compress_block(ZSTD_inBuffer& input, ZSTD_EndDirective directive) {
-    ZSTD_outBuffer output{block_.data(), kBlock, 0};
+    ZSTD_outBuffer output{block_.data(), kSinkBlock, 0};
     const size_t left = ZSTD_compressStream2(context_.get(), &output, &input, directive);
     if (ZSTD_isError(left) != 0) fail("zstd compression failed: {}", ZSTD_getErrorName(left));
     next_->write({block_.data(), output.pos});
@@ -153,7 +153,7 @@ class EncodingSink : public Filter {
 
   void convert_block(char** in, size_t& in_left) {
     char* end = block_.data();
-    size_t room = kBlock;
+    size_t room = kSinkBlock;
     const bool has_stopped = iconv(converter_, in, &in_left, &end, &room) == static_cast<size_t>(-1);
     if (has_stopped && errno != E2BIG)
       fail("a file's or a check's name cannot be written in the encoding {}", encoding_);

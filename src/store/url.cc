@@ -8,18 +8,16 @@
 namespace sluice {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 bool starts_with_bucket(std::string_view text) {
   const std::string name = lower(text.substr(0, text.find_first_of("/?")));
-  return !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_") == kNone;
+  return !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_") == std::string_view::npos;
 }
 
 /// The `@` that ends the credentials. Both a secret and an object's key may hold others.
 size_t credentials_end(std::string_view text) {
   size_t at = text.find('@');
-  while (at != kNone && !starts_with_bucket(text.substr(at + 1))) at = text.find('@', at + 1);
-  if (at == kNone) fail("an s3:// URL with credentials must read s3://ACCESS_KEY:SECRET@BUCKET/KEY");
+  while (at != std::string_view::npos && !starts_with_bucket(text.substr(at + 1))) at = text.find('@', at + 1);
+  if (at == std::string_view::npos) fail("an s3:// URL with credentials must read s3://ACCESS_KEY:SECRET@BUCKET/KEY");
   return at;
 }
 
@@ -28,7 +26,7 @@ size_t credentials_end(std::string_view text) {
 S3Url::S3Url(std::string_view url) {
   url.remove_prefix(kScheme.size());
   const size_t colon = url.find_first_of(":/?");
-  if (colon != kNone && url[colon] == ':') {
+  if (colon != std::string_view::npos && url[colon] == ':') {
     access_key = percent_decode(url.substr(0, colon));
     url.remove_prefix(colon + 1);
     const size_t end = credentials_end(url);
@@ -45,9 +43,9 @@ std::string S3Url::url_of(const std::string& object) const { return format("{}{}
 
 std::string_view query_of(std::string_view url) {
   const size_t mark = url.rfind('?');
-  if (mark == kNone) return {};
+  if (mark == std::string_view::npos) return {};
   const size_t after_name = url.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", mark + 1);
-  const bool names_a_setting = after_name != kNone && after_name > mark + 1 && url[after_name] == '=';
+  const bool names_a_setting = after_name != std::string_view::npos && after_name > mark + 1 && url[after_name] == '=';
   return names_a_setting ? url.substr(mark) : std::string_view();
 }
 

@@ -70,14 +70,14 @@ bool is_address(const std::string& text) {
 }
 
 /// `scheme` may also have an `s` after it.
-bool is_url(const std::string& text, std::string_view scheme) {
+bool is_url_of_scheme(const std::string& text, std::string_view scheme) {
   static const RE2 url(R"(([a-z]+?)s?://[^/?#:\pZ\pC][^\pZ\pC]*)");
   std::string found;
   return is_utf8(text) && RE2::FullMatch(lower(text), url, &found) && found == scheme;
 }
 
 /// The items of a list, or of one text with commas, which is all that a variable can give.
-std::vector<std::string> words_of(const Node& node) {
+std::vector<std::string> words_in_setting(const Node& node) {
   std::vector<std::string> words;
   for (const std::string& text : node.as_texts()) {
     for (const std::string& word : split(text, ',')) words.emplace_back(trim_unicode(word));
@@ -92,7 +92,7 @@ const ChannelForm* form_named(const std::string& name) {
 }
 
 /// The entry of an item that names its kind.
-const Node& head_of(const Node& item) {
+const Node& head_of_channel(const Node& item) {
   if (!item.is_map() || item.children.empty())
     item.fail("a channel is webhook, slack, teams or email with its settings, as in `- slack: ${SLACK_URL}`");
   const auto names_kind = [](const Node& entry) { return form_named(entry.key) != nullptr; };
@@ -108,7 +108,7 @@ const Node& head_of(const Node& item) {
 class ChannelReader {
  public:
   ChannelReader(const Node& item, const Variables& variables, bool to_send)
-      : head_(head_of(item)), form_(*form_named(head_.key)), variables_(variables), to_send_(to_send) {
+      : head_(head_of_channel(item)), form_(*form_named(head_.key)), variables_(variables), to_send_(to_send) {
     for (const Node& sibling : item.children) {
       if (&sibling != &head_) add(sibling);
     }
@@ -202,7 +202,7 @@ class ChannelReader {
     require(name);
     const std::string text = text_at(name);
     std::string url(trim_unicode(text));
-    if (!text.empty() && !is_url(url, scheme)) {
+    if (!text.empty() && !is_url_of_scheme(url, scheme)) {
       entries_.at(name).fail(format("{0} needs a URL that starts with {1}:// or {1}s:// and a host, and has no spaces",
                                     form_.name, scheme));
     }
@@ -227,7 +227,7 @@ class ChannelReader {
   }
 
   static std::vector<std::string> addresses_in(const Node& node) {
-    std::vector<std::string> addresses = words_of(node);
+    std::vector<std::string> addresses = words_in_setting(node);
     if (!std::ranges::all_of(addresses, is_address))
       node.fail(
           format("each address in `{}` must be like name@example.com, in ASCII and with nothing around it", node.key));
@@ -238,7 +238,7 @@ class ChannelReader {
 
   static std::vector<Event> events_in(const Node& node) {
     std::vector<Event> events;
-    for (const std::string& word : words_of(node)) {
+    for (const std::string& word : words_in_setting(node)) {
       const auto* const found = std::ranges::find(kEvents, lower(word), [](Event event) { return to_string(event); });
       if (found == kEvents.end()) fail_unknown(node, "event", word, event_names());
       events.push_back(*found);

@@ -14,16 +14,8 @@ namespace {
 constexpr Int128 kLongestKeep = Int128{kNanosPerDay} * 365 * 100;
 
 /// `variables` have the suite's defaults.
-std::optional<Node> expanded(const Node& keys, std::string_view key, const Variables& variables) {
-  const Node* written = keys.is_map() ? keys.find(key) : nullptr;
-  if (written == nullptr) return std::nullopt;
-  Node node = *written;
-  expand_variables(node, variables);
-  return node;
-}
-
 std::optional<Node> expanded_at_top_level(const Node& root, std::string_view key, const Variables& given) {
-  return root.find(key) != nullptr ? expanded(root, key, variables_of_suite(root, given)) : std::nullopt;
+  return root.find(key) != nullptr ? expanded_entry(root, key, variables_of_suite(root, given)) : std::nullopt;
 }
 
 bool means_none(const std::string& text) {
@@ -67,12 +59,12 @@ std::optional<int64_t> seconds_to_keep_of(const std::string& table, const Node& 
   const Node* tables = root.is_map() ? root.find("tables") : nullptr;
   const Node* keys = tables != nullptr ? tables->find(table) : nullptr;
   const std::optional<Node> keep =
-      keys != nullptr ? expanded(*keys, "keep_records", variables_of_suite(root, variables)) : std::nullopt;
+      keys != nullptr ? expanded_entry(*keys, "keep_records", variables_of_suite(root, variables)) : std::nullopt;
   return keep ? seconds_to_keep(*keep) : usual_seconds_to_keep(root, variables);
 }
 
 std::vector<std::string> masks_of_table(const Node& keys, const Variables& variables) {
-  const std::optional<Node> masked = expanded(keys, "masked", variables);
+  const std::optional<Node> masked = expanded_entry(keys, "masked", variables);
   return masked && !masked->is_null() ? masked->as_texts() : std::vector<std::string>();
 }
 

@@ -18,14 +18,6 @@ std::string label_at(const Node& node, const std::string& text) {
   return std::string(label);
 }
 
-std::optional<Node> expanded(const Node& keys, std::string_view key, const Variables& variables) {
-  const Node* written = keys.find(key);
-  if (written == nullptr) return std::nullopt;
-  Node node = *written;
-  expand_variables(node, variables);
-  return node;
-}
-
 }  // namespace
 
 std::string owner_in(const Node& node) { return label_at(node, node.as_text()); }
@@ -40,8 +32,8 @@ std::vector<std::string> labels_in(const Node& node) {
 }
 
 void Labels::add_keys(const Node& keys, const Variables& variables) {
-  if (const std::optional<Node> owner = expanded(keys, "owner", variables)) owners.insert(owner_in(*owner));
-  if (const std::optional<Node> listed = expanded(keys, "tags", variables))
+  if (const std::optional<Node> owner = expanded_entry(keys, "owner", variables)) owners.insert(owner_in(*owner));
+  if (const std::optional<Node> listed = expanded_entry(keys, "tags", variables))
     std::ranges::copy(labels_in(*listed), std::inserter(tags, tags.end()));
 }
 

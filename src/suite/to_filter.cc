@@ -3,7 +3,7 @@
 namespace sluice {
 namespace {
 
-constexpr std::string_view kOpening = " (compared with records where ";
+constexpr std::string_view kFilterOpening = " (compared with records where ";
 
 }  // namespace
 
@@ -19,12 +19,13 @@ std::optional<ToFilter> to_filter_of(const Check& check) {
 }
 
 void set_to_filter_text(Check& check, std::string_view text) {
-  check.claim.message_end = format("{}{})", kOpening, text);
+  check.claim.message_end = format("{}{})", kFilterOpening, text);
 }
 
 std::string to_filter_text(const Check& check) {
   const std::string& end = check.claim.message_end;
-  return end.starts_with(kOpening) ? end.substr(kOpening.size(), end.size() - kOpening.size() - 1) : "";
+  return end.starts_with(kFilterOpening) ? end.substr(kFilterOpening.size(), end.size() - kFilterOpening.size() - 1)
+                                         : "";
 }
 
 }  // namespace sluice

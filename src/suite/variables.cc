@@ -160,6 +160,14 @@ void expand_variables(Node& node, const Variables& vars, SqlReader of_query) {
   }
 }
 
+std::optional<Node> expanded_entry(const Node& keys, std::string_view key, const Variables& vars) {
+  const Node* written = keys.find(key);
+  if (written == nullptr) return std::nullopt;
+  Node node = *written;
+  expand_variables(node, vars);
+  return node;
+}
+
 Variables variables_of_suite(const Node& root, const Variables& given) {
   const Node* vars = root.find("vars");
   const std::span<const Node> defined = vars != nullptr ? std::span(vars->children) : std::span<const Node>();

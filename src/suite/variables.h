@@ -22,6 +22,8 @@ enum class SqlReader {
 /// A value never changes the document's structure, nor ends a quoted text or name in an expression or a query.
 /// Throws Error for a name that is not set.
 void expand_variables(Node& node, const Variables& vars, SqlReader of_query = SqlReader::Unknown);
+/// A copy of one entry of `keys`, if it is there, with its variables expanded.
+std::optional<Node> expanded_entry(const Node& keys, std::string_view key, const Variables& vars);
 
 /// `given`, with the suite's `vars` for those that it lacks. `root` is the suite's top level.
 Variables variables_of_suite(const Node& root, const Variables& given);

@@ -56,9 +56,9 @@ void require_map(const Node& node, std::string_view of_what) {
                           "under one of the `tables`, or under `defaults`");
 }
 
-class Reader {
+class SuiteJoiner {
  public:
-  explicit Reader(const WholeSuite::File* edited) : edited_(edited) {}
+  explicit SuiteJoiner(const WholeSuite::File* edited) : edited_(edited) {}
 
   WholeSuite read(const Suite& suite) && {
     whole_.has_main_file =
@@ -296,7 +296,9 @@ class Reader {
 
 }  // namespace
 
-WholeSuite read_whole_suite(const Suite& suite, const WholeSuite::File* edited) { return Reader(edited).read(suite); }
+WholeSuite read_whole_suite(const Suite& suite, const WholeSuite::File* edited) {
+  return SuiteJoiner(edited).read(suite);
+}
 
 bool is_as_on_disk(const WholeSuite& whole) {
   const auto has_same_paths = [](const WholeSuite::Inclusion& inclusion) {

@@ -19,16 +19,16 @@ namespace sluice {
 namespace {
 
 constexpr int kCalls = 6;
-constexpr int kRows = 1000;
+constexpr int kRowsOfEachCheck = 1000;
 
 bool reads_json(int call) { return call % 2 == 1; }
-int limit_of(int call) { return kRows - 10 * (call + 1); }
+int limit_of(int call) { return kRowsOfEachCheck - 10 * (call + 1); }
 
 /// Each call has its own faults, and values that no other call's data has.
 std::string rows_of(int call) {
   std::string text = reads_json(call) ? "" : "id,total,email,phone\n";
-  for (int row = 1; row <= kRows; ++row) {
-    const int id = row % (kRows - call - 1);
+  for (int row = 1; row <= kRowsOfEachCheck; ++row) {
+    const int id = row % (kRowsOfEachCheck - call - 1);
     if (reads_json(call)) {
       text += format(R"({{"id": {0}, "total": {1}, "email": "user{1}@{2}", "phone": "phone{1}@{2}"}})", id, row, call);
     } else {
@@ -113,7 +113,7 @@ class ConcurrentChecks : public testing::Test {
 TEST_F(ConcurrentChecks, KeepTheirOwnVariablesMasksAndHistories) {
   const std::vector<std::string> reports = expect_the_same_both_ways([&](int call) {
     const Options options{.history = output(format("history{}.db", call))};
-    EXPECT_EQ(run(call, "fail", options).tables.at(0).checks.at(0).failed_rows, kRows - limit_of(call));
+    EXPECT_EQ(run(call, "fail", options).tables.at(0).checks.at(0).failed_rows, kRowsOfEachCheck - limit_of(call));
     const Result second = run(call, "fail", options);
     EXPECT_EQ(second.scan.id, 2);
     return as_json(second);
@@ -161,7 +161,8 @@ TEST_F(ConcurrentChecks, GetTheirOwnNumbersFromASharedHistory) {
   for (int call = 0; call < kCalls; ++call) {
     numbers.insert(results[call].scan.id);
     EXPECT_EQ(results[call].warnings, std::vector<std::string>()) << "call " << call;
-    EXPECT_EQ(results[call].tables.at(0).checks.at(0).failed_rows, kRows - limit_of(call)) << "call " << call;
+    EXPECT_EQ(results[call].tables.at(0).checks.at(0).failed_rows, kRowsOfEachCheck - limit_of(call))
+        << "call " << call;
   }
   EXPECT_EQ(numbers, (std::set<int64_t>{1, 2, 3, 4, 5, 6}));
 }

@@ -7,9 +7,9 @@
 namespace sluice {
 namespace {
 
-using Layout = JsonWriter::Layout;
+using JsonLayout = JsonWriter::Layout;
 
-std::string sample(Layout outer, Layout inner) {
+std::string sample(JsonLayout outer, JsonLayout inner) {
   JsonWriter json;
   json.begin_object(outer);
   json.key("a").begin_array(inner).boolean(true).null().end_array();
@@ -18,10 +18,10 @@ std::string sample(Layout outer, Layout inner) {
 }
 
 TEST(JsonWriter, LaysOutEachContainerAsAsked) {
-  EXPECT_EQ(sample(Layout::Compact, Layout::Compact), R"({"a":[true,null],"b":{}})");
-  EXPECT_EQ(sample(Layout::Spaced, Layout::Spaced), R"({"a": [true, null], "b": {}})");
-  EXPECT_EQ(sample(Layout::Lines, Layout::Spaced), "{\n  \"a\": [true, null],\n  \"b\": {}\n}");
-  EXPECT_EQ(sample(Layout::Lines, Layout::Lines), "{\n  \"a\": [\n    true,\n    null\n  ],\n  \"b\": {}\n}");
+  EXPECT_EQ(sample(JsonLayout::Compact, JsonLayout::Compact), R"({"a":[true,null],"b":{}})");
+  EXPECT_EQ(sample(JsonLayout::Spaced, JsonLayout::Spaced), R"({"a": [true, null], "b": {}})");
+  EXPECT_EQ(sample(JsonLayout::Lines, JsonLayout::Spaced), "{\n  \"a\": [true, null],\n  \"b\": {}\n}");
+  EXPECT_EQ(sample(JsonLayout::Lines, JsonLayout::Lines), "{\n  \"a\": [\n    true,\n    null\n  ],\n  \"b\": {}\n}");
 }
 
 TEST(JsonWriter, KeepsEveryDigit) {

@@ -11,12 +11,12 @@
 namespace sluice {
 namespace {
 
-using Kind = Channel::Kind;
+using ChannelKind = Channel::Kind;
 using Texts = std::vector<std::string>;
 
-constexpr Kind kKinds[] = {Kind::Webhook, Kind::Slack, Kind::Teams, Kind::Email};
+constexpr ChannelKind kKinds[] = {ChannelKind::Webhook, ChannelKind::Slack, ChannelKind::Teams, ChannelKind::Email};
 
-Channel channel_of(Kind kind, bool rows = true) {
+Channel channel_of(ChannelKind kind, bool rows = true) {
   return {.name = "channel 1", .rows = rows, .kind = kind, .to = {"to@x.test"}, .from = "from@x.test"};
 }
 
@@ -79,7 +79,7 @@ std::string repeated(std::string_view text, size_t times) {
 }
 
 TEST(Payloads, TellTheGravestFirst) {
-  const Prose prose = prose_of(message_of(channel_of(Kind::Slack), usual_alert()));
+  const Prose prose = prose_of(message_of(channel_of(ChannelKind::Slack), usual_alert()));
   EXPECT_EQ(prose.subject, "Gate closed: shop (prod), 1 opened, 1 returned, 1 grew, 1 recovered");
   EXPECT_EQ(prose.opening, (Texts{"1 of 2 checks failed, 1 table could not be read.",
                                   "Scan #12 started at 2027-01-01T03:00:00Z on w1, run by etl."}));
@@ -97,7 +97,7 @@ TEST(Payloads, TellTheGravestFirst) {
 }
 
 TEST(Payloads, QuoteCellsOnlyIfTheChannelAsks) {
-  for (const Kind kind : kKinds) {
+  for (const ChannelKind kind : kKinds) {
     EXPECT_TRUE(has(payload_for(channel_of(kind), usual_alert()), "-999"));
     const std::string payload = payload_for(channel_of(kind, false), usual_alert());
     EXPECT_FALSE(has(payload, "-999") || has(payload, "acme") || has(payload, "31337")) << payload;
@@ -106,7 +106,7 @@ TEST(Payloads, QuoteCellsOnlyIfTheChannelAsks) {
 
 TEST(Payloads, TellOfARunThatFailedAndIsInNoHistory) {
   const Alert alert{.result = {.error = "out of memory"}, .changes = {{.event = Event::Error}}, .is_recorded = false};
-  for (const Kind kind : kKinds) {
+  for (const ChannelKind kind : kKinds) {
     const std::string payload = payload_for(channel_of(kind), alert);
     EXPECT_TRUE(has(payload, "out of memory"));
     EXPECT_FALSE(has(payload, "sluice show") || has(payload, "#1")) << payload;
@@ -114,7 +114,7 @@ TEST(Payloads, TellOfARunThatFailedAndIsInNoHistory) {
 }
 
 TEST(Payloads, KeepTheirIdWhenSentAgain) {
-  const Channel channel = channel_of(Kind::Webhook);
+  const Channel channel = channel_of(ChannelKind::Webhook);
   Alert alert = usual_alert();
   const std::string id = message_of(channel, alert).id;
   alert.result.tables.clear();
@@ -127,7 +127,7 @@ TEST(Payloads, FitWhateverTheyQuote) {
   // Each grows the most under some channel's escaping.
   for (const std::string_view unit : {"\x01", "&", "😀", "\xff"}) {
     const Alert alert = alert_full_of(repeated(unit, 700), 21);
-    for (const Kind kind : kKinds) {
+    for (const ChannelKind kind : kKinds) {
       Channel channel = channel_of(kind);
       channel.to.assign(3000 / 5, "a@b");
       const std::string payload = payload_for(channel, alert);
@@ -140,7 +140,7 @@ TEST(Payloads, FitWhateverTheyQuote) {
 }
 
 TEST(Payloads, CountWhatTheyLeaveOut) {
-  const Node json = parse_yaml(payload_for(channel_of(Kind::Webhook), alert_full_of(repeated("a", 40), 30)), "");
+  const Node json = parse_yaml(payload_for(channel_of(ChannelKind::Webhook), alert_full_of(repeated("a", 40), 30)), "");
   const std::vector<Node>& changes = json.find("changes")->children;
   EXPECT_EQ(changes.size() + json.find("more_changes")->as_count(), 30);
   const Node& row = changes.at(0).find("rows")->children.at(0);
@@ -157,7 +157,7 @@ TEST(Payloads, AreCutBetweenCharacters) {
 TEST(Payloads, LetNoTextActInAChat) {
   for (const std::string_view text :
        {"<!channel>", "<@U1>", "@here", " @kim", "<at>", "https://x.test", "www.x.test", "](x", "{{DATE("}) {
-    for (const Kind kind : {Kind::Slack, Kind::Teams})
+    for (const ChannelKind kind : {ChannelKind::Slack, ChannelKind::Teams})
       EXPECT_FALSE(has(payload_for(channel_of(kind), alert_full_of(std::string(text))), text)) << text;
   }
   EXPECT_EQ(inert("kim@x.test has a < b"), "kim@x.test has a < b");
@@ -165,7 +165,7 @@ TEST(Payloads, LetNoTextActInAChat) {
 
 TEST(Payloads, LetNoTextAddToAMail) {
   const std::string text = "\r\nBcc: a@x.test\r\n\r\n.\r\né" + repeated("long", 300);
-  const Texts lines = split(payload_for(channel_of(Kind::Email), alert_full_of(text)), '\n');
+  const Texts lines = split(payload_for(channel_of(ChannelKind::Email), alert_full_of(text)), '\n');
   EXPECT_EQ(lines[0], "Date: Thu, 01 Jan 1970 00:00:00 +0000\r");
   const auto body = std::ranges::find(lines, "\r");
   EXPECT_EQ(std::count_if(lines.begin(), body, [](const std::string& line) { return line[0] != ' '; }), 9);

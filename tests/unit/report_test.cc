@@ -9,7 +9,7 @@ namespace {
 
 constexpr Format kForPeople[] = {Format::Text, Format::Markdown, Format::Html, Format::Junit};
 
-Cell text(std::string words) { return {Cell::Kind::Text, std::move(words)}; }
+Cell text_cell(std::string words) { return {Cell::Kind::Text, std::move(words)}; }
 
 /// One check, which 412 rows fail, with a Shape Anomaly that has no rows.
 Result result_with(Status status) {
@@ -37,28 +37,28 @@ void expect_each_says(const Result& result, std::string_view words) {
 
 TEST(Report, GivesTheCommonestValuesAndThePlace) {
   Result result = result_with(Status::Failed);
-  check_of(result).explanation = {{"status"}, {{{text("lost")}, 398}, {{Cell{}}, 12}}, "partner=acme", 412};
+  check_of(result).explanation = {{"status"}, {{{text_cell("lost")}, 398}, {{Cell{}}, 12}}, "partner=acme", 412};
   expect_each_says(result, "commonest status: lost ×398, ∅ ×12");
   expect_each_says(result, "all 412 are in partner=acme");
   EXPECT_EQ(nlohmann::json::parse(render(result, Format::Json))["tables"][0]["checks"][0]["explanation"],
             nlohmann::json::parse(R"({"fields": ["status"], "place": "partner=acme", "rows_in_place": 412,
                 "values": [{"value": ["lost"], "rows": 398}, {"value": [null], "rows": 12}]})"));
 
-  check_of(result).explanation = {{"a", "b"}, {{{text("x"), {Cell::Kind::Number, "1"}}, 3}}, "part-07.csv", 398};
+  check_of(result).explanation = {{"a", "b"}, {{{text_cell("x"), {Cell::Kind::Number, "1"}}, 3}}, "part-07.csv", 398};
   expect_each_says(result, "commonest (a, b): (x, 1) ×3");
   expect_each_says(result, "398 of 412 are in part-07.csv");
 }
 
 TEST(Report, QuotesAValueThatLooksLikeSeveralAndCutsALongOne) {
   Result result = result_with(Status::Failed);
-  check_of(result).explanation = {{"status"}, {{{text("a ×9, b")}, 3}, {{text(std::string(500, 'x'))}, 2}}};
+  check_of(result).explanation = {{"status"}, {{{text_cell("a ×9, b")}, 3}, {{text_cell(std::string(500, 'x'))}, 2}}};
   EXPECT_TRUE(says(result, Format::Text, "\"a ×9, b\" ×3, " + std::string(40, 'x') + "… ×2"));
 }
 
 TEST(Report, AWaivedCheckIsNeitherAPassNorAFailure) {
   Result result = result_with(Status::Waived);
   check_of(result).waiver = {3, "ann", "known gap", "2027-01-06T00:00:00Z"};
-  result.tables[0].anomalies[0].source_records = {{.row = 5, .values = {{"status", text("mislaid")}}}};
+  result.tables[0].anomalies[0].source_records = {{.row = 5, .values = {{"status", text_cell("mislaid")}}}};
   expect_each_says(result, "waived by ann until 2027-01-06T00:00:00Z: known gap");
   expect_each_says(result, "status is not accepted");
   expect_each_says(result, "mislaid");
@@ -96,7 +96,7 @@ TEST(Report, APastScanSaysWhoRanItAndNeedsNoRows) {
   result.scan.env = "prod";
   result.scan.user = "ann";
   result.scan.host = "etl-3";
-  result.scan.variables = {{"DAY", text("2027-01-04")}};
+  result.scan.variables = {{"DAY", text_cell("2027-01-04")}};
   result.tables[0].anomalies.push_back({Anomaly::Type::Record, "A record failed", {{"known", "it is lost"}}});
   expect_each_says(result, "run by ann on etl-3, suite shop, digest 0123456789ab, env prod, with DAY=2027-01-04");
   expect_each_says(result, "status is not accepted");
@@ -108,8 +108,8 @@ TEST(Report, UsersTextStaysText) {
   const std::string raw = "<b>\x1b[2J\n::error::|*@all";
   Result result = result_with(Status::Waived);
   result.scan = {
-      .suite = raw, .suite_digest = raw, .env = raw, .user = raw, .host = raw, .variables = {{raw, text(raw)}}};
-  check_of(result).explanation = {{raw}, {{{text(raw)}, 2}}, raw, 400};
+      .suite = raw, .suite_digest = raw, .env = raw, .user = raw, .host = raw, .variables = {{raw, text_cell(raw)}}};
+  check_of(result).explanation = {{raw}, {{{text_cell(raw)}, 2}}, raw, 400};
   check_of(result).waiver = {1, raw, raw, raw};
   check_of(result).triage = {1, raw, raw};
   for (const Format format : kForPeople) {

@@ -226,7 +226,7 @@ TEST(ResultJson, ReadsWhatWasStored) {
   EXPECT_NE(render(result, Format::Json).find(R"("observed": 99999999999999999999.10)"), std::string::npos);
 }
 
-std::string refusal_of(const std::string& json) {
+std::string refusal_of_json(const std::string& json) {
   try {
     read_result(json);
   } catch (const Error& error) {
@@ -252,17 +252,17 @@ TEST(ResultJson, RefusesBadInputAndNamesTheKey) {
   for (const auto& [sound, damaged, problem] : damages) {
     std::string json = kStored;
     json.replace(json.find(sound), sound.size(), damaged);
-    EXPECT_EQ(refusal_of(json), "cannot read the result: " + problem);
+    EXPECT_EQ(refusal_of_json(json), "cannot read the result: " + problem);
   }
 }
 
 TEST(ResultJson, RefusesWhatIsCutShort) {
   for (size_t size = 0; size < kStored.size(); ++size)
-    EXPECT_EQ(refusal_of(kStored.substr(0, size)), "cannot read the result: it is not a JSON object") << size;
+    EXPECT_EQ(refusal_of_json(kStored.substr(0, size)), "cannot read the result: it is not a JSON object") << size;
 }
 
 TEST(ResultJson, RefusesThePublicFormWhichIsNotWhole) {
-  EXPECT_EQ(refusal_of(write_result({}, JsonForm::Public)), "cannot read the result: `form` is missing");
+  EXPECT_EQ(refusal_of_json(write_result({}, JsonForm::Public)), "cannot read the result: `form` is missing");
 }
 
 }  // namespace

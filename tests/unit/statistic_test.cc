@@ -114,21 +114,21 @@ TEST(Statistic, GivesTheKnownFigures) {
   EXPECT_EQ(spelled(figure(commonest_statistic())), " 2=2 8=2 5=1");
 }
 
-using Random = std::mt19937_64;
+using Random64 = std::mt19937_64;
 
 /// Tells apart any two values that are not the same bit for bit.
 std::string exactly(const Value& value) { return std::string(to_string(value.kind)) + " " + to_text(value); }
 
-int64_t within(Random& random, int64_t least, int64_t most) {
+int64_t within(Random64& random, int64_t least, int64_t most) {
   return std::uniform_int_distribution<int64_t>(least, most)(random);
 }
 
-Value any_float(Random& random, int least_exponent, int most_exponent) {
+Value any_float(Random64& random, int least_exponent, int most_exponent) {
   const double digits = std::uniform_real_distribution<double>(-1, 1)(random);
   return Value::floating(std::ldexp(digits, static_cast<int>(within(random, least_exponent, most_exponent))));
 }
 
-Value any_decimal(Random& random, int most_digits, int least_scale, int most_scale) {
+Value any_decimal(Random64& random, int most_digits, int least_scale, int most_scale) {
   const Int128 bits = (Int128{random() >> 1} << 64) | random();
   const Int128 digits = bits % power_of_ten(static_cast<int>(within(random, 1, most_digits)));
   const auto scale = static_cast<int>(within(random, least_scale, most_scale));
@@ -136,30 +136,30 @@ Value any_decimal(Random& random, int most_digits, int least_scale, int most_sca
 }
 
 /// Each draws the numbers of a column. `batch` counts from 0.
-const std::vector<std::function<Value(Random&, int batch)>>& kinds_of_column() {
-  static const std::vector<std::function<Value(Random&, int)>> kinds = {
-      [](Random& random, int) { return Value::integer(within(random, 0, 3)); },
-      [](Random& random, int) { return Value::integer(static_cast<int64_t>(random())); },
-      [](Random& random, int batch) { return any_decimal(random, 6, batch % 4, batch % 4); },
-      [](Random& random, int batch) { return any_decimal(random, 16, batch % 6, batch % 6); },
-      [](Random& random, int) { return any_decimal(random, 8, 0, 5); },
-      [](Random& random, int) { return any_decimal(random, 17, 10, 22); },
-      [](Random& random, int) { return any_decimal(random, 38, 0, 1); },
-      [](Random& random, int) { return any_decimal(random, 38, -3, 45); },
-      [](Random& random, int) { return Value::floating(static_cast<double>(within(random, -2, 2)) / 10); },
-      [](Random& random, int) { return any_float(random, 0, 10); },
-      [](Random& random, int) { return any_float(random, -30, 30); },
-      [](Random& random, int) { return any_float(random, -1080, -1010); },
-      [](Random& random, int) { return any_float(random, 1020, 1024); },
-      [](Random& random, int) { return random() % 50 == 0 ? Value::floating(HUGE_VAL) : any_float(random, 0, 0); },
-      [](Random& random, int batch) { return batch < 5 ? any_decimal(random, 3, 1, 1) : any_float(random, 0, 6); },
+const std::vector<std::function<Value(Random64&, int batch)>>& kinds_of_column() {
+  static const std::vector<std::function<Value(Random64&, int)>> kinds = {
+      [](Random64& random, int) { return Value::integer(within(random, 0, 3)); },
+      [](Random64& random, int) { return Value::integer(static_cast<int64_t>(random())); },
+      [](Random64& random, int batch) { return any_decimal(random, 6, batch % 4, batch % 4); },
+      [](Random64& random, int batch) { return any_decimal(random, 16, batch % 6, batch % 6); },
+      [](Random64& random, int) { return any_decimal(random, 8, 0, 5); },
+      [](Random64& random, int) { return any_decimal(random, 17, 10, 22); },
+      [](Random64& random, int) { return any_decimal(random, 38, 0, 1); },
+      [](Random64& random, int) { return any_decimal(random, 38, -3, 45); },
+      [](Random64& random, int) { return Value::floating(static_cast<double>(within(random, -2, 2)) / 10); },
+      [](Random64& random, int) { return any_float(random, 0, 10); },
+      [](Random64& random, int) { return any_float(random, -30, 30); },
+      [](Random64& random, int) { return any_float(random, -1080, -1010); },
+      [](Random64& random, int) { return any_float(random, 1020, 1024); },
+      [](Random64& random, int) { return random() % 50 == 0 ? Value::floating(HUGE_VAL) : any_float(random, 0, 0); },
+      [](Random64& random, int batch) { return batch < 5 ? any_decimal(random, 3, 1, 1) : any_float(random, 0, 6); },
   };
   return kinds;
 }
 
 /// Some rows, in the tightest layout that they fit or else as Values.
 struct RandomBatch {
-  RandomBatch(Random& random, const std::function<Value()>& draw, size_t size, size_t group_count) {
+  RandomBatch(Random64& random, const std::function<Value()>& draw, size_t size, size_t group_count) {
     for (size_t row = 0; row < size; ++row) {
       values.push_back(draw());
       integers.push_back(static_cast<int64_t>(values.back().exact));
@@ -217,7 +217,7 @@ TEST(Statistic, CompactGroupsGiveWhatAnExactSumOrASortDoes) {
   constexpr size_t kManyGroups = 60;
   std::vector<GroupId> all(kManyGroups);
   for (GroupId group = 0; group < kManyGroups; ++group) all[group] = group;
-  Random random(1);
+  Random64 random(1);
   for (const auto& draw : kinds_of_column()) {
     for (const auto* statistic :
          {&sum_statistic(), &mean_statistic(), &stddev_statistic(), &min_statistic(), &max_statistic()}) {
@@ -258,7 +258,7 @@ Value quantile_by_sorting(std::vector<Value> values, uint32_t quantile) {
 }
 
 /// One group is shared between two states, as threads would share it.
-void expect_quantiles_as_sorted(Random& random, const std::function<Value(Random&, int)>& draw, size_t groups,
+void expect_quantiles_as_sorted(Random64& random, const std::function<Value(Random64&, int)>& draw, size_t groups,
                                 uint64_t memory) {
   const StateSetting setting{static_cast<uint32_t>(within(random, 10, 999) * 1000), memory};
   const std::array states = {quantile_statistic().new_state(setting), quantile_statistic().new_state(setting)};
@@ -281,7 +281,7 @@ void expect_quantiles_as_sorted(Random& random, const std::function<Value(Random
 }
 
 TEST(Quantile, IsWhatSortingGivesInAnyMemory) {
-  Random random(2);
+  Random64 random(2);
   for (const auto& draw : kinds_of_column()) {
     SCOPED_TRACE(&draw - kinds_of_column().data());
     for (const size_t groups : {1, 3, 200}) {

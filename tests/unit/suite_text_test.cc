@@ -237,9 +237,10 @@ void expect_checks(const std::string& text, const std::vector<CheckSpec>& wanted
 
 void expect_same_kind_of_text(const std::string& before, const std::string& after, bool is_json) {
   EXPECT_EQ(before.ends_with('\n'), after.ends_with('\n')) << after;
-  if (before.find('\r') != std::string::npos)
+  if (before.find('\r') != std::string::npos) {
     EXPECT_EQ(std::ranges::count(after, '\r'), std::ranges::count(after, '\n')) << after;
-  if (is_json) EXPECT_TRUE(nlohmann::json::accept(after)) << after;
+  }
+  EXPECT_TRUE(!is_json || nlohmann::json::accept(after)) << after;
 }
 
 void edit_at_random(unsigned seed) {

@@ -9,9 +9,6 @@
 namespace sluice::server {
 namespace {
 
-constexpr JsonWriter::Layout kLines = JsonWriter::Layout::Lines;
-constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
-
 void write_request(JsonWriter& json, const std::optional<history::Job>& job) {
   json.key("request");
   if (!job) {

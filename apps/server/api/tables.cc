@@ -6,8 +6,6 @@
 namespace sluice::server {
 namespace {
 
-constexpr JsonWriter::Layout kLines = JsonWriter::Layout::Lines;
-constexpr JsonWriter::Layout kSpaced = JsonWriter::Layout::Spaced;
 constexpr int64_t kUsualScans = 20;
 constexpr int64_t kMostScans = 1000;
 

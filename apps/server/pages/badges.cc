@@ -5,7 +5,7 @@
 namespace sluice::server {
 namespace {
 
-View badge_of(Gate gate) {
+View badge_of_gate(Gate gate) {
   switch (gate) {
     case Gate::Error:
       return badge_view("broken", "Error");
@@ -24,13 +24,13 @@ View badge_of(Gate gate) {
 View badge_view(const char* look, const char* text) { return {{"look", look}, {"text", text}}; }
 
 View badge_of(const TableInScan& scan) {
-  return scan.was_held_back ? badge_view("held", "Held back") : badge_of(scan.gate);
+  return scan.was_held_back ? badge_view("held", "Held back") : badge_of_gate(scan.gate);
 }
 
 View badge_of(const TableState& table) {
   if (table.gate == Gate::Error && (table.failed_run || table.scans.back().gate != Gate::Error))
     return badge_view("broken", "Run failed");
-  return table.scans.empty() ? badge_of(table.gate) : badge_of(table.scans.back());
+  return table.scans.empty() ? badge_of_gate(table.gate) : badge_of(table.scans.back());
 }
 
 View badge_of(const ScanSummary& scan) {
@@ -40,7 +40,7 @@ View badge_of(const ScanSummary& scan) {
     case history::JobStatus::Running:
       return badge_view("busy", "Running");
     case history::JobStatus::Done:
-      return badge_of(scan.success.value_or(false) ? Gate::Open : Gate::Closed);
+      return badge_of_gate(scan.success.value_or(false) ? Gate::Open : Gate::Closed);
     case history::JobStatus::Failed:
       return badge_view("broken", "Run failed");
     case history::JobStatus::Cancelled:

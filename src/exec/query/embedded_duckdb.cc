@@ -34,7 +34,7 @@ std::string shortened(std::string_view message) {
 }
 
 /// What one query returned, which reads as an Arrow stream.
-class Answer {
+class DuckdbResult {
  public:
   /// Throws QueryFailure.
   void ask(duck::Handle connection, const std::string& sql) {
@@ -42,9 +42,9 @@ class Answer {
     const char* message = api().result_error(&result_);
     throw QueryFailure(shortened(message != nullptr ? message : "DuckDB gives no reason"));
   }
-  Answer() = default;
-  Answer(const Answer&) = delete;
-  ~Answer() { api().destroy_result(&result_); }
+  DuckdbResult() = default;
+  DuckdbResult(const DuckdbResult&) = delete;
+  ~DuckdbResult() { api_.destroy_result(&result_); }
 
   /// It must not outlive this.
   ArrowStream stream() {
@@ -59,7 +59,7 @@ class Answer {
   }
 
  private:
-  static Answer& of(ArrowArrayStream* stream) { return *static_cast<Answer*>(stream->private_data); }
+  static DuckdbResult& of(ArrowArrayStream* stream) { return *static_cast<DuckdbResult*>(stream->private_data); }
 
   int describe(ArrowSchema* out) {
     std::vector<duck::Object> owned;
@@ -84,6 +84,7 @@ class Answer {
     return error != nullptr ? EINVAL : 0;
   }
 
+  const duck::Api& api_ = api();  ///< Loading it can throw, which the destructor must not.
   duck::Returned result_;
   duck::Object options_;
   duck::Object error_;
@@ -160,10 +161,10 @@ EmbeddedDuckdb::EmbeddedDuckdb(const Resources& resources, const Zone& zone)
              dialect_named("duckdb").quote_text(name_for_duckdb(zone))));
 }
 
-void EmbeddedDuckdb::run(const std::string& sql) { Answer().ask(connection(), sql); }
+void EmbeddedDuckdb::run(const std::string& sql) { DuckdbResult().ask(connection(), sql); }
 
 std::vector<Record> EmbeddedDuckdb::rows(const std::string& sql) {
-  Answer answer;
+  DuckdbResult answer;
   run_interruptibly(resources_, [&] { answer.ask(connection(), sql); }, [&] { api().interrupt(connection()); });
   try {
     return all_rows(answer.stream(), resources_);

@@ -6,7 +6,7 @@
 namespace sluice {
 namespace {
 
-char symbol_of(Op arithmetic) {
+char operator_of(Op arithmetic) {
   if (arithmetic == Op::Add) return '+';
   if (arithmetic == Op::Subtract) return '-';
   if (arithmetic == Op::Multiply) return '*';
@@ -49,7 +49,7 @@ Sql SqlPrinter::print_number_arithmetic(const Expr& expr) {
   const std::string a = operand(expr.args[0]);
   const std::string b = operand(expr.args[1]);
   const bool divides = expr.op == Op::Divide || expr.op == Op::Modulo;
-  Sql sql{format("({} {} {})", a, symbol_of(expr.op), divides ? format("nullif({}, 0)", b) : b)};
+  Sql sql{format("({} {} {})", a, operator_of(expr.op), divides ? format("nullif({}, 0)", b) : b)};
   const std::optional<Digits> of_a = digits_of(*expr.args[0]);
   const std::optional<Digits> of_b = digits_of(*expr.args[1]);
   const bool would_round = of_a && of_b && !divides && !result_digits(expr.op, *of_a, *of_b).fit();

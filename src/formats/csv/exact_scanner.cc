@@ -5,12 +5,10 @@
 namespace sluice {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 /// The offset of the quote that closes the one at `open`.
 size_t closing_quote(std::string_view text, size_t open, char quote) {
   size_t at = text.find(quote, open + 1);
-  while (at != kNone && text.substr(at + 1).starts_with(quote)) at = text.find(quote, at + 2);
+  while (at != std::string_view::npos && text.substr(at + 1).starts_with(quote)) at = text.find(quote, at + 2);
   return at;
 }
 
@@ -27,7 +25,7 @@ inline CsvScan index_field(std::string_view text, size_t at, bool at_end, const 
   if (text.substr(at).starts_with(dialect.quote)) {
     index.quote_at = at;
     const size_t close = closing_quote(text, at, dialect.quote);
-    if (close == kNone) return at_end ? CsvScan::kUnclosedQuote : CsvScan::kNeedsMore;
+    if (close == std::string_view::npos) return at_end ? CsvScan::kUnclosedQuote : CsvScan::kNeedsMore;
     inner_lines = count_line_ends(text.substr(at, close - at));
     at = close + 1;
   }
@@ -71,9 +69,9 @@ CsvScan index_csv_exactly(std::string_view text, size_t stop, bool at_end, const
 
 std::string_view unquote(std::string_view field, char quote, Arena& arena) {
   const size_t close = closing_quote(field, 0, quote);
-  if (close == kNone || !trim(field.substr(close + 1)).empty()) return field;
+  if (close == std::string_view::npos || !trim(field.substr(close + 1)).empty()) return field;
   const std::string_view inner = field.substr(1, close - 1);
-  if (inner.find(quote) == kNone) return inner;
+  if (inner.find(quote) == std::string_view::npos) return inner;
   char* const start = arena.allocate(inner.size());
   char* out = start;
   for (size_t at = 0; at < inner.size(); ++out) {

@@ -11,7 +11,6 @@ namespace sluice {
 namespace {
 
 constexpr std::string_view kSeparators = ",;\t|";
-constexpr size_t kNone = std::string_view::npos;
 
 char quote_of(const ReadOptions& options) {
   return options.quote == ReadOptions::kNoQuote ? CsvDialect::kNoQuote : options.quote.value_or('"');
@@ -51,7 +50,7 @@ std::string_view HeadReader::peek_line() {
 
 std::optional<HeadRecord> HeadReader::next(std::optional<char> delimiter, std::optional<bool> padded) {
   const std::string_view blanks = delimiter == '\t' ? " \r\n" : " \t\r\n";
-  while (!peek_line().empty() && peek_line().find_first_not_of(blanks) == kNone) skip_line();
+  while (!peek_line().empty() && peek_line().find_first_not_of(blanks) == std::string_view::npos) skip_line();
   if (peek_line().empty()) return std::nullopt;
   HeadRecord record{.start = at_, .dialect = {.quote = quote_}};
   if (delimiter) {
@@ -87,10 +86,10 @@ std::vector<size_t> HeadReader::count_separators() {
     const char c = text()[i];
     const size_t separator = kSeparators.find(c);
     if (c == quote_ && (quoted || quote_may_open)) quoted = !quoted;
-    quote_may_open = c == ' ' || c == quote_ || separator != kNone;
+    quote_may_open = c == ' ' || c == quote_ || separator != std::string_view::npos;
     if (quoted) continue;
     if (is_line_end(c)) return counts;
-    if (separator != kNone) ++counts[separator];
+    if (separator != std::string_view::npos) ++counts[separator];
   }
 }
 

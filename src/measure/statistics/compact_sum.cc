@@ -23,7 +23,7 @@ int width_of(Unsigned128 number) {
 }
 int width_of(const Unsigned512& number) { return number == 0 ? 0 : static_cast<int>(msb(number)) + 1; }
 
-Unsigned128 magnitude_of(Int128 number) { return number < 0 ? -static_cast<Unsigned128>(number) : number; }
+Unsigned128 wide_magnitude_of(Int128 number) { return number < 0 ? -static_cast<Unsigned128>(number) : number; }
 
 Unsigned512 widened(const SquareTotal& total) {
   return (Unsigned512(Unsigned128{total.high}) << 128) | Unsigned128{total.low};
@@ -65,7 +65,7 @@ Float nearest_quotient(Unsigned dividend, Unsigned divisor, int exponent) {
 
 /// The float nearest to total / (count * factor) * 2^exponent.
 Value float_quotient(Int128 total, uint64_t count, Unsigned128 factor, int exponent) {
-  const Unsigned128 dividend = magnitude_of(total);
+  const Unsigned128 dividend = wide_magnitude_of(total);
   const double magnitude = width_of(Unsigned128{count}) + width_of(factor) <= 72
                                ? nearest_quotient<double>(dividend, count * factor, exponent)
                                : nearest_quotient<double, Unsigned512>(dividend, Unsigned512(factor) * count, exponent);
@@ -180,7 +180,7 @@ std::optional<Value> CompactSum<WithSquares>::standard_deviation() const
   if (count_ < 2) return Value{};
   if (base_ == Base::Ten && (exponent_ > 0 || exponent_ < -kMaxDigits)) return std::nullopt;
   // The variance is (count * squares - total^2) / (count * (count - 1)), in the square of the unit.
-  const Unsigned128 total = magnitude_of(total_);
+  const Unsigned128 total = wide_magnitude_of(total_);
   const Unsigned128 pairs = Unsigned128{count_} * (count_ - 1);
   const Unsigned128 fives = base_ == Base::Ten ? power_of_five(-exponent_) : 1;
   const bool is_small = squares_.high == 0 &&

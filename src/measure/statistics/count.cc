@@ -15,7 +15,7 @@ class Count {
   uint64_t count_ = 0;
 };
 
-Answer<Figure> ask(SqlValues& values) {
+Answer<Figure> ask_count(SqlValues& values) {
   return [count = values.count()] { return Figure(Value::integer(count())); };
 }
 
@@ -28,7 +28,7 @@ const Statistic& count_statistic() {
       .noun = "count",
       .yields = Statistic::Yields::Number,
       .new_state = state_made_of<Count>,
-      .ask = ask,
+      .ask = ask_count,
       .plain_sql = [](const std::string& value, uint32_t /*quantile*/) { return "COUNT(" + value + ")"; },
   };
   return kStatistic;

@@ -41,7 +41,7 @@ class MissingShare {
   Ratio rows_;
 };
 
-Answer<Figure> ask(SqlValues& values) {
+Answer<Figure> ask_missing_share(SqlValues& values) {
   return [missing = values.count_where(values.sql()), all = values.count()] { return Figure(Ratio{missing(), all()}); };
 }
 
@@ -62,7 +62,7 @@ const Statistic& missing_share_statistic() {
           "compare exactly. A word such as `NA` does not help to reach a lower bound.",
       .operand = operand,
       .new_state = state_made_of<MissingShare>,
-      .ask = ask,
+      .ask = ask_missing_share,
       .plain_sql = plain_sql,
   };
   return kStatistic;
