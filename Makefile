@@ -83,12 +83,12 @@ test-browser: build tools-env
 test-asan test-tsan fuzz: export ARROW_DEFAULT_MEMORY_POOL = system
 
 # The tests that go through the command line, on a build with sanitizers. Those that start it thousands of times, or
-# that wait for a server, are left to `make test`.
+# that wait for a server, are left to `make test`. TESTS narrows them to some files or folders.
 NOT_UNDER_ASAN = python* docs canary one_verdict published_passes import_every_key database_sessions
 test-asan: build
 	$(call compile,asan,build-asan,all unit_tests)
 	$(call unit_tests,build-asan/bin/unit_tests)
-	SLUICE="$(CURDIR)/build-asan/bin/sluice" $(PYTEST) $(NOT_UNDER_ASAN:%=--ignore-glob "*/test_%.py")
+	SLUICE="$(CURDIR)/build-asan/bin/sluice" $(PYTEST) $(NOT_UNDER_ASAN:%=--ignore-glob "*/test_%.py") $(TESTS)
 
 # With no SECONDS_EACH, each target only runs its seeds. A search needs a build of its own, since coverage is slow.
 FUZZ_PRESET = $(if $(SECONDS_EACH),fuzz,asan)
