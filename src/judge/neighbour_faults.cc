@@ -35,7 +35,7 @@ std::optional<Int128> integer_in(const Record* row, const Expr& expr) {
   if (!is_number(value.kind)) return std::nullopt;
   Arena arena;
   const Value whole = read_as(value, Kind::Integer, *expr.locale, arena);
-  return whole.present() ? std::optional<Int128>(whole.exact) : std::nullopt;
+  return whole.present() ? std::optional(Int128{whole.exact}) : std::nullopt;
 }
 
 /// The first and the last number of each gap.
