@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
+#include "base/fail.h"
 #include "cli/console.h"
 #include "cli/formats.h"
 #include "cli/salvage.h"
 #include "cli/signals.h"
+#include "report/batches.h"
 #include "sluice/run.h"
 
 namespace sluice {
@@ -42,8 +44,30 @@ void print_early_failure(const Result& result, const std::string& format_name) {
   }
 }
 
+/// The rest of the report is going to fail too, and says so.
+void print_if_possible(const std::string& text) {
+  try {
+    print(text);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+/// A line is printed for each scan of a run of batches as it ends, and the run can then be interrupted again.
+RunRequest request_of(const CommandLine& line) {
+  const auto after_scan = [&line, all = std::make_shared<Result>()](const Result& scan) {
+    std::ranges::copy(scan.written, std::back_inserter(all->written));
+    if (report_format_named(line.format) == Format::Text)
+      print_if_possible(render_scan_line(scan, terminal_of(STDOUT_FILENO)));
+    release_signals(scan.written.empty() ? "" : already_written(*all));
+  };
+  return {.on_commit = hold_signals, .on_scan = after_scan};
+}
+
+using Work = std::function<Result(const Suite&)>;
+
 /// A run that fails as a whole has a result too.
-Result run_gate(const CommandLine& line) {
+Result run_gate(const CommandLine& line, const Work& work) {
   Suite suite;
   try {
     require_format(line.format);
@@ -52,7 +76,7 @@ Result run_gate(const CommandLine& line) {
     return report_failure(suite_if_readable(line), data_of(line), line.options, error.what());
   }
   try {
-    return run_suite(suite, data_of(line), line.options, {.on_commit = hold_signals}).result();
+    return work(suite);
   } catch (const RunFailed& failed) {
     return failed.result();
   } catch (const std::exception& error) {
@@ -68,7 +92,9 @@ int print_result(const Result& result, Format format, bool is_unfolded) {
   std::vector<std::string> errors = result.errors();
   bool printed = true;
   try {
-    print(report_to_print(result, format, is_unfolded));
+    const bool has_printed_lines = result.is_of_batches && format == Format::Text;
+    print(has_printed_lines ? render_after_scan_lines(result, terminal_of(STDOUT_FILENO), is_unfolded)
+                            : report_to_print(result, format, is_unfolded));
   } catch (const std::exception& error) {
     errors.push_back(reason_for(error));
     printed = false;
@@ -81,6 +107,22 @@ int print_result(const Result& result, Format format, bool is_unfolded) {
   if (result.written.empty()) return kCouldNotRun;
   const bool commit_is_told = print_problem("note", already_written(result));
   return commit_is_told ? kCouldNotRun : result.exit_status();
+}
+
+/// Returns the exit status.
+int run_and_print(const CommandLine& line, const Work& work) {
+  const Result result = run_gate(line, work);
+  release_signals(already_written(result));
+  int status = kCouldNotRun;
+  const bool failed_early = result.tables.empty() && result.scans.empty() && !result.error.empty();
+  if (failed_early) {
+    print_early_failure(result, line.format);
+    print_problem("error", result.error);
+  } else {
+    status = print_result(result, report_format_named(line.format), line.all);
+  }
+  obey_signals();
+  return status;
 }
 
 }  // namespace
@@ -98,18 +140,20 @@ std::vector<Data> data_of(const CommandLine& line) {
 }
 
 int run_check(const CommandLine& line) {
-  const Result result = run_gate(line);
-  release_signals(already_written(result));
-  int status = kCouldNotRun;
-  const bool failed_early = result.tables.empty() && !result.error.empty();
-  if (failed_early) {
-    print_early_failure(result, line.format);
-    print_problem("error", result.error);
-  } else {
-    status = print_result(result, report_format_named(line.format), line.all);
+  return run_and_print(line, [&](const Suite& suite) {
+    return run_suite(suite, data_of(line), line.options, request_of(line)).result();
+  });
+}
+
+int run_readmit(CommandLine line) {
+  if (line.operands.size() > 2)
+    fail("readmit takes a table and one file of corrected rows; see `sluice readmit --help`");
+  if (line.operands.size() == 2) {
+    line.options.table = line.operands[0];
+    line.operands.erase(line.operands.begin());
   }
-  obey_signals();
-  return status;
+  return run_and_print(
+      line, [&](const Suite& suite) { return readmit(suite, line.operands[0], line.options, request_of(line)); });
 }
 
 void report_bad_arguments(const std::vector<std::string>& arguments, const std::string& why) {

@@ -70,6 +70,9 @@ class Parser {
     add_anomalies();
     add_triage();
     add_waive();
+    add_batches();
+    add_skip();
+    add_readmit();
     add_serve();
     add_token();
     add_completion();
@@ -290,7 +293,8 @@ class Parser {
     start("history", "Show past scans and each check's trend", Command::History);
     repeatable("--last", "N", "How many scans to show; the default is 15",
                [this](const std::string& count) { line_.last = whole_number("--last", count); });
-    repeatable("--accept", "SCAN", "Make this scan the new baseline for `max_change`, of --table or of all its tables",
+    repeatable("--accept", "SCAN",
+               "Make this scan the new baseline for monitors and `max_change`, of --table or of all its tables",
                [this](const std::string& scan) { line_.accept = serial_number("--accept", scan); });
     add_listing_format();
     add_choice_of_history();
@@ -354,11 +358,41 @@ class Parser {
     single("--until", "WHEN", "When it ends: a span such as 2d, or an ISO 8601 date or time", line_.waiver.until);
     single("--reason", "TEXT", "Why, which every report shows", line_.waiver.reason);
     single("--up-to", "N", "The worst failure to cover. The default is that of the last scan", line_.waiver.up_to);
+    single("--batch", "NAME", "Cover only this batch, going by its last scan", line_.waiver.batch);
     current_->add_flag("--list", line_.list, "List the waivers in force")->group(heading_);
     current_->add_flag("--all", line_.all, "With --list, also those that have ended")->group(heading_);
     current_->add_flag("--revoke", line_.revoke, "End the check's waiver now")->group(heading_);
     add_listing_format();
     add_choice_of_history();
+  }
+
+  void add_batches() {
+    start("batches", "List the batches that have been scanned, and how each stands", Command::Batches);
+    one_operand("TABLE", "Only this table");
+    add_listing_format();
+    add_choice_of_history();
+  }
+
+  void add_skip() {
+    start("skip", "Retire a batch that cannot be mended", Command::Skip);
+    one_operand("TABLE", "Its table. It may be left out if only one has batches");
+    single("--batch", "X|A..B", "The batch, or those in a range whose last scans failed", flags_.options.batch);
+    single("--reason", "TEXT", "Why, which the history keeps", line_.reason);
+    add_listing_format();
+    add_choice_of_history();
+  }
+
+  void add_readmit() {
+    start("readmit", "Publish corrected rows of a quarantine", Command::Readmit);
+    current_->footer("Exit status: 0 the rows are readmitted, 1 they failed a check, 2 something could not run.");
+    operands("FIXED", "TABLE, if there are several, and a corrected copy of some held rows, with their _file and _row")
+        ->required();
+    single("-s,--suite", "FILE", "The suite. The default is ./sluice.yaml", line_.suite);
+    single("--batch", "NAME", "The batch that holds them. The default is found from the rows", flags_.options.batch);
+    single("--format", "NAME", "Standard output as text (the default), json, junit or markdown", line_.format);
+    for (const char* name : {"var", "mask", "now", "threads", "memory_limit", "report", "dry_run", "strict", "history",
+                             "env", "no_history"})
+      add_option_named(name);
   }
 
   void add_served_suite() {

@@ -29,6 +29,9 @@ struct CommandLine {
     Anomalies,
     Triage,
     Waive,
+    Batches,
+    Skip,
+    Readmit,
     Serve,
     ServeChild,
     Token
@@ -58,6 +61,8 @@ struct CommandLine {
   bool undo = false;
   /// Its check is among the operands.
   WaiverRequest waiver;
+  /// Why a batch is skipped.
+  std::string reason;
   bool list = false;
   bool all = false;
   bool revoke = false;

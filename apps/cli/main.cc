@@ -3,6 +3,7 @@
 #include "api/sql_script.h"
 #include "base/assert.h"
 #include "cli/anomaly_commands.h"
+#include "cli/batch_commands.h"
 #include "cli/check_command.h"
 #include "cli/console.h"
 #include "cli/diff_command.h"
@@ -59,6 +60,14 @@ int run(CommandLine line) {
     case Command::Waive:
       run_waive(line);
       return 0;
+    case Command::Batches:
+      run_batches(line);
+      return 0;
+    case Command::Skip:
+      run_skip(line);
+      return 0;
+    case Command::Readmit:
+      return run_readmit(line);
     case Command::Serve:
       run_serve(line);
       return 0;

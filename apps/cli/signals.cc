@@ -66,6 +66,7 @@ void hold_signals() { signals_held = 1; }
 void release_signals(const std::string& last_words) {
   static std::string kept;
   if (!last_words.empty()) {
+    words_at_death = nullptr;
     kept = format("sluice: interrupted. {}\n", printable(last_words));
     words_at_death = &kept;
   }

@@ -11,12 +11,12 @@ namespace sluice {
 namespace {
 
 std::vector<GrantedWaiver> list(const CommandLine& line) {
-  line.refuse({"CHECK", "--revoke", "--until", "--reason", "--up-to"}, "--list");
+  line.refuse({"CHECK", "--revoke", "--until", "--reason", "--up-to", "--batch"}, "--list");
   return history_of(line).waivers(line.all);
 }
 
 GrantedWaiver revoke(const CommandLine& line) {
-  line.refuse({"--until", "--reason", "--up-to"}, "--revoke");
+  line.refuse({"--until", "--reason", "--up-to", "--batch"}, "--revoke");
   if (line.operands.empty()) fail("--revoke needs a check's name or a waiver's number; `sluice waive --list` has both");
   return history_of(line).revoke(line.operands[0]);
 }

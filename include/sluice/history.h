@@ -90,6 +90,9 @@ struct TrackedAnomaly {
   std::vector<SourceRecord> source_records;
   /// Oldest first.
   std::vector<AnomalyEvent> timeline;
+
+  /// The batch that it was found in, if its table has batches.
+  std::string batch;
 };
 
 struct AnomalyQuery {
@@ -135,6 +138,8 @@ struct WaiverRequest {
   std::string reason;
   /// The worst failure to cover: a count of rows, or the check's own figure. Empty for that of the last scan.
   std::string up_to;
+  /// The only batch to cover, whose last scan then counts. Empty for any.
+  std::string batch;
 };
 
 struct GrantedWaiver {
@@ -151,6 +156,8 @@ struct GrantedWaiver {
   std::string granted_at;
   std::string revoked_by;
   std::string revoked_at;
+  /// Empty if it covers any.
+  std::string batch;
 };
 
 /// `active`, `expired` or `revoked`.
@@ -166,6 +173,7 @@ struct PastScans {
       bool accepted = false;
       /// Whether its gate was open: its own, or else that of its run.
       bool success = false;
+      std::string batch;
     };
 
     int64_t id = 0;
@@ -186,6 +194,26 @@ struct PastScans {
   std::vector<Trends> trends;
 };
 
+/// How one batch of a table stands.
+struct BatchStanding {
+  enum class State { Published, Passed, Failed, Error, Absent, Skipped };
+
+  std::string table;
+  std::string batch;
+  State state = State::Error;
+  /// Its last scan, and the rows that this read. A batch may be skipped before it has any.
+  std::optional<int64_t> scan;
+  std::optional<uint64_t> rows;
+  /// The checks that did not hold in that scan, whether or not they closed the gate.
+  int64_t failed_checks = 0;
+  /// If it is skipped.
+  std::string skipped_by;
+  std::string reason;
+};
+
+/// `published`, `passed`, `failed`, `error`, `absent` or `skipped`.
+std::string_view to_string(BatchStanding::State state);
+
 /// Each call opens the history and is one transaction, so any number of threads and processes may use one at once.
 /// Each throws Error if there is no such history or it cannot do what is asked, and has then changed nothing.
 class History {
@@ -198,6 +226,12 @@ class History {
   [[nodiscard]] PastScans scans(int64_t most = 15) const;
   /// Makes a scan the start of its tables' baselines, and returns their names.
   std::vector<std::string> accept(int64_t scan);
+
+  /// The batches that have been scanned or skipped, table by table and in their order.
+  [[nodiscard]] std::vector<BatchStanding> batches() const;
+  /// Retires a batch of HistoryOptions::table, so that it is checked again only by name, and discards its open
+  /// anomalies. `FIRST..LAST` retires those in between whose last scans failed. Returns what it retired.
+  std::vector<BatchStanding> skip(const std::string& batch, const std::string& reason);
 
   [[nodiscard]] AnomalyPage anomalies(const AnomalyQuery& query = {}) const;
   [[nodiscard]] TrackedAnomaly anomaly(int64_t id) const;
@@ -221,6 +255,7 @@ class History {
 std::string render(const AnomalyPage& page, Format format, const Terminal& terminal = {});
 std::string render(const TrackedAnomaly& anomaly, Format format, const Terminal& terminal = {});
 std::string render(const std::vector<GrantedWaiver>& waivers, Format format, const Terminal& terminal = {});
+std::string render(const std::vector<BatchStanding>& batches, Format format, const Terminal& terminal = {});
 std::string render(const PastScans& past, Format format, const Terminal& terminal = {});
 
 }  // namespace sluice

@@ -28,6 +28,10 @@ struct Options {
   std::vector<std::string> mask;
   /// Values for `${NAME}` in the suite. They win over the environment.
   std::map<std::string, std::string> vars;
+  /// For tables with `batch`: one batch, or `FIRST..LAST`. Empty for those that are new, changed or not done.
+  std::string batch;
+  /// Every batch that is found, but for those that were skipped.
+  bool all_batches = false;
   /// An ISO 8601 time that stands for the present. Empty for the clock.
   std::string now;
   std::optional<int64_t> scan_id;

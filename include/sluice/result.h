@@ -57,9 +57,9 @@ struct Anomaly {
   std::optional<int64_t> id;
 };
 
-enum class Status { Passed, Failed, Warned, Quarantined, Error, NoRows, Waived };
+enum class Status { Passed, Failed, Warned, Quarantined, Error, NoRows, Waived, Learning };
 
-/// `passed`, `failed`, `warned`, `quarantined`, `error`, `no_rows` or `waived`.
+/// `passed`, `failed`, `warned`, `quarantined`, `error`, `no_rows`, `waived` or `learning`.
 std::string_view to_string(Status status);
 
 /// Between which figures a check passes: its failed rows, if it counts rows, or else what it observes. Each is a number
@@ -80,6 +80,8 @@ struct PastResult {
   std::optional<uint64_t> table_rows;
   std::optional<Cell> observed;
   std::optional<Limits> limits;
+  /// The scan's batch, if it had one. `started_at` is then the batch's own date, if it has that.
+  std::string batch;
 };
 
 /// What the rows that fail a check have in common. Each count is exact.
@@ -110,6 +112,19 @@ struct GroupResult {
   /// The other table's figure, if the check compares two.
   std::optional<Cell> expected;
   std::string message;
+};
+
+/// One figure that a monitor watches over the whole table.
+struct WatchedFigure {
+  /// As `of` names it.
+  std::string of;
+  /// Passed, Learning, or Warned if it is not as expected.
+  Status status = Status::Learning;
+  /// Of a distribution, the share of the rows that have changed.
+  std::optional<Cell> observed;
+  /// The band in which it was expected.
+  std::optional<Cell> lowest;
+  std::optional<Cell> highest;
 };
 
 /// Someone's leave for a check to fail.
@@ -211,6 +226,8 @@ struct CheckResult {
   /// Its own, if it has any besides its table's.
   std::string owner;
   std::vector<std::string> tags;
+  /// For a monitor with no groups.
+  std::vector<WatchedFigure> figures;
 
   /// One of `counts`, or 0.
   [[nodiscard]] uint64_t count(std::string_view key) const;
@@ -236,7 +253,8 @@ struct TableResult {
 
 /// A file or a folder of rows that a run wrote.
 struct Written {
-  enum class Role { Published, Quarantine, FailedRows };
+  /// Readmitted rows were added to what was published before.
+  enum class Role { Published, Quarantine, FailedRows, Readmitted };
   Role role = Role::Published;
   std::string table;  ///< Empty for failed rows, which may be of several tables.
   std::string path;
@@ -258,6 +276,9 @@ struct ScanInfo {
   std::string host;
   /// Those that the run was given, as Text cells. A secret is a Masked one.
   NamedCells variables;
+
+  /// Empty for a full scan.
+  std::string batch;
 };
 
 struct Result {
@@ -271,6 +292,14 @@ struct Result {
   std::string error;
   /// Trouble that does not bear on the verdict, such as a history that could not be written.
   std::vector<std::string> warnings;
+
+  /// Whether the run had a table with `batch`. Its tables are then in `scans`, its own `scan` has no number, and
+  /// `written` and `warnings` are those of all the scans.
+  bool is_of_batches = false;
+  /// In the order in which they ran. There are none if nothing was new.
+  std::vector<Result> scans;
+  /// What there is to say of the batches that were not checked.
+  std::vector<std::string> notes;
 
   /// Each distinct reason why a table or a check could not run. Any of them closes the gate.
   [[nodiscard]] std::vector<std::string> errors() const;

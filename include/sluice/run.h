@@ -26,6 +26,8 @@ struct RunRequest {
   bool split = false;
   /// Called when the run can no longer be cancelled, just before its outputs are committed.
   std::function<void()> on_commit;
+  /// In a run of batches: called with each scan once it has ended, and before the next starts.
+  std::function<void(const Result&)> on_scan;
 };
 
 enum class RowChoice {
@@ -93,6 +95,11 @@ class Run {
 /// Does what check() does.
 Run run_suite(const Suite& suite, const std::vector<Data>& data, const Options& options,
               const RunRequest& request = {});
+
+/// Checks corrected rows of a table's quarantine with what is published, and if they pass, publishes them and takes
+/// them out of the quarantine. `fixed` is their file. Options::table says which table, and Options::batch which batch,
+/// if that cannot be told from the rows. It throws as check() does.
+Result readmit(const Suite& suite, const std::string& fixed, const Options& options, const RunRequest& request = {});
 
 /// The Error of a run that has failed as a whole. Its text says what was committed before that, if anything was.
 class RunFailed : public Error {

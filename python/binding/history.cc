@@ -42,8 +42,9 @@ std::string triage(History& history, const std::vector<int64_t>& ids, const std:
 std::string undo(History& history, const std::vector<int64_t>& ids) { return as_page(history.undo(ids)); }
 
 std::string waive(History& history, const std::string& check, const std::string& until, const std::string& reason,
-                  const std::string& up_to) {
-  const GrantedWaiver granted = history.waive({.check = check, .until = until, .reason = reason, .up_to = up_to});
+                  const std::string& up_to, const std::string& batch) {
+  const GrantedWaiver granted =
+      history.waive({.check = check, .until = until, .reason = reason, .up_to = up_to, .batch = batch});
   return render(std::vector{granted}, Format::Json);
 }
 
@@ -53,6 +54,12 @@ std::string waivers(const History& history, bool with_ended) {
 
 std::string revoke(History& history, const std::string& check_or_number) {
   return render(std::vector{history.revoke(check_or_number)}, Format::Json);
+}
+
+std::string batches(const History& history) { return render(history.batches(), Format::Json); }
+
+std::string skip(History& history, const std::string& batch, const std::string& reason) {
+  return render(history.skip(batch, reason), Format::Json);
 }
 
 }  // namespace
@@ -69,14 +76,13 @@ void define_history(nb::module_& module) {
       .def_rw("var", &HistoryOptions::vars)
       .def_rw("now", &HistoryOptions::now)
       .def_rw("user", &HistoryOptions::user);
-  nb::class_<Result>(module, "PastScan")
-      .def_ro("success", &Result::success)
-      .def("render", [](const Result& self, Format format) { return render(self, format); }, released);
   nb::class_<History>(module, "History")
       .def(nb::init<HistoryOptions>())
       .def("show", &History::show, nb::arg("scan").none(), released)
       .def("scans", scans, released)
       .def("accept", &History::accept, released)
+      .def("batches", batches, released)
+      .def("skip", skip, released)
       .def("anomalies", anomalies, nb::arg("statuses"), nb::arg("limit"), nb::arg("offset"), nb::arg("type").none(),
            nb::arg("check"), nb::arg("assignee").none(), nb::arg("search"), nb::arg("owner"), released)
       .def("anomaly", anomaly, released)

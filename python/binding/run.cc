@@ -27,12 +27,31 @@ Run run(const Suite& suite, const std::vector<Data>& data, Options options, bool
   return finished;
 }
 
-std::vector<std::string> errors_of(const Run& run) {
+Result readmit_rows(const Suite& suite, const std::string& fixed, Options options) {
+  options.on_progress = check_signals;
+  const nb::gil_scoped_release released;
+  Result result = readmit(suite, fixed, options);
+  check_signals_after(result);
+  return result;
+}
+
+std::vector<std::string> errors_of(const Result& result) {
   // If a `schema` check says why the others cannot run, it is the data that failed.
-  if (run.result().errors_are_explained()) return {};
-  std::vector<std::string> errors = run.result().errors();
-  if (!run.result().written.empty()) errors.push_back(already_written(run.result()));
+  if (result.errors_are_explained()) return {};
+  std::vector<std::string> errors = result.errors();
+  if (!result.written.empty()) errors.push_back(already_written(result));
   return errors;
+}
+
+void define_finished_scan(nb::module_& module) {
+  nb::class_<Result>(module, "PastScan")
+      .def_ro("success", &Result::success)
+      .def("errors", errors_of)
+      .def("warnings", [](const Result& self) { return self.warnings; })
+      .def("scans", [](const Result& self) { return self.scans; })
+      .def(
+          "render", [](const Result& self, Format format) { return render(self, format); },
+          nb::call_guard<nb::gil_scoped_release>());
 }
 
 RowChoice choice_of(bool set_aside) { return set_aside ? RowChoice::SetAside : RowChoice::Failing; }
@@ -90,9 +109,11 @@ void check_signals(const Progress& /*progress*/) {
 void define_run(nb::module_& module) {
   define_formats(module);
   define_masks(module);
+  define_finished_scan(module);
   nb::class_<Run>(module, "Run")
       .def_prop_ro("success", [](const Run& self) { return self.result().success; })
-      .def("errors", errors_of)
+      .def("errors", [](const Run& self) { return errors_of(self.result()); })
+      .def("scans", [](const Run& self) { return self.result().scans; })
       .def("warnings", [](const Run& self) { return self.result().warnings; })
       .def("first_count", [](const Run& self) { return self.result().tables.at(0).checks.at(0).failed_rows; })
       .def("render", [](const Run& self, Format format) { return render(self.result(), format); })
@@ -103,6 +124,7 @@ void define_run(nb::module_& module) {
       .def("write_failed_rows", write_failed_rows_of, nb::arg("path"), nb::arg("table").none());
   module.def("run", run, nb::arg("suite"), nb::arg("data"), nb::arg("options"), nb::arg("failing_rows"),
              nb::arg("split"));
+  module.def("readmit", readmit_rows);
   module.def("report_failure", [](const Suite& suite, const std::vector<Data>& data, const Options& options,
                                   const std::string& why) { report_failure(suite, data, options, why); });
   module.def("record_failure", record_failure, nb::call_guard<nb::gil_scoped_release>());

@@ -1,3 +1,4 @@
+import os
 import warnings
 from collections.abc import Mapping
 from typing import Any, Unpack
@@ -5,7 +6,7 @@ from typing import Any, Unpack
 from . import _native
 from ._frames import UNNAMED, Files, Input
 from ._guard import Guard
-from ._keywords import Keywords
+from ._keywords import Keywords, Path
 from ._open import is_location, open_input
 from ._options import prepare, reports_in
 from ._result import GateFailed, Result, raise_errors
@@ -72,6 +73,24 @@ def check(data: Any = None, suite: Suite = None, **options: Unpack[Keywords]) ->
         Error: Something could not run. Data that fails a check is not an error: see `Result.success`.
     """
     return Result(*_run(data, suite, options, splits=False))
+
+
+def readmit(fixed: Path, suite: Suite = None, **options: Unpack[Keywords]) -> Result:
+    """Checks corrected rows of a quarantine with what is published, and if all pass, publishes them.
+
+    Args:
+        fixed: A corrected copy of some of the held rows, with their `_file` and `_row`.
+        options: `table` says whose they are, if the suite has several. `batch` is found from the rows unless it is given.
+
+    Raises:
+        Error: Something could not run, or a row is not held. Rows that fail a check are not an error.
+    """
+    loaded, prepared = prepare(suite, options)
+    scan = _native.readmit(loaded, os.fsdecode(fixed), prepared)
+    for warning in scan.warnings():
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    raise_errors(scan)
+    return Result._of_past(scan)
 
 
 def split(data: Any, suite: Suite = None, **options: Unpack[Keywords]) -> tuple[Any, Any]:

@@ -52,6 +52,16 @@ def accept(scan: int, **where: Unpack[HistoryKeywords]) -> list[str]:
     return history_of(where).accept(whole_number("scan", scan))
 
 
+def batches(**where: Unpack[HistoryKeywords]) -> list[Entry]:
+    """The batches that have been scanned or skipped, table by table and in their order."""
+    return _items(history_of(where).batches())
+
+
+def skip(batch: str | date, *, reason: str, **where: Unpack[HistoryKeywords]) -> list[Entry]:
+    """Retires a batch of `table` that cannot be mended, or those of `"FIRST..LAST"` that failed, and returns them."""
+    return _items(history_of(where).skip(as_text(batch), as_text(reason)))
+
+
 def anomalies(
     status: str | Sequence[str] | None = None,
     *,
@@ -135,6 +145,7 @@ def waive(
     until: str | timedelta | date,
     reason: str,
     up_to: int | float | Decimal | str | date | None = None,
+    batch: str | date | None = None,
     **where: Unpack[HistoryKeywords],
 ) -> Entry:
     """Lets a check that failed in its table's last scan fail that far again, and returns the waiver.
@@ -143,8 +154,9 @@ def waive(
         check: Its name, as reports show it.
         until: A span from now, such as `"2d"`, or a time. One with no zone is in UTC.
         up_to: The worst failure to cover: a count of rows, or the check's own figure. The default is the last scan's.
+        batch: The only batch to cover, whose last scan then counts.
     """
-    texts = [_text_if_given(each) or "" for each in (check, until, reason, up_to)]
+    texts = [_text_if_given(each) or "" for each in (check, until, reason, up_to, batch)]
     return _items(history_of(where).waive(*texts))[0]
 
 

@@ -25,7 +25,7 @@ def in_frame(page: str, height: int) -> str:
     return f'<iframe title="Sluice report" sandbox="allow-scripts" style="{style}" srcdoc="{escaped}"></iframe>'
 
 
-def raise_errors(run: _native.Run) -> None:
+def raise_errors(run: _native.Run | _native.PastScan) -> None:
     """Raises Error if a table or a check could not run."""
     errors = run.errors()
     if errors:
@@ -96,7 +96,8 @@ class Result:
         return result
 
     def __getstate__(self) -> dict[str, object]:
-        return {"_source": None, "_success": self._success, "_reports": {name: self.render(name) for name in FORMATS}}
+        reports = {name: self.render(name) for name in FORMATS}
+        return {"_source": None, "_success": self._success, "_reports": reports, "scans": self.scans}
 
     def __copy__(self) -> "Result":
         copy = Result.__new__(Result)
@@ -111,13 +112,26 @@ class Result:
     @cached_property
     def scan(self) -> Entry:
         """Its `id` and when it started. From `show`, also who ran it, where, and with which variables."""
-        scan: Entry = json.loads(self.render("json"), object_hook=Entry)["scan"]
+        scans = self._parsed_scans()
+        if len(scans) != 1:
+            raise AttributeError(f"this run of batches made {len(scans)} scans, which are in `scans`")
+        scan: Entry = scans[0]["scan"]
         return scan
 
     @cached_property
+    def scans(self) -> list["Result"]:
+        """For a run of tables with `batch`, the result of each scan. There are none if nothing was new."""
+        return [] if self._source is None else [Result._of_past(scan) for scan in self._source.run.scans()]
+
+    @cached_property
     def tables(self) -> list[Entry]:
-        tables: list[Entry] = json.loads(self.render("json"), object_hook=Entry)["tables"]
-        return tables
+        """Those of every scan."""
+        return [table for scan in self._parsed_scans() for table in scan["tables"]]
+
+    def _parsed_scans(self) -> list[Entry]:
+        whole = json.loads(self.render("json"), object_hook=Entry)
+        scans: list[Entry] = whole.get("scans", [whole])
+        return scans
 
     @property
     def checks(self) -> list[Entry]:

@@ -8,6 +8,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "history/anomalies.h"
+#include "history/batches.h"
 #include "history/scans.h"
 #include "history/timeline.h"
 #include "history/waivers.h"
@@ -108,6 +109,17 @@ PastScans History::scans(int64_t most) const {
 std::vector<std::string> History::accept(int64_t scan) {
   return writing(options_,
                  [&](const HistoryView& view) { return history::accept(view.database(), scan, view.scope()); });
+}
+
+std::vector<BatchStanding> History::batches() const {
+  return reading(options_,
+                 [&](const HistoryView& view) { return history::list_batches(view.database(), view.scope()); });
+}
+
+std::vector<BatchStanding> History::skip(const std::string& batch, const std::string& reason) {
+  return writing(options_, [&](const HistoryView& view) {
+    return history::skip_batches(view.database(), view.scope(), batch, reason, view.reader().present);
+  });
 }
 
 AnomalyPage History::anomalies(const AnomalyQuery& query) const {

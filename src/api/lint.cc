@@ -147,6 +147,10 @@ class Linter {
       lint_checks(*checks, origin != whole_.tables.end() ? origin->second.shared_checks.size() : 0);
       has_checks_ |= !checks->children.empty();
     }
+    const Node* batch = table.keys.find(kBatchKey);
+    std::vector<std::string> told_with_the_key;
+    if (batch == nullptr || attempt(told_with_the_key, [&] { read_batching(*batch); }))
+      attempt(errors_, [&] { require_fit_for_batches(table.keys, root_); });
     TableEntry usable = table;
     usable.keys.children.clear();
     for (const Node& key : table.keys.children) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gate/gate.h"
+#include "series/series.h"
 
 namespace sluice {
 namespace {
@@ -12,9 +12,10 @@ bool holds_a_session(const PlannedTable& table) { return table.data && table.dat
 }  // namespace
 
 Run run_suite(const Suite& suite, const std::vector<Data>& data, const Options& options, const RunRequest& request) {
-  FinishedRun finished = run_gate(suite, data, options, request);
+  FinishedRun finished = run_any(ParsedSuite(suite), data, options, request);
   Run run;
   run.result_ = std::move(finished.result);
+  if (!finished.rows) return run;
   // Keeping a database's tables would keep its transaction open.
   const bool may_keep_rows = request.split || std::ranges::none_of(finished.rows->suite.tables, holds_a_session);
   if (may_keep_rows) run.rows_ = std::move(finished.rows);
@@ -22,7 +23,7 @@ Run run_suite(const Suite& suite, const std::vector<Data>& data, const Options& 
 }
 
 Result check(const Suite& suite, const std::vector<Data>& data, const Options& options) {
-  return run_gate(suite, data, options, {}).result;
+  return run_any(ParsedSuite(suite), data, options, {}).result;
 }
 
 }  // namespace sluice

@@ -62,6 +62,10 @@ FrameRows as_frame_rows(const FailedRows& failed) {
 }  // namespace
 
 const MeasuredRows& Run::kept_rows() const {
+  if (!rows_ && result_.is_of_batches && result_.scans.size() != 1)
+    fail(
+        "a run of batches keeps failing rows only if it made one scan; name a file in the option `failed_rows`, or one "
+        "`batch`");
   if (!rows_)
     fail("a run that reads a database keeps no failing rows; name a file in the option `failed_rows`, and read that");
   return *rows_;

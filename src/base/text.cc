@@ -145,6 +145,16 @@ std::string counted(uint64_t count, std::string_view noun) {
   return format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string grouped(uint64_t number) {
+  std::string text = std::to_string(number);
+  for (size_t group_end = text.size(); group_end > 3; group_end -= 3) text.insert(group_end - 3, ",");
+  return text;
+}
+
+std::string grouped(uint64_t number, std::string_view noun) {
+  return format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
 std::string percentage(uint64_t part, uint64_t whole) {
   if (part == 0 || whole == 0) return "0%";
   const auto hundredths = static_cast<uint64_t>((__uint128_t{part} * 20000 + whole) / (__uint128_t{whole} * 2));

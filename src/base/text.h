@@ -47,6 +47,10 @@ void replace_all(std::string& text, std::string_view part, std::string_view with
 std::string join_words(const std::vector<std::string>& words, std::string_view conjunction = "and");
 /// `1 row`, `2 rows`.
 std::string counted(uint64_t count, std::string_view noun);
+/// `1,234,567`.
+std::string grouped(uint64_t number);
+/// `1 row`, `1,234 rows`.
+std::string grouped(uint64_t number, std::string_view noun);
 /// `part` of `whole` with at most two decimals, and never a false `0%` or `100%`.
 std::string percentage(uint64_t part, uint64_t whole);
 /// A double-quoted string that is valid in both JSON and YAML.

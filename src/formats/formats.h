@@ -8,6 +8,7 @@
 #include "formats/row_writer.h"
 #include "store/file.h"
 #include "table/source.h"
+#include "table/table.h"
 
 struct ArrowArrayStream;
 
@@ -15,6 +16,7 @@ namespace sluice {
 
 class GeneralReader;
 class RarePages;
+struct RowEdits;
 struct Split;
 
 using OpenSource = std::unique_ptr<Source>(const std::shared_ptr<const File>& file, const OpenRequest& open_request);
@@ -37,6 +39,7 @@ struct Formats {
   OpenRowWriter* parquet_writer;
   void (*split_parquet)(const File& file, const Split& split);
   void (*split_arrow)(const File& file, const Split& split);
+  void (*edit_columnar)(const Table::Part& part, const RowEdits& edits, OutputStream& out, const Resources& resources);
 };
 
 /// Loads the library on first use. Throws Error if it is not installed beside this one.

@@ -40,6 +40,8 @@ OpenRequest without_fields_of(const Partition& partition, OpenRequest open_reque
   return open_request;
 }
 
+}  // namespace
+
 Table::Part open_part(const FoundFile& found, const OpenRequest& open_request) {
   const File& file = *found.file;
   if (file.size == 0) fail("{} is empty", file.name);
@@ -49,8 +51,6 @@ Table::Part open_part(const FoundFile& found, const OpenRequest& open_request) {
           .partition = found.partition,
           .source = reader_of(format)(found.file, without_fields_of(found.partition, open_request))};
 }
-
-}  // namespace
 
 std::unique_ptr<Table> open_files(const FileListing& listing, const OpenRequest& open_request) {
   const std::vector<FoundFile>& files = listing.files;

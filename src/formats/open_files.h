@@ -11,4 +11,7 @@ namespace sluice {
 /// Throws Error if a file cannot be read, or if the files are evidently not one table.
 std::unique_ptr<Table> open_files(const FileListing& listing, const OpenRequest& open_request);
 
+/// One file by itself.
+Table::Part open_part(const FoundFile& found, const OpenRequest& open_request);
+
 }  // namespace sluice

@@ -5,18 +5,24 @@
 #include "formats/parquet/verify.h"
 
 namespace sluice {
-namespace {
-
-class Nowhere final : public OutputStream {
- public:
-  void write(std::string_view /*bytes*/) override {}
-};
-
-}  // namespace
 
 AddedNames AddedNames::beside(const std::vector<std::string>& own) {
   return {added_column_name(kFileColumn, own), added_column_name(kRowColumn, own),
           added_column_name(kFailedChecksColumn, own)};
+}
+
+void BadRows::mark(uint64_t first, size_t count, uint8_t* marks) const {
+  set_aside_.rows().mark(row_id(part_, first), count, marks);
+  if (excerpt_ == nullptr) return;
+  std::vector<uint8_t> in_excerpt(count);
+  excerpt_->rows.mark(first, count, in_excerpt.data());
+  for (size_t row = 0; row < count; ++row) {
+    if (in_excerpt[row] == 0) marks[row] = kOtherRow;
+  }
+}
+
+bool BadRows::takes_any(uint64_t first, uint64_t count) const {
+  return excerpt_ == nullptr || RowSet::Cursor(excerpt_->rows, first).row() < first + count;
 }
 
 void split_columnar(const Table::Part& part, const Split& split) {

@@ -19,6 +19,8 @@ namespace sluice {
 // A row's mark says which of the two it goes to.
 inline constexpr uint8_t kGoodRow = 0;
 inline constexpr uint8_t kBadRow = 1;
+/// It goes to neither, since it is not in the excerpt that is being published.
+inline constexpr uint8_t kOtherRow = 2;
 
 /// What the columns that bad rows gain are called.
 struct AddedNames {
@@ -35,14 +37,19 @@ struct AddedNames {
 /// The rows of one of a table's files that are set aside. They count from 0 within the file. Any thread may call it.
 class BadRows {
  public:
-  /// `set_aside` must outlive it.
-  BadRows(const FailedRows& set_aside, size_t part, std::string file_name, AddedNames added)
-      : set_aside_(set_aside), part_(part), file_name_(std::move(file_name)), added_(std::move(added)) {}
+  /// `set_aside` must outlive it, and so must the part's `excerpt`, if it has one.
+  BadRows(const FailedRows& set_aside, size_t part, std::string file_name, AddedNames added,
+          const Excerpt* excerpt = nullptr)
+      : set_aside_(set_aside),
+        part_(part),
+        file_name_(std::move(file_name)),
+        added_(std::move(added)),
+        excerpt_(excerpt) {}
 
   /// Writes the mark of each of `count` rows.
-  void mark(uint64_t first, size_t count, uint8_t* marks) const {
-    set_aside_.rows().mark(row_id(part_, first), count, marks);
-  }
+  void mark(uint64_t first, size_t count, uint8_t* marks) const;
+  /// Whether any of those rows goes to either file.
+  [[nodiscard]] bool takes_any(uint64_t first, uint64_t count) const;
 
   [[nodiscard]] const AddedNames& added() const { return added_; }
   // What those columns hold:
@@ -55,6 +62,13 @@ class BadRows {
   size_t part_;
   std::string file_name_;
   AddedNames added_;
+  const Excerpt* excerpt_;
+};
+
+/// For a half that nobody wants.
+class Nowhere final : public OutputStream {
+ public:
+  void write(std::string_view /*bytes*/) override {}
 };
 
 /// The split of a columnar file. Text has formats/text/split.h.

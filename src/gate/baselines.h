@@ -7,6 +7,7 @@
 
 #include "gate/table_scans.h"
 #include "history/present.h"
+#include "history/row_identity.h"
 #include "judge/baselines.h"
 
 namespace sluice {
@@ -15,9 +16,9 @@ namespace sluice {
 void adopt_old_scans(const history::Database& database, const SuiteIdentity& identity, const std::string& old_key,
                      const PlannedSuite& suite);
 
-/// From the scans before the one numbered `before`.
+/// From the scans before this one, which may have no number yet.
 Baselines stored_baselines(const history::Database& database, const SuiteIdentity& identity, const PlannedSuite& suite,
-                           int64_t before, const history::Present& present);
+                           std::optional<int64_t> scan, const history::Present& present, history::OuterKey& outer_key);
 
 /// With no history, each check that needs one has an error, and none has a waiver.
 Baselines baselines_lacking(const PlannedSuite& suite, const std::string& problem);

@@ -39,7 +39,8 @@ TableResult explain_table(const MeasuredSuite& input, size_t position, const std
 
 void add_gate(const PlannedSuite& suite, const Gates& gates, size_t position, TableResult& table) {
   gates.withdraw_quarantine(position, table.checks);
-  if (!suite.gates_each_table) return;
+  table.held_back_by = gates.held_from_outside(position);
+  if (!suite.gates_each_table && table.held_back_by.empty()) return;
   table.success = gates.is_open(position);
   for (const size_t other : gates.holding_back(position)) table.held_back_by.push_back(suite.tables[other].spec.name);
 }

@@ -9,8 +9,10 @@
 #include "gate/present.h"
 #include "gate/read_back.h"
 #include "gate/record.h"
+#include "gate/scan_hooks.h"
 #include "judge/judge.h"
 #include "judge/plain_error.h"
+#include "publish/corrections.h"
 #include "suite/given_variables.h"
 #include "suite/with_sources.h"
 #include "value/time.h"
@@ -40,11 +42,13 @@ class Gate {
         request_(request),
         terms_(terms),
         named_paths_(parsed_suite_, data, options),
-        report_{.scan = scan_starting_at(started_, options), .dry_run = options.dry_run} {}
+        report_{.scan = scan_starting_at(started_, options), .dry_run = options.dry_run} {
+    report_.scan.batch = terms.batch;
+  }
 
   FinishedRun run_stages(const Reporter& reporter) {
     const RunContext context = RunContext::from(options_);
-    if (!options_.now.empty()) report_.scan = scan_starting_at(context.now, options_);
+    if (!options_.now.empty()) report_.scan.started_at = scan_starting_at(context.now, options_).started_at;
     const Resources& resources = context.resources;
     RunHistory& history = history_.emplace(parsed_suite_, options_, terms_, context, !data_.empty());
 
@@ -52,17 +56,20 @@ class Gate {
     LoadedSuite loaded = load(context.variables);
     const References references = references_in(loaded, parsed_suite_, context.variables);
     const MasksByTable masks = masks_of(loaded, context.variables);
-    rows_->suite = plan_run(std::move(loaded), references, masks, options_, request_, context);
+    rows_->suite = plan_run(std::move(loaded), references, masks, options_, request_, terms_, context);
     const PlannedSuite& suite = rows_->suite;
     std::vector<std::string> other_inputs = history.files();
     other_inputs.insert(other_inputs.end(), named_paths_.suite_files.begin(), named_paths_.suite_files.end());
     const OutputPlan plan(suite, options_, named_paths_, other_inputs);
     const Baselines baselines = history.read_baselines(suite, report_.warnings);
 
+    if (terms_.hooks != nullptr) terms_.hooks->adjust_plan(rows_->suite, resources);
+
     const MeasuredSuite& measured = rows_->measured.emplace(measure_suite(suite, resources));
     Verdicts first_verdicts = judge(suite, suite.plan, measured.metrics, baselines, resources);
-    Quarantine proposed = quarantine_rows(measured, std::move(first_verdicts), Gates(suite, references), baselines,
-                                          request_.split, resources);
+    Quarantine proposed =
+        quarantine_rows(measured, std::move(first_verdicts), Gates(suite, references, terms_.closed_tables), baselines,
+                        request_.split, resources);
     rows_->quarantine = confirm_read_back(suite, std::move(proposed), plan, options_, resources);
     const Quarantine& quarantine = rows_->quarantine;
     const Verdicts& verdicts = quarantine.verdicts;
@@ -72,18 +79,23 @@ class Gate {
     const StagingInput to_stage{measured, quarantine, found.result, found.gates, plan,
                                 options_, request_,   terms_,       resources};
     report_.staging = stage_outputs(to_stage, outputs, report_.warnings);
+    Result staged = assemble(report_);
+    if (terms_.hooks != nullptr) terms_.hooks->before_record(suite, staged, resources);
     // The last chance to cancel.
     Heartbeat(resources, "").beat_now(0);
 
     // The scan is recorded before the commit, since its reports give its number and its trends.
     report_.scan.seconds = seconds_since(started_);
-    Result result = present(suite, history.record(suite, verdicts, &found, assemble(report_)));
+    staged.scan.seconds = report_.scan.seconds;
+    Result result = present(suite, history.record(suite, verdicts, &found, std::move(staged)));
     report_.warnings = result.warnings;
 
     const ReportWriter of_result = [&](Format format) { return render(result, format); };
     outputs.stage_reports(reporter ? reporter({result, rows_}) : of_result);
     if (request_.on_commit) request_.on_commit();
-    outputs.commit(committed_);
+    outputs.commit(committed_, [&] {
+      if (terms_.hooks != nullptr) terms_.hooks->after_commit(committed_, result.warnings);
+    });
     return {std::move(result), rows_};
   }
 
@@ -109,9 +121,17 @@ class Gate {
 
  private:
   LoadedSuite load(const Variables& variables) {
+    LoadedSuite loaded = terms_.hooks != nullptr ? terms_.hooks->load(variables) : load_as_given(variables);
+    for (TableSpec& table : loaded.tables) apply_corrections(table);
+    return loaded;
+  }
+
+  LoadedSuite load_as_given(const Variables& variables) {
     LoadedSuite loaded = terms_.is_of_service()
                              ? load_tables_with_sources(parsed_suite_, options_, variables, report_.warnings)
                              : load_suite(parsed_suite_, data_, options_, variables);
+    if (!options_.batch.empty() || options_.all_batches)
+      fail("--batch and --all-batches are for a table with `batch`, and none of those that this run checks has it");
     // A service looks at them when it starts, and its suite may since have been edited.
     if (!terms_.is_of_service()) require_known_variables(parsed_suite_.root(), options_.vars);
     for (const std::string& table : loaded.disabled_tables)
@@ -154,6 +174,8 @@ FinishedRun run_gate(const ParsedSuite& suite, const std::vector<Data>& data, co
   } catch (const Cancelled& cancelled) {
     gate.give_up("interrupted", with_only_existing_reports(options), true);
     std::rethrow_exception(cancelled.reason);
+  } catch (const ScanHooks::Abandoned&) {
+    throw;
   } catch (const Error& error) {
     throw RunFailed(gate.with_alerts_sent(gate.give_up(error.what(), options)));
   } catch (const std::bad_alloc&) {

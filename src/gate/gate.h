@@ -1,4 +1,4 @@
-// One run, from the suite to the result. Every interface goes through this.
+// One scan, from the suite to the result.
 #pragma once
 
 #include <functional>

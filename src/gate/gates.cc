@@ -4,8 +4,18 @@
 
 namespace sluice {
 
-Gates::Gates(const PlannedSuite& suite, const References& references)
-    : is_one_gate_(!suite.gates_each_table), reached_(suite.tables.size()), possible_holders_(suite.tables.size()) {
+Gates::Gates(const PlannedSuite& suite, const References& references, const std::set<std::string>& closed)
+    : is_one_gate_(!suite.gates_each_table),
+      reached_(suite.tables.size()),
+      possible_holders_(suite.tables.size()),
+      held_from_outside_(suite.tables.size()) {
+  for (size_t table = 0; table < reached_.size(); ++table) {
+    for (const std::string& name : closed) {
+      if (!suite.tables[table].spec.selected || (!is_one_gate_ && !references.reached[table].contains(name))) continue;
+      held_from_outside_[table].push_back(name);
+      close(table);
+    }
+  }
   if (is_one_gate_) return;
   for (size_t table = 0; table < reached_.size(); ++table) {
     const std::set<std::string>& names = references.reached[table];

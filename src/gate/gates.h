@@ -16,8 +16,8 @@ namespace sluice {
 class Gates {
  public:
   Gates() = default;
-  /// All are open.
-  Gates(const PlannedSuite& suite, const References& references);
+  /// All are open, but for those that are held back by the tables named in `closed`, which another scan has checked.
+  Gates(const PlannedSuite& suite, const References& references, const std::set<std::string>& closed = {});
 
   /// For a fault of the table's own.
   void close(size_t table) { failed_.insert(table); }
@@ -28,6 +28,10 @@ class Gates {
   [[nodiscard]] bool all_are_open() const { return failed_.empty(); }
   /// The tables with faults of their own that this one refers to. None if the suite has one gate.
   [[nodiscard]] std::vector<size_t> holding_back(size_t table) const;
+  /// Those of another scan that hold it back.
+  [[nodiscard]] const std::vector<std::string>& held_from_outside(size_t table) const {
+    return held_from_outside_[table];
+  }
   /// The names of all whose checks could hold it back, in this run or another. None if the suite has one gate.
   [[nodiscard]] const std::set<std::string>& possible_holders(size_t table) const { return possible_holders_[table]; }
   /// The tables whose gates are open. Under `gate: table`, each comes after those that it refers to, but in a cycle.
@@ -45,6 +49,7 @@ class Gates {
   /// For each table: itself, and those of the run that it reaches. Empty sets if there is one gate.
   std::vector<std::set<size_t>> reached_;
   std::vector<std::set<std::string>> possible_holders_;
+  std::vector<std::vector<std::string>> held_from_outside_;
   std::set<size_t> failed_;
 };
 

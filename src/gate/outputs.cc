@@ -26,6 +26,7 @@ int turn_of(Role role) {
     case Role::Quarantine:
       return 0;
     case Role::Published:
+    case Role::Readmitted:
       return 1;
     case Role::FailedRows:
       return 2;
@@ -136,7 +137,7 @@ void Outputs::commit_rows(std::vector<Written>& committed) {
   }
 }
 
-void Outputs::commit(std::vector<Written>& committed) {
+void Outputs::commit(std::vector<Written>& committed, const std::function<void()>& after_rows) {
   SLUICE_ASSERT(lock_.has_value());
   // Nothing may fail between a commit and the note of it.
   committed.reserve(rows_.size());
@@ -148,6 +149,7 @@ void Outputs::commit(std::vector<Written>& committed) {
     throw;
   }
   lock_->mark_finished();
+  after_rows();
   for (const std::unique_ptr<Staged>& report : reports_) {
     report->commit();
     report->sync();

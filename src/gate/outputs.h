@@ -31,8 +31,8 @@ class Outputs {
   /// Locks the destinations. Returns what commit() is going to write.
   std::vector<Written> prepare();
   void stage_reports(const std::function<std::string(Format)>& report_in);
-  /// Adds each to `committed` as soon as it is in place.
-  void commit(std::vector<Written>& committed);
+  /// Adds each to `committed` as soon as it is in place. `after_rows` is called before the reports are committed.
+  void commit(std::vector<Written>& committed, const std::function<void()>& after_rows);
 
  private:
   struct Rows {

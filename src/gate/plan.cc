@@ -51,8 +51,10 @@ void settle_publishing(LoadedSuite& loaded, const References& references, const 
 }  // namespace
 
 PlannedSuite plan_run(LoadedSuite loaded, const References& references, const MasksByTable& masks,
-                      const Options& options, const RunRequest& request, const RunContext& context) {
-  if (std::ranges::none_of(loaded.tables, &TableSpec::has_own_checks)) {
+                      const Options& options, const RunRequest& request, const ScanTerms& terms,
+                      const RunContext& context) {
+  // In a run of batches, the checks may all be another scan's.
+  if (terms.hooks == nullptr && std::ranges::none_of(loaded.tables, &TableSpec::has_own_checks)) {
     if (!loaded.disabled_tables.empty() || std::ranges::any_of(loaded.tables, has_disabled_checks))
       fail("there are no checks to run, since each is disabled, or is of a table that is; see `enabled` in the suite");
     fail(

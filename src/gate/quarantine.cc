@@ -151,6 +151,8 @@ class Quarantiner {
     for (const size_t table : open_tables()) {
       const std::vector<PlannedCheck>& checks = suite_.tables[table].checks;
       for (size_t i = 0; i < checks.size(); ++i) {
+        // A monitor has learned from whole batches, so it cannot judge a part of one.
+        if (checks[i].check->claim.watch) continue;
         Verdict& verdict = made_.verdicts[table][i];
         verdict = combined(*checks[i].check, std::move(verdict), std::move(of_rest[table][i]), suite_.gates_each_table);
       }

@@ -13,16 +13,6 @@
 namespace sluice {
 namespace {
 
-std::optional<history::Location> location_of(const ParsedSuite& suite, const Options& options,
-                                             const Variables& variables) {
-  if (options.no_history) return std::nullopt;
-  const std::string place =
-      options.history.empty() ? history_of_suite(suite.partial_root(), suite.folder(), variables) : options.history;
-  if (!place.empty()) return history::Location(place);
-  if (suite.suite().path.empty()) return std::nullopt;
-  return history::Location::beside(suite.suite().path);
-}
-
 std::optional<int64_t> seconds_to_keep_if_readable(const std::string& table, const ParsedSuite& suite,
                                                    const Variables& variables) {
   try {
@@ -51,6 +41,24 @@ void forget_anomalies_from(int64_t first_new, TableResult& table) {
 
 }  // namespace
 
+std::optional<history::Location> location_of_history(const ParsedSuite& suite, const Options& options,
+                                                     const Variables& variables) {
+  if (options.no_history) return std::nullopt;
+  const std::string place =
+      options.history.empty() ? history_of_suite(suite.partial_root(), suite.folder(), variables) : options.history;
+  if (!place.empty()) return history::Location(place);
+  if (suite.suite().path.empty()) return std::nullopt;
+  return history::Location::beside(suite.suite().path);
+}
+
+SuiteIdentity identity_of_suite(const ParsedSuite& suite, const std::optional<history::Location>& location,
+                                const Options& options, const Variables& variables) {
+  const std::string& path = suite.suite().path;
+  const std::string name = name_of_suite(suite.partial_root(), variables);
+  return {escape_bad_bytes(options.env),
+          location ? location->suite_key(path, name) : std::filesystem::path(path).filename().string()};
+}
+
 RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const ScanTerms& terms,
                        const RunContext& context, bool is_given_data)
     : suite_(suite),
@@ -58,15 +66,13 @@ RunHistory::RunHistory(const ParsedSuite& suite, const Options& options, const S
       terms_(terms),
       variables_(context.variables),
       resources_(context.resources),
-      location_(location_of(suite, options, context.variables)),
-      identity_{.env = escape_bad_bytes(options.env)},
+      location_(location_of_history(suite, options, context.variables)),
+      identity_(identity_of_suite(suite, location_, options, context.variables)),
       masks_(masks_if_readable(suite.partial_root(), context.variables)),
       job_(format("{} of {}", tables_asked_for(options), is_given_data ? "given data" : "the sources")),
       scan_id_(options.scan_id) {
   if (scan_id_.value_or(0) < 0) fail("the scan's number must not be negative");
-  const std::string& path = suite.suite().path;
   name_ = name_of_suite(suite.partial_root(), context.variables);
-  identity_.key = location_ ? location_->suite_key(path, name_) : std::filesystem::path(path).filename().string();
   if (name_.empty()) name_ = identity_.key;
   alerts_ = RunAlerts(read_channels(suite.partial_root(), context.variables, !options.dry_run), identity_);
   // Looking up the account reads files, which a run with nothing to record can spare.
@@ -103,7 +109,8 @@ Baselines RunHistory::read_baselines(const PlannedSuite& suite, std::vector<std:
     // To write, so that a history that cannot be written is known now.
     history::Transaction transaction(*database_, history::Access::Write);
     adopt(suite);
-    Baselines baselines = stored_baselines(*database_, identity_, suite, scan_id_.value_or(INT64_MAX), present_);
+    history::OuterKey outer_key(location_->key_file(), !options_.dry_run);
+    Baselines baselines = stored_baselines(*database_, identity_, suite, scan_id_, present_, outer_key);
     if (!options_.dry_run) transaction.commit();
     is_open_ = true;
     return baselines;
@@ -158,7 +165,8 @@ history::RecordedScan RunHistory::store(const PlannedSuite& suite, history::NewS
     for (TableResult& table : rehearsed.tables) forget_anomalies_from(first_new, table);
     return rehearsed;
   }
-  if (terms_.job && location_) scan.id = history::number_to_record(database, *terms_.job, scan);
+  if (terms_.job && !terms_.follows_another && location_)
+    scan.id = history::number_to_record(database, *terms_.job, scan);
   history::RecordedScan recorded = history::record_scan(database, std::move(scan), outer_key, present_);
   warnings.insert(warnings.end(), recorded.warnings.begin(), recorded.warnings.end());
   alerts_.post(database, recorded, present_, warnings);

@@ -18,6 +18,12 @@ namespace sluice {
 /// How the warning starts that says why.
 inline constexpr std::string_view kNotRecorded = "this scan is not recorded";
 
+/// Nothing if the run has no history. Throws Error if it names one that cannot be.
+std::optional<history::Location> location_of_history(const ParsedSuite& suite, const Options& options,
+                                                     const Variables& variables);
+SuiteIdentity identity_of_suite(const ParsedSuite& suite, const std::optional<history::Location>& location,
+                                const Options& options, const Variables& variables);
+
 /// A history that cannot be read or written is a warning, and is then left alone. Alerts go out all the same, as if
 /// everything were new.
 class RunHistory {

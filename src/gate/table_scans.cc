@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "gate/present.h"
+#include "judge/monitors.h"
 #include "judge/plain_error.h"
 #include "suite/variables.h"
 
@@ -64,9 +65,12 @@ bool reads_only_sources(const PlannedSuite& suite, const PlannedTable& table) {
   return !table.spec.is_stand_in;
 }
 
+history::LineageKey SuiteIdentity::lineage_of(const TableSpec& table) const {
+  return {env, key, table.named ? table.name : ""};
+}
+
 history::LineageKey SuiteIdentity::lineage_of(const PlannedTable& table) const {
-  if (table.spec.named) return {env, key, table.spec.name};
-  if (!key.empty() || !table.data) return {env, key, ""};
+  if (table.spec.named || table.spec.batching || !key.empty() || !table.data) return lineage_of(table.spec);
   return {env, key, digest_of_columns(*table.data)};
 }
 
@@ -88,15 +92,22 @@ std::vector<history::TableScan> table_scans(const SuiteIdentity& identity, const
         .masks = {planned.masked_fields, history::MaskedFields::of_table(key.table, masks).of_others},
         .keep_seconds = planned.spec.keep_seconds,
         .bytes = bytes_of(planned),
+        .wall_time = occasion_of(planned.spec, suite.now).time,
         .error_without_cells = plain_error(planned, result.error),
         .rows = found.rows[position]};
+    if (const std::optional<ScannedBatch>& batch = planned.spec.batch) {
+      scan.batch = batch->named.name;
+      scan.fingerprint = batch->fingerprint;
+      scan.is_absent = batch->is_absent;
+    }
     for (size_t i = 0; i < result.checks.size(); ++i) {
       const Check& check = *planned.checks[i].check;
       scan.checks.push_back(
           {.is_listed = is_listed(check, result.checks[i].status, result),
            .observed_count = verdicts[position][i].figures.observed_count,
            .counts_all_rows = check.spec.rule == "row_count" && !check.filter && check.claim.group_by.empty(),
-           .variables_in_limits = variables_in_limits(check)});
+           .variables_in_limits = variables_in_limits(check),
+           .snapshots = verdicts[position][i].figures.snapshots});
     }
     for (const std::string& other : found.gates.possible_holders(position)) {
       if (!checked.contains(other)) scan.unchecked_references.insert(other);

@@ -17,6 +17,8 @@ struct SuiteIdentity {
   std::string key;
 
   [[nodiscard]] history::LineageKey lineage_of(const PlannedTable& table) const;
+  /// For a table that is not known by its columns, as one with batches never is.
+  [[nodiscard]] history::LineageKey lineage_of(const TableSpec& table) const;
 };
 
 /// False if the table, or one that it looks in, was given other data than its `source`.

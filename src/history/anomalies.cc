@@ -15,7 +15,7 @@ namespace sluice::history {
 namespace {
 
 constexpr std::string_view kSelectAnomalies = R"(
-  SELECT id, lineage, is_record, status, assignee, description, check_names, first_scan, last_scan, occurrences
+  SELECT id, lineage, is_record, status, assignee, description, check_names, first_scan, last_scan, occurrences, batch
   FROM anomalies)";
 
 enum class Detail { Summary, WithRows };
@@ -43,10 +43,11 @@ class Describer {
                            .table = lineage.name,
                            .status = anomaly_status_named(row.text(3)),
                            .assignee = row.text(4),
-                           .description = during_scan(row.text(5), row.number(8)),
+                           .description = during_scan(row.text(5), row.number(8), row.text(10)),
                            .first_scan = row.number(7),
                            .last_scan = row.number(8),
-                           .occurrences = static_cast<uint64_t>(row.number(9))};
+                           .occurrences = static_cast<uint64_t>(row.number(9)),
+                           .batch = row.text(10)};
     const std::vector<Anomaly>& of_scan = anomalies_in(lineage, anomaly.last_scan);
     const auto seen = std::ranges::find(of_scan, anomaly.id, &Anomaly::id);
     if (seen != of_scan.end()) {

@@ -25,6 +25,14 @@ std::string baseline_key(const std::string& check_id);
 /// not empty, what that check observed.
 std::vector<uint64_t> baseline(const Database& database, int64_t lineage, const std::string& check_id, int64_t before);
 
+/// The same from the last scan of each batch before this one. Its own is there only if it was accepted.
+std::vector<uint64_t> baseline_of_batch(const Database& database, int64_t lineage, const std::string& check_id,
+                                        const std::string& batch);
+
+/// Whether the last scan of the table's batch was accepted, and had this count. `key` is as below.
+bool was_accepted_in_batch(const Database& database, int64_t lineage, const TableScan& table, const std::string& key,
+                           uint64_t count);
+
 /// Whether a count would only repeat its baseline's last, because a service has scanned data that had not changed.
 /// `key` is from baseline_key(), or empty for the table's rows.
 bool repeats_baseline(const Database& database, int64_t lineage, int64_t scan, const TableScan& table,

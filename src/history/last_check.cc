@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/list_of.h"
 #include "base/text.h"
+#include "history/batches.h"
 #include "history/refusal.h"
 #include "history/table_scan.h"
 
@@ -30,6 +31,18 @@ std::vector<SeenCheck> last_checks(const Database& database, const Lineage& line
   return checks;
 }
 
+std::vector<SeenCheck> checks_of_batch(const Database& database, const Lineage& lineage, const std::string& batch,
+                                       const Reader& reader) {
+  const std::optional<KnownBatch> known = find_batch(database, lineage.id, batch);
+  const std::optional<int64_t> scan = known ? known->standing.scan : std::nullopt;
+  std::optional<Result> result = scan ? stored_result(database, lineage, *scan, reader) : std::nullopt;
+  std::vector<SeenCheck> checks;
+  if (!result || result->tables.empty()) return checks;
+  for (CheckResult& check : result->tables[0].checks)
+    checks.push_back({lineage, result->scan.id, true, std::move(check)});
+  return checks;
+}
+
 [[noreturn]] void refuse_several(const std::vector<SeenCheck>& found, const std::string& name) {
   std::vector<std::string> places;
   for (const SeenCheck& each : found)
@@ -43,12 +56,13 @@ std::vector<SeenCheck> last_checks(const Database& database, const Lineage& line
 }  // namespace
 
 SeenCheck last_result_of_check(const Database& database, const Scope& scope, const std::string& name,
-                               const Reader& reader) {
+                               const Reader& reader, const std::string& batch) {
   std::vector<SeenCheck> failing;
   std::vector<SeenCheck> holding;
   std::vector<std::string> names;
   for (const Lineage& lineage : lineages_of_tables(database, scope)) {
-    std::vector<SeenCheck> checks = last_checks(database, lineage, reader);
+    std::vector<SeenCheck> checks =
+        batch.empty() ? last_checks(database, lineage, reader) : checks_of_batch(database, lineage, batch, reader);
     for (const SeenCheck& seen : checks) {
       if (std::ranges::count(names, seen.check.name) == 0) names.push_back(seen.check.name);
     }
@@ -63,7 +77,8 @@ SeenCheck last_result_of_check(const Database& database, const Scope& scope, con
   const std::vector<SeenCheck>& found = failing.empty() ? holding : failing;
   if (found.size() > 1) refuse_several(found, name);
   if (found.size() == 1) return found[0];
-  const std::string of_table = scope.table.empty() ? "" : " of a table named " + quote(scope.table);
+  std::string of_table = batch.empty() ? "" : " of the batch " + quote(batch);
+  if (!scope.table.empty()) of_table += " of a table named " + quote(scope.table);
   const std::string in_env = scope.env.empty() ? "" : " in the env " + quote(scope.env);
   if (names.empty())
     refuse("table", format("{} has no scan{}{} that a waiver can be granted on; run `sluice check` first",

@@ -290,19 +290,19 @@ class Reporter {
 
 std::vector<Change> news_of(const Database& database, int64_t lineage, int64_t scan, TableScan& table,
                             const std::vector<Movement>& movements, const Present& present) {
-  const Troubles before = troubles_of(database, lineage);
+  const Troubles before = troubles_of(database, lineage, table.batch);
   Reporter reporter(database, scan, table, before, present);
   if (table.result.error.empty()) {
     reporter.table_was_read(movements);
   } else {
     reporter.table_cannot_be_read();
   }
-  update_troubles(database, lineage, before, reporter.troubles());
+  update_troubles(database, lineage, table.batch, before, reporter.troubles());
   return reporter.changes();
 }
 
 std::vector<Change> news_of_run(const Database& database, int64_t lineage, const std::string& job, const Result& run) {
-  const Troubles before = troubles_of(database, lineage);
+  const Troubles before = troubles_of(database, lineage, run.scan.batch);
   Troubles after = before;
   const std::pair key(job, true);
   const std::vector<std::string> error = {std::string(to_string(Event::Error))};
@@ -316,7 +316,7 @@ std::vector<Change> news_of_run(const Database& database, int64_t lineage, const
   } else if (before.contains(key)) {
     after[key].phase = Phase::Unknown;
   }
-  update_troubles(database, lineage, before, after);
+  update_troubles(database, lineage, run.scan.batch, before, after);
   return changes;
 }
 

@@ -11,6 +11,7 @@
 #include "history/results.h"
 #include "history/scans.h"
 #include "history/secrets.h"
+#include "history/snapshots.h"
 #include "history/tracking.h"
 #include "history/troubles.h"
 #include "history/waivers.h"
@@ -26,6 +27,7 @@ void change_lineage(const Database& database, const Lineage& before, const Linea
   const MaskedFields added = after.masks.beyond(before.masks);
   if (added.empty()) return;
   hide_in_results(database, after.id, added);
+  hide_in_snapshots(database, after.id, added);
   hide_in_waivers(database, after.id, added);
   hide_in_check_changes(database, after.key.suite, after.key.table, added);
   hide_in_jobs(database, after.key.suite, after.key.env, added);
@@ -85,6 +87,8 @@ class Recorder {
     if (table.result.error.empty())
       movements = track_anomalies(database_, before, recorded_.id, table, outer_key_, present_);
     add_changes(news_of(database_, lineage.id, recorded_.id, table, movements, present_));
+    if (table.role == Role::Checked && table.result.error.empty())
+      store_snapshots(database_, lineage.id, recorded_.id, table);
     if (table.is_listed) store_without_secret_limits(lineage, table);
     recorded_.tables.push_back(std::move(table.result));
   }

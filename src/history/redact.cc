@@ -45,6 +45,7 @@ void hide_values_of(CheckResult& check, Exposure& exposure, TableResult& table) 
   check.notes.clear();
   std::erase_if(check.counts, [](const auto& count) { return count.first == "missing_values"; });
   check.worst_groups.clear();
+  if (exposure.figure_is_of_values) check.figures.clear();
   check.explanation.reset();
   if (check.rule == "sql") drop_rows_of(check, table);
 }

@@ -137,8 +137,10 @@ Result result_of_scan(const Database& database, int64_t scan, const Scope& scope
     Result part = stored ? std::move(*stored) : result_from_counts(database, scanned);
     // The whole has the gates of only the tables in the scope.
     if (part.error.empty() && !part.tables.empty()) part.success = part.tables[0].success.value_or(part.success);
-    for (TableResult& table : part.tables)
-      add_trends_up_to(database, scanned.lineage, scan - 1, kTrendLength, reader, table.checks);
+    for (TableResult& table : part.tables) {
+      add_trends(database, scanned.lineage, scans_before(database, scanned.lineage.id, scan, scanned.batch),
+                 reader.masks_of(scanned.lineage).value_or(MaskedFields()), table.checks);
+    }
     if (!whole) {
       whole = std::move(part);
       continue;

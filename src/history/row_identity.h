@@ -27,6 +27,7 @@ class OuterKey {
 
   /// Empty if there is none. The caller is the history's only writer.
   const std::string& get();
+  [[nodiscard]] bool may_create() const { return may_create_; }
 
  private:
   std::string path_;

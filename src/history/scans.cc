@@ -6,7 +6,9 @@
 
 #include "base/assert.h"
 #include "base/fail.h"
+#include "history/batches.h"
 #include "history/trends.h"
+#include "value/batch_name.h"
 
 namespace sluice::history {
 namespace {
@@ -22,6 +24,16 @@ int64_t start_of_failures(const Database& database, int64_t lineage, const std::
   std::optional<Row> last = database.first_row(kLast, lineage, check_id, scan, is_of_source);
   if (!last && !is_of_source) last = database.first_row(kLast, lineage, check_id, scan, true);
   return last ? last->number_if_any(0).value_or(scan) : scan;
+}
+
+/// Each batch has a run of its own.
+int64_t start_of_failures_in_batch(const Database& database, int64_t lineage, const std::string& check_id, int64_t scan,
+                                   const std::string& batch) {
+  const std::optional<Row> last = database.first_row(R"(
+    SELECT failing_since FROM checks
+    WHERE lineage = ?1 AND id = ?2 AND scan = (SELECT scan FROM batches WHERE lineage = ?1 AND place = ?3))",
+                                                     lineage, check_id, place_of_batch(batch));
+  return last ? std::min(last->number_if_any(0).value_or(scan), scan) : scan;
 }
 
 /// The baselines that a waived figure stays out of. An empty key is that of the table's rows.
@@ -52,7 +64,7 @@ std::optional<Part> part_of(const std::optional<Whole>& whole, Part Whole::* par
 }
 
 constexpr std::string_view kSelectTables =
-    "SELECT lineage, scan, role, name, row_count, failed_checks, gate_open, standing FROM scanned_tables";
+    "SELECT lineage, scan, role, name, row_count, failed_checks, gate_open, standing, batch FROM scanned_tables";
 
 ScannedTable table_in(const Row& row, Lineage lineage) {
   return {.lineage = std::move(lineage),
@@ -63,7 +75,8 @@ ScannedTable table_in(const Row& row, Lineage lineage) {
           .was_read = row.number_if_any(4).has_value(),
           .failed_checks = row.number(5),
           .gate_open = row.truth(6),
-          .standing = static_cast<Standing>(row.number(7))};
+          .standing = static_cast<Standing>(row.number(7)),
+          .batch = row.text(8)};
 }
 
 /// The scope's tables in the last `most` scans that have one, by scan.
@@ -84,7 +97,7 @@ std::map<int64_t, std::vector<ScannedTable>> last_tables(const Database& databas
 PastScans::Trends trends_of(const Database& database, const Lineage& lineage, const std::string& name, int64_t most) {
   const int64_t last = database.number("SELECT max(scan) FROM checks WHERE lineage = ?1", lineage.id);
   std::vector<CheckResult> checks = counted_checks(database, lineage.id, last);
-  add_trends(database, lineage, last, most, {}, checks);
+  add_trends(database, lineage, last_scans(database, lineage.id, last, most), {}, checks);
   // Its reader's masks are not known here.
   for (CheckResult& check : checks) {
     for (PastResult& past : check.trend) {
@@ -109,15 +122,20 @@ void require_scan(const Database& database, int64_t scan) {
 
 void add_trends_up_to(const Database& database, const Lineage& lineage, int64_t last, int64_t most,
                       const Reader& reader, std::vector<CheckResult>& checks) {
-  add_trends(database, lineage, last, most, reader.masks_of(lineage).value_or(MaskedFields()), checks);
+  add_trends(database, lineage, last_scans(database, lineage.id, last, most),
+             reader.masks_of(lineage).value_or(MaskedFields()), checks);
 }
 
 void add_past(const Database& database, const Lineage& lineage, int64_t scan, TableScan& table) {
   if (table.role == Role::LookedIn) return;
-  add_trends(database, lineage, scan - 1, kTrendLength, table.masks, table.result.checks);
+  add_trends(database, lineage, scans_before(database, lineage.id, scan, table.batch), table.masks,
+             table.result.checks);
   for (CheckResult& check : table.result.checks) {
     const bool is_failing = !check.success && check.status != Status::Error;
-    if (is_failing) check.failing_since = start_of_failures(database, lineage.id, check.id, scan, table.is_of_source);
+    if (!is_failing) continue;
+    check.failing_since = table.batch.empty()
+                              ? start_of_failures(database, lineage.id, check.id, scan, table.is_of_source)
+                              : start_of_failures_in_batch(database, lineage.id, check.id, scan, table.batch);
   }
 }
 
@@ -131,6 +149,7 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
   const bool was_checked = is_checked(table.role);
   const std::set<std::string> waived = waived_baselines(table);
   const auto standing_of = [&](const std::string& key, uint64_t count) {
+    if (was_accepted_in_batch(database, lineage, table, key, count)) return Standing::Accepted;
     const bool counts = was_checked && gate_open && result.rows > 0 && !waived.contains(key);
     return counts && !repeats_baseline(database, lineage, scan, table, key, count) ? Standing::Passed : Standing::None;
   };
@@ -152,9 +171,11 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
              part_of(check.limits, &Limits::lowest), part_of(check.limits, &Limits::highest));
   }
   const std::optional<uint64_t> rows = result.error.empty() ? std::optional(result.rows) : std::nullopt;
-  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)", lineage, scan,
-           position, table.role, result.name, rows, failed_checks, gate_open, standing_of("", result.rows),
-           outcome_of(result, run), !run.error.empty(), table.bytes, table.by_service);
+  database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)", lineage,
+           scan, position, table.role, result.name, rows, failed_checks, gate_open, standing_of("", result.rows),
+           outcome_of(result, run), !run.error.empty(), table.bytes, table.by_service, table.batch);
+  if (table.role == Role::Checked && !table.batch.empty())
+    note_scan_of_batch(database, lineage, scan, table, gate_open);
   if (table.role == Role::Checked) database("UPDATE lineages SET last_recorded = ?2 WHERE id = ?1", lineage, scan);
 }
 
@@ -184,8 +205,8 @@ PastScans past_scans(const Database& database, const Scope& scope, int64_t most)
     std::ranges::stable_sort(tables, {}, &ScannedTable::name);
     for (const ScannedTable& table : tables) {
       if (!is_checked(table.role)) continue;
-      scan.tables.push_back(
-          {table.name, table.rows, table.failed_checks, table.standing == Standing::Accepted, table.gate_open});
+      scan.tables.push_back({table.name, table.rows, table.failed_checks, table.standing == Standing::Accepted,
+                             table.gate_open, table.batch});
       latest[{table.lineage.key.suite, table.lineage.key.table}] = table;
     }
   }

@@ -23,6 +23,7 @@ struct ScannedTable {
   int64_t failed_checks = 0;
   bool gate_open = false;
   Standing standing = Standing::None;
+  std::string batch;
 };
 
 /// Returns its number, which is the next unless one is given.

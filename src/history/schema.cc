@@ -58,9 +58,34 @@ constexpr const char* kTables = R"(
     run_failed BIGINT NOT NULL,               -- Whether the run failed as a whole.
     bytes BIGINT,                             -- Of its files. NULL if it has none.
     by_service BIGINT NOT NULL,
+    batch TEXT NOT NULL DEFAULT '',           -- Here and below, it is empty for a full scan.
     PRIMARY KEY (lineage, scan)) {clustered};
   CREATE INDEX tables_of_scan ON scanned_tables (scan);
   CREATE INDEX tables_in_baselines ON scanned_tables (lineage, scan, standing, row_count) WHERE standing > 0;
+
+  -- How each batch of a table's own source stands. batches.h says what each column means.
+  CREATE TABLE batches (
+    lineage BIGINT NOT NULL,
+    place TEXT NOT NULL,                      -- From place_of_batch().
+    name TEXT NOT NULL, scan BIGINT,
+    fingerprint TEXT NOT NULL DEFAULT '', is_absent BIGINT NOT NULL DEFAULT 0,
+    publication BIGINT NOT NULL DEFAULT 0,    -- A Publication::Stage.
+    published_fingerprint TEXT NOT NULL DEFAULT '', published_files TEXT NOT NULL DEFAULT '',
+    published_rows BIGINT NOT NULL DEFAULT 0, output TEXT NOT NULL DEFAULT '',
+    skipped_by TEXT, reason TEXT,
+    PRIMARY KEY (lineage, place)) {clustered};
+
+  -- What monitors learn from: a Snapshot of one figure in one batch, or in one full scan.
+  CREATE TABLE snapshots (
+    lineage BIGINT NOT NULL, subject TEXT NOT NULL,
+    place TEXT NOT NULL,                      -- In order: a letter for the kind of series, and then only digits.
+    check_id TEXT NOT NULL, batch TEXT NOT NULL, scan BIGINT NOT NULL,
+    wall_time BIGINT,                         -- NULL for a batch with no date.
+    anomaly BIGINT,                           -- The one that its check raised.
+    is_accepted BIGINT NOT NULL, digest TEXT NOT NULL, json TEXT NOT NULL,
+    PRIMARY KEY (lineage, subject, place, check_id));
+  CREATE INDEX snapshots_of_scan ON snapshots (lineage, scan);
+  CREATE INDEX snapshots_at_place ON snapshots (lineage, place);
 
   -- What trends and baselines are made of. A table that was only looked in has none.
   CREATE TABLE checks (
@@ -99,7 +124,7 @@ constexpr const char* kTables = R"(
 
   CREATE TABLE anomalies (
     id {id}, lineage BIGINT NOT NULL,
-    identity TEXT NOT NULL,                   -- Its check's id, or from RowIdentities.
+    identity TEXT NOT NULL,                   -- Its check's id, or from RowIdentities, and then its batch.
     is_record BIGINT NOT NULL,
     check_ids TEXT NOT NULL,                  -- Sorted, with commas between.
     check_set TEXT NOT NULL,                  -- Their digest, since an index takes no long text.
@@ -110,10 +135,11 @@ constexpr const char* kTables = R"(
     is_live BIGINT NOT NULL,                  -- Whether its checks have yet to pass.
     in_source BIGINT NOT NULL,                -- Whether it was found in the table's own data since they last did.
     events BIGINT NOT NULL,                   -- The length of its timeline.
+    batch TEXT NOT NULL DEFAULT '',
     UNIQUE (lineage, identity));
   CREATE INDEX anomalies_by_status ON anomalies (lineage, status, last_scan DESC, id);
   CREATE INDEX anomalies_by_group ON anomalies (lineage, check_set, status, is_record, assignee, last_scan DESC, id);
-  CREATE INDEX live_anomalies ON anomalies (lineage, check_set, in_source) WHERE is_live = 1;
+  CREATE INDEX live_anomalies ON anomalies (lineage, batch, check_set, in_source) WHERE is_live = 1;
 
   -- How many anomalies are alike in all that a list can be narrowed by. A group that has none is deleted.
   CREATE TABLE anomaly_groups (
@@ -142,7 +168,8 @@ constexpr const char* kTables = R"(
     covers_source BIGINT NOT NULL,            -- 0 if its limit was taken from data given in place of a `source`.
     columns TEXT NOT NULL,                    -- JSON: those whose masks would hide it.
     reason TEXT NOT NULL, granted_by TEXT NOT NULL, granted_at TEXT NOT NULL,
-    ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, revoked_by TEXT, revoked_at TEXT);
+    ends_at BIGINT NOT NULL, ends_by_clock BIGINT NOT NULL, revoked_by TEXT, revoked_at TEXT,
+    batch TEXT NOT NULL DEFAULT '');
   CREATE INDEX waivers_of_lineage ON waivers (lineage, ends_by_clock);
 
   -- Who may use a suite's service. tokens.h and sessions.h say more.
@@ -160,8 +187,8 @@ constexpr const char* kTables = R"(
     phase BIGINT NOT NULL,                    -- A Trouble::Phase.
     events TEXT NOT NULL,                     -- JSON: those that were told of it, the latest last, and to whom.
     extent TEXT,                              -- JSON: how far it failed then.
-    check_name TEXT NOT NULL,
-    PRIMARY KEY (lineage, check_id, in_source)) {clustered};
+    check_name TEXT NOT NULL, batch TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (lineage, batch, check_id, in_source)) {clustered};
 
   -- What the editor did to a suite's file. A check that was added has no old side, and one that was removed no new.
   CREATE TABLE check_changes (
@@ -205,7 +232,7 @@ constexpr const char* kCopyVersion1 = R"(
        WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage) AND NOT success AND (NOT added OR status = 'failed')),
       t.gate_open, CASE WHEN coalesce(t.rows, 0) = 0 THEN 0 WHEN s.accepted THEN 2 ELSE t.gate_open END,
       (SELECT coalesce(max(CASE status WHEN 'error' THEN 2 WHEN 'failed' THEN 1 END), 0) FROM old_checks c INDEXED BY checks_by_scan
-       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage)), 0, NULL, 0
+       WHERE (c.scan, c.suite, c.lineage) = (t.scan, t.suite, t.lineage)), 0, NULL, 0, ''
     FROM old_tables t JOIN old_scans s ON s.id = t.scan JOIN lineages l ON (l.suite, l.table_key) = (t.suite, t.lineage);
   INSERT INTO checks
     SELECT l.id, c.scan, c.position, c.name, c.name, c.rule, NOT c.added OR c.status = 'failed', c.status, c.success,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "history/lineages.h"
+#include "result/snapshot.h"
 #include "sluice/result.h"
 #include "table/source.h"
 
@@ -42,6 +43,8 @@ struct TableScan {
     bool counts_all_rows = false;
     /// Those that its thresholds name.
     std::set<std::string> variables_in_limits;
+    /// Of a monitor.
+    std::vector<Snapshot> snapshots;
   };
 
   LineageKey key;
@@ -55,6 +58,13 @@ struct TableScan {
   /// Of its files. Unset if it has none.
   std::optional<uint64_t> bytes;
   bool by_service = false;
+  /// Empty for a full scan.
+  std::string batch;
+  // As in a ScannedBatch.
+  std::string fingerprint;
+  bool is_absent = false;
+  /// As monitor::Occasion::time.
+  std::optional<int64_t> wall_time;
   /// The tables that could hold it back, but that this run did not check on their sources.
   std::set<std::string> unchecked_references;
 

@@ -48,7 +48,7 @@ class Tracker {
     }
     database_("UPDATE anomalies SET identity = 'retired ' || id WHERE lineage = ?1 AND is_record = 1", lineage_);
     for (const auto& [id, identity] : identities)
-      database_("UPDATE anomalies SET identity = ?2 WHERE id = ?1", id, identity);
+      database_("UPDATE anomalies SET identity = ?2 WHERE id = ?1", id, in_batch(identity));
   }
 
   /// Shape Anomalies come first, so that they lead every list.
@@ -80,7 +80,11 @@ class Tracker {
 
  private:
   void note_one(const Sighting& sighting, Anomaly& anomaly) {
-    const std::optional<Known> before = find(sighting.identity);
+    std::optional<Known> before = find(sighting.identity);
+    if (before && is_new_surprise(*before, sighting)) {
+      database_("UPDATE anomalies SET identity = 'retired ' || id, is_live = 0 WHERE id = ?1", before->id);
+      before.reset();
+    }
     const bool has_returned = before && (!before->is_live || before->status == AnomalyStatus::Resolved);
     const Known known = before ? recur(*before, has_returned, anomaly) : open(sighting, anomaly);
     anomaly.id = known.id;
@@ -93,6 +97,23 @@ class Tracker {
       if (!before) movement.opened.push_back(known.id);
       if (has_returned) movement.returned.push_back(known.id);
     }
+  }
+
+  /// A monitor learns from an alarm that was marked invalid, so an alarm about other figures must not join that one.
+  [[nodiscard]] bool is_new_surprise(const Known& known, const Sighting& sighting) const {
+    const std::vector<Snapshot>& snapshots = table_.checks[sighting.checks[0]].snapshots;
+    const auto was_seen = [&](const Snapshot& snapshot) {
+      return database_
+          .first_row("SELECT 1 FROM snapshots WHERE lineage = ?1 AND subject = ?2 AND anomaly = ?3 AND digest = ?4",
+                     lineage_, snapshot.subject, known.id, snapshot.digest)
+          .has_value();
+    };
+    return known.status == AnomalyStatus::Invalid && !std::ranges::all_of(snapshots, was_seen);
+  }
+
+  /// The same fault in two batches is two anomalies.
+  [[nodiscard]] std::string in_batch(const std::string& identity) const {
+    return table_.batch.empty() ? identity : format("{} in {}", identity, table_.batch);
   }
 
   /// Found by this scan or an earlier one: rows that come into view as their number falls are not newly bad.
@@ -108,7 +129,7 @@ class Tracker {
   [[nodiscard]] std::optional<Known> find(const std::string& identity) const {
     const std::optional<Row> row = database_.first_row(
         "SELECT id, status, assignee, is_live, in_source FROM anomalies WHERE lineage = ?1 AND identity = ?2", lineage_,
-        identity);
+        in_batch(identity));
     if (!row) return std::nullopt;
     return Known{row->number(0), anomaly_status_named(row->text(1)), row->text(2), row->truth(3), row->truth(4)};
   }
@@ -121,10 +142,10 @@ class Tracker {
 
   [[nodiscard]] Known open(const Sighting& sighting, const Anomaly& anomaly) const {
     const int64_t id = database_.next_id("anomalies");
-    database_("INSERT INTO anomalies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, '', ?10, ?10, 1, 1, ?11, 0)", id,
-              lineage_, sighting.identity, anomaly.type == Anomaly::Type::Record, sighting.check_ids,
+    database_("INSERT INTO anomalies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, '', ?10, ?10, 1, 1, ?11, 0, ?12)", id,
+              lineage_, in_batch(sighting.identity), anomaly.type == Anomaly::Type::Record, sighting.check_ids,
               stable_digest(sighting.check_ids), names_in(anomaly), anomaly.description,
-              to_string(AnomalyStatus::Active), scan_, table_.is_of_source);
+              to_string(AnomalyStatus::Active), scan_, table_.is_of_source, table_.batch);
     add_to_group(database_,
                  {lineage_, AnomalyStatus::Active, sighting.check_ids, anomaly.type == Anomaly::Type::Record}, 1);
     add_event(database_, id, {.kind = AnomalyEvent::Kind::Opened, .scan = scan_}, present_);
@@ -159,18 +180,19 @@ class Tracker {
   /// It steps through an index, since a table may have a million anomalies but has few sets of checks.
   [[nodiscard]] std::string next_live_checks(const std::string& after) const {
     const std::optional<Row> row = database_.first_row(
-        "SELECT check_ids FROM anomalies WHERE lineage = ?1 AND is_live = 1 AND check_set > ?2 ORDER BY check_set "
-        "LIMIT 1",
-        lineage_, after);
+        "SELECT check_ids FROM anomalies WHERE lineage = ?1 AND batch = ?3 AND is_live = 1 AND check_set > ?2 "
+        "ORDER BY check_set LIMIT 1",
+        lineage_, after, table_.batch);
     return row ? row->text(0) : "";
   }
 
   /// One that is invalid or discarded keeps its status.
   void resolve(const std::string& check_ids, const std::vector<size_t>& checks) {
-    constexpr std::string_view kEnded = "lineage = ?1 AND check_set = ?2 AND is_live = 1 AND in_source <= ?3";
+    constexpr std::string_view kEnded =
+        "lineage = ?1 AND check_set = ?2 AND is_live = 1 AND in_source <= ?3 AND batch = ?4";
     const std::string told = format("{} AND status IN ('active', 'acknowledged', 'resolved')", kEnded);
     const auto of_them = [&](const std::string& sql, const auto&... more) {
-      return database_(sql, lineage_, stable_digest(check_ids), table_.is_of_source, more...);
+      return database_(sql, lineage_, stable_digest(check_ids), table_.is_of_source, table_.batch, more...);
     };
     uint64_t count = 0;
     for (const Row& row : of_them(
@@ -183,11 +205,11 @@ class Tracker {
     }
     std::vector<int64_t> numbers;
     for (const Row& row :
-         of_them(format("SELECT id FROM anomalies WHERE {} ORDER BY id + 0 LIMIT ?4", told), Change::kMostNumbers))
+         of_them(format("SELECT id FROM anomalies WHERE {} ORDER BY id + 0 LIMIT ?5", told), Change::kMostNumbers))
       numbers.push_back(row.number(0));
     of_them(format(R"(
       INSERT INTO anomaly_events (anomaly, number, kind, happened_at, who, scan, old_status, status)
-      SELECT id, events + 1, ?4, ?5, ?6, ?7, status, nullif('resolved', status) FROM anomalies WHERE {})",
+      SELECT id, events + 1, ?5, ?6, ?7, ?8, status, nullif('resolved', status) FROM anomalies WHERE {})",
                    told),
             to_string(AnomalyEvent::Kind::Recovered), time_text(present_.now), present_.user, scan_);
     of_them(format("UPDATE anomalies SET is_live = 0, status = 'resolved', events = events + 1 WHERE {}", told));

@@ -40,10 +40,11 @@ auto as_stored(const Trouble& trouble) {
 
 }  // namespace
 
-Troubles troubles_of(const Database& database, int64_t lineage) {
+Troubles troubles_of(const Database& database, int64_t lineage, const std::string& batch) {
   Troubles troubles;
-  for (const Row& row : database(
-           "SELECT check_id, in_source, phase, events, extent, check_name FROM troubles WHERE lineage = ?1", lineage)) {
+  for (const Row& row : database("SELECT check_id, in_source, phase, events, extent, check_name FROM troubles WHERE "
+                                 "lineage = ?1 AND batch = ?2",
+                                 lineage, batch)) {
     Trouble& trouble = troubles[{row.text(0), row.truth(1)}];
     trouble.phase = static_cast<Trouble::Phase>(row.number(2));
     trouble.check_name = row.text(5);
@@ -53,24 +54,25 @@ Troubles troubles_of(const Database& database, int64_t lineage) {
   return troubles;
 }
 
-void update_troubles(const Database& database, int64_t lineage, const Troubles& before, const Troubles& after) {
+void update_troubles(const Database& database, int64_t lineage, const std::string& batch, const Troubles& before,
+                     const Troubles& after) {
   for (const auto& [key, trouble] : before) {
     if (!after.contains(key))
-      database("DELETE FROM troubles WHERE lineage = ?1 AND check_id = ?2 AND in_source = ?3", lineage, key.first,
-               key.second);
+      database("DELETE FROM troubles WHERE lineage = ?1 AND check_id = ?2 AND in_source = ?3 AND batch = ?4", lineage,
+               key.first, key.second, batch);
   }
   for (const auto& [key, trouble] : after) {
     if (before.contains(key) && as_stored(before.at(key)) == as_stored(trouble)) continue;
     const auto [phase, events, extent, check_name] = as_stored(trouble);
-    database(R"(INSERT INTO troubles VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-                ON CONFLICT (lineage, check_id, in_source) DO UPDATE SET phase = ?4, events = ?5, extent = ?6, check_name = ?7)",
-             lineage, key.first, key.second, phase, events, extent, check_name);
+    database(R"(INSERT INTO troubles VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+                ON CONFLICT (lineage, batch, check_id, in_source) DO UPDATE SET phase = ?4, events = ?5, extent = ?6, check_name = ?7)",
+             lineage, key.first, key.second, phase, events, extent, check_name, batch);
   }
 }
 
-void mark_as_waived(const Database& database, int64_t lineage, const std::string& check_id) {
-  database("UPDATE troubles SET phase = ?3 WHERE lineage = ?1 AND check_id = ?2", lineage, check_id,
-           Trouble::Phase::Waived);
+void mark_as_waived(const Database& database, int64_t lineage, const std::string& check_id, const std::string& batch) {
+  database("UPDATE troubles SET phase = ?3 WHERE lineage = ?1 AND check_id = ?2 AND ?4 IN ('', batch)", lineage,
+           check_id, Trouble::Phase::Waived, batch);
 }
 
 void forget_extents(const Database& database, int64_t lineage) {

@@ -41,12 +41,14 @@ struct Trouble {
 /// source.
 using Troubles = std::map<std::pair<std::string, bool>, Trouble>;
 
-Troubles troubles_of(const Database& database, int64_t lineage);
+/// Each batch has its own. `batch` is empty for full scans.
+Troubles troubles_of(const Database& database, int64_t lineage, const std::string& batch);
 /// Stores how `after` differs from `before`.
-void update_troubles(const Database& database, int64_t lineage, const Troubles& before, const Troubles& after);
+void update_troubles(const Database& database, int64_t lineage, const std::string& batch, const Troubles& before,
+                     const Troubles& after);
 
-/// If the check then fails all the same, that is news.
-void mark_as_waived(const Database& database, int64_t lineage, const std::string& check_id);
+/// If the check then fails all the same, that is news. An empty `batch` is any.
+void mark_as_waived(const Database& database, int64_t lineage, const std::string& check_id, const std::string& batch);
 /// Once a mask is added, since an extent may be made of the values.
 void forget_extents(const Database& database, int64_t lineage);
 

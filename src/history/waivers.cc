@@ -22,7 +22,7 @@ constexpr int64_t kLongestWaiver = int64_t{86'400} * 365 * 100;
 
 constexpr std::string_view kSelectWaivers = R"(
   SELECT id, granted_by, reason, ends_at, ends_by_clock, extent, columns, check_id, check_name, granted_at, revoked_by,
-    revoked_at, is_typed, scan, covers_source
+    revoked_at, is_typed, scan, covers_source, batch
   FROM waivers)";
 
 /// A row of kSelectWaivers.
@@ -40,7 +40,8 @@ struct Stored {
         revoked_at(row.text(11)),
         is_typed(row.truth(12)),
         scan(row.number(13)),
-        covers_source(row.truth(14)) {}
+        covers_source(row.truth(14)),
+        batch(row.text(15)) {}
 
   [[nodiscard]] State state(const Present& present) const {
     if (!revoked_at.empty()) return State::Revoked;
@@ -60,6 +61,7 @@ struct Stored {
   bool is_typed;
   int64_t scan;
   bool covers_source;
+  std::string batch;
 };
 
 std::vector<Stored> waivers_of(const Database& database, int64_t lineage, int64_t ending_after = INT64_MIN) {
@@ -78,6 +80,7 @@ GrantedWaiver waiver_numbered(const Database& database, int64_t id, const Scope&
 std::string in_words(const Stored& stored, bool is_masked) {
   std::string words = limit_in_words(stored.limit, is_masked);
   if (!stored.is_typed) words += format(", as in scan #{}", stored.scan);
+  if (!stored.batch.empty()) words += ", and only in the batch " + stored.batch;
   return stored.covers_source ? words : words + ", and only in data given in place of the source";
 }
 
@@ -109,11 +112,13 @@ std::vector<std::string> columns_behind(const CheckResult& check, const Extent& 
 }  // namespace
 
 std::map<std::string, StandingWaiver> standing_waivers(const Database& database, int64_t lineage, bool is_of_source,
-                                                       const Present& present) {
+                                                       const std::string& batch, const Present& present) {
   std::map<std::string, StandingWaiver> standing;
   for (const Stored& stored : waivers_of(database, lineage, present.clock)) {
     if (is_of_source && !stored.covers_source) continue;
-    if (stored.state(present) == State::Active) standing[stored.check_id] = {stored.waiver, stored.limit};
+    if (stored.state(present) != State::Active) continue;
+    if (stored.batch == batch) standing[stored.check_id] = {stored.waiver, stored.limit};
+    if (stored.batch.empty()) standing.try_emplace(stored.check_id, stored.waiver, stored.limit);
   }
   return standing;
 }
@@ -123,19 +128,21 @@ GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const W
   const Present& present = reader.present;
   const Deadline end(present, blaming("until", [&] { return seconds_until(request.until, present); }));
   if (trim_unicode(request.reason).empty()) refuse("reason", "a waiver needs a reason: give --reason TEXT");
-  const auto [lineage, scan, is_of_source, check] = last_result_of_check(database, scope, request.check, reader);
+  const auto [lineage, scan, is_of_source, check] =
+      last_result_of_check(database, scope, request.check, reader, request.batch);
   const Value now = Value::of(Kind::Timestamp, Int128{present.now} * kNanosPerSecond);
   const Extent limit =
       blaming(request.up_to.empty() ? "check" : "up_to", [&] { return limit_for(check, request.up_to, now); });
   for (const Stored& earlier : waivers_of(database, lineage.id, present.clock)) {
-    if (earlier.check_id == check.id && earlier.revoked_at.empty()) end_waiver(database, earlier.waiver.id, present);
+    if (earlier.check_id == check.id && earlier.batch == request.batch && earlier.revoked_at.empty())
+      end_waiver(database, earlier.waiver.id, present);
   }
-  mark_as_waived(database, lineage.id, check.id);
+  mark_as_waived(database, lineage.id, check.id, request.batch);
   const int64_t id = database.next_id("waivers");
-  database("INSERT INTO waivers VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, NULL, NULL)", id,
-           lineage.id, check.id, check.name, write_part(limit), !request.up_to.empty(), scan,
+  database("INSERT INTO waivers VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, NULL, NULL, ?15)",
+           id, lineage.id, check.id, check.name, write_part(limit), !request.up_to.empty(), scan,
            is_of_source || !request.up_to.empty(), write_part(columns_behind(check, limit)),
-           escape_bad_bytes(request.reason), present.user, time_text(present.now), end.at, end.by_clock);
+           escape_bad_bytes(request.reason), present.user, time_text(present.now), end.at, end.by_clock, request.batch);
   return waiver_numbered(database, id, scope, reader);
 }
 
@@ -148,7 +155,8 @@ std::vector<GrantedWaiver> waivers_of_table(const Database& database, const Line
     const std::optional<MaskedFields> masks = reader.masks_of(lineage);
     const bool is_masked = masks ? masks->with(lineage.masks).touch_any(stored.columns) : !stored.columns.empty();
     waivers.push_back({stored.waiver, state, lineage.key.suite, lineage.key.env, lineage.name, stored.check_name,
-                       in_words(stored, is_masked), stored.granted_at, stored.revoked_by, stored.revoked_at});
+                       in_words(stored, is_masked), stored.granted_at, stored.revoked_by, stored.revoked_at,
+                       stored.batch});
   }
   return waivers;
 }

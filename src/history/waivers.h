@@ -12,9 +12,9 @@
 
 namespace sluice::history {
 
-/// By the check's id.
+/// By the check's id. One that names the `batch` comes before one that names none.
 std::map<std::string, StandingWaiver> standing_waivers(const Database& database, int64_t lineage, bool is_of_source,
-                                                       const Present& present);
+                                                       const std::string& batch, const Present& present);
 
 GrantedWaiver grant_waiver(const Database& database, const Scope& scope, const WaiverRequest& request,
                            const Reader& reader);

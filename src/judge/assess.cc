@@ -20,6 +20,18 @@ Kind kind_of_first_field(const PlannedTable& table, const PlannedCheck& check) {
   return table.data->columns()[check.columns[0]].type.kind;
 }
 
+/// `Batch 2026-11-01 already has the keys of 3 rows`, or nothing.
+std::string batches_with_keys(const PlannedCheck& check) {
+  constexpr size_t kMostNamed = 5;
+  std::vector<std::string> batches;
+  for (const KeysInBatch& other : check.taken) {
+    const std::string rows = counted(other.rows.size(), "row");
+    if (check.taken.size() == 1) return format("Batch {} already has the key of {}", other.batch, rows);
+    batches.push_back(format("{} ({})", other.batch, rows));
+  }
+  return batches.empty() ? "" : "Other batches already have their keys: " + list_of(batches, kMostNamed);
+}
+
 /// For the first of the check's own measures that met a value that it could not read.
 std::optional<FigureUnreadable> find_unreadable(const PlannedSuite& suite, const PlannedCheck& check,
                                                 const Facts& facts) {
@@ -53,7 +65,10 @@ Assessment assess_rows(const PlannedTable& table, const PlannedCheck& planned, c
   assessment.figures.limits = passing_failed_rows(check, metric).limits();
   assessment.figures.extent = {extents::kFailedRows, std::to_string(metric.failed)};
   if (!RowTolerance(check).allows(metric))
-    assessment.finding = RowsFailed{metric.failed, metric.asserted, metric.unreadable};
+    assessment.finding = RowsFailed{.failed = metric.failed,
+                                    .asserted = metric.asserted,
+                                    .unreadable = metric.unreadable,
+                                    .elsewhere = batches_with_keys(planned)};
   if (!check.claim.own_counts) {
     assessment.figures.counts.emplace_back("missing_rows", metric.missing);
     return assessment;

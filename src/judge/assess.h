@@ -19,6 +19,8 @@ struct Assessment {
   std::optional<std::string> caveat;
   std::vector<std::string> notes;
   std::vector<std::string> absent_fields;
+  /// For a monitor: whether it has too little to go by for any of its figures.
+  bool is_learning = false;
 };
 
 /// As a report may show it, if it comes from a field that is `masked` or not.

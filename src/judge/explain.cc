@@ -216,6 +216,9 @@ class Explainer {
       record.highlight = failing.highlight();
       const RowAtOdds pair = with_neighbour(examples[i], verdict);
       if (const Sequence* sequence = sequence_of(check)) record.role = role_of(pair, *sequence);
+      for (const KeysInBatch& other : check.taken) {
+        if (record.role.empty() && other.rows.contains(examples[i])) record.role = "also in " + other.batch;
+      }
       if (pair.neighbour != nullptr) put_beside(record, row(check, pair.neighbour->id).source_record());
     }
     if (const auto* returned = std::get_if<std::shared_ptr<const QueryRows>>(&metric.own)) {
@@ -260,7 +263,8 @@ CheckResult result_of(const PlannedSuite& suite, const PlannedTable& table, cons
                      .worst_groups = verdict.figures.worst_groups,
                      .changed_columns = verdict.figures.changed_columns,
                      .owner = check.owner,
-                     .tags = check.tags};
+                     .tags = check.tags,
+                     .figures = verdict.figures.watched};
   if (result.extent && planned.masked && verdict.figures.is_of_values) result.extent->figure.clear();
   if (verdict.finding) result.message = message_of(*verdict.finding, check, evidence);
   if (!evidence.reading_note.empty()) result.notes.push_back(evidence.reading_note);

@@ -62,6 +62,7 @@ std::string message_of(const Finding& finding, const Check& check, const Evidenc
   if (!evidence.remark.empty()) message += ". " + evidence.remark;
   const auto* rows = std::get_if<RowsFailed>(&finding);
   if (rows != nullptr && !rows->groups_named.empty()) message += ". " + rows->groups_named;
+  if (rows != nullptr && !rows->elsewhere.empty()) message += ". " + rows->elsewhere;
   return message;
 }
 

@@ -19,6 +19,8 @@ struct RowsFailed {
   /// For a check with groups: a sentence that counts those that fail, and the same with the worst named.
   std::string groups;
   std::string groups_named;
+  /// For a key that is unique across batches: a sentence that names those which have it already.
+  std::string elsewhere;
 };
 
 /// A rule about the whole table rejects its figure.

@@ -23,13 +23,6 @@ std::string shown(const Cell& cell) {
   return needs_quotes ? quote(start) : start;
 }
 
-/// `DE`, or `(DE, 2027)`.
-std::string name_of(const GroupResult& group) {
-  std::vector<std::string> parts;
-  for (const auto& [field, cell] : group.key) parts.push_back(shown(cell));
-  return key_name(parts);
-}
-
 /// What a measure comes to where there are no rows.
 Metric metric_of_nothing(const Measure& measure) {
   if (measure.is<Uniqueness>()) return {.own = Clashes{}};
@@ -147,7 +140,7 @@ class GroupAssessor {
   [[nodiscard]] std::string with_worst_named(const std::vector<GroupResult>& worst) const {
     std::vector<std::string> named;
     for (const GroupResult& group : worst) {
-      if (named.size() < kMostInMessage) named.push_back(format("for {}, {}", name_of(group), group.message));
+      if (named.size() < kMostInMessage) named.push_back(format("for {}, {}", name_of_group(group), group.message));
     }
     if (named.empty()) return count_of_failed();
     if (const uint64_t more = outcome_.failed_groups - named.size(); more > 0)
@@ -245,6 +238,12 @@ class GroupAssessor {
 };
 
 }  // namespace
+
+std::string name_of_group(const GroupResult& group) {
+  std::vector<std::string> parts;
+  for (const auto& [field, cell] : group.key) parts.push_back(shown(cell));
+  return key_name(parts);
+}
 
 Assessment assess_groups(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
                          const Metric& metric) {

@@ -18,4 +18,7 @@ std::vector<RowId> rows_of_worst_groups(const Check& check, const Metric& metric
 /// The same finding, with nothing in it that quotes a cell.
 Finding without_cells(Finding finding);
 
+/// `DE`, or `(DE, 2027)`.
+std::string name_of_group(const GroupResult& group);
+
 }  // namespace sluice

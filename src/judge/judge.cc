@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "judge/assess.h"
 #include "judge/groups.h"
+#include "judge/monitors.h"
 #include "judge/null_words.h"
 #include "judge/second_scan.h"
 #include "judge/waive.h"
@@ -38,6 +39,7 @@ std::optional<Finding> finding_of(const Check& check, const Assessment& assessme
 Status status_of(const Check& check, const Assessment& assessment, const std::optional<Finding>& finding) {
   if (finding) return status_of_failure(check, *finding);
   if (assessment.caveat) return Status::Warned;
+  if (assessment.is_learning) return Status::Learning;
   return assessment.lacks_rows ? Status::NoRows : Status::Passed;
 }
 
@@ -106,8 +108,9 @@ class Judge {
       if (!metric.error.empty()) return metric.error;
       const ScanMetrics::Scanned& scanned = metrics_.tables[suite_.plan.measures[position].table];
       if (!scanned.error.empty()) return scanned.error;
-      if (const std::optional<std::string> problem = contradiction_in(metric, scanned.rows))
-        return format("{}{}: {}", planned.check->place, planned.check->name, *problem);
+      std::optional<std::string> problem = contradiction_in(metric, scanned.rows);
+      if (!problem) problem = too_many_to_watch(suite_.plan.measures[position], metric);
+      if (problem) return format("{}{}: {}", planned.check->place, planned.check->name, *problem);
     }
     return second_.error(planned);
   }
@@ -123,6 +126,7 @@ class Judge {
 
   [[nodiscard]] Assessment assess_once(const PlannedTable& table, const PlannedCheck& check,
                                        std::vector<const Metric*> metrics, const Baselines& baselines) const {
+    if (check.check->claim.watch) return assess_monitor(suite_, table, check, metrics, baseline_of(baselines, check));
     if (!check.check->claim.group_by.empty()) return assess_groups(suite_, table, check, *metrics[0]);
     if (check.check->rule->scope != Rule::Scope::Table) return assess_rows(table, check, *metrics[0]);
     return assess_figure(suite_, check, facts_for(suite_, table, check, baselines, std::move(metrics)));

@@ -62,7 +62,10 @@ std::optional<TextReading> read_groups_as_text(Measure& measure, const Measure& 
 Facts facts_for(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
                 const Baselines& baselines, std::vector<const Metric*> metrics) {
   const std::vector<uint64_t>& baseline = baseline_of(baselines, check).counts;
-  return {std::move(metrics), *table.data, table.spec.options, suite.now, baseline, check.masked};
+  const TableSpec& spec = table.spec;
+  const std::string absent_batch = spec.batch && spec.batch->is_absent ? spec.batch->named.name : "";
+  return {std::move(metrics), *table.data,  spec.options, present_of(spec, suite.now),
+          baseline,           check.masked, absent_batch};
 }
 
 SecondScan::SecondScan(const PlannedSuite& suite, const Plan& plan, const ScanMetrics& first,
@@ -94,7 +97,8 @@ void SecondScan::ask(size_t table, const PlannedCheck& planned, const ScanMetric
   const bool filter_missed = check.filter && metrics[0]->selected() == 0 && first.tables[table].rows > 0;
   if (filter_missed && check.require_rows != false) ask_for_loose_filter(table, planned, check.filter);
   if (to_filter) ask_about_to_filter(planned, *to_filter, first);
-  if (check.rule->scope == Rule::Scope::Table || orders_groups) ask_for_text_reading(table, planned, metrics);
+  const bool has_limits = check.rule->scope == Rule::Scope::Table && !check.claim.watch;
+  if (has_limits || orders_groups) ask_for_text_reading(table, planned, metrics);
   if (!needs_further_measures) return;
   if (needs_further_measures(facts_for(suite_, suite_.tables[table], planned, baselines, metrics)))
     ask_for_further_measures(table, planned);

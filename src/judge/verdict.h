@@ -8,6 +8,7 @@
 
 #include "judge/finding.h"
 #include "measure/metric.h"
+#include "result/snapshot.h"
 #include "sluice/result.h"
 
 namespace sluice {
@@ -27,6 +28,9 @@ struct Figures {
   std::optional<Extent> extent;
   std::vector<GroupResult> worst_groups;
   std::vector<std::pair<std::string, uint64_t>> changed_columns;
+  // For a monitor.
+  std::vector<WatchedFigure> watched;
+  std::vector<Snapshot> snapshots;
 };
 
 /// How one check fared, before any row is fetched to show why.

@@ -40,6 +40,10 @@ Measure Grouping::measure_of_other() const {
           .table = table.position};
 }
 
+GroupReview::GroupReview(const Grouping& grouping) : grouping_(grouping) {
+  if (grouping.purpose == Grouping::Purpose::Distribution) found_.census = Census(grouping.keys.back()->locale.get());
+}
+
 void GroupReview::add(std::span<const Metric> metrics, const std::function<std::vector<Cell>()>& key,
                       std::optional<RowId> first_failed) {
   const bool has_rows = metrics.front().selected() > 0;
@@ -47,6 +51,10 @@ void GroupReview::add(std::span<const Metric> metrics, const std::function<std::
   if (!has_rows && !is_in_other) return;
   ++found_.groups;
   add_to_totals(metrics);
+  if (grouping_.purpose != Grouping::Purpose::Test) {
+    if (!found_.census.has_overflowed()) found_.census.add(key(), metrics.front());
+    return;
+  }
 
   const bool is_absent = !has_rows && grouping_.other_lists_groups;
   const std::optional<double> distance = is_absent ? std::numeric_limits<double>::infinity() : grouping_.test(metrics);
@@ -80,6 +88,7 @@ void GroupReview::merge(GroupReview other) {
   found_.groups += other.found_.groups;
   found_.failed_groups += other.found_.failed_groups;
   add_to_totals(other.found_.totals);
+  found_.census.merge(other.found_.census);
   for (FailedGroup& group : other.found_.worst) keep(std::move(group));
 }
 

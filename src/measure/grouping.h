@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "measure/census.h"
 #include "measure/measure.h"
 #include "measure/metric.h"
 
@@ -29,6 +30,14 @@ struct Grouping {
   const Statistic* statistic_of_other = nullptr;
   /// Whether that table only lists the groups that must have rows. Its keys with a missing part then list none.
   bool other_lists_groups = false;
+
+  /// What becomes of the groups.
+  enum class Purpose : uint8_t {
+    Test,          ///< Each is put to `test`.
+    Census,        ///< All are listed.
+    Distribution,  ///< The same, and the last of `keys` is the value whose distribution is wanted.
+  };
+  Purpose purpose = Purpose::Test;
 
   /// Set by the planner.
   GroupTest test;
@@ -63,6 +72,8 @@ struct GroupOutcome {
   std::vector<FailedGroup> worst;
   /// As a group's metrics, with the counts of all groups added up.
   std::vector<Metric> totals;
+  /// Empty if the groups were tested.
+  Census census;
 };
 
 /// Judges groups one by one, and keeps the worst. Its outcome does not depend on the order in which they come.
@@ -71,7 +82,7 @@ class GroupReview {
   static constexpr size_t kMostNamed = 10;
 
   /// The grouping must outlive it.
-  explicit GroupReview(const Grouping& grouping) : grouping_(grouping) {}
+  explicit GroupReview(const Grouping& grouping);
 
   /// `metrics` are as for a GroupTest. `key` is called only for a group that may be among the worst. A group in which
   /// no table has a selected row is passed over.

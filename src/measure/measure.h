@@ -18,6 +18,7 @@ struct Grouping;
 struct MatchTerms;
 struct QueryTerms;
 struct SequenceTerms;
+class RowSet;
 
 /// What a measure reads of a table besides the one that it measures.
 struct OtherTable {
@@ -59,6 +60,9 @@ struct Uniqueness {
   ExprPtr order_by;
   /// How many of the keys, at the front, are those of a group. `nulls` is only about the others.
   size_t group_parts = 0;
+  /// If set, these rows have keys that are taken by rows elsewhere, and so lose whatever `keep` says. Only the native
+  /// executor can heed it.
+  std::shared_ptr<const RowSet> taken;
 
   bool operator==(const Uniqueness&) const = default;
 };
@@ -68,6 +72,10 @@ struct Lookup {
   std::vector<ExprPtr> keys;
   OtherTable other;
   bool must_exist = true;
+  // For keys that must be equal just where they would clash in a Uniqueness. Only the native executor heeds these.
+  Nulls nulls = Nulls::SkipAny;
+  /// Whether, where both are of JSON, `"1"` differs from 1.
+  bool keeps_kinds = false;
 
   bool operator==(const Lookup&) const = default;
 };

@@ -32,6 +32,8 @@ struct Tallied {
 struct Clashes {
   uint64_t duplicate_count = 0;
   uint64_t duplicated_values = 0;
+  /// The rows that fail as Uniqueness::taken, which are in neither of those.
+  uint64_t taken = 0;
 
   [[nodiscard]] uint64_t rows() const { return duplicate_count + duplicated_values; }
   /// The rows that fail.

@@ -67,8 +67,9 @@ class CheckPlanner {
       lists.apply_to(measure);
       measure = bind_measure(suite_, own_, std::move(measure));
       if (has_masked_figures(suite_, measure)) planned.masked = true;
-      if (measure.grouping) {
-        measure.grouping->test = group_test_of(planned, table_.spec.options.locale, suite_.now);
+      if (measure.grouping && measure.grouping->purpose == Grouping::Purpose::Test) {
+        measure.grouping->test =
+            group_test_of(planned, table_.spec.options.locale, present_of(table_.spec, suite_.now));
         measure.grouping->seeks_rows_of_worst = seeks_rows_of_worst(suite_, check, measure);
         // For a second scan, which binds the claim's measure again.
         claim.measures[0].grouping->test = measure.grouping->test;

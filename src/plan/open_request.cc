@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "connect/open.h"
 #include "plan/planner.h"
 #include "plan/whole_rows.h"
 #include "table/list_field.h"
@@ -66,6 +67,10 @@ OpenRequest open_request_for(const PlannedTable& table, const std::vector<Planne
                       .sessions = planning.sessions.get()};
 
   request.every_column |= has_whole_rows_read(table, all);
+  // A database's rows are fetched once, and its keys are the first to be read.
+  const auto is_across_batches = [](const Check& check) { return check.claim.is_across_batches; };
+  request.every_column |= std::ranges::any_of(table.spec.checks, is_across_batches) && !table.spec.source &&
+                          !table.spec.where.locations.empty() && is_database(table.spec.where, table.spec.options);
 
   NameList fields(request.fields);
   for (const PlannedTable& owner : all) {

@@ -88,6 +88,12 @@ void open(PlannedTable& table, const std::vector<PlannedTable>& all, const Plann
 
 }  // namespace
 
+Value present_of(const TableSpec& table, const Value& now) {
+  if (!table.batch || !table.batch->named.end) return now;
+  const Int128 end = table.options.locale.zone.to_utc(Int128{*table.batch->named.end} * kNanosPerSecond);
+  return end < now.exact ? Value::of(Kind::Timestamp, end) : now;
+}
+
 size_t table_named(const std::vector<PlannedTable>& tables, const std::string& name) {
   for (size_t position = 0; position < tables.size(); ++position) {
     if (tables[position].spec.name == name) return position;

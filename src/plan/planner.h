@@ -14,6 +14,12 @@
 
 namespace sluice {
 
+/// The rows of a scan's batch whose keys another batch has.
+struct KeysInBatch {
+  std::string batch;
+  RowSet rows;
+};
+
 struct PlannedCheck {
   const Check* check = nullptr;
   /// Positions in Plan::measures.
@@ -31,6 +37,8 @@ struct PlannedCheck {
   /// The field that matches no column, if that is why.
   std::string absent_field;
   std::vector<std::string> notes;
+  /// For a key that is unique across batches, in the order of those.
+  std::vector<KeysInBatch> taken;
 };
 
 struct PlannedTable {
@@ -58,6 +66,9 @@ struct PlannedSuite {
   bool strict = false;
   bool gates_each_table = false;
 };
+
+/// Facts::now, for a table of a run whose present is `now`.
+Value present_of(const TableSpec& table, const Value& now);
 
 /// The position of the table of this name. Throws Error if there is none.
 size_t table_named(const std::vector<PlannedTable>& tables, const std::string& name);

@@ -5,9 +5,11 @@
 #include <fstream>
 
 #include "base/added_columns.h"
+#include "base/digest.h"
 #include "base/fail.h"
 #include "formats/open_files.h"
 #include "report/format.h"
+#include "store/local/published_list.h"
 #include "table/names.h"
 
 namespace sluice {
@@ -103,5 +105,7 @@ bool may_hold_data(const Place& report, Format format) {
   const bool is_report = start.starts_with('{') && has_verdict && !has("}\n{");
   return start.find_first_of("[{") != std::string::npos && !is_report;
 }
+
+std::string state_of_output(const Place& place) { return stable_digest(text_of(list_files(place.target, place.name))); }
 
 }  // namespace sluice

@@ -24,4 +24,7 @@ bool holds_failed_rows(const Place& place);
 /// Whether the file at a report's path could be a table, as JSON that is no report could.
 bool may_hold_data(const Place& report, Format format);
 
+/// A digest of the names, the sizes and the times of the files there, which must be some.
+std::string state_of_output(const Place& place);
+
 }  // namespace sluice

@@ -38,7 +38,7 @@ std::string input_digest_of(const PlannedTable& table, const Resources& resource
   std::string whole;
   std::vector<Stretch> stretches;
   for (const Table::Part& part : table.data->parts()) {
-    const File& file = *part.file;
+    const File& file = part.file->original ? *part.file->original : *part.file;
     whole += format("{} {}\n", quote(full_path_of(file)), file.size);
     for (uint64_t start = 0; start < file.size; start += kStretch) stretches.push_back({&file, start});
   }
@@ -66,16 +66,13 @@ struct HeldRecord {
   uint64_t rows = 0;
 };
 
-/// It changes if any file there does.
-std::string state_of(const Place& place) { return stable_digest(text_of(list_files(place.target, place.name))); }
-
 /// Nothing unless it describes what is there now.
 std::optional<HeldRecord> read_record(const Place& place) {
   std::ifstream file(place.record().target);
   HeldRecord record;
   std::string state;
   file >> record.input >> record.rows >> state;
-  if (!file || state != state_of(place)) return std::nullopt;
+  if (!file || state != state_of_output(place)) return std::nullopt;
   return record;
 }
 
@@ -159,12 +156,16 @@ void HeldRows::commit() {
   }
 }
 
-void HeldRows::write_record() {
-  const Place record = staged_.place().record();
+void HeldRows::write_record() { write_held_record(staged_.place(), rows_ > 0 ? input_digest() : "", rows_); }
+
+std::string input_of_held_rows(const Place& quarantine) { return read_record(quarantine).value_or(HeldRecord()).input; }
+
+void write_held_record(const Place& quarantine, const std::string& input, uint64_t rows) {
+  const Place record = quarantine.record();
   remove_file(record);
-  if (rows_ == 0) return;
+  if (rows == 0 || input.empty()) return;
   try {
-    const std::string line = format("{} {} {}\n", input_digest(), rows_, state_of(staged_.place()));
+    const std::string line = format("{} {} {}\n", input, rows, state_of_output(quarantine));
     Descriptor(record.target, O_CREAT | O_EXCL | O_WRONLY, record.name).write(line);
   } catch (const Error&) {
     // Rows with no whole record are kept whatever the next input, so the record needs neither staging nor a sync.

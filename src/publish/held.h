@@ -35,6 +35,11 @@ struct HeldBefore {
 /// Something must be there. It is for a dry run, which has no HeldRows.
 HeldBefore held_before(const Place& quarantine, const PlannedTable& table, const Resources& resources);
 
+/// The record's INPUT. Empty if there is none that fits what is at the path.
+std::string input_of_held_rows(const Place& quarantine);
+/// For what is at the path now. With no `input` or no `rows`, it leaves none. It never throws Error.
+void write_held_record(const Place& quarantine, const std::string& input, uint64_t rows);
+
 /// One run's commit to a quarantine path. While that holds rows, a hidden file beside it says which input they are of.
 class HeldRows {
  public:

@@ -78,8 +78,10 @@ class PartPublisher {
   /// Returns TextSplitter::rows_that_may_clash().
   [[nodiscard]] std::vector<uint64_t> split(const Target& good, const std::optional<Target>& bad) const {
     if (is_plain_text(part_.format)) return split_text(good, bad);
-    SLUICE_ASSERT(bad.has_value());
-    split_columnar(part_, {.good = &open(good), .bad = open(*bad), .bad_rows = bad_rows_, .resources = resources_});
+    Nowhere nowhere;
+    split_columnar(
+        part_,
+        {.good = &open(good), .bad = bad ? open(*bad) : nowhere, .bad_rows = bad_rows_, .resources = resources_});
     return {};
   }
 
@@ -154,7 +156,7 @@ void write_parts(const PlannedTable& table, const std::vector<PartChange>& chang
   const AddedNames added = own.added();
   for (size_t number = 0; number < changes.size(); ++number) {
     const Table::Part& part = table.data->parts()[number];
-    const BadRows bad_rows(set_aside, number, part.file->name, added);
+    const BadRows bad_rows(set_aside, number, part.file->name, added, part.excerpt.get());
     const PartPublisher publisher(table, number, bad_rows, resources);
     std::vector<uint64_t> may_clash;
     if (changes[number].is_copied_whole()) {

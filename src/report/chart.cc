@@ -29,6 +29,7 @@ std::string_view shape_of(Status status) {
   switch (status) {
     case Status::Passed:
     case Status::NoRows:
+    case Status::Learning:
       return "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
     case Status::Failed:
       return "M0-6L6 0L0 6L-6 0Z";

@@ -37,7 +37,11 @@ std::string Series::Scan::figure_in_words() const {
 
 std::string Series::Scan::title() const {
   std::string text = format("Scan #{}", point.scan);
-  if (!date.day.empty()) text += format(", {} UTC", date.whole());
+  if (!point.batch.empty()) {
+    text += ", batch " + point.batch;
+  } else if (!date.day.empty()) {
+    text += format(", {} UTC", date.whole());
+  }
   if (point.status == Status::Error && !point.figure) return text + ": could not run";
   text += format(": {}, {}", figure_in_words(), label_in_chart(point.status));
   const std::string limits = words_for(point.limits);
@@ -95,6 +99,7 @@ std::vector<ChartPoint> chart_points_of(const std::vector<PastResult>& trend) {
   std::vector<ChartPoint> points;
   for (const PastResult& past : trend) {
     ChartPoint& point = points.emplace_back(past.scan_id, past.started_at, past.status);
+    point.batch = past.batch;
     if (of_rows != past.failed_rows.has_value()) continue;
     point.figure = of_rows ? Cell{Cell::Kind::Number, std::to_string(*past.failed_rows)} : past.observed;
     point.limits = past.limits.value_or(Limits());

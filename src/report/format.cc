@@ -37,12 +37,21 @@ std::string headline_of(const Result& result) {
   return share_of_checks(result, count_checks(result, Status::Passed), "passed");
 }
 
+std::string what_it_has_learned(const CheckResult& monitor) {
+  const uint64_t seen = monitor.count("learned_from");
+  const uint64_t needed = monitor.count("needed");
+  if (needed <= seen) return "it has too few figures like this one to judge by";
+  return format("it has {} of the {} earlier figures that it needs", seen, needed);
+}
+
 std::string what_was_written(const Written& written) {
   switch (written.role) {
     case Written::Role::Published:
       return format("published {} of {} to {}", grouped(written.rows, "row"), written.table, written.path);
     case Written::Role::Quarantine:
       return format("held {} of {} in {}", grouped(written.rows, "row"), written.table, written.path);
+    case Written::Role::Readmitted:
+      return format("readmitted {} of {} to {}", grouped(written.rows, "row"), written.table, written.path);
     case Written::Role::FailedRows:
       return format("wrote {} to {}", grouped(written.rows, "failed row"), written.path);
   }
@@ -56,16 +65,6 @@ Format report_format(const std::string& path) {
     if (lower(path).ends_with(ending)) return format;
   }
   fail("a report's name must end with .html, .json, .xml or .md");
-}
-
-std::string grouped(uint64_t number) {
-  std::string text = std::to_string(number);
-  for (size_t group_end = text.size(); group_end > 3; group_end -= 3) text.insert(group_end - 3, ",");
-  return text;
-}
-
-std::string grouped(uint64_t number, std::string_view noun) {
-  return format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
 uint64_t count_checks(const Result& result, Status status) {
@@ -87,12 +86,18 @@ std::string summary_of(const Result& result) {
     parts.push_back(format("{} {}", quarantined, only_would_quarantine(result) ? "would quarantine" : "quarantined"));
   const uint64_t waived = count_checks(result, Status::Waived);
   if (waived > 0) parts.push_back(format("{} waived", waived));
+  const uint64_t learning = count_checks(result, Status::Learning);
+  if (learning > 0) parts.push_back(format("{} learning", learning));
   const uint64_t warnings = count_checks(result, Status::Warned) + count_checks(result, Status::NoRows);
   if (warnings > 0) parts.push_back(counted(warnings, "warning"));
   const uint64_t open = std::ranges::count(result.tables, std::optional(true), &TableResult::success);
   if (open > 0 && open < result.tables.size())
     parts.push_back(format("gate open for {} of {}", open, counted(result.tables.size(), "table")));
   return join(parts, ", ") + (result.dry_run ? " (dry run)" : "");
+}
+
+std::string batch_before_scan(const ScanInfo& scan) {
+  return scan.batch.empty() ? "" : format("batch {}, ", scan.batch);
 }
 
 std::string hold_of(const TableResult& table) {
@@ -132,8 +137,10 @@ std::string outcome_of(const CheckResult& check) {
   if (!check.message.empty()) return check.message;
   if (check.status == Status::NoRows)
     return check.filter.empty() ? "no record was asserted" : format("no record was asserted where {}", check.filter);
+  if (check.status == Status::Learning) return what_it_has_learned(check);
   if (!check.group_by.empty() && !check.asserted_rows) return "holds in " + grouped(check.count("groups"), "group");
   if (check.rule == "matches_table") return grouped(check.count("unchanged"), "row") + " unchanged";
+  if (check.figures.size() > 1) return "as expected";
   if (check.observed) return "observed " + plain_cell(*check.observed);
   const uint64_t asserted = check.asserted_rows.value_or(0);
   if (check.failed_rows.value_or(0) == 0) return grouped(asserted) + " asserted";
@@ -213,6 +220,8 @@ std::string_view symbol_of(Status status) {
       return "?";
     case Status::Waived:
       return "~";
+    case Status::Learning:
+      return "…";
   }
   unreachable();
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
 #include "sluice/report.h"
 
 namespace sluice {
@@ -13,14 +14,12 @@ namespace sluice {
 /// The format that a report's file name asks for. Throws Error if it asks for none.
 Format report_format(const std::string& path);
 
-/// `1,234,567`.
-std::string grouped(uint64_t number);
-/// `1 row`, `1,234 rows`.
-std::string grouped(uint64_t number, std::string_view noun);
 /// How many checks, of all the tables, have the status.
 uint64_t count_checks(const Result& result, Status status);
 /// `2 of 5 checks failed, 1 warning`.
 std::string summary_of(const Result& result);
+/// `batch 2026-11-01, `, or nothing for a full scan.
+std::string batch_before_scan(const ScanInfo& scan);
 /// `held back by customers`. Empty if no other table holds it back.
 std::string hold_of(const TableResult& table);
 /// That, or `gate closed` for a table whose own gate is. Empty if it is open, or the suite has one gate.

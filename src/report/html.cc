@@ -132,6 +132,7 @@ View report_view(const Result& result, const ReportLinks& links) {
                {"has_scan", !result.tables.empty()},
                {"is_numbered", !result.tables.empty()},
                {"scan_id", result.scan.id},
+               {"batch", text_or_null(result.scan.batch)},
                {"started_at", date_label(result.scan.started_at).whole()},
                {"seconds", format("{:.2f}", result.scan.seconds)},
                {"origin", text_or_null(origin_of(result.scan))}};
@@ -148,6 +149,13 @@ View report_view(const Result& result, const ReportLinks& links) {
 }
 
 std::string render_html(const Result& result) { return page_of(report_view(result)); }
+
+std::string render_html_of_many(const std::string& summary, const Result& result) {
+  View report = report_view(result);
+  report["summary"] = summary;
+  report["is_numbered"] = false;
+  return page_of(std::move(report));
+}
 
 std::string render_html_under(std::string_view verdict, const std::string& summary, const Result& result) {
   View report = report_view(result);

@@ -33,6 +33,7 @@ std::string_view effect_of(Status status, const Result& result) {
     case Status::Waived:
       return "waived";
     case Status::Passed:
+    case Status::Learning:
       return "passed";
   }
   unreachable();

@@ -75,7 +75,7 @@ std::string counted_anomalies(size_t count) {
 }
 
 View check_view(const ShownTable& shown, const CheckResult& check, size_t anomalies) {
-  const bool needs_words = !check.success || check.status == Status::NoRows;
+  const bool needs_words = !check.success || check.status == Status::NoRows || check.status == Status::Learning;
   View view = {
       {"number", shown.number_of(check)},
       {"name", check.name},

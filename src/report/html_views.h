@@ -36,6 +36,8 @@ struct ChartPoint {
   Limits limits;
   /// Where the point leads, or nothing.
   std::string link;
+  /// As PastResult::batch.
+  std::string batch;
 };
 
 /// A dated SVG chart of one figure, with its limits. The points are oldest first. Null if there are none.

@@ -51,6 +51,7 @@ std::string body_of(const CheckResult& check, const std::string& details) {
     case Status::Error:
       return format(R"(<error message="{}" type="{}">{}</error>)", message, markup(check.rule), details);
     case Status::NoRows:
+    case Status::Learning:
       return format(R"(<skipped message="{}">{}</skipped>)", message, details);
     case Status::Waived:
       return format(R"(<skipped message="{}">{}</skipped>)", markup(waiver_of(check)), details);
@@ -80,7 +81,7 @@ struct Counts {
     ++tests;
     if (check.status == Status::Failed) ++failures;
     if (check.status == Status::Error) ++errors;
-    if (check.status == Status::NoRows || check.status == Status::Waived) ++skipped;
+    if (check.status == Status::NoRows || check.status == Status::Waived || check.status == Status::Learning) ++skipped;
   }
 };
 

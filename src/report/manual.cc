@@ -78,6 +78,7 @@ std::string rules_markdown() {
     const Rule::Example& example = rule.example;
     out += format("## {}\n\n{} {}\n\n{}", rule.name, rule.summary, rule.explanation, parameter_table(rule.parameters));
     out += format("```yaml\n- {}\n```\n\n```csv\n{}```\n\n", example.check, example.csv);
+    if (!example.batch.empty()) out += format("The table has `batch: {}`. ", example.batch);
     if (!example.other_csv.empty())
       out += format("With this as the table `other`:\n\n```csv\n{}```\n\n", example.other_csv);
     out += format("Fails with `{}`.\n\n", example.message);

@@ -65,6 +65,8 @@ std::string_view sign_of(Status status) {
       return "🛑";
     case Status::Waived:
       return "📝";
+    case Status::Learning:
+      return "⏳";
   }
   unreachable();
 }
@@ -153,7 +155,8 @@ std::string markdown_prose(std::string_view text) { return prose(text); }
 std::string markdown_rows(const std::vector<ShownRow>& rows) { return records_table(with_those_beside(rows)); }
 
 std::string render_markdown(const Result& result) {
-  const std::string scan = result.tables.empty() ? "" : format("scan {}, ", result.scan.id);
+  const std::string scan =
+      result.tables.empty() ? "" : format("{}scan {}, ", prose(batch_before_scan(result.scan)), result.scan.id);
   std::string out = format("## {}\n\n{} ({}{})\n", result.success ? "✅ Gate open" : "❌ Gate closed",
                            summary_of(result), scan, prose(result.scan.started_at));
   if (const std::string origin = origin_of(result.scan); !origin.empty()) out += format("\n{}\n", prose(origin));

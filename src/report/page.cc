@@ -114,6 +114,8 @@ Ink ink_of(Status status) {
     case Status::NoRows:
     case Status::Waived:
       return Ink::Warning;
+    case Status::Learning:
+      return Ink::Faint;
   }
   unreachable();
 }

@@ -1,4 +1,5 @@
 #include "base/assert.h"
+#include "report/batches.h"
 #include "report/escape.h"
 #include "report/renderers.h"
 #include "result/json.h"
@@ -7,6 +8,7 @@
 namespace sluice {
 
 std::string render(const Result& result, Format format, const Terminal& terminal) {
+  if (result.is_of_batches && format != Format::Json) return render_batches(result, format, terminal);
   switch (format) {
     case Format::Text:
       return render_text(result, terminal);

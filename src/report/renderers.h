@@ -14,6 +14,8 @@ std::string render_unfolded_text(const Result& result, const Terminal& terminal)
 std::string render_junit(const Result& result);
 std::string render_markdown(const Result& result);
 std::string render_html(const Result& result);
+/// For the tables of several scans.
+std::string render_html_of_many(const std::string& summary, const Result& result);
 /// For a run that is no gate's, and has no number.
 std::string render_html_under(std::string_view verdict, const std::string& summary, const Result& result);
 

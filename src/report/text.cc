@@ -39,6 +39,8 @@ std::string label_of(Status status, const Result& result) {
       return "error: ";
     case Status::Waived:
       return "waived: ";
+    case Status::Learning:
+      return "learning: ";
   }
   unreachable();
 }
@@ -50,7 +52,7 @@ bool speaks_for(const Anomaly& anomaly, const CheckResult& check) {
 
 void write_check(Page& page, const Result& result, const TableResult& table, const CheckResult& check,
                  size_t name_width) {
-  const bool quiet = check.status == Status::Passed;
+  const bool quiet = check.status == Status::Passed || check.status == Status::Learning;
   const std::string name = printable(check.name);
   const size_t padding = name_width - std::min(name_width, display_width(name)) + 2;
   page.line(2,
@@ -94,7 +96,9 @@ void write_verdict(Page& page, const Result& result, const std::string& closers)
                  {"  " + summary_of(result)}};
   if (!closers.empty()) spans.push_back({"  closed by " + closers, Ink::Strong});
   if (!result.tables.empty())
-    spans.push_back({format("  scan #{}, {:.2f} s", result.scan.id, result.scan.seconds), Ink::Faint});
+    spans.push_back(
+        {format("  {}scan #{}, {:.2f} s", batch_before_scan(result.scan), result.scan.id, result.scan.seconds),
+         Ink::Faint});
   page.line(0, spans, 2);
 }
 

@@ -19,6 +19,7 @@ void write_summary(JsonWriter& json, const TrackedAnomaly& anomaly, size_t depth
   write_text_or_null(json, "suite", anomaly.suite);
   write_text_or_null(json, "env", anomaly.env);
   write_text(json, "table", anomaly.table);
+  if (!anomaly.batch.empty()) write_text(json, "batch", anomaly.batch);
   json.key("status").string(to_string(anomaly.status));
   write_text_or_null(json, "assignee", anomaly.assignee);
   write_text(json, "description", anomaly.description);

@@ -51,6 +51,7 @@ void write_waiver(JsonWriter& json, const GrantedWaiver& granted) {
   write_text_or_null(json, "suite", granted.suite);
   write_text_or_null(json, "env", granted.env);
   write_text(json, "table", granted.table);
+  if (!granted.batch.empty()) write_text(json, "batch", granted.batch);
   write_text(json, "check", granted.check);
   write_text(json, "state", to_string(granted.state));
   write_text(json, "covers", granted.covers);

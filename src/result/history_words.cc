@@ -71,6 +71,24 @@ std::string_view to_string(AnomalyEvent::Kind kind) {
   unreachable();
 }
 
+std::string_view to_string(BatchStanding::State state) {
+  switch (state) {
+    case BatchStanding::State::Published:
+      return "published";
+    case BatchStanding::State::Passed:
+      return "passed";
+    case BatchStanding::State::Failed:
+      return "failed";
+    case BatchStanding::State::Error:
+      return "error";
+    case BatchStanding::State::Absent:
+      return "absent";
+    case BatchStanding::State::Skipped:
+      return "skipped";
+  }
+  unreachable();
+}
+
 std::string_view to_string(GrantedWaiver::State state) {
   switch (state) {
     case GrantedWaiver::State::Active:

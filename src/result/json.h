@@ -23,8 +23,8 @@ std::string write_result(const Result& result, JsonForm form);
 /// The text of a cell is taken as it is, whatever its kind.
 Result read_result(std::string_view json);
 
-/// The same two for the parts that are stored or shown apart from a result: Extent, and a vector of FailedCheck, of
-/// SourceRecord, of Change or of texts.
+/// The same two for the parts that are stored or shown apart from a result: Extent, Snapshot, and a vector of
+/// FailedCheck, of SourceRecord, of Change or of texts.
 template <typename Part>
 std::string write_part(const Part& part, JsonForm form = JsonForm::Whole);
 template <typename Part>

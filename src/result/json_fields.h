@@ -22,6 +22,7 @@
 #include "base/assert.h"
 #include "result/change.h"
 #include "result/json.h"
+#include "result/snapshot.h"
 #include "result/status.h"
 
 namespace sluice::json_fields {
@@ -84,6 +85,7 @@ void describe(auto& codec, Is<PastResult> auto& past) {
   codec.if_any("table_rows", past.table_rows);
   codec.if_any("observed", past.observed);
   codec.if_any("limits", past.limits);
+  codec.if_any("batch", past.batch);
 }
 
 void describe(auto& codec, Is<Explanation::Common> auto& common) {
@@ -105,6 +107,38 @@ void describe(auto& codec, Is<GroupResult> auto& group) {
   codec.if_any("observed", group.observed);
   codec.if_any("expected", group.expected);
   codec.always("message", group.message);
+}
+
+void describe(auto& codec, Is<WatchedFigure> auto& figure) {
+  codec.always("of", figure.of);
+  codec.always("status", figure.status);
+  codec.if_any("observed", figure.observed);
+  codec.if_any("lowest", figure.lowest);
+  codec.if_any("highest", figure.highest);
+}
+
+void describe(auto& codec, Is<Snapshot::Entry> auto& entry) {
+  codec.if_any("key", entry.key);
+  codec.if_any("value", entry.value);
+  codec.always("rows", entry.rows);
+  codec.always("status", entry.status);
+  codec.if_any("lowest", entry.lowest);
+  codec.if_any("highest", entry.highest);
+}
+
+void describe(auto& codec, Is<Snapshot::Bin> auto& bin) {
+  codec.always("key", bin.key);
+  codec.always("rows", bin.rows);
+}
+
+void describe(auto& codec, Is<Snapshot> auto& snapshot) {
+  codec.always("subject", snapshot.subject);
+  codec.always("phrase", snapshot.phrase);
+  codec.if_any("columns", snapshot.columns);
+  codec.always("entries", snapshot.entries);
+  codec.if_any("bins", snapshot.bins);
+  codec.if_any("is_coarse", snapshot.is_coarse);
+  codec.always("digest", snapshot.digest);
 }
 
 void describe(auto& codec, Is<Waiver> auto& waiver) {
@@ -162,6 +196,7 @@ void describe(auto& codec, Is<CheckResult> auto& check) {
   codec.if_any("failed_rows", check.failed_rows);
   codec.spread("counts", check.counts);
   codec.if_any("observed", check.observed);
+  codec.if_any("figures", check.figures);
   codec.if_any("worst_groups", check.worst_groups);
   codec.if_any("changed_columns", check.changed_columns);
   codec.whole_only("limits", check.limits);
@@ -206,7 +241,10 @@ void describe(auto& codec, Is<Written> auto& written) {
 
 void describe(auto& codec, Is<ScanInfo> auto& scan) {
   codec.always("id", scan.id);
-  codec.constant("type", std::string("full"));
+  // A reader must have the batch before it can tell the type.
+  if (codec.form() == JsonForm::Whole) codec.if_any("batch", scan.batch);
+  codec.constant("type", std::string(scan.batch.empty() ? "full" : "incremental"));
+  if (codec.form() == JsonForm::Public) codec.if_any("batch", scan.batch);
   codec.always("started_at", scan.started_at);
   codec.always("seconds", scan.seconds);
   codec.if_any("suite", scan.suite);
@@ -221,6 +259,15 @@ void describe(auto& codec, Is<Result> auto& result) {
   codec.constant("version", int64_t{1});
   if (codec.form() == JsonForm::Whole) codec.constant("form", std::string("whole"));
   codec.always("success", result.success);
+  codec.whole_only("is_of_batches", result.is_of_batches);
+  if (result.is_of_batches) {
+    codec.if_any("error", result.error);
+    codec.whole_only("written", result.written);
+    codec.whole_only("warnings", result.warnings);
+    codec.whole_only("notes", result.notes);
+    codec.always("scans", result.scans);
+    return;
+  }
   codec.always("scan", result.scan);
   codec.if_any("dry_run", result.dry_run);
   codec.if_any("error", result.error);
@@ -300,11 +347,14 @@ inline std::string_view name_of(Written::Role role) {
       return "quarantine";
     case Written::Role::FailedRows:
       return "failed_rows";
+    case Written::Role::Readmitted:
+      return "readmitted";
   }
   unreachable();
 }
 constexpr auto values_of(Written::Role /*any*/) {
-  return std::array{Written::Role::Published, Written::Role::Quarantine, Written::Role::FailedRows};
+  return std::array{Written::Role::Published, Written::Role::Quarantine, Written::Role::FailedRows,
+                    Written::Role::Readmitted};
 }
 
 }  // namespace sluice::json_fields

@@ -144,6 +144,7 @@ Part read_part(std::string_view json) {
 }
 
 template Extent read_part(std::string_view);
+template Snapshot read_part(std::string_view);
 template std::vector<FailedCheck> read_part(std::string_view);
 template std::vector<SourceRecord> read_part(std::string_view);
 template std::vector<Change> read_part(std::string_view);

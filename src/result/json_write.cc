@@ -175,6 +175,7 @@ std::string write_part(const Part& part, JsonForm form) {
 }
 
 template std::string write_part(const Extent&, JsonForm);
+template std::string write_part(const Snapshot&, JsonForm);
 template std::string write_part(const std::vector<FailedCheck>&, JsonForm);
 template std::string write_part(const std::vector<SourceRecord>&, JsonForm);
 template std::string write_part(const std::vector<Change>&, JsonForm);

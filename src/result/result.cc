@@ -22,6 +22,8 @@ std::string_view to_string(Status status) {
       return "no_rows";
     case Status::Waived:
       return "waived";
+    case Status::Learning:
+      return "learning";
   }
   unreachable();
 }
@@ -35,6 +37,7 @@ bool Result::errors_are_explained() const {
   const auto has_own_error = [](const CheckResult& check) {
     return !check.error.empty() && check.explained_by.empty();
   };
+  if (!std::ranges::all_of(scans, &Result::errors_are_explained)) return false;
   return error.empty() && std::ranges::none_of(tables, [&](const TableResult& table) {
            return !table.error.empty() || std::ranges::any_of(table.checks, has_own_error);
          });
@@ -50,6 +53,7 @@ std::vector<std::string> Result::errors() const {
     add(table.error);
     for (const CheckResult& check : table.checks) add(check.error);
   }
+  for (const Result& each : scans) std::ranges::for_each(each.errors(), add);
   return all;
 }
 

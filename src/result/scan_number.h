@@ -8,7 +8,7 @@
 
 namespace sluice {
 
-std::string during_scan(const std::string& description, int64_t scan);
+std::string during_scan(const std::string& description, int64_t scan, const std::string& batch);
 void name_scan_in_anomalies(Result& result);
 
 }  // namespace sluice

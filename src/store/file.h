@@ -38,6 +38,8 @@ class File {
   /// Differs once the file has been written or replaced. It comes from the listing, so no byte is read for it. Empty
   /// for a stream, which cannot be found a second time.
   std::string fingerprint;
+  /// For a copy in which corrected rows stand in for others: the file as it was found.
+  std::shared_ptr<const File> original;
 };
 
 /// A local file. A pipe, or `-` for standard input, is first copied to a temporary file.

@@ -2,6 +2,7 @@
 //
 //   .NAME.sluice            the files that were published in a folder      store/local/published_list.h
 //   .NAME.sluice.held       which input a quarantine's rows are from       publish/held.h
+//   .NAME.sluice.readmitted the corrected rows of a quarantine             publish/readmissions.h
 //   .NAME.sluice.lock       the lock of a commit                           store/local/lock_file.h
 //   .NAME.sluice-1a2b3c4d   a copy in the making                           store/local/copies.h
 //   _earlier/               the held rows of earlier inputs                publish/held.h

@@ -66,6 +66,7 @@ void read_common_keys(const Arguments& arguments, Check& check) {
     check.filter = arguments.expression("filter");
     check.filter_text = trim_unicode(text("filter"));
   }
+  if (find_parameter(*check.rule, "on_fail")->choices[0] == "warn") check.on_fail = OnFail::Warn;
   if (const Node* node = arguments.find("on_fail")) check.on_fail = on_fail_at(*node, *check.rule);
   if (const Node* node = arguments.find("max_failed_rows")) check.max_failed_rows = node->as_count();
   if (const Node* node = arguments.find("coverage")) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/assert.h"
+#include "sluice/error.h"
 #include "suite/rules/catalogue.h"
 
 namespace sluice {
@@ -102,6 +103,14 @@ std::string write_check(const CheckSpec& spec) {
   SLUICE_ASSERT(spec.arguments.is_map());
   const bool is_short = fits_short_form(spec, find_rule(spec.rule));
   return format("{}: {}", spec.rule, flow_yaml(is_short ? spec.arguments.children[0] : spec.arguments));
+}
+
+std::optional<CheckSpec> check_if_readable(const Node& entry) {
+  try {
+    return read_check(entry);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace sluice

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <optional>
 #include "yaml/node.h"
 
 namespace sluice {
@@ -30,6 +31,8 @@ struct CheckSpec {
 /// Reads the arguments whichever way they were written: in the short form, under the rule, or beside it. `field` and
 /// `fields` become the one that the rule has. Throws Error unless the entry names one rule.
 CheckSpec read_check(const Node& entry);
+/// Nothing for a check that cannot be read, which is refused when it is built.
+std::optional<CheckSpec> check_if_readable(const Node& entry);
 
 /// The entry on one line, without its `- `, and in the short form if it can be. Throws Error for an unknown rule.
 std::string write_check(const CheckSpec& spec);

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "suite/channels.h"
+#include "suite/chosen_tables.h"
 #include "suite/enabled.h"
 #include "suite/history_keys.h"
 #include "suite/query_tables.h"
@@ -64,7 +65,6 @@ class Loader {
     for (size_t position = 0; position < entries_.all.size(); ++position) {
       if (entries_.all[position].selected) needed_.push_back(position);
     }
-    require_options_to_be_for_one_table();
     std::vector<std::optional<TableSpec>> loaded(entries_.all.size());
     // Loading a table may add to `needed_`.
     for (size_t i = 0; i < needed_.size(); ++i) {
@@ -82,16 +82,8 @@ class Loader {
   }
 
  private:
-  void require_options_to_be_for_one_table() const {
-    const bool are_for_one_table = !suite_.suite().extra_checks.empty() || options_.settings.contains("publish") ||
-                                   options_.settings.contains("quarantine");
-    if (are_for_one_table && needed_.size() > 1) {
-      fail("the suite has several tables ({}); say which one the options are for with --table NAME",
-           list_of(entries_.names(), 10));
-    }
-  }
-
   TableSpec load_table(const TableEntry& entry) {
+    if (entry.selected) require_fit_for_batches(entry.keys, suite_.root());
     TableSpec table = read_table_keys(entry, suite_.folder(), options_, variables_);
     std::vector<std::string> masked = table.masked;
     // A `to_filter` names the fields of another table.
@@ -157,8 +149,19 @@ void refuse_disabled_that_are_asked_for(const std::vector<TableEntry>& disabled,
   }
 }
 
+void require_options_to_be_for_one_table(const ParsedSuite& suite, const TableEntries& entries,
+                                         const Options& options) {
+  const bool are_for_one_table = !suite.suite().extra_checks.empty() || options.settings.contains("publish") ||
+                                 options.settings.contains("quarantine");
+  if (are_for_one_table && std::ranges::count(entries.all, true, &TableEntry::selected) > 1) {
+    fail("the suite has several tables ({}); say which one the options are for with --table NAME",
+         list_of(entries.names(), 10));
+  }
+}
+
+/// `only` may be null for all.
 LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const Options& options,
-                          const Variables& given) {
+                          const Variables& given, const std::set<std::string>* only = nullptr) {
   const Node& root = suite.root();
   const Variables variables = variables_of_suite(root, given);
   LoadedSuite loaded{.strict = options.strict};
@@ -170,7 +173,10 @@ LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const 
   narrow_selection(entries, options.select, variables);
   const std::vector<TableEntry> disabled = deselect_disabled(entries, variables);
   for (const TableEntry& entry : disabled) loaded.disabled_tables.push_back(shown_name(entry));
+  require_options_to_be_for_one_table(suite, entries, options);
+  for (TableEntry& entry : entries.all) entry.selected &= only == nullptr || only->contains(entry.name);
   loaded.tables = Loader(suite, std::move(entries), options, variables).load();
+  if (only != nullptr) loaded.disabled_tables.clear();
   refuse_disabled_that_are_asked_for(disabled, loaded, options);
   const std::optional<int64_t> keep_seconds = usual_seconds_to_keep(root, variables);
   for (TableSpec& table : loaded.tables) {
@@ -184,6 +190,22 @@ LoadedSuite load_selected(const ParsedSuite& suite, TableEntries entries, const 
 LoadedSuite load_suite(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
                        const Variables& variables) {
   return load_selected(suite, choose_tables(top_level_of(suite), data, options), options, variables);
+}
+
+LoadedSuite load_some_tables(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
+                             const Variables& variables, const std::set<std::string>& names) {
+  return load_selected(suite, choose_tables(top_level_of(suite), data, options), options, variables, &names);
+}
+
+ChosenTables tables_to_check(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
+                             const Variables& given) {
+  TableEntries entries = choose_tables(top_level_of(suite), data, options);
+  const Variables variables = variables_of_suite(suite.root(), given);
+  narrow_selection(entries, options.select, variables);
+  ChosenTables chosen;
+  for (const TableEntry& entry : deselect_disabled(entries, variables)) chosen.disabled.push_back(shown_name(entry));
+  std::ranges::copy_if(entries.all, std::back_inserter(chosen.enabled), &TableEntry::selected);
+  return chosen;
 }
 
 LoadedSuite load_tables_with_sources(const ParsedSuite& suite, const Options& options, const Variables& variables,

@@ -77,14 +77,6 @@ class LinkReader {
   std::vector<MaskLink> links_;
 };
 
-std::optional<CheckSpec> check_if_readable(const Node& entry) {
-  try {
-    return read_check(entry);
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 std::vector<MaskLink> mask_links_of(const CheckSpec& check, const Variables& variables) {

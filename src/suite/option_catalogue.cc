@@ -51,6 +51,17 @@ std::vector<Option> check_options() {
        .target = &Options::select,
        .value_name = "SELECTOR",
        .help = "Only the tables that match stg_*, tag:NAME or owner:NAME; not:X leaves some out. May be repeated"},
+      {.name = "batch",
+       .type = Time,
+       .group = Checks,
+       .target = &Options::batch,
+       .value_name = "X|A..B",
+       .help = "Only this batch, or these. The default is those that are new, changed or not done"},
+      {.name = "all_batches",
+       .type = Switch,
+       .group = Checks,
+       .target = &Options::all_batches,
+       .help = "Every batch, even if it is done"},
   };
 }
 

@@ -11,6 +11,7 @@
 #include "suite/enabled.h"
 #include "suite/history_keys.h"
 #include "suite/labels.h"
+#include "suite/rules/cadence.h"
 #include "suite/suite.h"
 #include "suite/unknown_keys.h"
 
@@ -141,6 +142,11 @@ std::vector<Setting> make_settings() {
       Setting(Place, "table", Text,
               "The database table to check, as `schema.name`. The default is the table's own name.",
               [](const Node& node, Base, TableSpec& table) { table.options.table = node.as_text(); }),
+      Setting(Place, kBatchKey, WordByField,
+              "The variable that names a batch, or `{column: NAME, every: day}` for the rows of each period.",
+              [](const Node& node, Base, TableSpec& table) { table.batching = read_batching(node); }),
+      Setting(Place, kExpectEvery, Duration, "How often a batch should come, as `1d`. It adds the check of that name.",
+              [](const Node& node, Base, TableSpec&) { static_cast<void>(span_between_batches(node)); }),
       Setting(Place, "keep_records", Text,
               "How long the history keeps the rows that reports show, as `30d`, or `none`.",
               [](const Node& node, Base, TableSpec& table) { table.keep_seconds = seconds_to_keep(node); }),

@@ -7,13 +7,31 @@
 #include <string>
 #include <vector>
 
+#include <functional>
+#include <set>
 #include "context/variables.h"
 #include "sluice/sluice.h"
 #include "store/locate.h"
+#include "suite/batch_keys.h"
 #include "suite/check.h"
 #include "suite/parsed_suite.h"
 
 namespace sluice {
+
+class Table;
+struct OpenRequest;
+
+/// Opens a table's rows. It throws Error as a provider does.
+using TableOpener = std::function<std::unique_ptr<Table>(const OpenRequest&)>;
+
+/// The batch of a table that a scan checks.
+struct ScannedBatch {
+  NamedBatch named;
+  /// Differs once its rows do. Empty if there is no telling.
+  std::string fingerprint;
+  /// It is expected, and is not there.
+  bool is_absent = false;
+};
 
 struct TableSpec {
   std::string name;
@@ -41,6 +59,12 @@ struct TableSpec {
   std::string owner;
   std::vector<std::string> tags;
 
+  std::optional<Batching> batching;
+  /// Set by a run of batches, for the tables that its scan checks.
+  std::optional<ScannedBatch> batch;
+  /// If set, it stands in for the provider, as when the rows are only some of those at `where`.
+  TableOpener opener;
+
   /// Besides those that Sluice adds, which are all that a table has if it is not selected.
   [[nodiscard]] bool has_own_checks() const { return !std::ranges::all_of(checks, &Check::added); }
   /// Whether it is a frame or an engine's table, whose rows the caller can ask for after the run.
@@ -64,6 +88,9 @@ struct LoadedSuite {
 /// Throws Error for any fault in the suite or the options. A table may still have no data.
 LoadedSuite load_suite(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
                        const Variables& variables);
+/// The same, and of the tables that it would check, only those under these names in the suite.
+LoadedSuite load_some_tables(const ParsedSuite& suite, const std::vector<Data>& data, const Options& options,
+                             const Variables& variables, const std::set<std::string>& names);
 LoadedSuite load_suite(const Suite& suite, const std::vector<Data>& data, const Options& options,
                        const Variables& variables);
 

@@ -51,7 +51,16 @@ std::vector<Check> own_guards_among(std::vector<Check> checks, bool strict) {
   return guards;
 }
 
+/// `monitor(row_count)`, or `monitor(missing_share, median of amount) by partner`.
+std::string name_of_monitor(const Claim& claim) {
+  std::vector<std::string> figures;
+  for (const Watch::Subject& subject : claim.watch.value().subjects) figures.push_back(subject.of);
+  return format("monitor({}{}){}", join(figures, ", "), claim.fields.empty() ? "" : " of " + claim.fields[0],
+                claim.group_by.empty() ? "" : " by " + list_of(claim.group_by, 25));
+}
+
 std::string default_name(const Check& check) {
+  if (check.claim.watch) return name_of_monitor(check.claim);
   const bool lists_fields = !check.claim.fields.empty() && !check.claim.is_about_columns;
   const std::string fields = lists_fields ? format("({})", list_of(check.claim.fields, 25)) : "";
   const std::string groups = check.claim.group_by.empty() ? "" : " by " + list_of(check.claim.group_by, 25);
@@ -78,6 +87,8 @@ CheckList::CheckList(const TableEntry& entry, const std::vector<std::string>& ex
   // A rule with no arguments may itself come from a variable.
   for (const Node* item : items) all.push_back(item->is_scalar() ? with_values(*item, variables) : read_check(*item));
   if (entry.selected) {
+    if (std::optional<Node> span = expanded_entry(entry.keys, kExpectEvery, variables))
+      all.push_back(CheckSpec(std::string(kExpectEvery)).add("span", std::move(*span)));
     for (const std::string& text : extra) all.push_back(read_check(parse_yaml(text, "")));
   }
   // With those that are not enabled, so that a check's id does not depend on whether its twin is.

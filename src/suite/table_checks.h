@@ -18,6 +18,7 @@ class CheckList {
   CheckList(const TableEntry& entry, const std::vector<std::string>& extra, const Variables& variables);
 
   [[nodiscard]] size_t size() const { return written_.size(); }
+  [[nodiscard]] const std::string& rule_at(size_t position) const { return written_[position].rule; }
   /// As build_check().
   [[nodiscard]] Check build(size_t position, const Zone& zone, const std::vector<std::string>& masked) const;
   /// As TableSpec::disabled_checks.

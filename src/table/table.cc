@@ -40,6 +40,18 @@ Residence Table::residence() const {
   return first.source->streams() ? Residence::Memory : Residence::Engine;
 }
 
+std::optional<size_t> Table::stored_position(size_t part, size_t column) const {
+  const size_t position = position_in(part, column);
+  if (position >= parts_[part].source->columns().size()) return std::nullopt;
+  return position;
+}
+
+std::unique_ptr<Table> Table::with_parts(std::vector<Part> parts, std::vector<std::string> notes) const {
+  auto table = std::make_unique<Table>(std::move(parts), passed_over_);
+  table->added_notes_ = std::move(notes);
+  return table;
+}
+
 uint64_t Table::empty_rows() const {
   uint64_t rows = 0;
   for (const Part& part : parts_) rows += part.source->empty_rows();
@@ -63,7 +75,7 @@ std::vector<std::string> Table::notes() const {
   for (const std::string& name : passed_over_)
     of_files.push_back(format("passed over {}, which is named as a manifest, or an unfinished or spare copy", name));
   for (const Part& part : parts_) std::ranges::move(part.source->notes(), std::back_inserter(of_files));
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = added_notes_;
   add_capped(notes, std::move(of_files));
   add_capped(notes, notes_of_absent_columns());
   return notes;

@@ -9,6 +9,7 @@
 
 #include "store/locate.h"
 #include "table/row_id.h"
+#include "table/row_set.h"
 #include "table/source.h"
 
 namespace sluice {
@@ -21,6 +22,13 @@ enum class Residence {
   Engine,    ///< In an engine of the caller's, such as Spark, which they never leave. They cannot be scanned.
 };
 
+/// Some of the rows of a source.
+struct Excerpt {
+  std::shared_ptr<Source> whole;
+  /// Counted within the source. It may be left empty for a table that is not published.
+  RowSet rows;
+};
+
 class Table {
  public:
   struct Part {
@@ -30,6 +38,11 @@ class Table {
     FileFormat format = FileFormat::Arrow;
     Partition partition;
     std::shared_ptr<Source> source;
+    /// Set if `source` gives only some of the rows, which keep their numbers.
+    std::shared_ptr<const Excerpt> excerpt;
+
+    /// The source of all the file's rows, which is of its format's own class.
+    [[nodiscard]] Source& whole() const { return excerpt ? *excerpt->whole : *source; }
   };
 
   /// Batch::columns is here indexed by position in columns(); those that were not asked for mean nothing.
@@ -50,6 +63,11 @@ class Table {
   [[nodiscard]] bool scan_fetches_rows() const { return residence() == Residence::Database && remote() != nullptr; }
   /// Set if SQL can name its rows.
   [[nodiscard]] const SqlSource* sql() const { return parts_.front().source->sql(); }
+
+  /// Where one of columns() stands among those of a part's source. Nothing if the source lacks it.
+  [[nodiscard]] std::optional<size_t> stored_position(size_t part, size_t column) const;
+  /// The same table with these parts in place of its own, and with more to say in its notes().
+  [[nodiscard]] std::unique_ptr<Table> with_parts(std::vector<Part> parts, std::vector<std::string> notes = {}) const;
 
   /// What the user should know of how it was read, after a scan.
   [[nodiscard]] std::vector<std::string> notes() const;
@@ -92,6 +110,7 @@ class Table {
 
   std::vector<Part> parts_;
   std::vector<std::string> passed_over_;
+  std::vector<std::string> added_notes_;
   std::vector<Column> columns_;
   /// For each part and column: its position among the source's columns, or past them among the partition's, or kAbsent.
   std::vector<std::vector<size_t>> positions_;

@@ -22,6 +22,7 @@
 #include "history/secrets.h"
 #include "import/import.h"
 #include "measure/query_text.h"
+#include "publish/readmissions.h"
 #include "result/json.h"
 #include "server/access/credentials.h"
 #include "server/access/site.h"
@@ -32,6 +33,7 @@
 #include "suite/suite.h"
 #include "suite/variables.h"
 #include "table/table.h"
+#include "value/batch_name.h"
 
 namespace sluice {
 namespace {
@@ -314,7 +316,29 @@ void fuzz_check_json(std::string_view input) {
   require_equal(once, written(once));
 }
 
+/// A dated name is written again from its date, and comes before the name of the next period.
+void fuzz_batch_name(std::string_view input) {
+  const NamedBatch batch = batch_named(std::string(input));
+  if (batch.start && batch.end) {
+    require_equal(batch.name, name_like(batch.name, *batch.start));
+    const std::string next = name_like(batch.name, *batch.end);
+    if (place_of_batch(next) <= place_of_batch(batch.name)) require_equal(batch.name, "before " + next);
+  }
+  static_cast<void>(BatchRange::from(batch.name).has("2026-11-01"));
+}
+
+void fuzz_readmission_list(std::string_view input) {
+  const Place quarantine("held.csv");
+  const std::filesystem::path folder = quarantine.hidden(".readmitted");
+  std::filesystem::create_directories(folder);
+  write_file(folder / "1.rows.csv", "a\n1\n");
+  write_file(folder / "1.list", input);
+  readmissions_from(quarantine);
+}
+
 const std::map<std::string, void (*)(std::string_view)> kTargets = {
+    {"batch_name", fuzz_batch_name},
+    {"readmission_list", fuzz_readmission_list},
     {"edit", fuzz_edit},
     {"check_json", fuzz_check_json},
     {"csv", [](std::string_view input) { fuzz_file("input.csv", input); }},

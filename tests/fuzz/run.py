@@ -183,6 +183,8 @@ def check_json_seeds():
 
 
 SEEDS = {
+    "batch_name": lambda: ["2026-11-01", "2026110109", "2026-12", "2024-02-29T23:59:59Z", "a9..a10", "..2026-11"],
+    "readmission_list": lambda: ["1 a b\n7 2 0 1 2 3 4 5 6\n7 3 1 1 0\n"],
     "edit": edit_seeds,
     "check_json": check_json_seeds,
     "csv": csv_seeds,

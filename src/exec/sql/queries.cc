@@ -210,6 +210,7 @@ void MeasureSql::read_keys(const std::vector<ExprPtr>& parts, size_t group_parts
 }
 
 void MeasureSql::read_uniqueness(const Uniqueness& uniqueness, SqlPrinter& printer) {
+  if (uniqueness.taken) throw Untranslatable{"`across: batches`"};
   read_keys(uniqueness.keys, uniqueness.group_parts, uniqueness.nulls, printer);
   keep_ = uniqueness.keep;
   if (!uniqueness.order_by) return;

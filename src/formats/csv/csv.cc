@@ -95,7 +95,31 @@ class CsvSource : public TextSource {
     out += line_end;
   }
 
+  void compose(std::string& out, std::span<const Record::Field> fields, std::string_view line_end) const override {
+    const std::string separator = format("{}{}", layout_.dialect.delimiter, layout_.dialect.padded ? " " : "");
+    std::vector<const Record::Field*> unused;
+    for (const Record::Field& field : fields) unused.push_back(&field);
+    for (const Column& column : columns_) {
+      if (&column != &columns_.front()) out += separator;
+      const auto field =
+          std::ranges::find(unused, fold(column.name), [](const auto* each) { return fold(each->name); });
+      if (field == unused.end()) continue;
+      if ((*field)->value.present()) append_cell(out, to_text((*field)->value));
+      unused.erase(field);
+    }
+    if (layout_.trailing_separator) out += layout_.dialect.delimiter;
+    out += line_end;
+  }
+
  private:
+  void append_cell(std::string& out, const std::string& text) const {
+    const CsvDialect& dialect = layout_.dialect;
+    if (dialect.quote != CsvDialect::kNoQuote) return append_csv_field(out, text, dialect.delimiter, dialect.quote);
+    if (text.find_first_of({dialect.delimiter, '\r', '\n'}) != std::string::npos)
+      fail("{} has no quoting, so none of its cells can hold a separator or a line end", file_->name);
+    out += text;
+  }
+
   std::unique_ptr<BlockParser> parser(const ScanRequest& request) override {
     return csv_parser(layout_, request.columns, oddities_);
   }

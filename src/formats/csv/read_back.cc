@@ -58,7 +58,12 @@ void append_row(std::string& out, const Batch& batch, size_t row) {
 class Trial {
  public:
   Trial(const Table::Part& part, size_t number, std::string path, const RowSet& gone, OpenRequest open_request)
-      : file_(part.file), part_(number), path_(std::move(path)), gone_(gone), of_input_(std::move(open_request)) {
+      : file_(part.file),
+        excerpt_(part.excerpt ? part.source : nullptr),
+        part_(number),
+        path_(std::move(path)),
+        gone_(gone),
+        of_input_(std::move(open_request)) {
     // As when the table was opened, a field that a folder gives has no say in which line is the header.
     for (const auto& folder : part.partition)
       std::erase_if(of_input_.fields, [&](const std::string& field) { return fold(field) == fold(folder.first); });
@@ -85,7 +90,7 @@ class Trial {
 
  private:
   [[nodiscard]] bool gives_the_same_cells() const {
-    const std::string expected = digest_of(*open_csv(file_, of_input_), gone_);
+    const std::string expected = digest_of(excerpt_ ? *excerpt_ : *open_csv(file_, of_input_), gone_);
     const std::shared_ptr<const File> whole = copy(UINT64_MAX);
     try {
       return digest_of(*open_csv(whole, of_copy_), RowSet()) == expected;
@@ -119,7 +124,7 @@ class Trial {
     Descriptor spool = Descriptor::temporary();
     DescriptorOutput out(spool);
     RecordSink sink(text_sink(out, Compression::None), static_cast<const TextSource&>(*source).framing({}));
-    const uint64_t record_bytes = copy_records(*source, sink, limit);
+    const uint64_t record_bytes = copy_records(excerpt_ ? *excerpt_ : *source, sink, limit);
     sink.finish();
     if (record_bytes == 0 && !of_input_.options.has_header) return nullptr;
     const std::shared_ptr<File> file = spooled_file(std::move(spool), out.written(), file_->name);
@@ -145,6 +150,8 @@ class Trial {
   }
 
   std::shared_ptr<const File> file_;
+  /// Set if only its rows are published.
+  std::shared_ptr<Source> excerpt_;
   size_t part_;
   std::string path_;
   const RowSet& gone_;

@@ -76,6 +76,16 @@ class JsonSource : public TextSource {
     out += is_array_ ? "}" : "}\n";
   }
 
+  void compose(std::string& out, std::span<const Record::Field> fields, std::string_view line_end) const override {
+    std::vector<std::string> members;
+    for (const Record::Field& field : fields) {
+      if (field.value.kind == Kind::Unreadable)
+        fail("a row for {} has a value of {} that cannot be read", file_->name, quote(field.name));
+      members.push_back(format("{}:{}", quote(field.name), to_json(to_cell(field.value))));
+    }
+    out += format("{{{}}}{}", join(members, ","), is_array_ ? "" : line_end);
+  }
+
   [[nodiscard]] std::string why_malformed(std::string_view /*record*/) const override {
     return "it is not a valid JSON object";
   }

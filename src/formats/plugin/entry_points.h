@@ -13,5 +13,6 @@ std::unique_ptr<Source> spool_stream(ArrowArrayStream* stream, const Resources& 
 OpenRowWriter parquet_writer;
 void split_parquet(const File& file, const Split& split);
 void split_arrow(const File& file, const Split& split);
+void edit_columnar(const Table::Part& part, const RowEdits& edits, OutputStream& out, const Resources& resources);
 
 }  // namespace sluice

@@ -12,7 +12,7 @@ namespace {
 
 const TextSource& text_source_of(const Table::Part& part) {
   SLUICE_ASSERT(is_plain_text(part.format));
-  return static_cast<const TextSource&>(*part.source);
+  return static_cast<const TextSource&>(part.whole());
 }
 
 bool may_name_an_added_column(std::string_view json) {

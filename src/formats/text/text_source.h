@@ -33,6 +33,9 @@ class TextSource : public Source {
   /// file can be loaded.
   virtual void extend(std::string& out, std::string_view raw, bool malformed, std::span<const std::string_view> names,
                       std::span<const Value> values) const = 0;
+  /// Appends a record as this file would have it, from fields that were read elsewhere. Throws Error, which quotes no
+  /// cell, if it cannot hold one of them.
+  virtual void compose(std::string& out, std::span<const Record::Field> fields, std::string_view line_end) const = 0;
 
  protected:
   TextSource(std::shared_ptr<const File> file, std::string encoding)

@@ -3,12 +3,11 @@
 #include "base/suggest.h"
 #include "expr/word_reading.h"
 #include "measure/statistics/interpolate.h"
+#include "suite/rules/chosen_figure.h"
 #include "suite/rules/rule.h"
 
 namespace sluice {
 namespace {
-
-constexpr std::string_view kPercentiles = R"(p[1-9][0-9]?(\.[0-9])?)";
 
 std::vector<const Statistic*> offered_statistics() {
   std::vector<const Statistic*> offered = all_statistics();
@@ -16,33 +15,8 @@ std::vector<const Statistic*> offered_statistics() {
   return offered;
 }
 
-std::vector<std::string> offered_names() {
-  std::vector<std::string> names;
-  for (const Statistic* statistic : offered_statistics()) names.emplace_back(statistic->name);
-  return names;
-}
-
-/// What `of` asks for.
-struct ChosenFigure {
-  const Statistic& statistic;
-  /// For messages.
-  std::string noun;
-  /// As Aggregate::quantile.
-  uint32_t quantile = 0;
-};
-
 ChosenFigure figure_chosen_by(const Node& node) {
-  static const RE2 percentiles(kPercentiles);
-  const std::string word = lower(node.as_text());
-  if (word == quantile_statistic().name) return {quantile_statistic(), word, kWholeQuantile / 2};
-  if (RE2::FullMatch(word, percentiles)) {
-    const Value percent = parse_number(word.substr(1));
-    const Int128 millionths = percent.exact * kWholeQuantile / 100 / power_of_ten(percent.scale);
-    return {quantile_statistic(), word, static_cast<uint32_t>(millionths)};
-  }
-  for (const Statistic* statistic : offered_statistics()) {
-    if (statistic->name == word) return {*statistic, std::string(statistic->noun)};
-  }
+  if (const std::optional<ChosenFigure> figure = figure_named(lower(node.as_text()))) return *figure;
   node.fail(format("`of` must be {} or a percentile from p1 to p99.9, not {}{}", join(offered_names(), ", "),
                    quote(node.text), offer_near_name(node.text, offered_names())));
 }
@@ -142,6 +116,26 @@ std::string explain() {
 }
 
 }  // namespace
+
+std::vector<std::string> offered_names() {
+  std::vector<std::string> names;
+  for (const Statistic* statistic : offered_statistics()) names.emplace_back(statistic->name);
+  return names;
+}
+
+std::optional<ChosenFigure> figure_named(const std::string& word) {
+  static const RE2 percentiles(kPercentiles);
+  if (word == quantile_statistic().name) return ChosenFigure{quantile_statistic(), word, kWholeQuantile / 2};
+  if (RE2::FullMatch(word, percentiles)) {
+    const Value percent = parse_number(word.substr(1));
+    const Int128 millionths = percent.exact * kWholeQuantile / 100 / power_of_ten(percent.scale);
+    return ChosenFigure{quantile_statistic(), word, static_cast<uint32_t>(millionths)};
+  }
+  for (const Statistic* statistic : offered_statistics()) {
+    if (statistic->name == word) return ChosenFigure{*statistic, std::string(statistic->noun)};
+  }
+  return std::nullopt;
+}
 
 Rule aggregate_rule() {
   using enum Parameter::Type;

@@ -51,14 +51,25 @@ Parameters keys_of_row_checks() {
   return keys;
 }
 
-/// A query has its own WHERE, and asserts no rows of its check's table.
+/// For a rule that asserts no rows of its check's table, as a query with its own WHERE does not.
 Parameters keys_of_queries() {
   Parameters keys = keys_of_any_check();
   std::erase_if(keys, [](const Parameter& key) { return key.name == "filter" || key.name == "require_rows"; });
   return keys;
 }
 
+/// A figure that is unusual need not be wrong, so a monitor only warns unless it is told to do more.
+Parameters keys_of_monitors() {
+  Parameters keys = keys_of_any_check();
+  std::erase_if(keys, [](const Parameter& key) { return key.name == "require_rows"; });
+  Parameter& on_fail = *std::ranges::find(keys, "on_fail", &Parameter::name);
+  on_fail.help = "`warn` only reports, and `fail` closes the gate.";
+  on_fail.choices = {"warn", "fail"};
+  return keys;
+}
+
 const Parameters& common_keys(const Rule& rule) {
+  static const Parameters of_monitor = keys_of_monitors();
   static const Parameters of_query = keys_of_queries();
   static const Parameters of_row = keys_of_row_checks();
   static const Parameters of_key = keys_of_checks_that_count_rows();
@@ -69,7 +80,8 @@ const Parameters& common_keys(const Rule& rule) {
     case Rule::Scope::Key:
       return of_key;
     case Rule::Scope::Table:
-      return rule.name == "sql" ? of_query : of_table;
+      if (rule.name == "monitor") return of_monitor;
+      return rule.name == "sql" || rule.name == "expect_every" ? of_query : of_table;
   }
   unreachable();
 }

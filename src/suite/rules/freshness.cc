@@ -42,6 +42,7 @@ Judgement judge(const std::string& field, const Value& max_age, const std::strin
   if (!left_some_out) return judge_age(field, max_age, typed, facts.figure(kNewestOfAll), facts);
   Judgement judgement = judge_age(field, max_age, typed, facts.figure(kNewestPlausible), facts);
   const uint64_t left_out = facts.metrics[kNewestOfAll]->asserted - facts.metrics[kPlausibleTimes]->asserted;
+  if (left_out == 0) return judgement;
   judgement.note = format("left out {} of {} more than a day ahead; `not_future` shows such rows",
                           counted(left_out, "value"), field);
   return judgement;
@@ -78,7 +79,8 @@ Rule freshness_rule() {
   return {"freshness",
           Rule::Scope::Table,
           "The newest time is recent.",
-          "Age runs to when the run starts, or to `--now`. A table with no times fails. Times more than a day ahead, "
+          "Age runs to when the run starts, or to `--now`, or to the end of the batch's period if that is earlier. A "
+          "table with no times fails. Times more than a day ahead, "
           "such as 9999-12-31, are left out, with a note; `not_future` fails their rows.",
           {kField, threshold("max_age", Parameter::Type::Text, "The greatest age that passes, as `90m`, `2h` or `3d`.",
                              Parameter::Required)},

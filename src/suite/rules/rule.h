@@ -15,9 +15,11 @@
 #include "measure/measure.h"
 #include "measure/metric.h"
 #include "suite/rules/arguments.h"
+#include "suite/rules/cadence.h"
 #include "suite/rules/extent.h"
 #include "suite/rules/parameter.h"
 #include "suite/rules/passing.h"
+#include "suite/rules/watch.h"
 #include "value/convert.h"
 
 namespace sluice {
@@ -30,11 +32,14 @@ struct Facts {
   std::vector<const Metric*> metrics;
   const Table& table;
   const ReadOptions& options;
+  /// The run's present, or the end of the batch's period if that is earlier.
   Value now;
   /// With Claim::needs_history: the first figure in recent passing scans.
   std::vector<uint64_t> baseline;
   /// Whether the figures come from a masked field.
   bool masked = false;
+  /// The name of the scan's batch, if that is expected and is not there.
+  std::string absent_batch;
 
   [[nodiscard]] Value figure(size_t measure = 0) const { return metrics[measure]->figure().value(); }
   /// A figure for a message.
@@ -165,6 +170,13 @@ struct Claim {
 
   /// The fields that make its groups, if its first measure has a Grouping.
   std::vector<std::string> group_by;
+
+  // For rules about a series of batches:
+  /// Whether its key must also be one that no other batch has.
+  bool is_across_batches = false;
+  std::optional<Cadence> cadence;
+  /// Set by a monitor, which is judged by that and has no `judge`.
+  std::optional<Watch> watch;
 };
 
 struct Rule {
@@ -181,6 +193,8 @@ struct Rule {
     std::string_view message;
     /// The table `other`, if the check needs one.
     std::string_view other_csv = {};
+    /// The table's `batch`, if the check needs one.
+    std::string_view batch = {};
   };
 
   std::string_view name;

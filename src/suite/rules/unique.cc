@@ -29,11 +29,12 @@ Uniqueness uniqueness_of(const std::vector<std::string>& fields, const Arguments
   return uniqueness;
 }
 
-OwnCounts count_clashes(const Metric& metric, Nulls nulls) {
+OwnCounts count_clashes(const Metric& metric, Nulls nulls, bool is_across_batches) {
   const Clashes& clashes = metric.clashes();
   OwnCounts own{.counts = {{"duplicate_count", clashes.duplicate_count},
                            {"rows_in_clashes", clashes.rows()},
                            {"duplicated_values", clashes.duplicated_values}}};
+  if (is_across_batches) own.counts.emplace_back("rows_in_other_batches", clashes.taken);
   if (nulls != Nulls::Equal) own.counts.emplace_back("missing_rows", metric.missing);
   return own;
 }
@@ -43,7 +44,12 @@ Claim build(const Arguments& arguments) {
   const Uniqueness uniqueness = uniqueness_of(claim.fields, arguments);
   claim.measures = {{uniqueness}};
   claim.message = key_name(claim.fields) + " is not unique";
-  claim.own_counts = [nulls = uniqueness.nulls](const Metric& metric, Kind) { return count_clashes(metric, nulls); };
+  claim.is_across_batches = arguments.chosen("across") == "batches";
+  if (claim.is_across_batches && arguments.find("group_by") != nullptr)
+    arguments.fail("`across` cannot be given with `group_by`; add those fields to the key instead");
+  claim.own_counts = [nulls = uniqueness.nulls, is_across = claim.is_across_batches](const Metric& metric, Kind) {
+    return count_clashes(metric, nulls, is_across);
+  };
   return claim;
 }
 
@@ -66,7 +72,13 @@ Rule unique_rule() {
         Choice,
         Parameter::Optional,
         "Whether missing equals missing, or a key with any, or all, parts missing is not asserted.",
-        {"equal", "skip_any", "skip_all"}}},
+        {"equal", "skip_any", "skip_all"}},
+       {"across",
+        Choice,
+        Parameter::Optional,
+        "`batches` also fails each row whose key is in another batch that was published, or with no `publish`, that "
+        "passed.",
+        {"rows", "batches"}}},
       {"unique: id", "id,total\n1,5\n2,7\n1,5\n", "id is not unique in 1 of 3 asserted records"},
       build};
 }

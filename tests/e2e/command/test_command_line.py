@@ -181,9 +181,12 @@ def test_every_rules_example_gives_its_message():
         entry, data, *other = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
         jsonschema.validate({"checks": yaml.safe_load(entry)}, schema)
         locations = [write("t.csv", data), *(f"other={write('other.csv', text)}" for text in other)]
-        assert messages(check(locations, f"checks:\n{entry}", "--max-record-anomalies", 0).table) == re.findall(
-            r"Fails with `(.*)`\.", section
-        )
+        if batch := re.search(r"The table has `(batch: .*?)`", section):
+            run = check(None, f"source: t.csv\n{batch[1]}\nchecks:\n{entry}", "--history", f"{len(entry)}.db")
+            found = [message for scan in run.json["scans"] for message in messages(scan["tables"][0])]
+        else:
+            found = messages(check(locations, f"checks:\n{entry}", "--max-record-anomalies", 0).table)
+        assert found == re.findall(r"Fails with `(.*)`\.", section)
         assert section.split()[0] in sluice("rules", section.split()[0]).out
 
 

@@ -80,13 +80,14 @@ class LookupJob : public Job {
     std::vector<const Vector*> parts;
     for (size_t i = 0; i < keys.size(); ++i) {
       const Vector* part = &rows.evaluator.values(*keys[i]);
-      if (are_untyped(*keys[i], *partners[i])) {
+      const bool is_taken_as_it_is = lookup_.keeps_kinds && keys[i]->type.kind == partners[i]->type.kind;
+      if (are_untyped(*keys[i], *partners[i]) && !is_taken_as_it_is) {
         VectorStore& store = typed_parts_[rows.worker * keys.size() + i];
         part = &type_keys(*part, rows.size, *keys[i], *partners[i], spellings_, store);
       }
       parts.push_back(part);
     }
-    const uint8_t* outcomes = rows.select(key_outcomes(parts, nullptr, Nulls::SkipAny, rows), filter);
+    const uint8_t* outcomes = rows.select(key_outcomes(parts, nullptr, lookup_.nulls, rows), filter);
     return {encoders_[rows.worker].encode(parts, rows.size, nullptr, *keys[0]->locale), outcomes};
   }
 

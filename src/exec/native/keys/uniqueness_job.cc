@@ -3,6 +3,7 @@
 #include "exec/native/keys/encode.h"
 #include "exec/native/keys/key_outcomes.h"
 #include "exec/native/keys/key_store.h"
+#include "table/row_set.h"
 
 namespace sluice {
 namespace {
@@ -15,6 +16,7 @@ class UniquenessJob : public Job {
         tallies_(setting.workers, Tally(setting)),
         encoders_(setting.workers),
         dictionaries_(setting.workers),
+        taken_(setting.workers),
         keys_(setting, KeyStore::Repeats::Fail, uniqueness.keep, uniqueness.order_by != nullptr) {}
 
   const uint8_t* take(Rows& rows) override {
@@ -28,13 +30,16 @@ class UniquenessJob : public Job {
 
   void finish(Metric& out) override {
     for (const Tally& tally : tallies_) tally.add_to(out);
+    const uint64_t taken = out.failed - out.unreadable;
     keys_.find_repeats(out);
+    std::get<Clashes>(out.own).taken = taken;
   }
 
   void add_bad_values_to(ValueCounts& total) const override {
     // A row that could not be read fails with no key to count it under.
     for (const Tally& tally : tallies_) {
       if (tally.unreadable > 0) total.give_up();
+      total.merge(tally.bad_values);
     }
     keys_.add_bad_values_to(total);
   }
@@ -52,7 +57,7 @@ class UniquenessJob : public Job {
   [[nodiscard]] const Vector* coded_key(const Rows& rows) const {
     const Expr& key = *uniqueness_.keys[0];
     const bool is_stored_column = key.op == Op::Column && !key.cell_rules;
-    if (uniqueness_.keys.size() > 1 || uniqueness_.order_by || !is_stored_column) return nullptr;
+    if (uniqueness_.keys.size() > 1 || uniqueness_.order_by || uniqueness_.taken || !is_stored_column) return nullptr;
     const Vector& stored = rows.columns[key.column];
     const bool has_plain_entries = stored.layout == Layout::Texts || stored.layout == Layout::Integers;
     return stored.codes != nullptr && has_plain_entries ? &stored : nullptr;
@@ -65,9 +70,22 @@ class UniquenessJob : public Job {
     const Vector* rank = uniqueness_.order_by ? &rows.evaluator.values(*uniqueness_.order_by) : nullptr;
     const auto own_parts = std::span(parts).subspan(uniqueness_.group_parts);
     const uint8_t* outcomes = rows.select(key_outcomes(own_parts, rank, uniqueness_.nulls, rows), filter_);
-    keys_.add(rows.worker, encoders_[rows.worker].encode(parts, rows.size, rank, locale()), outcomes, rows.size,
-              rows.first);
+    const std::string_view* keys = encoders_[rows.worker].encode(parts, rows.size, rank, locale());
+    if (uniqueness_.taken) outcomes = fail_taken(keys, outcomes, rows);
+    keys_.add(rows.worker, keys, outcomes, rows.size, rows.first);
     return outcomes;
+  }
+
+  const uint8_t* fail_taken(const std::string_view* keys, const uint8_t* outcomes, const Rows& rows) {
+    uint8_t* marks = taken_[rows.worker].room(rows.size);
+    if (!uniqueness_.taken->mark(rows.first, rows.size, marks)) return outcomes;
+    ValueCounts& bad_values = tallies_[rows.worker].bad_values;
+    for (size_t row = 0; row < rows.size; ++row) {
+      const bool fails = marks[row] != 0 && outcomes[row] == kTrue;
+      if (fails) bad_values.add(uniqueness_.order_by ? without_rank(keys[row]) : keys[row], 1);
+      marks[row] = fails ? uint8_t{kFalse} : outcomes[row];
+    }
+    return marks;
   }
 
   /// Each entry of the dictionary is encoded and hashed only once.
@@ -104,6 +122,7 @@ class UniquenessJob : public Job {
   std::vector<Tally> tallies_;
   std::vector<KeyEncoder> encoders_;
   std::vector<Dictionary> dictionaries_;
+  std::vector<Buffer<uint8_t>> taken_;
 
   KeyStore keys_;
 };

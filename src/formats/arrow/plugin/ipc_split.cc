@@ -23,11 +23,10 @@ using Marks = std::vector<uint8_t>;
 
 /// The rows that have this mark. Joining slices works for every type, as Arrow's filter does not.
 std::shared_ptr<arrow::Array> select(const arrow::Array& column, const Marks& marks, uint8_t mark) {
-  const uint8_t other = mark == kGoodRow ? kBadRow : kGoodRow;
   arrow::ArrayVector runs;
   auto start = std::find(marks.begin(), marks.end(), mark);
   while (start != marks.end()) {
-    const auto end = std::find(start, marks.end(), other);
+    const auto end = std::find_if(start, marks.end(), [mark](uint8_t next) { return next != mark; });
     runs.push_back(column.Slice(start - marks.begin(), end - start));
     start = std::find(end, marks.end(), mark);
   }
@@ -39,7 +38,7 @@ void add_columns(arrow::ArrayVector& columns, uint64_t first_row, const Marks& m
   arrow::Int64Builder rows;
   arrow::StringBuilder checks;
   for (size_t i = 0; i < marks.size(); ++i) {
-    if (marks[i] == kGoodRow) continue;
+    if (marks[i] != kBadRow) continue;
     check(files.Append(bad_rows.file_name()));
     check(rows.Append(BadRows::row_number(first_row + i)));
     check(checks.Append(bad_rows.failed_checks(first_row + i)));

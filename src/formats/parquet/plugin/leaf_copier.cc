@@ -35,7 +35,8 @@ class TypedCopier : public LeafCopier {
       const uint8_t mark = marks[row];
       const std::span<const uint8_t> ahead = marks.subspan(started);
       const Run run = repeated_ ? run_of_lists(ahead, mark) : run_of_rows(ahead, mark);
-      write(run.levels, mark == kGoodRow ? writers.good : writers.bad);
+      if (mark != kOtherRow) write(run.levels, mark == kGoodRow ? writers.good : writers.bad);
+      pass(run.levels);
       started += run.rows_started;
     }
     if (started != marks.size()) throw parquet::ParquetException("a column has fewer rows than its row group");
@@ -53,8 +54,8 @@ class TypedCopier : public LeafCopier {
   /// `ahead` has the marks of the rows that have not started.
   [[nodiscard]] Run run_of_rows(std::span<const uint8_t> ahead, uint8_t mark) const {
     const auto in_reach = ahead.first(std::min<size_t>(size_ - at_, ahead.size()));
-    const uint8_t other = mark == kGoodRow ? kBadRow : kGoodRow;
-    const int64_t rows = std::ranges::find(in_reach, other) - in_reach.begin();
+    const int64_t rows =
+        std::ranges::find_if(in_reach, [mark](uint8_t next) { return next != mark; }) - in_reach.begin();
     return {rows, static_cast<size_t>(rows)};
   }
 
@@ -72,6 +73,10 @@ class TypedCopier : public LeafCopier {
     const int16_t* definitions = definitions_.data() + at_;
     static_cast<parquet::TypedColumnWriter<DType>*>(writer)->WriteBatch(levels, definitions, repetitions_.data() + at_,
                                                                         values_.data() + value_at_);
+  }
+
+  void pass(int64_t levels) {
+    const int16_t* definitions = definitions_.data() + at_;
     const bool is_required = max_definition_ == 0;
     value_at_ += is_required ? levels : std::count(definitions, definitions + levels, max_definition_);
     at_ += levels;

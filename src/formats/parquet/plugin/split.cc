@@ -130,7 +130,8 @@ class Splitter {
   void copy_groups() {
     const bool keeps_groups = footer_.groups.size() * leaves_ <= kMostChunks;
     for (size_t group = 0; group < footer_.groups.size(); ++group) {
-      if (footer_.rows_in(group) > 0) copy_group(group);
+      if (footer_.rows_in(group) > 0 && split_.bad_rows.takes_any(footer_.starts[group], footer_.rows_in(group)))
+        copy_group(group);
       if (keeps_groups) close_groups();
     }
   }
