@@ -4,12 +4,14 @@
 #include <set>
 
 #include "context/run_context.h"
+#include "init/dated_paths.h"
 #include "init/find_tables.h"
 #include "init/null_words.h"
 #include "init/privacy.h"
 #include "init/profile_page.h"
 #include "init/propose.h"
 #include "init/source_line.h"
+#include "report/format.h"
 #include "suite/settings.h"
 #include "suite/variables.h"
 
@@ -50,16 +52,23 @@ Lines reading_lines(const TableProfile& table, const Options& options) {
   return lines;
 }
 
-std::string table_yaml(const TableProfile& table, const Keys& keys, const Options& options,
-                       const std::string& suite_path, const Value& now) {
+std::string table_yaml(const TableProfile& table, Keys keys, const Options& options, const std::string& suite_path,
+                       const Planning& planning) {
   Lines lines = reading_lines(table, options);
+  std::optional<BatchProfile> batches;
+  if (table.dated) {
+    batches = profile_batches(table, keys, planning);
+    lines.insert(lines.begin(), format("batch: {}  # {} so far; `sluice check` takes those that are new or changed",
+                                       table.dated->variable, grouped(table.dated->parts_by_batch.size())));
+  }
   const std::vector<std::string> personal = fields_to_mask(table);
   if (!personal.empty()) {
     lines.push_back(format("masked: {}  # these look personal, so no report shows their values",
                            without_variables(flow_yaml(list_node(personal)))));
   }
   lines.emplace_back("checks:");
-  for (const std::string& check : propose_checks(table, keys, now)) lines.push_back("  " + without_variables(check));
+  for (const std::string& check : propose_checks(table, keys, batches, planning.now))
+    lines.push_back("  " + without_variables(check));
   return format("  {}:\n    {}\n    {}\n", yaml_scalar(table.spec.name), source_line(table, suite_path),
                 join(lines, "\n    "));
 }
@@ -77,9 +86,11 @@ FirstSuite first_suite(const std::vector<std::string>& locations, const Options&
     std::vector<TableProfile> tables;
     std::set<std::string> names;
     for (TableSpec& spec : find_tables(locations, options, planning)) {
+      spec.name = name_without_date(spec);
       while (names.contains(spec.name)) spec.name += "_";
       names.insert(spec.name);
       tables.push_back(profile_table(std::move(spec), options.settings.contains("header"), planning));
+      tables.back().dated = find_dated_paths(tables.back());
     }
     require_masks_to_match(tables, options.mask);
     const std::vector<Keys> keys = find_keys(tables, planning.resources);
@@ -90,7 +101,7 @@ FirstSuite first_suite(const std::vector<std::string>& locations, const Options&
         "keep_records: 30d  # the history keeps the rows that reports show, masked, for this long\ntables:\n";
     for (size_t i = 0; i < tables.size(); ++i) {
       write_profile(page, tables[i]);
-      yaml += (i > 0 ? "\n" : "") + table_yaml(tables[i], keys[i], options, suite_path, planning.now);
+      yaml += (i > 0 ? "\n" : "") + table_yaml(tables[i], keys[i], options, suite_path, planning);
     }
     return FirstSuite{page.text(), yaml};
   });

@@ -236,7 +236,8 @@ void find_links(const TableProfile& child, Keys& keys, const TableProfile& paren
   if (candidates.empty()) return;
   const ScanMetrics metrics = measure_all(plan, resources);
   for (size_t i = 0; i < candidates.size(); ++i) {
-    if (metrics.measures[i].failed == 0) keys.links.push_back({candidates[i]->name, parent.spec.name, key.name});
+    if (metrics.measures[i].failed > 0) continue;
+    keys.links.push_back({candidates[i]->name, parent.spec.name, key.name, parent.dated ? parent.dated->variable : ""});
   }
 }
 

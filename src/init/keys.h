@@ -13,6 +13,8 @@ struct Keys {
     std::string field;
     std::string table;
     std::string to;
+    /// The variable that names that table's batches, or empty.
+    std::string variable;
   };
 
   /// Empty if nothing looks like one.

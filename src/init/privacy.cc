@@ -151,6 +151,12 @@ Texts fields_to_mask(const TableProfile& table) {
   return fields;
 }
 
+Texts masks_in_force(const TableProfile& table) {
+  Texts masked = fields_to_mask(table);
+  masked.insert(masked.end(), table.spec.masked.begin(), table.spec.masked.end());
+  return masked;
+}
+
 void require_masks_to_match(const std::vector<TableProfile>& tables, const Texts& masks) {
   for (const std::string& mask : masks) {
     const auto has_it = [&](const TableProfile& table) {

@@ -19,6 +19,9 @@ void spread_privacy(TableProfile& table);
 /// The table's `masked`.
 std::vector<std::string> fields_to_mask(const TableProfile& table);
 
+/// Those, and the masks that the user gave.
+std::vector<std::string> masks_in_force(const TableProfile& table);
+
 /// Throws Error if a mask matches no column of any table. It suggests no name, since the names may be data.
 void require_masks_to_match(const std::vector<TableProfile>& tables, const std::vector<std::string>& masks);
 

@@ -139,6 +139,12 @@ void TableProfile::make_binder(const Value& now) {
   binder = std::make_unique<Binder>(data->columns(), spec.options, now);
 }
 
+std::unique_ptr<Table> TableProfile::data_of(const std::vector<size_t>& parts) const {
+  std::vector<Table::Part> chosen;
+  for (const size_t part : parts) chosen.push_back(data->parts()[part]);
+  return data->with_parts(std::move(chosen));
+}
+
 size_t TableProfile::plan_measure(Plan& plan, Measure measure) const {
   bind_expressions(measure, *binder);
   // No two are alike, so there is no need to look for one to share.

@@ -1,6 +1,7 @@
 // What `sluice init` learns about a table. Every figure is exact; a sample only chooses what to measure.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -55,6 +56,20 @@ struct SettingLine {
   bool is_suggestion = false;
 };
 
+/// How the dates in a table's paths divide it into batches.
+struct DatedPaths {
+  /// `DAY`, `HOUR` or `MONTH`.
+  std::string variable;
+  /// The table's source, with mention() for the date.
+  std::string location;
+  /// The column that a folder such as `dt=2026-11-01` supplies, or empty.
+  std::string column;
+  /// Positions in Table::parts().
+  std::map<std::string, std::vector<size_t>> parts_by_batch;
+
+  [[nodiscard]] std::string mention() const { return "${" + variable + "}"; }
+};
+
 struct TableProfile {
   /// With the reading options that the data needs.
   TableSpec spec;
@@ -67,9 +82,12 @@ struct TableProfile {
   uint64_t rows = 0;
   uint64_t malformed = 0;
   std::vector<ColumnProfile> columns;
+  std::optional<DatedPaths> dated;
 
   /// Needed again whenever the data or the options change.
   void make_binder(const Value& now);
+  /// The table of only these of its parts.
+  [[nodiscard]] std::unique_ptr<Table> data_of(const std::vector<size_t>& parts) const;
   /// Adds a measure over this table, which is the plan's first, and returns its position.
   size_t plan_measure(Plan& plan, Measure measure) const;
 };

@@ -1,6 +1,7 @@
 #include "init/propose.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -56,7 +57,11 @@ bool is_time_of_past_event(const ColumnProfile& column, const Value& now) {
 
 class Proposer {
  public:
-  Proposer(const TableProfile& table, const Keys& keys, const Value& now) : table_(table), keys_(keys), now_(now) {
+  Proposer(const TableProfile& table, const Keys& keys, const std::optional<BatchProfile>& batches, const Value& now)
+      : table_(table), keys_(keys), batches_(batches), now_(now) {
+    for (const ColumnProfile& column : table.columns) {
+      if (can_be_checked(column)) columns_.push_back(&column);
+    }
     for (const Keys::Link& link : keys.links) linked_.insert(link.field);
   }
 
@@ -68,12 +73,18 @@ class Proposer {
     for (size_t i = 0; i < std::min<size_t>(keys_.others.size(), 3); ++i)
       suggest(check_of_key("unique", keys_.others[i]));
     heading("Links to other tables.");
-    for (const Keys::Link& link : keys_.links)
-      propose(check_of("exists_in", link.field).add("table", link.table).add("to", link.to));
+    for (const ColumnProfile* column : columns_) links(*column);
     heading("Filled in every row today.");
-    for (const ColumnProfile& column : table_.columns) filled(column);
+    for (const ColumnProfile* column : columns_) filled(*column);
     heading("Values.");
-    for (const ColumnProfile& column : table_.columns) values(column);
+    for (const ColumnProfile* column : columns_) values(*column);
+    heading("Like earlier batches. These learn from the history, and only warn.");
+    if (batches_) {
+      propose(CheckSpec("monitor").add("of", "row_count"));
+      monitors("median", [](const ColumnProfile& column) { return is_amount(column) && column.distinct > 1; });
+      monitors("distribution", [&](const ColumnProfile& column) { return is_category(column, table_); });
+      monitors("missing_share", [](const ColumnProfile& column) { return column.missing > 0 && column.distinct > 0; });
+    }
     return lines_;
   }
 
@@ -94,9 +105,20 @@ class Proposer {
     return std::ranges::find(keys_.grain, column.name) != keys_.grain.end();
   }
 
+  /// A batch may lack a column that some file lacks, and the column that names it has one value.
+  [[nodiscard]] bool can_be_checked(const ColumnProfile& column) const {
+    return !table_.dated || (column.in_every_file && fold(column.name) != fold(table_.dated->column));
+  }
+
+  void row_count() {
+    const uint64_t rows = batches_ ? batches_->fewest_rows : table_.rows;
+    propose(CheckSpec("row_count").add("min", std::to_string(row_floor(rows))),
+            grouped(rows) + (batches_ ? " in the smallest batch" : " today"));
+    if (!batches_) propose(CheckSpec("monitor").add("of", "row_count"), "learns from earlier scans, and only warns");
+  }
+
   void whole_batch() {
-    propose(CheckSpec("row_count").add("min", std::to_string(row_floor(table_.rows))),
-            format("{} today; add `max_change: 20%` once there is a history", grouped(table_.rows)));
+    row_count();
     std::vector<std::string> names;
     for (const ColumnProfile& column : table_.columns) {
       const bool occurs = column.missing < table_.rows || table_.rows == 0;
@@ -118,18 +140,44 @@ class Proposer {
     heading(format("The grain: one row for each {}.", join_words(keys_.grain)));
     const auto lacking = std::ranges::find_if(
         table_.columns, [&](const ColumnProfile& column) { return in_grain(column) && column.missing > 0; });
-    check_grain("not_null", lacking != table_.columns.end() ? lacking->missing : 0, "missing");
-    check_grain("unique", keys_.repeats, "repeated");
+    check_grain(check_of_key("not_null", keys_.grain), lacking != table_.columns.end() ? lacking->missing : 0,
+                "missing");
+    CheckSpec unique = check_of_key("unique", keys_.grain);
+    if (batches_ && batches_->grain_spans_batches) unique.add("across", "batches");
+    check_grain(unique, keys_.repeats, "repeated");
   }
 
   /// The check only warns if some rows fail it today.
-  void check_grain(std::string rule, uint64_t failing, std::string_view how) {
-    CheckSpec check = check_of_key(std::move(rule), keys_.grain);
+  void check_grain(CheckSpec check, uint64_t failing, std::string_view how) {
     if (failing == 0) {
       propose(check);
     } else {
       propose(check.add("on_fail", "warn"),
               format("{} {} today; mend them, then drop `on_fail`", grouped(failing), how));
+    }
+  }
+
+  /// A check sees only one batch of a table that has them.
+  void links(const ColumnProfile& column) {
+    for (const Keys::Link& link : keys_.links) {
+      if (link.field != column.name) continue;
+      const CheckSpec check = check_of("exists_in", link.field).add("table", link.table).add("to", link.to);
+      if (link.variable.empty()) {
+        propose(check);
+      } else if (table_.dated && table_.dated->variable == link.variable) {
+        suggest(check, "if both rows always come in the same batch");
+      }
+    }
+  }
+
+  /// On the first few columns that suit it.
+  void monitors(const std::string& figure, const std::function<bool(const ColumnProfile&)>& suits) {
+    constexpr size_t kMostOfOneFigure = 3;
+    size_t proposed = 0;
+    for (const ColumnProfile* column : columns_) {
+      if (proposed == kMostOfOneFigure || column->hidden || column->may_be_nested || !suits(*column)) continue;
+      propose(CheckSpec("monitor").add("of", figure).add("field", column->name));
+      ++proposed;
     }
   }
 
@@ -177,7 +225,10 @@ class Proposer {
 
   const TableProfile& table_;
   const Keys& keys_;
+  std::optional<BatchProfile> batches_;
   Value now_;
+  /// Those that get checks of their own.
+  std::vector<const ColumnProfile*> columns_;
   std::set<std::string> linked_;
   std::string pending_heading_;
   std::vector<std::string> lines_;
@@ -185,8 +236,9 @@ class Proposer {
 
 }  // namespace
 
-std::vector<std::string> propose_checks(const TableProfile& table, const Keys& keys, const Value& now) {
-  return Proposer(table, keys, now).run();
+std::vector<std::string> propose_checks(const TableProfile& table, const Keys& keys,
+                                        const std::optional<BatchProfile>& batches, const Value& now) {
+  return Proposer(table, keys, batches, now).run();
 }
 
 }  // namespace sluice

@@ -11,6 +11,7 @@
 #include "base/os/file_status.h"
 #include "connect/open.h"
 #include "init/privacy.h"
+#include "series/list_batches.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -68,8 +69,10 @@ Texts without_repeats(Texts texts) {
 /// Whether wildcards for the masked folders find the table's files and no others.
 bool wildcards_suffice(const TableProfile& table, const Texts& masked) {
   TableLocation widened = table.spec.where;
+  if (table.dated) widened.locations = {with_any_batch(table.dated->location, table.dated->mention())};
+  const Texts exact = widened.locations;
   for (std::string& location : widened.locations) location = with_folders_masked(location, masked, any_value);
-  if (widened.locations == table.spec.where.locations) return false;
+  if (widened.locations == exact) return false;
   widened.locations = without_repeats(std::move(widened.locations));
   try {
     return find_files(widened, masked).files.size() == table.data->parts().size();
@@ -91,13 +94,12 @@ std::string database_source(const TableProfile& table, const std::string& suite_
 }  // namespace
 
 std::string source_line(const TableProfile& table, const std::string& suite_path) {
-  const Texts& locations = table.spec.where.locations;
+  const Texts locations = table.dated ? Texts{table.dated->location} : table.spec.where.locations;
   if (std::ranges::find(locations, "-") != locations.end())
     return "# source: the data came from standard input, so name it on the command line";
   if (is_database(table.spec.where, table.spec.options)) return database_source(table, suite_path);
 
-  Texts masked = fields_to_mask(table);
-  masked.insert(masked.end(), table.spec.masked.begin(), table.spec.masked.end());
+  const Texts masked = masks_in_force(table);
   const bool use_wildcards = wildcards_suffice(table, masked);
   std::map<std::string, size_t> numbers;
   const auto stand_in = [&](const std::string& value) {
@@ -107,7 +109,8 @@ std::string source_line(const TableProfile& table, const std::string& suite_path
   };
   Texts sources;
   for (const std::string& location : locations) {
-    const std::string literal = without_variables(is_url(location) ? location : from_suite(location, suite_path));
+    std::string literal = without_variables(is_url(location) ? location : from_suite(location, suite_path));
+    if (table.dated) replace_all(literal, without_variables(table.dated->mention()), table.dated->mention());
     // Folders come first, since a password is taken to run to the last `@`, which may lie in one.
     sources.push_back(yaml_scalar(without_passwords(with_folders_masked(literal, masked, stand_in))));
   }
