@@ -15,6 +15,7 @@ from pathlib import Path
 import polars as pl
 
 import sluice
+from batches import time_batches
 from checks import FULL, KEYS
 from history import time_history
 from ledger import time_ledger
@@ -247,4 +248,5 @@ INTERFACES = {
     "history": time_history,
     "service": time_service,
     "ledger": time_ledger,
+    "batches": time_batches,
 }

@@ -88,6 +88,19 @@ class Pair:
 
 
 @dataclass
+class Capped:
+    """A case with no peer, and the most seconds that it should take. It is shown among pairs."""
+
+    name: str
+    ours: float
+    cap: float
+
+    def cells(self) -> list[str]:
+        missed = ", **missed**" if self.ours >= self.cap else ""
+        return [self.name, figure(self.ours * 1000), "", "", "", f"Under {self.cap * 1000:g} ms{missed}"]
+
+
+@dataclass
 class HistoryRow:
     """Seconds with a history in each store, and the most that they should be."""
 
@@ -117,7 +130,7 @@ class ServiceRow:
         return [self.name, *(text if is_quick else f"**{text}**" for text, is_quick in shown)]
 
 
-def line(result: Row | Pair | HistoryRow | ServiceRow) -> str:
+def line(result: Row | Pair | Capped | HistoryRow | ServiceRow) -> str:
     return "| " + " | ".join(result.cells()) + " |"
 
 
@@ -125,7 +138,7 @@ def pair_table(pairs: list[Pair], table: str) -> list[str]:
     return [PAIR_HEADER, *(line(pair) for pair in pairs if pair.table == table)]
 
 
-def record(result: Row | Pair | HistoryRow | ServiceRow) -> None:
+def record(result: Row | Pair | Capped | HistoryRow | ServiceRow) -> None:
     print(line(result), flush=True)
     saved = json.loads(SAVED.read_text()) if SAVED.exists() else {}
     SAVED.write_text(json.dumps(saved | {f"{result.name}{getattr(result, 'peer', '')}": asdict(result)}))
@@ -172,6 +185,10 @@ def write_docs() -> None:
     for name, lines in (
         ("files", [summary, "", HEADER, *map(line, rows)]),
         ("ledger", [HEADER, *map(line, of_ledger), "", *pair_table(pairs, "ledger")]),
+        (
+            "batches",
+            [*pair_table(pairs, "batches"), *(line(Capped(**each)) for each in saved.values() if "cap" in each)],
+        ),
         ("others", pair_table(pairs, "others")),
         ("shortcuts", pair_table(pairs, "shortcuts")),
         ("history", [HISTORY_HEADER, *(line(HistoryRow(**each)) for each in saved.values() if "sqlite" in each)]),
