@@ -102,7 +102,7 @@ std::string tally_of(const std::vector<Change>& changes) {
 std::string id_of(const Channel& channel, const Alert& alert) {
   const ScanInfo& scan = alert.result.scan;
   // Without a history every scan has the same number, and several may start in one second.
-  const std::string number = alert.is_recorded ? std::to_string(scan.id) : format("{} s", scan.seconds);
+  const std::string number = alert.is_recorded ? std::to_string(scan.id) : format("{} s{}", scan.seconds, scan.batch);
   const std::vector<std::string> parts = {
       channel.name, scan.suite, scan.env, scan.host, number, scan.started_at, write_part(alert.changes)};
   return stable_digest(write_part(parts));
@@ -149,6 +149,7 @@ Message message_of(const Channel& channel, const Alert& alert) {
                   .user = clipped(scan.user, kLongestLabel),
                   .host = clipped(scan.host, kLongestLabel),
                   .scan = alert.is_recorded ? std::optional(scan.id) : std::nullopt,
+                  .batch = clipped(scan.batch, kLongestLabel),
                   .started_at = clipped(scan.started_at, kLongestLabel),
                   .gate_is_open = alert.result.success,
                   .summary = summary_of(alert.result),

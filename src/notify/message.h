@@ -46,6 +46,8 @@ struct Message {
   std::string host;
   /// Unset if the scan is in no history.
   std::optional<int64_t> scan;
+  /// Empty for a full scan.
+  std::string batch;
   std::string started_at;
   bool gate_is_open = false;
   /// `2 of 5 checks failed`.

@@ -94,11 +94,13 @@ std::string title_of(const Message& message) {
   std::string title = message.gate_is_open ? "Gate open" : "Gate closed";
   if (!message.suite.empty()) title += ": " + message.suite;
   if (!message.env.empty()) title += format(" ({})", message.env);
+  if (!message.batch.empty()) title += ", batch " + message.batch;
   return clipped(printable(title), kLongestTitle);
 }
 
 std::string scan_of(const Message& message) {
   std::string line = message.scan ? format("Scan #{}", *message.scan) : "The scan";
+  if (!message.batch.empty()) line += " of the batch " + message.batch;
   line += " started at " + message.started_at;
   if (!message.host.empty()) line += " on " + message.host;
   if (!message.user.empty()) line += ", run by " + message.user;

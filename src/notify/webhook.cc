@@ -57,6 +57,7 @@ std::string webhook_payload(const Message& message) {
   json.key("summary").string(message.summary);
   json.key("scan").begin_object();
   write_number_or_null(json, "id", message.scan);
+  write_text_or_null(json, "batch", message.batch);
   write_text_or_null(json, "started_at", message.started_at);
   write_text_or_null(json, "user", message.user);
   write_text_or_null(json, "host", message.host);

@@ -13,6 +13,7 @@ void add_api(Routes& routes, Service& service) {
                       return Response::json(std::string(embedded_text("openapi.json", server_files())));
                     }});
   add_table_routes(routes, service);
+  add_batch_routes(routes, service);
   add_scan_routes(routes, service);
   add_anomaly_routes(routes, service);
   add_waiver_routes(routes, service);

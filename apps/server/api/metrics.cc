@@ -38,7 +38,8 @@ Figure time_of_last_scan(const TableState& table) {
 
 constexpr TableGauge kTableGauges[] = {
     {"sluice_table_gate_open",
-     "1 if the table passed its last scan, and 0 if it failed, could not be checked or was never scanned.",
+     "1 if the table passed its last scan and no batch of it fails, and 0 if it failed, could not be checked or was "
+     "never scanned.",
      [](const TableState& table) { return Figure(table.gate == Gate::Open); }},
     {"sluice_table_held_back", "1 if it passed its last scan, but another table closed that scan's gate.",
      [](const TableState& table) { return Figure(table.gate == Gate::Open && table.scans.back().was_held_back); }},

@@ -8,6 +8,7 @@
 namespace sluice::server {
 
 void add_table_routes(Routes& routes, Service& service);
+void add_batch_routes(Routes& routes, Service& service);
 void add_scan_routes(Routes& routes, Service& service);
 void add_anomaly_routes(Routes& routes, Service& service);
 void add_waiver_routes(Routes& routes, Service& service);

@@ -9,7 +9,18 @@
 namespace sluice::server {
 namespace {
 
-void write_request(JsonWriter& json, const std::optional<history::Job>& job) {
+void write_parts(JsonWriter& json, const std::vector<ScanSummary::Part>& parts) {
+  json.key("scans").begin_array(kSpaced);
+  for (const ScanSummary::Part& part : parts) {
+    json.begin_object(kSpaced).key("id").number(part.id);
+    write_text_or_null(json, "batch", part.batch);
+    json.key("status").string(to_string(part.status)).key("success").boolean(part.success).end_object();
+  }
+  json.end_array();
+}
+
+void write_request(JsonWriter& json, const ScanSummary& scan) {
+  const std::optional<history::Job>& job = scan.job;
   json.key("request");
   if (!job) {
     json.null();
@@ -17,21 +28,25 @@ void write_request(JsonWriter& json, const std::optional<history::Job>& job) {
   }
   json.begin_object(kSpaced).key("id").number(job->id);
   write_text_or_null(json, "table", job->table);
+  if (!scan.asked.batch.empty()) write_text(json, "batch", scan.asked.batch);
+  if (scan.asked.all) json.key("all_batches").boolean(true);
   write_text(json, "user", job->user);
   json.key("queued_at").string(job->queued_at);
   write_text_or_null(json, "ended_at", job->ended_at);
+  if (!scan.parts.empty() || scan.found_nothing_new()) write_parts(json, scan.parts);
   json.end_object();
 }
 
 void write_summary(JsonWriter& json, const ScanSummary& scan) {
-  json.key("id").number(scan.id).key("status").string(to_string(scan.status));
+  json.key("id").number(scan.id).key("status").string(to_string(scan.status_of_run()));
+  if (!scan.batch.empty()) write_text(json, "batch", scan.batch);
   json.key("started_at").string(scan.started_at).key("success");
-  if (scan.success) {
-    json.boolean(*scan.success);
+  if (const std::optional<bool> success = scan.success_of_run()) {
+    json.boolean(*success);
   } else {
     json.null();
   }
-  write_request(json, scan.job);
+  write_request(json, scan);
   json.key("tables").begin_array(kLines);
   for (const ScanSummary::Table& table : scan.tables) {
     json.begin_object(kSpaced);
@@ -85,8 +100,9 @@ Response get_scans(const Service& service, const Request& request) {
 }
 
 Response post_scan(Service& service, const Request& request) {
-  const JsonBody body(request, {"table"});
-  const history::Job job = service.scans.submit(body.text_if_any("table").value_or(""), request.user.name);
+  const JsonBody body(request, {"table", "batch", "all_batches"});
+  const AskedBatches batches{body.text_if_any("batch").value_or(""), body.is_true("all_batches")};
+  const history::Job job = service.scans.submit(body.text_if_any("table").value_or(""), batches, request.user.name);
   Response response = scan_response(service, job.id, 202);
   response.headers.emplace_back("Location", format("/api/v1/scans/{}", job.id));
   return response;

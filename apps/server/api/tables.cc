@@ -11,6 +11,7 @@ constexpr int64_t kMostScans = 1000;
 
 void write_scan(JsonWriter& json, const TableInScan& scan) {
   json.begin_object(kSpaced).key("id").number(scan.scan).key("started_at").string(scan.started_at);
+  if (!scan.batch.empty()) write_text(json, "batch", scan.batch);
   write_outcome(json, scan);
   json.end_object();
 }
@@ -27,6 +28,7 @@ void write_state(JsonWriter& json, const TableState& table) {
   write_names(json, "tags", table.tags);
   json.key("gate").string(to_string(table.gate));
   write_names(json, "held_back_by", table.held_back_by);
+  if (!table.batches.empty()) json.key("failing_batches").number(uint64_t{table.failing_batches.size()});
   write_number_or_null(json, "failed_run", table.failed_run);
   json.key("open_anomalies").number(table.open_anomalies);
   json.key("served").boolean(table.is_served).key("scannable").boolean(table.can_be_scanned);
@@ -43,6 +45,7 @@ void write_state(JsonWriter& json, const TableState& table) {
 
 void write_point(JsonWriter& json, const PastResult& past) {
   json.begin_object(kSpaced).key("scan").number(past.scan_id).key("started_at").string(past.started_at);
+  if (!past.batch.empty()) write_text(json, "batch", past.batch);
   json.key("status").string(to_string(past.status));
   write_number_or_null(json, "asserted_rows", past.asserted_rows);
   write_number_or_null(json, "failed_rows", past.failed_rows);

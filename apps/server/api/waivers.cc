@@ -17,10 +17,10 @@ Response get_waivers(const Workspace& workspace, const Request& request) {
 }
 
 Response post_waiver(const Workspace& workspace, const Request& request) {
-  const JsonBody body(request, {"table", "env", "check", "until", "reason", "up_to"});
+  const JsonBody body(request, {"table", "env", "check", "until", "reason", "up_to", "batch"});
   const TableKey table = table_key(workspace, body.text_if_any("table").value_or(""), {}, body.text_if_any("env"));
   const WaiverRequest waiver{body.required_text("check"), body.required_text("until"), body.required_text("reason"),
-                             body.text_if_any("up_to").value_or("")};
+                             body.text_if_any("up_to").value_or(""), body.text_if_any("batch").value_or("")};
   return Response::json(waiver_as_json(grant_waiver(workspace, table, waiver, request.user)), 201);
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "history/check_changes.h"
@@ -183,7 +184,8 @@ std::optional<Editor::Saved> Editor::save(const User& user, const EditOf& edit_o
 
 std::optional<Editor::Saved> Editor::as_saved(const Edit& edit, const SuiteChecks& edited) {
   if (edit.after == nullptr) return std::nullopt;
-  const size_t position = edit.before != nullptr ? edit.before->position : edit.table->checks.size();
+  const size_t listed = std::ranges::count(edit.table->checks, false, &SuiteCheck::is_table_key);
+  const size_t position = edit.before != nullptr ? edit.before->position : listed;
   return Saved{edit.table->table, edited.table_named(edit.table->table.name, 409).checks.at(position)};
 }
 

@@ -107,7 +107,7 @@ View anomaly_view(const Anomaly& anomaly) {
   }
   return {{"kind", anomaly.type == Anomaly::Type::Record ? "Record Anomaly" : "Shape Anomaly"},
           // A trial is no scan, though its result gives it the next one's number.
-          {"description", anomaly.description.substr(0, anomaly.description.rfind(" during full scan #"))},
+          {"description", anomaly.description.substr(0, anomaly.description.rfind(" during "))},
           {"messages", std::move(messages)},
           {"source_records", source_records_view(anomaly.source_records)}};
 }
@@ -130,6 +130,7 @@ Response page_to_edit_check(const Request& request, const Workspace& workspace, 
 std::string html_of_trial(const Result& result) {
   thread_local Templates templates(server_files());
   View view{{"problems", View::array()}, {"checks", View::array()}, {"anomalies", View::array()}};
+  view["batch"] = text_or_null(result.scan.batch);
   if (!result.error.empty()) view["problems"].push_back(result.error);
   for (const TableResult& table : result.tables) {
     if (!table.error.empty()) {

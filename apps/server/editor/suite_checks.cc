@@ -9,6 +9,8 @@
 #include "plan/masked_literals.h"
 #include "server/editor/suite_text.h"
 #include "server/http/message.h"
+#include "server/past/batched_suite.h"
+#include "suite/batch_keys.h"
 #include "suite/check_id.h"
 #include "suite/enabled.h"
 #include "suite/rules/catalogue.h"
@@ -58,6 +60,14 @@ std::string entry_of(const CheckSpec& spec) {
   }
 }
 
+std::vector<const Node*> entries_in(const Node* list) {
+  if (list == nullptr || list->is_null()) return {};
+  require_list_of_checks(*list);
+  std::vector<const Node*> entries;
+  for (const Node& entry : list->children) entries.push_back(&entry);
+  return entries;
+}
+
 class TableReader {
  public:
   TableReader(const Workspace& workspace, const Guard& guard, const SuiteState::Table& table,
@@ -70,18 +80,27 @@ class TableReader {
 
   /// Throws Error for an entry that names no rule, or for two checks of one name.
   std::vector<SuiteCheck> read(const WholeSuite& whole) && {
-    const Node* list = checks_in(whole.root, key_);
-    if (list == nullptr || list->is_null()) return {};
-    require_list_of_checks(*list);
+    std::vector<const Node*> nodes = entries_in(checks_in(whole.root, key_));
     std::vector<CheckSpec> written;
-    for (Node entry : list->children) {
+    for (const Node* node : nodes) {
+      Node entry = *node;
       // A rule with no arguments may itself come from a variable.
       if (entry.is_scalar()) expand_variables(entry, variables_);
       written.push_back(read_check(entry));
     }
+    const Node* span = table_key_in(whole.root, key_, kExpectEvery);
+    const bool has_span = span != nullptr && !span->is_null();
+    if (has_span) {
+      nodes.push_back(span);
+      written.push_back(CheckSpec(std::string(kExpectEvery)).add("span", *span));
+    }
     assign_ids(written);
     for (const CheckSpec& spec : written) ++copies_[entry_of(spec)];
-    for (size_t i = 0; i < written.size(); ++i) add(list->children[i], written[i]);
+    for (size_t i = 0; i < written.size(); ++i) add(*nodes[i], written[i]);
+    if (has_span) {
+      checks_.back().is_table_key = true;
+      checks_.back().why_read_only = "it is the table's key `expect_every`, so it can be changed only in the file";
+    }
     const std::vector<std::string>& shared = whole.tables.at(key_).shared_checks;
     for (size_t i = 0; i < shared.size(); ++i)
       checks_[i].why_read_only = format("it comes from {}, so it can be changed only there", shared[i]);
@@ -140,7 +159,7 @@ SuiteChecks::SuiteChecks(const Workspace& workspace, SuiteState suite_state)
     : state(std::move(suite_state)), guard(state.masks) {
   if (!state.error.empty()) return;
   const Node& root = state.whole->root;
-  const Variables variables = variables_of_suite(root, Variables(workspace.options().vars));
+  const Variables variables = variables_of_suite(root, Variables(with_any_batch_named(root, workspace.options().vars)));
   for (const SuiteState::Table& table : state.tables) {
     TableChecks& read = tables.emplace_back(table);
     try {

@@ -28,6 +28,8 @@ struct SuiteCheck {
   /// The path of the file that it is written in.
   std::string file;
   bool is_enabled = true;
+  /// Whether it stands for the table's key `expect_every`. It then comes after all that are under `checks`.
+  bool is_table_key = false;
 };
 
 struct TableChecks {

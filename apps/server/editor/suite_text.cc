@@ -190,10 +190,12 @@ bool same_check(const CheckSpec& one, const CheckSpec& other) {
          std::ranges::all_of(one.arguments.children, is_in_other);
 }
 
-const Node* checks_in(const Node& root, const std::string& table) {
+const Node* checks_in(const Node& root, const std::string& table) { return table_key_in(root, table, "checks"); }
+
+const Node* table_key_in(const Node& root, const std::string& table, std::string_view name) {
   const Node* keys = &root;
   for (const std::string& key : path_to(table)) keys = keys != nullptr ? keys->find(key) : nullptr;
-  return keys != nullptr ? keys->find("checks") : nullptr;
+  return keys != nullptr ? keys->find(name) : nullptr;
 }
 
 std::string with_check_added(std::string_view suite, const std::string& table, const CheckSpec& check) {

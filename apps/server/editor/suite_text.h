@@ -18,6 +18,8 @@ bool same_check(const CheckSpec& one, const CheckSpec& other);
 
 /// The table's `checks` in a parsed suite. Null if it has none.
 const Node* checks_in(const Node& root, const std::string& table);
+/// Likewise, any of its keys.
+const Node* table_key_in(const Node& root, const std::string& table, std::string_view name);
 
 /// After the table's last.
 std::string with_check_added(std::string_view suite, const std::string& table, const CheckSpec& check);

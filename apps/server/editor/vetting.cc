@@ -8,6 +8,7 @@
 #include "gate/provenance.h"
 #include "server/editor/check_json.h"
 #include "server/http/message.h"
+#include "server/past/batched_suite.h"
 #include "suite/query_tables.h"
 #include "suite/suite.h"
 #include "table/list_field.h"
@@ -158,7 +159,8 @@ std::optional<HttpError> refusal_of_unlisted_column(Trials& trials, const SuiteC
 void require_loads(const Workspace& workspace, const SuiteState& state) {
   const Options options{.vars = workspace.options().vars};
   try {
-    load_suite(ParsedSuite(state.suite, state.whole), {}, {}, Variables(options.vars));
+    const ParsedSuite suite(state.suite, state.whole);
+    load_suite(suite, {}, {}, Variables(with_any_batch_named(suite.root(), options.vars)));
   } catch (const Error& error) {
     throw HttpError(
         409, "the suite would not load: " + without_secrets_of(state.suite, options, {.error = error.what()}).error);

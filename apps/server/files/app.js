@@ -11,8 +11,9 @@ document.addEventListener("click", (event) => {
 });
 
 onClick("[data-scans]", async (button) => {
-  const table = button.dataset.scans;
-  const { id } = await call("POST", "scans", table ? { table } : {});
+  const { scans, batch, allBatches } = button.dataset;
+  const request = { table: scans || null, batch: batch || null, all_batches: allBatches !== undefined };
+  const { id } = await call("POST", "scans", request);
   location.assign(`/scans/${id}`);
 });
 

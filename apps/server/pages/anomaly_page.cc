@@ -22,6 +22,7 @@ namespace {
 std::string effect_of(Status status) {
   switch (status) {
     case Status::Passed:
+    case Status::Learning:
       return "Was within its tolerance";
     case Status::Failed:
     case Status::Error:
@@ -132,7 +133,7 @@ Response anomaly_page(const Request& request, const Service& service) {
 
   View waivers = View::array();
   for (const CheckOverTime& check : detail.checks)
-    waivers.push_back(check_waiver_view(workspace, table, check, detail.waivers, request.user));
+    waivers.push_back(check_waiver_view(workspace, table, check, anomaly.batch, detail.waivers, request.user));
   const auto counts_no_rows = [](const CheckOverTime& check) { return check.last.failed_rows.value_or(0) == 0; };
 
   return page_response(
@@ -145,6 +146,7 @@ Response anomaly_page(const Request& request, const Service& service) {
                          {"badge", badge_of(anomaly.status)},
                          {"description", anomaly.description},
                          {"table", table_link_view(workspace, table)},
+                         {"batch", text_or_null(anomaly.batch)},
                          {"assignee", anomaly.assignee},
                          {"status", status},
                          {"statuses", select_view("status", "Status", with_statuses({}, "all"), status)},

@@ -28,12 +28,15 @@ View badge_of(const TableInScan& scan) {
 }
 
 View badge_of(const TableState& table) {
-  if (table.gate == Gate::Error && (table.failed_run || table.scans.back().gate != Gate::Error))
-    return badge_view("broken", "Run failed");
-  return table.scans.empty() ? badge_of_gate(table.gate) : badge_of(table.scans.back());
+  if (table.failed_run) return badge_view("broken", "Run failed");
+  if (table.scans.empty() || !table.failing_batches.empty()) return badge_of_gate(table.gate);
+  const TableInScan& last = table.scans.back();
+  if (table.gate == last.gate) return badge_of(last);
+  return table.gate == Gate::Error ? badge_view("broken", "Run failed") : badge_of_gate(table.gate);
 }
 
 View badge_of(const ScanSummary& scan) {
+  if (scan.found_nothing_new()) return badge_view("idle", "Nothing new");
   switch (scan.status) {
     case history::JobStatus::Queued:
       return badge_view("idle", "Queued");
@@ -45,6 +48,24 @@ View badge_of(const ScanSummary& scan) {
       return badge_view("broken", "Run failed");
     case history::JobStatus::Cancelled:
       return badge_view("void", "Cancelled");
+  }
+  unreachable();
+}
+
+View badge_of(BatchStanding::State state) {
+  switch (state) {
+    case BatchStanding::State::Published:
+      return badge_view("good", "Published");
+    case BatchStanding::State::Passed:
+      return badge_view("good", "Passed");
+    case BatchStanding::State::Failed:
+      return badge_view("bad", "Failed");
+    case BatchStanding::State::Error:
+      return badge_view("broken", "Error");
+    case BatchStanding::State::Absent:
+      return badge_view("wary", "Absent");
+    case BatchStanding::State::Skipped:
+      return badge_view("void", "Skipped");
   }
   unreachable();
 }
@@ -66,6 +87,8 @@ View badge_of(Status status) {
       return badge_view("wary", "No rows");
     case Status::Waived:
       return badge_view("aside", "Waived");
+    case Status::Learning:
+      return badge_view("aside", "Learning");
   }
   unreachable();
 }

@@ -16,6 +16,7 @@ View badge_view(const char* look, const char* text);
 View badge_of(const TableInScan& scan);
 View badge_of(const TableState& table);
 View badge_of(const ScanSummary& scan);
+View badge_of(BatchStanding::State state);
 View badge_of(Status status);
 View badge_of(AnomalyStatus status);
 View badge_of(GrantedWaiver::State state);

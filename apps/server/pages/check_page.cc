@@ -5,6 +5,7 @@
 #include "report/chart_series.h"
 #include "report/format.h"
 #include "server/pages/badges.h"
+#include "server/pages/figure_views.h"
 #include "server/pages/layout.h"
 #include "server/pages/lists.h"
 #include "server/pages/pages.h"
@@ -33,6 +34,7 @@ View results_view(const std::vector<ChartPoint>& points, const std::string& labe
   View rows = View::array();
   for (const ChartPoint& point : points) {
     rows.push_back({{"id", point.scan},
+                    {"batch", text_or_null(point.batch)},
                     {"badge", badge_of(point.status)},
                     {"started", moment_view(point.started_at)},
                     {"figure", point.figure ? readable_figure(plain_cell(*point.figure)) : "–"},
@@ -44,6 +46,7 @@ View results_view(const std::vector<ChartPoint>& points, const std::string& labe
 
 View last_result_view(const CheckResult& check, const TableState& table) {
   return {{"scanned", moment_view(table.scans.back().started_at)},
+          {"batch", text_or_null(table.scans.back().batch)},
           {"failed_run", table.failed_run ? View(*table.failed_run) : View()},
           {"outcome", outcome_of(check)},
           {"figure", chart_title_of(check.trend)},
@@ -87,9 +90,11 @@ Response check_page(const Request& request, const Service& service) {
             {"changes", nullptr}};
   if (check.past != nullptr) {
     view["last"] = last_result_view(check.past->last, table.state);
+    view["figures"] = figure_charts_view(workspace, key, check.past->last);
     view["results"] = results_view(paging.of(newest_first), chart_title_of(check.past->last.trend));
     view["anomalies"] = open_anomalies_view(workspace, key, check.name);
-    view["waiver"] = check_waiver_view(workspace, key, *check.past, list_waivers(workspace, false), request.user);
+    view["waiver"] = check_waiver_view(workspace, key, *check.past, table.state.scans.back().batch,
+                                       list_waivers(workspace, false), request.user);
   }
   if (table.state.is_served)
     view["changes"] = check_changes_view(list_check_changes(workspace, key.name, check.handle));

@@ -19,6 +19,7 @@ View row_of(const Workspace& workspace, const TrackedAnomaly& anomaly, AnomalyCo
           // It has the record's number, which tells apart those with one message.
           {"description", text_or_null(anomaly.type == Anomaly::Type::Record ? anomaly.description : "")},
           {"checks", checks > 1 ? format("{} and {} more", first.check, checks - 1) : first.check},
+          {"batch", text_or_null(anomaly.batch)},
           {"can_select", columns.can_select},
           {"table",
            columns.names_tables ? table_link_view(workspace, {anomaly.suite, anomaly.env, anomaly.table}) : View()},

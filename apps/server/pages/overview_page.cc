@@ -21,7 +21,8 @@ View gate_trend_view(const TableState& table) {
   if (table.failed_run) scans.push_back({});
   if (scans.empty()) return nullptr;
   // A run may fail after the table has passed.
-  if (table.gate == Gate::Error) scans.back() = {.gate = Gate::Error};
+  if (table.gate == Gate::Error && (table.failed_run || table.failing_batches.empty()))
+    scans.back() = {.gate = Gate::Error};
   View looks = View::array();
   for (const TableInScan& scan : scans) looks.push_back(badge_of(scan)["look"]);
   const auto passes = std::ranges::count(scans, Gate::Open, &TableInScan::gate);

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "base/text.h"
 #include "report/html_views.h"
 #include "server/pages/badges.h"
+#include "server/pages/batch_views.h"
 #include "server/pages/layout.h"
 #include "server/pages/lists.h"
 #include "server/pages/pages.h"
@@ -38,7 +40,24 @@ View job_view(const Workspace& workspace, const ScanSummary& scan) {
       {"is_unfinished", job.status == history::JobStatus::Queued || job.status == history::JobStatus::Running},
       {"is_served", workspace.has_suite() && job.suite == workspace.suite_key() && job.env == workspace.options().env},
       {"table", job.table},
+      {"batch", scan.asked.batch},
+      {"all_batches", scan.asked.all},
       {"starter", starter_of(scan)}};
+}
+
+/// Null unless its job made several scans.
+View parts_view(const ScanSummary& scan) {
+  if (scan.parts.size() <= 1) return nullptr;
+  View links = View::array();
+  for (const ScanSummary::Part& part : scan.parts) {
+    links.push_back(batch_link_view(part.batch.empty() ? "Full scan" : part.batch, part.id,
+                                    badge_of(ScanSummary{.status = part.status, .success = part.success})));
+  }
+  const uint64_t closed = std::ranges::count(scan.parts, false, &ScanSummary::Part::success);
+  return {{"look", closed > 0 ? "bad" : "good"},
+          {"count", grouped(scan.parts.size())},
+          {"closed", closed > 0 ? grouped(closed) : "none"},
+          {"links", std::move(links)}};
 }
 
 }  // namespace
@@ -47,6 +66,7 @@ Response scan_page(const Request& request, const Service& service) {
   const Workspace& workspace = service.workspace;
   const ScanDetail scan = scan_numbered(workspace, service.scans, number_in_path(request));
   const ScanSummary& summary = scan.summary;
+  const bool has_report = scan.result && !summary.found_nothing_new();
   const bool is_told_by_report = scan.result && scan.result->error == scan.error;
   return page_response(
       request, {.title = format("Scan #{}", summary.id),
@@ -58,8 +78,11 @@ Response scan_page(const Request& request, const Service& service) {
                          {"started", moment_view(summary.started_at)},
                          {"job", job_view(workspace, summary)},
                          {"error", is_told_by_report ? View() : lines_view(scan.error)},
-                         {"report", scan.result ? linked_report_view(workspace, summary, *scan.result) : View()}},
-                .scripts = {scan.result ? "report.js" : "progress.js"}});
+                         {"nothing_new", summary.found_nothing_new()},
+                         {"parts", parts_view(summary)},
+                         {"run_badge", badge_of(ScanSummary{.status = summary.status_of_run()})},
+                         {"report", has_report ? linked_report_view(workspace, summary, *scan.result) : View()}},
+                .scripts = {has_report ? "report.js" : "progress.js"}});
 }
 
 Response report_download(const Request& request, const Service& service) {

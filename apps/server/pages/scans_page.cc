@@ -49,6 +49,7 @@ View row_of(const Workspace& workspace, const ScanSummary& scan) {
           {"badge", badge_of(scan)},
           {"started", moment_view(scan.started_at)},
           {"tables", tables_of(scan)},
+          {"batch", text_or_null(scan.batch)},
           {"whose", text_or_null(has_tables ? foreign_past_of(workspace, scan.tables[0].key) : "")},
           {"trouble", text_or_null(trouble_of(scan))},
           {"rows", has_tables ? grouped(rows) : "–"},

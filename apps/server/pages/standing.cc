@@ -31,6 +31,18 @@ std::string reason_for(const TableInScan& scan) {
   unreachable();
 }
 
+/// It leads to the last of them.
+View failing_batches_view(const std::vector<BatchStanding>& failing) {
+  constexpr size_t kMostBatchesNamed = 3;
+  std::vector<std::string> names;
+  for (const BatchStanding& batch : failing) names.push_back(batch.batch);
+  const std::string reason = names.size() == 1 ? format("The batch {} is failing", names[0])
+                                               : format("{} batches are failing: {}", grouped(names.size()),
+                                                        list_of(names, kMostBatchesNamed));
+  const std::optional<int64_t> scan = failing.back().scan;
+  return {{"reason", reason}, {"scan", scan ? View(*scan) : View()}};
+}
+
 std::string first_error_of(const SuiteChecks& suite) {
   for (const TableChecks& table : suite.tables) {
     if (!table.error.empty()) return table.error;
@@ -44,6 +56,9 @@ View standing_view(const TableState& table) {
   if (table.failed_run)
     return {{"reason", "The last run failed before it got to this table"}, {"scan", *table.failed_run}};
   if (table.scans.empty()) return {{"reason", "Nothing is known of its data yet"}, {"scan", nullptr}};
+  if (!table.failing_batches.empty()) return failing_batches_view(table.failing_batches);
+  if (!table.batches.empty() && table.gate == Gate::Open)
+    return {{"reason", "No batch is failing"}, {"scan", table.scans.back().scan}};
   const TableInScan& last = table.scans.back();
   std::string reason = table.gate == last.gate ? reason_for(last) : "The run failed after it checked this table";
   if (!table.held_back_by.empty()) reason += "; held back by " + list_of(table.held_back_by, kMostHoldersNamed);

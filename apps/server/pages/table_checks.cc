@@ -25,6 +25,7 @@ int urgency_of(const JoinedCheck& check) {
     case Status::Waived:
       return 2;
     case Status::Passed:
+    case Status::Learning:
       return 0;
   }
   unreachable();

@@ -2,15 +2,18 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "history/present.h"
 #include "report/chart_scale.h"
 #include "report/format.h"
 #include "server/pages/badges.h"
+#include "server/pages/batch_views.h"
 #include "server/pages/layout.h"
 #include "server/pages/lists.h"
 #include "server/pages/pages.h"
 #include "server/pages/parts.h"
 #include "server/pages/standing.h"
 #include "server/pages/table_checks.h"
+#include "value/batch_name.h"
 
 namespace sluice::server {
 namespace {
@@ -19,6 +22,7 @@ constexpr int64_t kChecksOnAPage = 25;
 constexpr size_t kMostChecksCharted = 5;
 constexpr ptrdiff_t kScansInATrend = 20;
 constexpr int64_t kScansListed = 5;
+constexpr ptrdiff_t kBatchesCharted = 60;
 
 Status status_of(Gate gate) {
   if (gate == Gate::Open) return Status::Passed;
@@ -32,6 +36,37 @@ View rows_chart_view(const std::vector<TableInScan>& scans) {
     if (scan.rows) point.figure = Cell{Cell::Kind::Number, std::to_string(*scan.rows)};
     point.link = format("/scans/{}", scan.scan);
   }
+  return chart_view("Rows", points);
+}
+
+Status status_of(BatchStanding::State state) {
+  switch (state) {
+    case BatchStanding::State::Published:
+    case BatchStanding::State::Passed:
+      return Status::Passed;
+    case BatchStanding::State::Failed:
+    case BatchStanding::State::Absent:
+    case BatchStanding::State::Skipped:
+      return Status::Failed;
+    case BatchStanding::State::Error:
+      return Status::Error;
+  }
+  unreachable();
+}
+
+/// The last scan of each of the last batches that are not skipped, by the batch's own date.
+View rows_chart_view(const std::vector<BatchStanding>& batches) {
+  std::vector<ChartPoint> points;
+  for (const BatchStanding& batch : batches) {
+    if (!batch.scan || batch.state == BatchStanding::State::Skipped) continue;
+    const std::optional<int64_t> start = batch_named(batch.batch).start;
+    ChartPoint& point =
+        points.emplace_back(*batch.scan, start ? history::time_text(*start) : "", status_of(batch.state));
+    if (batch.rows) point.figure = Cell{Cell::Kind::Number, std::to_string(*batch.rows)};
+    point.link = format("/scans/{}", point.scan);
+    point.batch = batch.batch;
+  }
+  points.erase(points.begin(), points.end() - std::min(kBatchesCharted, std::ssize(points)));
   return chart_view("Rows", points);
 }
 
@@ -94,6 +129,7 @@ View past_scans_view(const Workspace& workspace, const TableKey& table) {
     const auto own = std::ranges::find(scan.tables, table, &ScanSummary::Table::key);
     const bool has_verdict = own != scan.tables.end() && scan.status == history::JobStatus::Done;
     rows.push_back({{"id", scan.id},
+                    {"batch", text_or_null(scan.batch)},
                     {"badge", has_verdict ? badge_of(own->outcome) : badge_of(scan)},
                     {"started", moment_view(scan.started_at)},
                     {"figure", has_verdict && own->outcome.rows ? grouped(*own->outcome.rows) : "–"},
@@ -116,30 +152,33 @@ Response table_page(const Request& request, const Service& service) {
   const Paging paging = Query(request, {"limit", "offset"}).paging(kChecksOnAPage);
   const std::vector<JoinedCheck> checks = paging.of(joined.checks);
 
-  return page_response(request,
-                       {.title = state.key.name,
-                        .section = WebPage::Section::Overview,
-                        .trail = {{"Overview", "/"}},
-                        .content = "table_page.html",
-                        .view = {{"table", table_link_view(workspace, state.key)},
-                                 {"badge", badge_of(state)},
-                                 {"standing", standing_view(state)},
-                                 {"labels", text_or_null(labels_of(state.owner, state.tags))},
-                                 {"source", text_or_null(table.last.source)},
-                                 {"scanned", state.scans.empty() ? View() : moment_view(state.scans.back().started_at)},
-                                 {"error", lines_view(table.last.error)},
-                                 {"notes", table.last.notes},
-                                 {"notices", notices_view(workspace)},
-                                 {"can_scan", state.can_be_scanned},
-                                 {"adding_url", state.is_served ? View(url_to_add_check(state.key.name)) : View()},
-                                 {"check_count", grouped(joined.checks.size())},
-                                 {"checks", check_rows_view(workspace, state.key, checks, request.user)},
-                                 {"pager", pager_view(request, paging, joined.checks.size())},
-                                 {"rows_chart", rows_chart_view(state.scans)},
-                                 {"charts", charts_view(workspace, state.key, checks)},
-                                 {"anomalies", open_anomalies_view(workspace, state.key)},
-                                 {"scans", past_scans_view(workspace, state.key)},
-                                 {"changes", check_changes_view(joined.changes)}}});
+  return page_response(
+      request,
+      {.title = state.key.name,
+       .section = WebPage::Section::Overview,
+       .trail = {{"Overview", "/"}},
+       .content = "table_page.html",
+       .view = {{"table", table_link_view(workspace, state.key)},
+                {"badge", badge_of(state)},
+                {"standing", standing_view(state)},
+                {"labels", text_or_null(labels_of(state.owner, state.tags))},
+                {"source", text_or_null(table.last.source)},
+                {"scanned", state.scans.empty() ? View() : moment_view(state.scans.back().started_at)},
+                {"error", lines_view(table.last.error)},
+                {"notes", table.last.notes},
+                {"notices", notices_view(workspace)},
+                {"can_scan", state.can_be_scanned},
+                {"adding_url", state.is_served ? View(url_to_add_check(state.key.name)) : View()},
+                {"check_count", grouped(joined.checks.size())},
+                {"checks", check_rows_view(workspace, state.key, checks, request.user)},
+                {"pager", pager_view(request, paging, joined.checks.size())},
+                {"batches", batches_view(state.batches)},
+                {"last_batch", text_or_null(state.scans.empty() ? "" : state.scans.back().batch)},
+                {"rows_chart", state.batches.empty() ? rows_chart_view(state.scans) : rows_chart_view(state.batches)},
+                {"charts", charts_view(workspace, state.key, checks)},
+                {"anomalies", open_anomalies_view(workspace, state.key)},
+                {"scans", past_scans_view(workspace, state.key)},
+                {"changes", check_changes_view(joined.changes)}}});
 }
 
 }  // namespace sluice::server

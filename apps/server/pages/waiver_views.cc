@@ -19,14 +19,11 @@ bool may_waive(const Workspace& workspace, const std::string& suite, const User&
   return user.may_edit() && workspace.has_suite() && suite == workspace.suite_key();
 }
 
-View grant_view(const TableKey& table, const CheckOverTime& check) {
-  return {{"handle", check.handle},
-          {"table", table.name},
-          {"env", table.env},
-          {"check", check.last.name},
-          {"counts_rows", check.last.failed_rows.has_value()},
-          {"holds", check.last.success},
-          {"earliest", date_after(1)},
+View grant_view(const TableKey& table, const CheckOverTime& check, const std::string& batch) {
+  return {{"handle", check.handle},      {"batch", text_or_null(batch)},
+          {"table", table.name},         {"env", table.env},
+          {"check", check.last.name},    {"counts_rows", check.last.failed_rows.has_value()},
+          {"holds", check.last.success}, {"earliest", date_after(1)},
           {"usual", date_after(7)}};
 }
 
@@ -49,13 +46,17 @@ View waiver_view(const Workspace& workspace, const GrantedWaiver& granted, const
 }
 
 View check_waiver_view(const Workspace& workspace, const TableKey& table, const CheckOverTime& check,
-                       const std::vector<GrantedWaiver>& in_force, const User& user) {
-  const auto granted = std::ranges::find_if(in_force, [&](const GrantedWaiver& each) {
-    return TableKey{each.suite, each.env, each.table} == table && each.check == check.last.name;
-  });
+                       const std::string& batch, const std::vector<GrantedWaiver>& in_force, const User& user) {
+  const auto waiver_for = [&](const std::string& covered) {
+    return std::ranges::find_if(in_force, [&](const GrantedWaiver& each) {
+      return TableKey{each.suite, each.env, each.table} == table && each.check == check.last.name &&
+             each.batch == covered;
+    });
+  };
+  const auto granted = waiver_for(batch) != in_force.end() ? waiver_for(batch) : waiver_for("");
   return {{"check", check.last.name},
           {"waiver", granted == in_force.end() ? View() : waiver_view(workspace, *granted, user)},
-          {"grant", may_waive(workspace, table.suite, user) ? grant_view(table, check) : View()}};
+          {"grant", may_waive(workspace, table.suite, user) ? grant_view(table, check, batch) : View()}};
 }
 
 }  // namespace sluice::server

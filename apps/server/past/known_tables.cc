@@ -76,7 +76,8 @@ TableInScan table_in_scan(const history::Row& row) {
           .gate = gate,
           .was_held_back = gate == Gate::Open && !row.truth(3),
           .rows = row.number_if_any(4),
-          .failed_checks = row.number(5)};
+          .failed_checks = row.number(5),
+          .batch = row.text(6)};
 }
 
 }  // namespace sluice::server

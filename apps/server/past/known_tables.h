@@ -24,7 +24,7 @@ KnownTable known_table(const Workspace& workspace, const history::Database& data
 
 /// Of `scanned_tables` as `t` and `scans` as `s`: the first columns of a row that table_in_scan() reads.
 inline constexpr std::string_view kTableInScan =
-    "t.scan, s.started_at, t.outcome, t.gate_open, t.row_count, t.failed_checks";
+    "t.scan, s.started_at, t.outcome, t.gate_open, t.row_count, t.failed_checks, t.batch";
 TableInScan table_in_scan(const history::Row& row);
 
 }  // namespace sluice::server

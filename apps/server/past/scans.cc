@@ -67,34 +67,43 @@ std::map<int64_t, ScanSummary> recorded_scans(const Database& database, const st
       WHERE t.scan IN ({}) ORDER BY t.scan, t.position)",
                                         kTableInScan, ids))) {
     ScanSummary& scan = scans[row.number(0)];
-    const bool has_failed = row.truth(10) || (scan.success && scan.status == JobStatus::Failed);
+    const bool has_failed = row.truth(11) || (scan.success && scan.status == JobStatus::Failed);
     scan.status = has_failed ? JobStatus::Failed : JobStatus::Done;
     scan.success = scan.success.value_or(true) && row.truth(3);
-    if (static_cast<history::Role>(row.number(6)) != history::Role::Run)
-      scan.tables.push_back({{row.text(7), row.text(8), row.text(9)}, table_in_scan(row)});
+    if (!row.text(6).empty()) scan.batch = row.text(6);
+    if (static_cast<history::Role>(row.number(7)) != history::Role::Run)
+      scan.tables.push_back({{row.text(8), row.text(9), row.text(10)}, table_in_scan(row)});
   }
   return scans;
 }
 
+std::vector<ScanSummary::Part> parts_of_job(const Database& database, int64_t job) {
+  const std::vector<int64_t> numbers = scans_of_job(database, job);
+  std::vector<ScanSummary::Part> parts;
+  if (numbers.empty()) return parts;
+  for (const auto& [id, scan] : recorded_scans(database, history::sql_list(numbers)))
+    parts.push_back({id, scan.batch, scan.status, scan.success.value_or(false)});
+  return parts;
+}
+
 /// A scan is recorded before it has published, so only its job knows whether it has ended, and how.
-void add_job(ScanSummary& scan, history::Job job) {
-  scan.status = job.status;
+void add_job(const Database& database, ScanSummary& scan, const history::Job& job) {
+  scan.job = job;
+  scan.asked = batches_asked_of(database, job.id);
+  scan.parts = parts_of_job(database, job.id);
   if (!job.recorded_as) scan.started_at = job.started_at.empty() ? job.queued_at : job.started_at;
-  if (job.status == JobStatus::Failed) {
-    scan.success = false;
-  } else if (job.status != JobStatus::Done) {
-    scan.success.reset();
-  }
-  scan.job = std::move(job);
+  if (job.recorded_as && !scan.parts.empty()) return;
+  scan.status = job.status;
+  scan.success = scan.success_of_run();
 }
 
 std::vector<ScanSummary> summaries_of(const Database& database, const std::vector<int64_t>& numbers) {
   if (numbers.empty()) return {};
   const std::string ids = history::sql_list(numbers);
   std::map<int64_t, ScanSummary> scans = recorded_scans(database, ids);
-  for (history::Job& job : history::jobs_among(database, ids)) {
+  for (const history::Job& job : history::jobs_among(database, ids)) {
     const auto scan = scans.find(job.recorded_as.value_or(job.id));
-    if (scan != scans.end()) add_job(scan->second, std::move(job));
+    if (scan != scans.end()) add_job(database, scan->second, job);
   }
   std::vector<ScanSummary> summaries;
   for (const int64_t id : numbers) {
@@ -122,15 +131,23 @@ ScanDetail recorded_detail(const Visit& visit, int64_t id) {
   if (summaries.empty()) throw HttpError(404, format("there is no scan #{}", id), "id");
   ScanDetail found{.summary = std::move(summaries[0]), .error = job ? job->error : ""};
   found.summary.id = id;
+  if (found.summary.found_nothing_new()) found.result = Result{.success = true, .is_of_batches = true};
   const bool has_ended = found.summary.success.has_value();
   if (!has_ended || (job && !job->recorded_as)) return found;
   Result& result = found.result.emplace(history::result_of_scan(visit.database, number, {}, visit.reader));
   if (found.summary.status == JobStatus::Failed && result.error.empty()) mark_as_uncommitted(result, found.error);
-  if (!result.error.empty()) found.error = result.error;
+  if (!result.error.empty() && found.summary.parts.size() <= 1) found.error = result.error;
   return found;
 }
 
 }  // namespace
+
+std::optional<bool> ScanSummary::success_of_run() const {
+  if (status_of_run() == JobStatus::Failed) return false;
+  if (status_of_run() != JobStatus::Done) return std::nullopt;
+  if (found_nothing_new()) return true;
+  return success.value_or(false) && std::ranges::all_of(parts, &Part::success);
+}
 
 ScanList list_scans(const Workspace& workspace, const std::optional<TableKey>& table, const Paging& paging) {
   return workspace.read([&](const Visit& visit) {

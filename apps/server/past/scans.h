@@ -19,6 +19,16 @@ struct ScanSummary {
     TableInScan outcome;
   };
 
+  /// One of the scans that a job made of tables with batches.
+  struct Part {
+    int64_t id = 0;
+    /// Empty for the full scan of the other tables.
+    std::string batch;
+    /// Done or Failed.
+    history::JobStatus status = history::JobStatus::Done;
+    bool success = false;
+  };
+
   int64_t id = 0;
   /// Done for a scan that reached a verdict, even one that closed the gate. Failed for a run that failed as a whole.
   history::JobStatus status = history::JobStatus::Done;
@@ -29,6 +39,21 @@ struct ScanSummary {
   std::vector<Table> tables;
   /// Set for one that the service was asked for.
   std::optional<history::Job> job;
+  /// Empty for a full scan.
+  std::string batch;
+  /// By its job.
+  AskedBatches asked;
+  /// Once its job has ended, if that had tables with batches: its scans, of which this is the first. `status` and
+  /// `success` are then of this one alone.
+  std::vector<Part> parts;
+
+  /// Whether it stands for a job that made no scan, since every batch was done.
+  [[nodiscard]] bool found_nothing_new() const {
+    return job && job->status == history::JobStatus::Done && !job->recorded_as;
+  }
+  // As `status` and `success`, but of all that its job did.
+  [[nodiscard]] history::JobStatus status_of_run() const { return job ? job->status : status; }
+  [[nodiscard]] std::optional<bool> success_of_run() const;
 };
 
 struct ScanList {
@@ -46,7 +71,7 @@ struct ScanDetail {
   std::optional<ScanProgress> progress;
   /// Unset until it has ended, and for one that ended with no record.
   std::optional<Result> result;
-  /// Why it failed.
+  /// Why it failed, or its job did.
   std::string error;
 };
 

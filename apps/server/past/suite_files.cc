@@ -5,6 +5,7 @@
 #include "connect/open.h"
 #include "plan/shared_masks.h"
 #include "server/http/message.h"
+#include "server/past/batched_suite.h"
 #include "suite/enabled.h"
 #include "suite/history_keys.h"
 #include "suite/labels.h"
@@ -16,8 +17,11 @@ namespace sluice::server {
 namespace {
 
 /// A table that its suite does not name is called after its source, as in a report.
-std::string name_of(const TableEntry& entry, const ParsedSuite& suite, const Variables& variables) {
-  return entry.name.empty() ? read_table_keys(entry, suite.folder(), {}, variables).name : entry.name;
+std::string name_of(const TableEntry& entry, const ParsedSuite& suite, const VariableValues& given,
+                    const Variables& variables) {
+  if (!entry.name.empty()) return entry.name;
+  if (has_batches(entry)) return name_of_batched_table(suite, entry, given);
+  return read_table_keys(entry, suite.folder(), {}, variables).name;
 }
 
 /// A mistake in them is told with the table's other keys, and must not hide the rest of the suite.
@@ -40,28 +44,29 @@ bool may_be_in_database(const TableEntry& entry, const ParsedSuite& suite, const
   }
 }
 
-void read_outline(SuiteState& state, const Variables& given) {
+void read_outline(SuiteState& state, const VariableValues& given) {
   // A program that saves the file may have emptied it first, and that must not lift its masks.
   if (trim_unicode(state.suite.yaml).empty()) fail("{} is empty", state.suite.path);
   const ParsedSuite parsed(state.suite, state.whole);
   const Node& root = parsed.root();
   if (!root.is_map()) root.fail("a suite is a map with `checks` or `tables` at its top level");
-  const Variables variables = variables_of_suite(root, given);
+  const Variables variables = variables_of_suite(root, Variables(with_any_batch_named(root, given)));
   state.masks = masks_by_table(root, variables);
   state.name = name_of_suite(root, variables);
   for (const TableEntry& entry : choose_tables(root, {}, {}).all) {
     const Labels labels = own_labels_of(entry, variables);
-    state.tables.push_back({.name = name_of(entry, parsed, variables),
+    state.tables.push_back({.name = name_of(entry, parsed, given, variables),
                             .is_named = !entry.name.empty(),
                             .has_source = entry.keys.find("source") != nullptr,
                             .may_be_in_database = may_be_in_database(entry, parsed, variables),
                             .owner = labels.owners.empty() ? "" : *labels.owners.begin(),
                             .tags = {labels.tags.begin(), labels.tags.end()},
-                            .is_enabled = may_be_enabled(entry.keys, variables)});
+                            .is_enabled = may_be_enabled(entry.keys, variables),
+                            .has_batches = has_batches(entry)});
   }
 }
 
-SuiteState state_with(Suite suite, WholeSuite whole, const Variables& variables) {
+SuiteState state_with(Suite suite, WholeSuite whole, const VariableValues& variables) {
   SuiteState state{.suite = std::move(suite), .whole = std::make_shared<const WholeSuite>(std::move(whole))};
   try {
     read_outline(state, variables);

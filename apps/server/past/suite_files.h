@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "context/variables.h"
 #include "sluice/sluice.h"
 
 namespace sluice {
@@ -29,6 +28,7 @@ struct SuiteState {
     std::string owner;
     std::vector<std::string> tags;
     bool is_enabled = true;
+    bool has_batches = false;
   };
 
   Suite suite;
@@ -52,7 +52,7 @@ std::string key_of_table(const SuiteState::Table& table);
 /// Any thread may use it.
 class SuiteFiles {
  public:
-  explicit SuiteFiles(Variables variables) : variables_(std::move(variables)) {}
+  explicit SuiteFiles(std::map<std::string, std::string> variables) : variables_(std::move(variables)) {}
 
   /// It reads the suite's files each time, and parses them only if one has changed, come or gone.
   std::shared_ptr<const SuiteState> state_of(const std::string& path);
@@ -60,7 +60,7 @@ class SuiteFiles {
   uint64_t count_changes();
 
  private:
-  const Variables variables_;
+  const std::map<std::string, std::string> variables_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<const SuiteState>> states_;
   uint64_t changes_ = 0;

@@ -6,6 +6,7 @@
 
 #include "base/assert.h"
 #include "base/fail.h"
+#include "history/batches.h"
 #include "history/scans.h"
 #include "server/past/known_tables.h"
 
@@ -60,6 +61,51 @@ void add_labels_and_hold(const Visit& visit, const KnownTable& table, TableState
   state.tags = stored->tables[0].tags;
 }
 
+/// The gate that a batch would give its table.
+Gate gate_of_batch(const history::KnownBatch& batch) {
+  switch (batch.standing.state) {
+    case BatchStanding::State::Published:
+    case BatchStanding::State::Passed:
+    case BatchStanding::State::Skipped:
+      return Gate::Open;
+    case BatchStanding::State::Absent:
+      return batch.gate_was_open ? Gate::Open : Gate::Closed;
+    case BatchStanding::State::Failed:
+      return Gate::Closed;
+    case BatchStanding::State::Error:
+      return Gate::Error;
+  }
+  unreachable();
+}
+
+/// A batch that fails closes the gate until it is mended or skipped, whatever has been scanned since.
+void add_batches(const Database& database, const KnownTable& table, TableState& state) {
+  if (!table.lineage || state.scans.empty()) return;
+  const TableInScan& last = state.scans.back();
+  if (table.served ? !table.served->has_batches : last.batch.empty()) return;
+  Gate worst = Gate::Open;
+  bool last_is_of_a_batch = false;
+  for (const history::KnownBatch& batch : history::batches_of(database, table.lineage->id)) {
+    state.batches.push_back(batch.standing);
+    last_is_of_a_batch |= batch.standing.scan == last.scan;
+    const Gate gate = gate_of_batch(batch);
+    if (gate == Gate::Open) continue;
+    state.failing_batches.push_back(batch.standing);
+    if (worst != Gate::Error) worst = gate;
+  }
+  if (last_is_of_a_batch || (worst != Gate::Open && state.gate != Gate::Error)) state.gate = worst;
+}
+
+/// A run that finds nothing new records no scan, so only its job tells that an earlier failure is over.
+bool has_run_well_since(const Database& database, const TableKey& table, int64_t failed_run) {
+  return database
+      .first_row(
+          "SELECT 1 FROM jobs WHERE suite = ?1 AND env = ?2 AND status = 'done' AND id > ?3 "
+          "AND table_name IN ('', ?4) LIMIT 1",
+          table.suite, table.env, failed_run, table.name)
+      .has_value();
+}
+
 /// What the states of all tables are made of, besides their own scans.
 class Surroundings {
  public:
@@ -97,8 +143,10 @@ class Surroundings {
       if (open_anomalies_.contains(table.lineage->id)) state.open_anomalies = open_anomalies_.at(table.lineage->id);
     }
     if (!state.scans.empty()) state.gate = state.scans.back().gate;
-    const int64_t failed_run =
-        std::max(last_failed_run(table.key), last_failed_run({table.key.suite, table.key.env, ""}));
+    add_batches(visit_.database, table, state);
+    int64_t failed_run = std::max(last_failed_run(table.key), last_failed_run({table.key.suite, table.key.env, ""}));
+    if (failed_run >= last_scan && !state.batches.empty() && has_run_well_since(visit_.database, table.key, failed_run))
+      failed_run = 0;
     if (failed_run > 0 && failed_run >= last_scan) state.gate = Gate::Error;
     if (failed_run > last_scan) state.failed_run = failed_run;
     add_labels_and_hold(visit_, table, state);
@@ -148,12 +196,13 @@ TableResult last_result(const Visit& visit, const history::Lineage& lineage, int
           .quarantined_rows = table.quarantined_rows};
 }
 
-/// With their trends. A scan that only looked in the table has only the guard that failed, so the others are those of
-/// the last scan that checked it.
+/// With their trends. A scan that only looked in the table has only the guard that failed, and that of an absent batch
+/// only `expect_every`, so the others are those of the last scan that checked its rows.
 std::vector<CheckResult> last_checks(const Visit& visit, const history::Lineage& lineage, int64_t scan,
                                      std::vector<CheckResult> checks, int64_t most_scans) {
   const int64_t checked = visit.database.number(
       "SELECT scan FROM scanned_tables WHERE lineage = ?1 AND (scan = ?2 AND role <= ?3 OR role = ?4) AND scan <= ?2 "
+      "AND batch NOT IN (SELECT name FROM batches WHERE lineage = ?1 AND is_absent = 1) "
       "ORDER BY scan DESC LIMIT 1",
       lineage.id, scan, Role::StandIn, Role::Checked);
   if (checked != scan && checked > 0) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/past/workspace.h"
+#include "sluice/history.h"
 
 namespace sluice::server {
 
@@ -36,6 +37,8 @@ struct TableInScan {
   std::optional<uint64_t> rows;
   /// Those that did not hold, even if they only warn.
   int64_t failed_checks = 0;
+  /// Empty for a full scan.
+  std::string batch;
 };
 
 struct TableState {
@@ -44,7 +47,8 @@ struct TableState {
   bool is_served = false;
   /// That, and it has a `source`.
   bool can_be_scanned = false;
-  /// As its last scan left it, unless a later run failed before it got to any table: then it is Error.
+  /// As its last scan left it, or as the worst of its batches stands, unless a later run failed before it got to any
+  /// table: then it is Error.
   Gate gate = Gate::Unscanned;
   /// That run.
   std::optional<int64_t> failed_run;
@@ -57,6 +61,10 @@ struct TableState {
   std::vector<std::string> tags;
   /// Under `gate: table`, the tables that closed its gate in its last scan.
   std::vector<std::string> held_back_by;
+  /// In their order. There are none unless it has `batch` now.
+  std::vector<BatchStanding> batches;
+  /// Those of them that keep its gate from being open.
+  std::vector<BatchStanding> failing_batches;
 };
 
 /// Those that the history or the suite has: errors first, then closed gates, and the served ones first among equals.

@@ -181,7 +181,9 @@ AnomalyDetail anomaly_numbered(const Workspace& workspace, int64_t id) {
       }
     }
     detail.waivers = history::waivers_of_table(database, lineage, false, visit.reader);
-    std::erase_if(detail.waivers, [&](const GrantedWaiver& waiver) { return !is_failed(waiver.check); });
+    std::erase_if(detail.waivers, [&](const GrantedWaiver& waiver) {
+      return !is_failed(waiver.check) || (!waiver.batch.empty() && waiver.batch != anomaly.batch);
+    });
     return detail;
   });
 }
@@ -213,7 +215,8 @@ GrantedWaiver grant_waiver(const Workspace& workspace, const TableKey& table, co
       scope.table = known.lineage ? known.lineage->name : table.name;
     }
     // Whether the next scan is waived would tell on which side of `up_to` the figure lies.
-    const CheckResult check = history::last_result_of_check(visit.database, scope, request.check, visit.reader).check;
+    const CheckResult check =
+        history::last_result_of_check(visit.database, scope, request.check, visit.reader, request.batch).check;
     if (!request.up_to.empty() && check.observed && check.observed->kind == Cell::Kind::Masked)
       throw HttpError(403, "this check's figure is masked, so only `sluice waive` can set a limit on it", "up_to");
     return history::grant_waiver(visit.database, scope, request, visit.reader);

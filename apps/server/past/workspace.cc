@@ -105,7 +105,7 @@ struct Workspace::Connections {
 
 Workspace::Workspace(SuiteOptions options)
     : options_(with_places(std::move(options))),
-      files_(Variables(options_.vars)),
+      files_(options_.vars),
       location_(options_.history),
       own_user_(history::Present::from("", "").user),
       connections_(std::make_unique<Connections>()) {

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fstream>
 
@@ -11,10 +12,11 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "gate/failure.h"
-#include "gate/gate.h"
 #include "gate/provenance.h"
 #include "gate/record.h"
 #include "result/json.h"
+#include "series/series.h"
+#include "server/past/batched_suite.h"
 #include "server/scans/columns.h"
 #include "server/scans/task.h"
 #include "server/scans/trial_suite.h"
@@ -48,15 +50,40 @@ void require_service(Tether& tether) {
 /// A commit is finished even if the service dies. The next sign of progress then ends the run.
 void outlive_service() { prctl(PR_SET_PDEATHSIG, 0); }
 
+bool was_recorded(const Result& scan) {
+  return std::ranges::none_of(scan.warnings, [](const std::string& each) { return each.starts_with(kNotRecorded); });
+}
+
+/// That of the first scan in a run of batches to have failed as a whole, or nothing.
+std::string first_error_among(const std::vector<Result>& scans) {
+  const auto has_failed = [](const Result& scan) { return !scan.error.empty(); };
+  const auto first = std::ranges::find_if(scans, has_failed);
+  if (first == scans.end()) return "";
+  const std::string batch = first->scan.batch.empty() ? "" : format("batch {}: ", first->scan.batch);
+  const uint64_t others = std::ranges::count_if(scans, has_failed) - 1;
+  return batch + first->error + (others == 0 ? "" : format("; {} failed too", grouped(others, "other scan")));
+}
+
+/// A trial of a table with batches has one scan, unless no batch is ready.
+Result scan_of_trial(Result run) {
+  if (!run.is_of_batches) return run;
+  if (!run.scans.empty()) return std::move(run.scans.back());
+  if (!run.error.empty()) return failed_result({.dry_run = true}, run.error);
+  run.notes.insert(run.notes.begin(), "there is no batch to try it on");
+  return failed_result({.dry_run = true}, join(run.notes, "; "));
+}
+
 /// Why a scan's job has failed, or nothing.
 std::string error_of_scan(const Result& result) {
   std::vector<std::string> reasons;
   if (!result.error.empty()) reasons.push_back(result.error);
+  if (const std::string error = first_error_among(result.scans); !error.empty()) reasons.push_back(error);
   for (const std::string& warning : result.warnings) {
     if (warning.starts_with(kNotRecorded)) reasons.push_back(warning);
   }
   if (reasons.empty()) return "";
-  return join(reasons, "; ") + (result.written.empty() ? "" : ". " + already_written(result));
+  // Each scan in a run of batches has its own record of what it wrote.
+  return join(reasons, "; ") + (result.written.empty() || result.is_of_batches ? "" : ". " + already_written(result));
 }
 
 class Child {
@@ -78,14 +105,14 @@ class Child {
     suite_ = Suite::from_file(task_.served.suite);
     switch (task_.kind) {
       case Task::Kind::Scan: {
-        const Result result = run(terms_of_job());
+        const Result result = without_secrets_in_scans(run(terms_of_job()));
         return {error_of_scan(result), result.warnings};
       }
       case Task::Kind::TellFailure:
         return {.texts = without_secrets({.warnings = record_failure(suite_, options_, terms_of_job(), task_.failure)})
                              .warnings};
       case Task::Kind::DryRun:
-        return {.texts = {write_result(run({}), JsonForm::Whole)}};
+        return {.texts = {write_result(without_secrets(scan_of_trial(run(terms_of_trial()))), JsonForm::Whole)}};
       case Task::Kind::ListColumns:
         return {.texts = find_columns(parsed(), options_)};
     }
@@ -104,21 +131,54 @@ class Child {
     return without_secrets_of(suite_, options_, std::move(result));
   }
 
-  [[nodiscard]] Result run(ScanTerms terms) const {
+  [[nodiscard]] Result without_secrets_in_scans(Result result) const {
+    for (Result& scan : result.scans) {
+      if (!scan.error.empty()) scan.error = without_secrets({.error = scan.error}).error;
+    }
+    return without_secrets(std::move(result));
+  }
+
+  /// It may still hold secrets.
+  [[nodiscard]] Result run(ScanTerms terms) {
     std::optional<ParsedSuite> served;
     if (is_trial()) terms.whole_suite = &served.emplace(suite_);
-    const RunRequest request = is_trial() ? RunRequest() : RunRequest{.on_commit = outlive_service};
+    RunRequest request;
+    if (!is_trial())
+      request = {.on_commit = outlive_service, .on_scan = [this](const Result& scan) { end_scan(scan); }};
     try {
-      return without_secrets(run_gate(parsed(), {}, options_, request, terms).result);
+      return run_any(parsed(), {}, options_, request, terms).result;
     } catch (const RunFailed& failed) {
-      return without_secrets(failed.result());
+      return failed.result();
     }
   }
 
+  /// Whether a batch may replace its output is no part of a trial.
+  [[nodiscard]] ScanTerms terms_of_trial() const {
+    const ParsedSuite suite = parsed();
+    const auto is_batched = [](const TableEntry& table) { return table.selected && has_batches(table); };
+    return {.publishes = std::ranges::none_of(choose_tables(suite.root(), {}, options_).all, is_batched),
+            .takes_last_batch = true};
+  }
+
   ScanTerms terms_of_job() {
-    return {.job = task_.job, .user = task_.user, .publishes = task_.scans.publish, .before_record = [this] {
-              ask_to_record();
-            }};
+    return {.job = task_.job,
+            .user = task_.user,
+            .publishes = task_.scans.publish,
+            .before_record = [this] { ask_to_record(); },
+            .follows_another = task_.follows_a_scan};
+  }
+
+  /// Until the next scan asks to record, the run can be stopped as it could before the first.
+  void end_scan(const Result& scan) {
+    may_record_ = false;
+    on_interruption(SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    Words words = {said::kScanned};
+    if (was_recorded(scan)) words.push_back(std::to_string(scan.scan.id));
+    tether_.send(words);
+    // It may have died during the commit.
+    tether_.receive(std::chrono::milliseconds(0));
+    if (tether_.has_ended()) throw Cancelled{std::make_exception_ptr(Dismissed())};
   }
 
   /// The service says either that the scan is cancelled or that it no longer can be.

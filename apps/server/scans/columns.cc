@@ -6,6 +6,8 @@
 #include "judge/plain_error.h"
 #include "plan/plan_suite.h"
 #include "plan/planner.h"
+#include "server/past/batched_suite.h"
+#include "suite/batch_keys.h"
 #include "suite/rules/arguments.h"
 
 namespace sluice::server {
@@ -21,9 +23,23 @@ std::string type_of(const Column& column) {
   return std::ranges::count(type_names(), name) > 0 ? name : "";
 }
 
+/// A table with no batches of its own may use the variable of one that has.
+Options for_last_batch(const ParsedSuite& suite, Options options) {
+  std::vector<TableEntry> tables = choose_tables(suite.root(), {}, options).all;
+  std::ranges::stable_partition(tables, &TableEntry::selected);
+  for (const TableEntry& table : tables) {
+    if (!has_batches(table)) continue;
+    const std::string variable = read_batching(*table.keys.find(kBatchKey)).variable;
+    if (table.selected || depends_on_variable(tables[0].keys, variable, suite.root()))
+      options.vars = with_last_batch_named(suite, table, options.vars);
+  }
+  return options;
+}
+
 }  // namespace
 
-Words find_columns(const ParsedSuite& suite, const Options& options) {
+Words find_columns(const ParsedSuite& suite, const Options& given) {
+  const Options options = for_last_batch(suite, given);
   const RunContext context = RunContext::from(options);
   LoadedSuite loaded = load_suite(suite, {}, options, context.variables);
   const MasksByTable masks = masks_of_loaded_tables(loaded, {}, suite.root(), context.variables);

@@ -10,7 +10,7 @@
 namespace sluice::server {
 
 /// Opens the table of Options::table, but reads no row. Throws Error, which quotes no cell, if it cannot.
-Words find_columns(const ParsedSuite& suite, const Options& options);
+Words find_columns(const ParsedSuite& suite, const Options& given);
 
 std::vector<ColumnOfTable> columns_in(const Words& found);
 

@@ -9,12 +9,19 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kBetweenLooks(50);
 
-/// After it has been let record.
-Ending await_answer(Tether& tether) {
+void tell_of_scan(const Words& words, const Overseer& overseer) {
+  overseer.on_scan(words.size() > 1 ? std::optional<int64_t>(std::stoll(words[1])) : std::nullopt);
+}
+
+/// After it has been let record. Nothing if that scan has ended, and another may follow.
+std::optional<Ending> await_end_of_scan(Tether& tether, const Overseer& overseer) {
   while (const std::optional<Words> words = tether.receive()) {
-    if (words->at(0) == said::kAnswer) return {.answer = answer_in(*words)};
+    if (words->at(0) == said::kAnswer) return Ending{.answer = answer_in(*words)};
+    if (words->at(0) != said::kScanned) continue;
+    tell_of_scan(*words, overseer);
+    return std::nullopt;
   }
-  return {Ending::Kind::Died};
+  return Ending{Ending::Kind::Died};
 }
 
 Ending watch(Tether& tether, const Overseer& overseer) {
@@ -33,9 +40,14 @@ Ending watch(Tether& tether, const Overseer& overseer) {
       overseer.on_progress({words->at(1), std::stoull(words->at(2))});
       continue;
     }
+    if (kind == said::kScanned) {
+      tell_of_scan(*words, overseer);
+      continue;
+    }
     if (!overseer.may_record()) break;
     tether.send({said::kGoOn});
-    return await_answer(tether);
+    if (std::optional<Ending> ending = await_end_of_scan(tether, overseer)) return std::move(*ending);
+    last_word = Clock::now();
   }
   return {Ending::Kind::Stopped};
 }

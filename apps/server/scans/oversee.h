@@ -1,7 +1,9 @@
 // Has a child process do one task, and waits for it.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "server/scans/task.h"
@@ -16,9 +18,11 @@ struct Overseer {
   TimeSpan patience;
   /// Asked many times a second.
   std::function<bool()> wants_to_stop;
-  /// Once this has said yes, the child is left to finish, however long it takes.
+  /// Once this has said yes, the child is left to finish that scan, however long it takes.
   std::function<bool()> may_record = [] { return false; };
   std::function<void(const Progress&)> on_progress = [](const Progress& /*progress*/) {};
+  /// In a run of batches: a scan has ended, with this number if it was recorded. The child may be stopped again.
+  std::function<void(std::optional<int64_t>)> on_scan = [](std::optional<int64_t> /*number*/) {};
 };
 
 struct Ending {

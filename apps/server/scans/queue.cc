@@ -8,11 +8,12 @@
 #include "base/fail.h"
 #include "base/resources.h"
 #include "base/text.h"
-#include "server/http/message.h"
+#include "server/http/input.h"
 #include "server/scans/process.h"
 #include "server/scans/running_job.h"
 #include "server/scans/schedule.h"
 #include "sluice/run.h"
+#include "value/batch_name.h"
 
 namespace sluice::server {
 namespace {
@@ -42,6 +43,21 @@ std::string table_to_scan(const SuiteState& suite, const std::string& name) {
     throw HttpError(409, format("the table {} has no `source`, so there is nothing to scan", quote(name)), "table");
   if (!table.is_enabled) throw HttpError(409, format("the table {} is disabled in the suite", quote(name)), "table");
   return key_of_table(table);
+}
+
+/// `table` is empty for all.
+void require_batches_to_suit(const SuiteState& suite, const std::string& table, const AskedBatches& batches) {
+  if (!batches.is_any()) return;
+  if (!batches.batch.empty()) {
+    if (batches.all) refuse_key("all_batches", "`all_batches` does not go with `batch`");
+    word_for("batch", batches.batch, [](std::string_view text) { return BatchRange::from(std::string(text)); });
+  }
+  const auto is_meant = [&](const SuiteState::Table& each) {
+    return each.has_batches && (table.empty() || each.name == table);
+  };
+  if (!suite.error.empty() || std::ranges::any_of(suite.tables, is_meant)) return;
+  refuse_key(batches.all ? "all_batches" : "batch",
+             table.empty() ? "no table of the suite has `batch`" : format("the table {} has no `batch`", quote(table)));
 }
 
 JobSetting setting_of(const Workspace& workspace, ScanOptions options) {
@@ -81,13 +97,16 @@ class ScanQueue::Worker {
     thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
   }
 
-  Job submit(const std::string& table, const std::string& user) {
-    Job job{.suite = suite_, .env = env_, .table = table_to_scan(*workspace_.suite(), table), .user = user};
+  Job submit(const std::string& table, const AskedBatches& batches, const std::string& user) {
+    const std::shared_ptr<const SuiteState> suite = workspace_.suite();
+    Job job{.suite = suite_, .env = env_, .table = table_to_scan(*suite, table), .user = user};
+    require_batches_to_suit(*suite, table, batches);
     write([&](const Database& database) {
       const std::vector<Job> unfinished = history::unfinished_jobs(database, suite_, env_);
       if (std::ranges::count(unfinished, JobStatus::Queued, &Job::status) >= kMostQueued)
         throw HttpError(429, format("{} scans are queued already; wait for one to start, or cancel one", kMostQueued));
       job = history::queue_job(database, job);
+      store_asked_batches(database, job.id, batches);
     });
     const std::scoped_lock lock(mutex_);
     has_news_ = true;
@@ -185,7 +204,7 @@ class ScanQueue::Worker {
       if (is_due) queue_scheduled_job(database);
       job = history::start_next_job(database, suite_, env_);
       // Before the commit, so that whoever then finds it running can cancel it.
-      if (job) set_running(std::make_shared<RunningJob>(*job, workspace_.suite()));
+      if (job) set_running(std::make_shared<RunningJob>(*job, batches_asked_of(database, job->id), workspace_.suite()));
     });
     if (schedule_ && is_due) schedule_->move_on();
     return job;
@@ -228,8 +247,8 @@ ScanQueue::~ScanQueue() = default;
 
 void ScanQueue::start() { worker_->start(); }
 
-history::Job ScanQueue::submit(const std::string& table, const std::string& user) {
-  return worker_->submit(table, user);
+history::Job ScanQueue::submit(const std::string& table, const AskedBatches& batches, const std::string& user) {
+  return worker_->submit(table, batches, user);
 }
 
 void ScanQueue::cancel(int64_t id, const std::string& user) { worker_->cancel(id, user); }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "history/jobs.h"
+#include "server/past/job_batches.h"
 #include "server/past/workspace.h"
 
 namespace sluice::server {
@@ -32,7 +33,7 @@ class ScanQueue {
   void start();
 
   /// `table` is empty for all. Throws HttpError for a table that cannot be scanned, or if the queue is full.
-  history::Job submit(const std::string& table, const std::string& user);
+  history::Job submit(const std::string& table, const AskedBatches& batches, const std::string& user);
   /// Throws HttpError if there is no such job of this service's, or it is too late. One that is running then stops, and
   /// is sure to end as cancelled.
   void cancel(int64_t id, const std::string& user);

@@ -31,6 +31,12 @@ void RunningJob::note(const Progress& progress) {
   progress_ = progress;
 }
 
+void RunningJob::note_end_of_scan(std::optional<int64_t> number) {
+  if (number) scans_.push_back(*number);
+  const std::scoped_lock lock(mutex_);
+  can_be_cancelled_ = true;
+}
+
 bool RunningJob::cancel(const std::string& user) {
   const std::scoped_lock lock(mutex_);
   if (can_be_cancelled_ && !cancelled_by_) cancelled_by_ = user;
@@ -58,14 +64,23 @@ void RunningJob::run(const JobSetting& setting, const std::stop_token& stop) {
 }
 
 std::string RunningJob::scan(const JobSetting& setting, const std::stop_token& stop) {
-  const Task task{
-      .served = setting.served, .scans = setting.scans, .table = job_.table, .job = job_.id, .user = job_.user};
+  const Task task{.served = setting.served,
+                  .scans = setting.scans,
+                  .table = job_.table,
+                  .job = job_.id,
+                  .user = job_.user,
+                  .batches = batches_};
   bool was_let_record = false;
   const Overseer overseer{.program = setting.program,
                           .patience = setting.patience,
                           .wants_to_stop = [&] { return stop.stop_requested() || is_cancelled(); },
                           .may_record = [&] { return was_let_record = pass_point_of_no_return(); },
-                          .on_progress = [this](const Progress& progress) { note(progress); }};
+                          .on_progress = [this](const Progress& progress) { note(progress); },
+                          .on_scan =
+                              [&](std::optional<int64_t> number) {
+                                was_let_record = false;
+                                note_end_of_scan(number);
+                              }};
   const Ending ending = oversee(task, overseer);
   std::string why;
   switch (ending.kind) {
@@ -91,6 +106,7 @@ std::string RunningJob::scan(const JobSetting& setting, const std::stop_token& s
 void RunningJob::tell_failure(Task task, Overseer overseer, const std::string& why) {
   task.kind = Task::Kind::TellFailure;
   task.failure = why;
+  task.follows_a_scan = !scans_.empty();
   overseer.patience = {std::chrono::minutes(1)};
   try {
     const Ending ending = oversee(task, overseer);
@@ -107,6 +123,7 @@ void RunningJob::warn(const Words& warnings) const {
 }
 
 void RunningJob::record_end(const history::Database& database) {
+  store_scans_of_job(database, job_.id, scans_);
   if (!pass_point_of_no_return()) {
     end_as_cancelled(database, job_.id, cancelled_by_.value_or(""));
   } else if (error_) {

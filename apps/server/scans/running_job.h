@@ -8,6 +8,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "history/jobs.h"
 #include "server/scans/oversee.h"
@@ -25,8 +26,8 @@ struct JobSetting {
 
 class RunningJob {
  public:
-  RunningJob(history::Job job, std::shared_ptr<const SuiteState> suite)
-      : job_(std::move(job)), suite_(std::move(suite)) {}
+  RunningJob(history::Job job, AskedBatches batches, std::shared_ptr<const SuiteState> suite)
+      : job_(std::move(job)), batches_(std::move(batches)), suite_(std::move(suite)) {}
 
   [[nodiscard]] int64_t id() const { return job_.id; }
   [[nodiscard]] ScanProgress progress() const;
@@ -43,16 +44,21 @@ class RunningJob {
   std::string scan(const JobSetting& setting, const std::stop_token& stop);
   void tell_failure(Task task, Overseer overseer, const std::string& why);
   void note(const Progress& progress);
+  /// It can then be cancelled again.
+  void note_end_of_scan(std::optional<int64_t> number);
   void warn(const Words& warnings) const;
   [[nodiscard]] bool is_cancelled() const;
   /// Ends the time in which it can be cancelled. Returns false if it has been.
   bool pass_point_of_no_return();
 
   const history::Job job_;
+  const AskedBatches batches_;
   const std::shared_ptr<const SuiteState> suite_;
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   /// Set once it has been run, and empty if that went well.
   std::optional<std::string> error_;
+  /// As scans_of_job().
+  std::vector<int64_t> scans_;
 
   mutable std::mutex mutex_;
   Progress progress_;

@@ -9,7 +9,8 @@ namespace {
 void for_each_member(auto& task, auto visit) {
   [&](auto&... members) { (visit(members), ...); }(task.kind, task.served.suite, task.served.history, task.served.env,
                                                    task.scans.publish, task.scans.threads, task.scans.memory_limit,
-                                                   task.table, task.job, task.user, task.failure, task.yaml);
+                                                   task.table, task.job, task.user, task.failure, task.batches.batch,
+                                                   task.batches.all, task.follows_a_scan, task.yaml);
 }
 
 std::string word_of(const std::string& text) { return text; }
@@ -26,6 +27,8 @@ void read_word(const std::string& word, Number& number) {
 Options Task::options() const {
   return {.table = table,
           .vars = served.vars,
+          .batch = batches.batch,
+          .all_batches = batches.all,
           .dry_run = kind == Kind::DryRun,
           .history = served.history,
           .env = served.env,

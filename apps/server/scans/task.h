@@ -5,6 +5,7 @@
 #include <string>
 
 #include "server/entry.h"
+#include "server/past/job_batches.h"
 #include "server/scans/tether.h"
 #include "sluice/sluice.h"
 
@@ -29,6 +30,9 @@ struct Task {
   int64_t job = 0;
   std::string user;
   std::string failure;
+  AskedBatches batches;
+  /// Whether a scan that has ended has the job's number, so that the failure needs another.
+  bool follows_a_scan = false;
 
   /// For a dry run: the keys that Trials::dry_run() was given.
   std::string yaml;

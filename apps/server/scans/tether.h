@@ -18,9 +18,11 @@ using Words = std::vector<std::string>;
 namespace said {
 /// By the child, with a table's name and its rows so far.
 inline constexpr const char* kProgress = "progress";
-/// By the child, which then waits for `kGoOn`. From there on it is never killed.
+/// By the child, which then waits for `kGoOn`. From there on it is not killed, until it says `kScanned`.
 inline constexpr const char* kMayRecord = "may record";
 inline constexpr const char* kGoOn = "go on";
+/// By the child, when a scan in a run of batches has ended, with its number if it was recorded.
+inline constexpr const char* kScanned = "scanned";
 /// By the child, last of all, with an Answer.
 inline constexpr const char* kAnswer = "answer";
 }  // namespace said

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "suite/batch_keys.h"
 #include "suite/check_spec.h"
 #include "suite/shared_keys.h"
 #include "suite/whole_suite.h"
@@ -29,10 +30,16 @@ bool quarantines(const Node& entry) {
   return on_fail != nullptr && lower(on_fail->text) == "quarantine";
 }
 
+/// A dry run writes nothing, but a check can quarantine only if there is somewhere to do so, and `across` looks in what
+/// is published.
+bool needs_destinations(const Node& entry) {
+  return quarantines(entry) || read_check(entry).arguments.find("across") != nullptr;
+}
+
 void replace_checks(Node& table, const Node& keys) {
-  erase_keys(table, {"checks"});
-  // A dry run writes nothing, but a check can quarantine only if there is somewhere to do so.
-  if (std::ranges::none_of(keys.find("checks")->children, quarantines)) erase_keys(table, {"publish", "quarantine"});
+  erase_keys(table, {"checks", std::string(kExpectEvery)});
+  if (std::ranges::none_of(keys.find("checks")->children, needs_destinations))
+    erase_keys(table, {"publish", "quarantine"});
   for (const Node& entry : keys.children) add_items(table, entry);
 }
 
