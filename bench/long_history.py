@@ -26,7 +26,7 @@ CREATE TEMPORARY TABLE copies AS
 INSERT INTO scans SELECT id + {SCAN_SHIFT}, started_at FROM copies CROSS JOIN scans;
 INSERT INTO scanned_tables
   SELECT lineage, scan + {SCAN_SHIFT}, position, role, name, row_count, failed_checks, new_standing, new_standing,
-    outcome, run_failed, bytes, by_service
+    outcome, run_failed, bytes, by_service, batch
   FROM copies CROSS JOIN scanned_tables;
 INSERT INTO checks
   SELECT lineage, scan + {SCAN_SHIFT}, position, id, name, rule, is_listed, status, success, asserted_rows, failed_rows,
@@ -37,7 +37,7 @@ INSERT INTO results SELECT lineage, scan + {SCAN_SHIFT}, digest, json FROM copie
 INSERT INTO anomalies
   SELECT id + {ID_SHIFT}, lineage, identity || n, is_record, check_ids, check_set, check_names, description, new_status, assignee,
     first_scan + {SCAN_SHIFT}, last_scan + {SCAN_SHIFT}, occurrences, CASE WHEN new_status = 'resolved' THEN 0 ELSE 1 END,
-    in_source, events
+    in_source, events, batch
   FROM copies CROSS JOIN anomalies;
 INSERT INTO anomaly_events (anomaly, number, kind, happened_at, who, scan, status)
   SELECT anomaly + {ID_SHIFT}, number, kind, happened_at, who, scan + {SCAN_SHIFT}, status

@@ -162,8 +162,9 @@ class Result:
         source = self._source
         if source is None:
             raise _native.Error(
-                "a pickled or deep-copied Result holds no data, nor does one from the history: call failed_rows() on "
-                "the original, read the `source_records` of its anomalies, or give `check` a file in `failed_rows`"
+                "a pickled or deep-copied Result holds no data, nor does one from the history or from `scans`: call "
+                "failed_rows() on the original, read the `source_records` of its anomalies, or give `check` a file "
+                "in `failed_rows`"
             )
         return source.guard.call("take the failed rows", lambda: source.failed_rows(table, self._failing_tables))
 

@@ -17,6 +17,7 @@
 #include "plan/plan_suite.h"
 #include "plan/planner.h"
 #include "report/escape.h"
+#include "suite/batch_keys.h"
 #include "suite/given_variables.h"
 
 namespace sluice {
@@ -103,13 +104,35 @@ std::string section_for(const PlannedSuite& opened, const PlannedSuite& suite, s
   if (lacks_columns(opened, table, *planned.check))
     return heading + comment("Its SQL names every column, so it needs the data of both tables.");
   if (!planned.error.empty()) throw Error(planned.error);
+  if (planned.check->claim.cadence) return heading + comment("It has no SQL; only `sluice check` runs this.");
   if (planned.check->claim.is_about_columns)
     return heading + statement(format("SELECT * FROM {} LIMIT 0", relations[table].from));
   if (const Measure& first = suite.plan.measures[planned.measures[0]]; first.is<Query>())
     return heading + own_query_of(first, relations);
   if (planned.has_masked_literals)
     return heading + comment("Its SQL is not shown, since it holds values that are compared with a masked field.");
-  return heading + queries_of(planned, suite.plan, relations);
+  const std::string limit = planned.check->claim.is_across_batches
+                                ? comment("This compares only the rows that it reads, and no other batch's.")
+                                : "";
+  return heading + limit + queries_of(planned, suite.plan, relations);
+}
+
+Options with_batch_as_variable(Options options, const ParsedSuite& suite) {
+  if (options.batch.empty()) return options;
+  if (!BatchRange::from(options.batch).is_one) fail("the SQL is of one batch, so --batch takes no range");
+  std::vector<const Node*> tables = {&suite.root()};
+  if (const Node* named = suite.root().find("tables")) {
+    for (const Node& table : named->children) tables.push_back(&table);
+  }
+  for (const Node* table : tables) {
+    const Node* batch = table->find(kBatchKey);
+    if (batch == nullptr) continue;
+    const Batching batching = read_batching(*batch);
+    if (!batching.column.empty())
+      fail("the SQL of a table that is split by a column reads all of it, so it takes no --batch");
+    options.vars[batching.variable] = options.batch;
+  }
+  return options;
 }
 
 /// One for each of the suite's own checks.
@@ -156,11 +179,11 @@ Dialect dialect_for_people(const std::string& name) {
 std::string sql_script(const Suite& suite, const std::vector<Data>& data, const Options& options,
                        const std::string& dialect_name) {
   const Dialect dialect = dialect_for_people(dialect_name);
-  const RunContext context = RunContext::from(options);
+  const ParsedSuite parsed(suite);
+  const RunContext context = RunContext::from(with_batch_as_variable(options, parsed));
   const Planning planning{.resources = context.resources, .now = context.now, .masks = options.mask};
   Options publishing_nothing = options;
   publishing_nothing.dry_run = true;
-  const ParsedSuite parsed(suite);
   LoadedSuite loaded = load_suite(parsed, data, publishing_nothing, context.variables);
   require_known_variables(parsed.root(), options.vars);
   const MasksByTable masks = masks_of_loaded_tables(loaded, options.mask, parsed.root(), context.variables);

@@ -76,12 +76,12 @@ class Courier {
     transaction.commit();
   }
 
- private:
   [[nodiscard]] Result stored_report(const SuiteIdentity& suite, int64_t scan) const {
     const history::Transaction transaction(database_, history::Access::Read);
     return history::result_of_scan(database_, scan, {.env = suite.env, .suite = suite.key}, reader_);
   }
 
+ private:
   static void forget_numbers(Alert& alert) {
     for (Change& change : alert.changes) change.anomalies.clear();
     for (TableResult& table : alert.result.tables) {
@@ -194,6 +194,12 @@ void RunAlerts::deliver_all(const history::Database& database, bool is_lasting, 
       warn_if_it_fails(warnings, [&] { left = courier.send_earlier(queue.channel, suite_, queue.earlier); });
       if (!queue.own) continue;
       // Old alerts must neither hold up today's nor come after it, so what is left of them goes with it.
+      // One message tells of one batch.
+      warn_if_it_fails(warnings, [&] {
+        std::erase_if(left, [&](const history::PendingAlert& alert) {
+          return courier.stored_report(suite_, alert.scan).scan.batch != report_.scan.batch;
+        });
+      });
       left.push_back(*queue.own);
       warn_if_it_fails(warnings, [&] { courier.send(queue.channel, left, report_); });
     }

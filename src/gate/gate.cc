@@ -79,6 +79,7 @@ class Gate {
     const StagingInput to_stage{measured, quarantine, found.result, found.gates, plan,
                                 options_, request_,   terms_,       resources};
     report_.staging = stage_outputs(to_stage, outputs, report_.warnings);
+    corrections_.require_no_news();
     Result staged = assemble(report_);
     if (terms_.hooks != nullptr) terms_.hooks->before_record(suite, staged, resources);
     // The last chance to cancel.
@@ -102,7 +103,9 @@ class Gate {
   /// After run_stages() has thrown: tells the history, and the reports that `options` name.
   Result give_up(const std::string& why, const Options& options, bool was_cancelled = false) {
     Result result = as_failure(assemble(report_), why, committed_);
-    if (history_ && (history_->has_recorded() || (history_->wants_failures() && !was_cancelled))) {
+    // Each scan of a run of batches needs a number of its own.
+    const bool is_worth_telling = history_ && (history_->wants_failures() || !terms_.batch.empty()) && !was_cancelled;
+    if (history_ && (history_->has_recorded() || is_worth_telling)) {
       const Findings* found = report_.found ? &*report_.found : nullptr;
       result = history_->record(rows_->suite, rows_->quarantine.verdicts, found, std::move(result));
     }
@@ -122,7 +125,10 @@ class Gate {
  private:
   LoadedSuite load(const Variables& variables) {
     LoadedSuite loaded = terms_.hooks != nullptr ? terms_.hooks->load(variables) : load_as_given(variables);
-    for (TableSpec& table : loaded.tables) apply_corrections(table);
+    for (TableSpec& table : loaded.tables) {
+      corrections_.add(table);
+      apply_corrections(table);
+    }
     return loaded;
   }
 
@@ -154,6 +160,7 @@ class Gate {
 
   std::optional<RunHistory> history_;
   std::shared_ptr<MeasuredRows> rows_ = std::make_shared<MeasuredRows>();
+  CorrectionsWatch corrections_;
   RunReport report_;
   std::vector<Written> committed_;
 };

@@ -68,7 +68,8 @@ Lineage lineage_with_batches(const Database& database, const Scope& scope) {
   if (names.empty()) refuse("table", format("{} has no scan of a batch; run `sluice check` first", database.name()));
   if (found.empty())
     refuse("table", format("no table named {} has batches{}", quote(scope.table), did_you_mean(scope.table, names)));
-  refuse("table", format("several tables have batches ({}); say which, and of which --suite", list_of(names, 10)));
+  refuse("table",
+         format("several tables have batches ({}); name one, with its --suite if need be", list_of(names, 10)));
 }
 
 /// One that has never been scanned may be skipped ahead of time, but a name of another form is a slip.
@@ -158,6 +159,13 @@ void store_publication(const Database& database, int64_t lineage, const std::str
                 output = ?7 WHERE lineage = ?1 AND place = ?2)",
       lineage, place_of_batch(name), publication.stage, publication.fingerprint, join(publication.files, " "),
       publication.rows, publication.output);
+}
+
+void reopen_held_for_keys(const Database& database, int64_t lineage) {
+  database(R"(
+    UPDATE batches SET published_fingerprint = '' WHERE lineage = ?1 AND EXISTS (
+      SELECT 1 FROM checks c WHERE c.lineage = ?1 AND c.scan = batches.scan AND rule = 'unique' AND status = 'quarantined'))",
+           lineage);
 }
 
 void replace_fingerprint(const Database& database, int64_t lineage, const std::string& name, const std::string& before,

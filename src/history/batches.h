@@ -55,6 +55,8 @@ void note_scan_of_batch(const Database& database, int64_t lineage, int64_t scan,
                         bool gate_open);
 void store_publication(const Database& database, int64_t lineage, const std::string& name,
                        const Publication& publication);
+/// Once a batch has lost rows, those whose last scans set rows aside as not unique are no longer done.
+void reopen_held_for_keys(const Database& database, int64_t lineage);
 /// For a batch whose rows are the same, but are now summed up in another way.
 void replace_fingerprint(const Database& database, int64_t lineage, const std::string& name, const std::string& before,
                          const std::string& after);

@@ -78,8 +78,9 @@ WatchedPast watched_before(const Database& database, int64_t lineage, const std:
   }
   std::ranges::reverse(past.earlier);
   const std::optional<Row> accepted = database.first_row(
-      "SELECT digest FROM snapshots WHERE lineage = ?1 AND subject = ?2 AND place = ?3 AND is_accepted = 1", lineage,
-      subject, own);
+      "SELECT digest FROM snapshots WHERE lineage = ?1 AND subject = ?2 AND place = ?3 "
+      "AND (is_accepted = 1 OR (SELECT status FROM anomalies WHERE id = anomaly) = 'invalid')",
+      lineage, subject, own);
   if (accepted) past.accepted = accepted->text(0);
   return past;
 }

@@ -28,6 +28,13 @@ std::optional<Cell> cell_of_limit(const std::optional<double>& limit) {
                                                  : to_double(parse_number(format("{:.4g}", *limit))));
 }
 
+/// A key that is masked now cannot be told to be one that was not masked then.
+std::span<const WatchedPast::Seen> since_masks_changed(const WatchedPast& past, const Snapshot& now) {
+  size_t first = past.earlier.size();
+  while (first > 0 && past.earlier[first - 1].snapshot.columns == now.columns) --first;
+  return std::span(past.earlier).subspan(first);
+}
+
 class MonitorAssessor {
  public:
   MonitorAssessor(const PlannedSuite& suite, const PlannedTable& table, const PlannedCheck& check,
@@ -70,7 +77,7 @@ class MonitorAssessor {
     const WatchedPast& past = baseline_.watched.at(figure);
     Snapshot snapshot = take_snapshot(suite_, check_, figure, metric, baseline_.secret);
     WatchOutcome outcome = find_surprises(snapshot, {subject, watch_.sensitivity, occasion_of(table_.spec, suite_.now),
-                                                     past.earlier, table_.spec.options.locale});
+                                                     since_masks_changed(past, snapshot), table_.spec.options.locale});
     if (past.accepted == snapshot.digest && !outcome.surprises.empty()) {
       outcome.surprises.clear();
       made_.notes.push_back(subject.phrase + " is unusual, and has been accepted");

@@ -5,6 +5,7 @@
 #include <limits>
 #include <set>
 
+#include <ranges>
 #include "base/fail.h"
 #include "base/text.h"
 #include "judge/snapshots.h"
@@ -61,7 +62,7 @@ class FigureWatcher {
   void add_absent_groups(Snapshot& snapshot) const {
     const size_t recent = std::min(terms_.earlier.size(), 2 * kBatchesThatMakeAHabit);
     std::set<CensusKey> absent;
-    for (const WatchedPast::Seen& seen : std::span(terms_.earlier).last(recent)) {
+    for (const WatchedPast::Seen& seen : terms_.earlier.last(recent)) {
       for (const Snapshot::Entry& entry : seen.snapshot.entries) {
         if (entry.rows > 0 && entry_with_key(snapshot, entry.key) == nullptr) absent.insert(entry.key);
       }
@@ -84,13 +85,17 @@ class FigureWatcher {
     return past;
   }
 
+  /// A lack that was reported does not count, until it has lasted for a few batches.
   [[nodiscard]] bool always_had_a_figure(const CensusKey& key) const {
-    const auto has_it = [&](const WatchedPast::Seen& seen) {
+    constexpr size_t kMostLacksReported = 3;
+    const size_t recent = std::min(terms_.earlier.size(), kBatchesThatMakeAHabit + kMostLacksReported);
+    size_t figures = 0;
+    for (const WatchedPast::Seen& seen : std::views::reverse(terms_.earlier.last(recent))) {
       const Snapshot::Entry* entry = entry_with_key(seen.snapshot, key);
-      return entry != nullptr && entry->value;
-    };
-    return terms_.earlier.size() >= kBatchesThatMakeAHabit &&
-           std::ranges::all_of(std::span(terms_.earlier).last(kBatchesThatMakeAHabit), has_it);
+      if (entry == nullptr || (!entry->value && entry->status != Status::Warned)) break;
+      if (entry->value) ++figures;
+    }
+    return figures >= kBatchesThatMakeAHabit;
   }
 
   void judge_entry(Snapshot::Entry& entry) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "judge/baselines.h"
 #include "suite/rules/extent.h"
 #include "suite/rules/watch.h"
@@ -35,7 +36,7 @@ struct WatchTerms {
   const Watch::Subject& subject;
   monitor::Sensitivity sensitivity;
   monitor::Occasion occasion;
-  const std::vector<WatchedPast::Seen>& earlier;
+  std::span<const WatchedPast::Seen> earlier;
   const Locale& locale;
 };
 

@@ -18,24 +18,39 @@ namespace {
 /// For each row that is corrected, the row of the readmission's file that takes its place.
 using Corrections = std::map<RowId, uint64_t>;
 
-/// Rows that are alike differ only in where they stand. So each correction takes the row at its own place if that is
-/// still such a row, and else the last that is free. As many stay as were published.
+/// How well a row's place suits the correction of an equal row, from best to worst.
+enum class Suitability : uint8_t { OwnRow, OwnFile, OwnFolders, None };
+
+Suitability suitability_of(RowId row, const OriginalRow& original, const Table& table,
+                           const std::map<uint64_t, size_t>& parts_by_name) {
+  const auto own = parts_by_name.find(original.file);
+  if (own == parts_by_name.end()) return Suitability::OwnFolders;
+  if (own->second == part_of(row))
+    return row_in_part(row) + 1 == original.row ? Suitability::OwnRow : Suitability::OwnFile;
+  // In other folders, it has other values.
+  const bool has_same_folders = table.parts()[own->second].partition == table.parts()[part_of(row)].partition;
+  return has_same_folders ? Suitability::OwnFolders : Suitability::None;
+}
+
+/// Rows that are alike differ only in where they stand. So each correction takes the last free one among those whose
+/// places suit it best. As many stay as were published.
 Corrections place_corrections(const Table& table, const Readmission& readmission, const Resources& resources) {
   const std::vector<OriginalRow>& originals = readmission.originals;
   const std::vector<std::vector<RowId>> equal = find_equal_rows(table, originals, resources);
+  std::map<uint64_t, size_t> parts_by_name;
+  for (size_t part = 0; part < table.parts().size(); ++part)
+    parts_by_name[hash_of_malformed(table.parts()[part].file->name)] = part;
   Corrections placed;
   std::vector<bool> is_placed(originals.size());
-  for (const bool only_own_place : {true, false}) {
+  for (const Suitability wanted : {Suitability::OwnRow, Suitability::OwnFile, Suitability::OwnFolders}) {
     for (size_t i = 0; i < originals.size(); ++i) {
+      if (is_placed[i]) continue;
       std::vector<RowId> free = equal[i];
       std::erase_if(free, [&](RowId row) { return placed.contains(row); });
-      if (is_placed[i] || free.size() <= originals[i].twins) continue;
-      const auto own = std::ranges::find_if(free, [&](RowId row) {
-        return row_in_part(row) + 1 == originals[i].row &&
-               hash_of_malformed(table.parts()[part_of(row)].file->name) == originals[i].file;
-      });
-      if (own == free.end() && only_own_place) continue;
-      placed[own != free.end() ? *own : free.back()] = i;
+      if (free.size() <= originals[i].twins) continue;
+      std::erase_if(free, [&](RowId row) { return suitability_of(row, originals[i], table, parts_by_name) != wanted; });
+      if (free.empty()) continue;
+      placed[free.back()] = i;
       is_placed[i] = true;
     }
   }
@@ -110,6 +125,18 @@ void apply_corrections(TableSpec& table) {
                            .quarantine = table.quarantine,
                            .opener = table.opener};
   table.opener = [as_given](const OpenRequest& open_request) { return open_corrected(as_given, open_request); };
+}
+
+void CorrectionsWatch::add(const TableSpec& table) {
+  if (table.quarantine.empty() || is_url(table.quarantine)) return;
+  readmissions_[table.quarantine] = count_readmissions(Place(table.quarantine));
+}
+
+void CorrectionsWatch::require_no_news() const {
+  for (const auto& [quarantine, before] : readmissions_) {
+    if (count_readmissions(Place(quarantine)) != before)
+      fail("rows were readmitted while the table was being checked, so nothing was changed; check it again");
+  }
 }
 
 HeldFile::HeldFile(const FoundFile& found, OpenRequest open_request, const std::vector<Column>& columns) {

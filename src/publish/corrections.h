@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <map>
+#include <string>
 #include "formats/split.h"
 #include "publish/readmissions.h"
 #include "suite/suite.h"
@@ -27,5 +29,18 @@ struct HeldFile {
 /// For each of those, the table's rows that hold the same, in order.
 std::vector<std::vector<RowId>> find_equal_rows(const Table& table, const std::vector<OriginalRow>& originals,
                                                 const Resources& resources);
+
+/// Notices a readmission that comes after a scan has read the corrections, and that its outputs would undo.
+class CorrectionsWatch {
+ public:
+  /// Before the table is opened.
+  void add(const TableSpec& table);
+  /// Once the destinations are locked. Throws Error if there has been one.
+  void require_no_news() const;
+
+ private:
+  /// By the quarantine's path.
+  std::map<std::string, size_t> readmissions_;
+};
 
 }  // namespace sluice

@@ -92,6 +92,14 @@ std::vector<Readmission> readmissions_from(const Place& quarantine) {
   return all;
 }
 
+size_t count_readmissions(const Place& quarantine) {
+  const std::filesystem::path folder = folder_of_readmissions(quarantine);
+  for (int number = 1;; ++number) {
+    std::error_code problem;
+    if (std::filesystem::file_size(folder / name_of_list(number), problem) == 0 || problem) return number - 1;
+  }
+}
+
 void store_readmission(const Place& quarantine, Readmission& readmission, const File& rows,
                        const std::filesystem::path& model) {
   readmission.number = static_cast<int>(readmissions_from(quarantine).size()) + 1;

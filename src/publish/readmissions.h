@@ -45,6 +45,9 @@ struct Readmission {
 /// Oldest first. Throws Error if one is damaged.
 std::vector<Readmission> readmissions_from(const Place& quarantine);
 
+/// It reads none of them, and never throws.
+size_t count_readmissions(const Place& quarantine);
+
 /// Gives it the next number, and a copy of `rows`, which only those who can read `model` can read.
 void store_readmission(const Place& quarantine, Readmission& readmission, const File& rows,
                        const std::filesystem::path& model);

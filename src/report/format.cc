@@ -27,6 +27,11 @@ std::string share_of_checks(const Result& result, uint64_t count, std::string_vi
   return format("{} of {} {}", count, counted(total, "check"), verb);
 }
 
+std::string failure_of(const Result& result) {
+  if (result.dry_run) return "the dry run failed";
+  return result.scan.batch.empty() ? "the run failed" : "the scan failed";
+}
+
 std::string headline_of(const Result& result) {
   const uint64_t failed = count_checks(result, Status::Failed);
   const uint64_t errors = count_checks(result, Status::Error);
@@ -75,7 +80,7 @@ uint64_t count_checks(const Result& result, Status status) {
 }
 
 std::string summary_of(const Result& result) {
-  if (!result.error.empty()) return result.dry_run ? "the dry run failed" : "the run failed";
+  if (!result.error.empty()) return failure_of(result);
   std::vector<std::string> parts = {headline_of(result)};
   const uint64_t unread =
       std::ranges::count_if(result.tables, [](const TableResult& table) { return !table.error.empty(); });

@@ -35,7 +35,7 @@ void add_scans(Page& page, const std::vector<Scan>& scans) {
       rows.push_back({{format("#{}", scan.id)},
                       {scan.started_at},
                       gate_of(table.success),
-                      {table.name},
+                      {table.batch.empty() ? table.name : format("{} [{}]", table.name, table.batch)},
                       {grouped(table.rows)},
                       {grouped(table.failed_checks)},
                       {table.accepted ? "accepted as the baseline" : "", Ink::Faint}});

@@ -40,6 +40,7 @@ void write_summary(Page& page, const TrackedAnomaly& anomaly, bool names_its_sui
             {{format("Anomaly {}  ", anomaly.id), Ink::Strong},
              {std::string(to_string(anomaly.status)), ink_of(anomaly.status)},
              {assignee},
+             {anomaly.batch.empty() ? "" : "  batch " + anomaly.batch},
              {"  " + scans_of(anomaly), Ink::Faint},
              {whose.empty() ? "" : "  " + whose, Ink::Faint}},
             2);

@@ -42,4 +42,9 @@ void make_absent(TableSpec& table, const std::vector<std::string>& masked) {
   };
 }
 
+void allow_no_rows(TableSpec& table) {
+  std::erase_if(table.checks, [](const Check& check) { return check.spec.rule != "well_formed"; });
+  table.disabled_checks.clear();
+}
+
 }  // namespace sluice

@@ -66,6 +66,8 @@ void BatchLedger::store(const TableSpec& table, const std::string& batch,
   });
 }
 
+void BatchLedger::reopen_held_for_keys(const TableSpec& table) const { writing(table, history::reopen_held_for_keys); }
+
 void BatchLedger::refresh(const TableSpec& table, const std::vector<Refresh>& fingerprints) const {
   if (fingerprints.empty()) return;
   writing(table, [&](const history::Database& database, int64_t lineage) {

@@ -32,6 +32,9 @@ class BatchLedger {
 
   void store(const TableSpec& table, const std::string& batch, const history::Publication& publication) const;
 
+  /// As history::reopen_held_for_keys().
+  void reopen_held_for_keys(const TableSpec& table) const;
+
   struct Refresh {
     std::string batch;
     std::string before;

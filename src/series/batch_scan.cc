@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <list>
 
-#include "base/os/file_status.h"
 #include "gate/scan_hooks.h"
 #include "publish/existing.h"
 #include "series/absent_table.h"
 #include "series/list_batches.h"
+#include "series/published_tables.h"
 #include "series/replacing.h"
 #include "series/taken_keys.h"
 #include "store/commit_lock.h"
-#include "suite/table_keys.h"
 #include "suite/variables.h"
 
 namespace sluice {
@@ -37,6 +36,10 @@ class BatchScan final : public ScanHooks {
     }
     if (is_of_absent_batch()) std::erase_if(loaded.tables, [](const TableSpec& spec) { return !spec.selected; });
     look_in_published(loaded, scan_.published_tables, run_.suite, variables);
+    const auto has_destination = [](const TableSpec& spec) { return spec.selected && !spec.publish.empty(); };
+    if (!scan_.members.empty() && run_.publishes() && std::ranges::any_of(loaded.tables, has_destination))
+      look_in_published_batches(loaded, scan_.members[0].chosen.batch.named.name, scan_.split_tables, run_.suite,
+                                variables);
     return loaded;
   }
 
@@ -64,6 +67,8 @@ class BatchScan final : public ScanHooks {
       require_may_replace(table, known ? known->publication : history::Publication(), *each.publication,
                           each.member->chosen.naming);
       each.output.emplace(table.spec.publish, table.masked_fields);
+      if (known && known->publication.rows > each.publication->rows && frees_keys(each))
+        ledger_.reopen_held_for_keys(each.spec());
     }
     for (const Checked& each : checked_) {
       if (each.publication) ledger_.store(each.spec(), each.name(), *each.publication);
@@ -101,6 +106,11 @@ class BatchScan final : public ScanHooks {
     [[nodiscard]] const TableSpec& spec() const { return member->table->table.spec(); }
   };
 
+  /// An emptied batch has lost the checks that would tell.
+  [[nodiscard]] static bool frees_keys(const Checked& each) {
+    return each.keys.looks_across_batches() || each.member->chosen.is_emptied;
+  }
+
   [[nodiscard]] bool is_of_absent_batch() const {
     return !scan_.members.empty() && scan_.members[0].chosen.batch.is_absent;
   }
@@ -118,6 +128,9 @@ class BatchScan final : public ScanHooks {
     spec.batch = member.chosen.batch;
     spec.opener = table.opener_of(spec.batch->named.name);
     if (spec.batch->is_absent) make_absent(spec, table.masked());
+    // It is no fault that every row has a time now, or that the user has a period emptied.
+    const bool may_be_empty = !spec.batch->named.start || member.chosen.naming == Naming::Exactly;
+    if (member.chosen.is_emptied && may_be_empty) allow_no_rows(spec);
   }
 
   void confirm_keys() {
@@ -174,19 +187,6 @@ FinishedRun run_scan_of_series(const SeriesRequest& run, const BatchLedger& ledg
   const CommitLock lock(std::move(places), run.context.resources);
   BatchScan second_try(run, ledger, scan, options, true);
   return run_with_hooks(run, options, terms, second_try);
-}
-
-void look_in_published(LoadedSuite& loaded, const std::set<std::string>& tables, const ParsedSuite& suite,
-                       const Variables& variables) {
-  for (TableSpec& spec : loaded.tables) {
-    if (spec.selected || spec.is_stand_in || !tables.contains(spec.name)) continue;
-    const Node* keys = suite.root().find("tables") != nullptr ? suite.root().find("tables")->find(spec.name) : nullptr;
-    if (keys == nullptr) continue;
-    const TableEntry entry{.name = spec.name, .keys = *keys, .selected = true};
-    const std::string path =
-        read_table_keys(entry, suite.folder(), {}, variables_of_suite(suite.root(), variables)).publish;
-    if (!path.empty() && os::status_of(path)) spec.where = location_of_output(path, spec);
-  }
 }
 
 }  // namespace sluice

@@ -31,14 +31,12 @@ struct PlannedScan {
   std::set<std::string> whole_tables;
   /// The tables that it must look in as they were published, since rows of them were set aside.
   std::set<std::string> published_tables;
+  /// The run's tables that are split by a column.
+  std::vector<const BatchedTable*> split_tables;
 };
 
 /// `options` and `terms` are the run's, with what differs from scan to scan. A scan that fails has a result too.
 FinishedRun run_scan_of_series(const SeriesRequest& run, const BatchLedger& ledger, const PlannedScan& scan,
                                Options options, ScanTerms terms);
-
-/// Makes each of those tables that the suite only looks in be read from its `publish` path, if anything is there.
-void look_in_published(LoadedSuite& loaded, const std::set<std::string>& tables, const ParsedSuite& suite,
-                       const Variables& variables);
 
 }  // namespace sluice

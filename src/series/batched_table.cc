@@ -115,11 +115,29 @@ const std::vector<FoundBatch>& BatchedTable::find_batches(const std::function<bo
                                         : std::vector<FoundBatch>());
 }
 
+LoadedSuite BatchedTable::load_with_checks() const {
+  const bool has_one = found_ && !found_->empty() && !is_by_column();
+  const std::string any_batch = has_one ? found_->back().named.name : batch_of_period(0, batching_.period).name;
+  return load_some_tables(run_.suite, run_.data, run_.options, run_.variables_with(batching_.variable, any_batch),
+                          {entry_.name});
+}
+
+std::set<std::string> BatchedTable::tables_looked_in() const {
+  std::set<std::string> names;
+  try {
+    for (const TableSpec& table : load_with_checks().tables) {
+      if (!table.selected) names.insert(table.name);
+    }
+  } catch (const Error&) {
+    // Its scans will say what is wrong.
+    return {};
+  }
+  return names;
+}
+
 void BatchedTable::split_by_column(const std::function<bool(const std::string&)>& is_wanted) {
-  // The checks say how the table is to be opened, and any name will do to build them.
-  const std::string any_batch = batch_of_period(0, batching_.period).name;
-  LoadedSuite loaded = load_some_tables(run_.suite, run_.data, run_.options,
-                                        run_.variables_with(batching_.variable, any_batch), {entry_.name});
+  // The checks say how the table is to be opened.
+  LoadedSuite loaded = load_with_checks();
   std::vector<PlannedTable> tables;
   for (TableSpec& spec : loaded.tables) tables.push_back({std::move(spec)});
   PlannedTable& own = *std::ranges::find(tables, true, [](const PlannedTable& table) { return table.spec.selected; });
@@ -130,6 +148,12 @@ void BatchedTable::split_by_column(const std::function<bool(const std::string&)>
   open_request.fields.push_back(batching_.column);
   const Periods::Secrecy secrecy{masked_, masked_.empty() ? "" : ledger_.secret()};
   periods_ = std::make_unique<Periods>(open_table(own.spec, open_request), own.spec, secrecy, is_wanted, run_.context);
+}
+
+bool BatchedTable::can_name(const std::string& batch) const {
+  const std::optional<int64_t> start = batch_named(batch).start;
+  if (!start) return batch == kUndatedBatch;
+  return batch_of_period(start_of_period(*start, batching_.period), batching_.period).name == batch;
 }
 
 void BatchedTable::expect_to_open(const std::set<std::string>& batches) {

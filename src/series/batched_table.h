@@ -31,6 +31,8 @@ class BatchedTable {
   [[nodiscard]] const std::vector<std::string>& masked() const { return masked_; }
   /// Those of its `expect_every` checks.
   [[nodiscard]] std::vector<Cadence> cadences() const;
+  /// The names of the other tables that its checks look in, directly or through those.
+  [[nodiscard]] std::set<std::string> tables_looked_in() const;
   /// Its keys that say how its text is read.
   [[nodiscard]] std::string reading_options() const;
 
@@ -42,6 +44,10 @@ class BatchedTable {
   /// In their order. `is_wanted` guesses which are going to be opened, so that a column's pass can keep their rows.
   /// Throws Error if they cannot be listed.
   const std::vector<FoundBatch>& find_batches(const std::function<bool(const std::string&)>& is_wanted);
+  /// For a table that is split by a column: whether one of its periods would have this name.
+  [[nodiscard]] bool can_name(const std::string& batch) const;
+  /// For a table that is split by a column, after find_batches(): makes a batch of a period that has no rows left.
+  FoundBatch add_emptied(const std::string& batch) { return periods_->add_emptied(batch); }
   /// These are going to be opened.
   void expect_to_open(const std::set<std::string>& batches);
   /// For a table that is split by a column, after find_batches().
@@ -53,6 +59,8 @@ class BatchedTable {
   [[nodiscard]] std::vector<FoundBatch> batches_at(const std::string& destination) const;
 
  private:
+  /// With the tables that it looks in. The checks need a batch to be built, and any will do.
+  [[nodiscard]] LoadedSuite load_with_checks() const;
   void split_by_column(const std::function<bool(const std::string&)>& is_wanted);
   void require_batches_to_be_no_secret() const;
 

@@ -40,7 +40,8 @@ class BatchChooser {
         table_.find_batches([this](const std::string& name) { return is_likely_chosen(name); });
     choice_.extent = extent_of(found);
     if (found.empty() && known_.empty()) fail("{}", choice_.extent);
-    for (const FoundBatch& batch : found) consider(batch);
+    for (const FoundBatch& batch : found) consider(batch, false);
+    for (const std::string& name : emptied_periods(found)) consider(table_.add_emptied(name), true);
     add_absent(found);
     if (asked_ && asked_->is_one && choice_.batches.empty())
       choice_.batches.push_back({{batch_named(asked_->first)}, Naming::Exactly, false});
@@ -74,29 +75,46 @@ class BatchChooser {
   }
 
   [[nodiscard]] bool is_done(const KnownBatch& batch, const std::string& fingerprint) const {
+    if (batch.was_absent || (batch.standing.scan && !batch.gate_was_open)) return false;
     if (!spec_.publish.empty() && is_published(batch, fingerprint)) return true;
-    return !needs_publishing() && batch.gate_was_open && !batch.was_absent &&
-           is_same_batch(batch.fingerprint, fingerprint);
+    return !needs_publishing() && is_same_batch(batch.fingerprint, fingerprint);
   }
 
-  void consider(const FoundBatch& found) {
+  /// The oldest periods may be cleared away. Any other that has lost all its rows has changed.
+  [[nodiscard]] std::vector<std::string> emptied_periods(const std::vector<FoundBatch>& found) const {
+    if (!table_.is_by_column() || run_.terms.takes_last_batch) return {};
+    std::set<std::string> with_rows;
+    for (const FoundBatch& batch : found) with_rows.insert(batch.named.name);
+    const int64_t oldest = found.empty() ? INT64_MAX : found.front().named.start.value_or(INT64_MAX);
+    std::vector<std::string> names;
+    for (const auto& [name, batch] : known_) {
+      const std::optional<int64_t> start = batch_named(name).start;
+      const bool is_named = asked_ && asked_->is_one && asked_->has(name);
+      const bool is_cleared_away = start && *start < oldest && !is_named;
+      const bool has_come = !batch.was_absent && batch.standing.rows;
+      if (has_come && !with_rows.contains(name) && !is_cleared_away && table_.can_name(name)) names.push_back(name);
+    }
+    return names;
+  }
+
+  void consider(const FoundBatch& found, bool is_emptied) {
     const std::string& name = found.named.name;
     const KnownBatch* before = known(name);
-    if (before != nullptr && is_published(*before, found.fingerprint)) choice_.published.insert(name);
     if (before != nullptr) note_new_method(*before, found);
     if (asked_ && !asked_->has(name)) return;
     const ScannedBatch batch{found.named, found.fingerprint};
     if (asked_ && asked_->is_one) {
-      choice_.batches.push_back({batch, Naming::Exactly});
+      choice_.batches.push_back({.batch = batch, .naming = Naming::Exactly, .is_emptied = is_emptied});
     } else if (before != nullptr && before->is_skipped()) {
       if (!is_same_batch(before->fingerprint, found.fingerprint)) skipped_and_changed_.push_back(name);
     } else if (table_.is_by_column() && found.named.end > now_) {
       rows_to_come_ += table_.rows_of(name);
       unended_.push_back(name);
     } else if (asked_ || takes_all() || before == nullptr || !is_done(*before, found.fingerprint)) {
-      choice_.batches.push_back({batch, asked_ ? Naming::InRange : Naming::None});
+      choice_.batches.push_back(
+          {.batch = batch, .naming = asked_ ? Naming::InRange : Naming::None, .is_emptied = is_emptied});
     } else {
-      ++done_;
+      choice_.done.push_back(batch);
     }
   }
 
@@ -107,19 +125,21 @@ class BatchChooser {
     }
   }
 
-  /// A batch whose files were cleared away after it came is not absent.
+  /// A batch whose files were cleared away once it was done is not absent.
   [[nodiscard]] std::vector<NamedBatch> batches_that_came(const std::vector<FoundBatch>& found) const {
     std::map<int64_t, NamedBatch> by_start;
     for (const FoundBatch& batch : found) {
-      if (!batch.named.start && !table_.is_by_column() &&
-          !(known(batch.named.name) && known(batch.named.name)->is_skipped()))
-        fail("`expect_every` needs batches that are named by their dates, and {} has the batch {}", spec_.name,
-             quote(batch.named.name));
       if (batch.named.start) by_start[*batch.named.start] = batch.named;
     }
+    if (by_start.empty() && !found.empty() && !table_.is_by_column())
+      fail("`expect_every` needs batches that are named by their dates, and {} has the batch {}", spec_.name,
+           quote(found[0].named.name));
     for (const auto& [name, batch] : known_) {
       const NamedBatch named = batch_named(name);
-      if (named.start && !batch.was_absent && batch.standing.rows) by_start.try_emplace(*named.start, named);
+      const bool was_done = batch.gate_was_open || batch.publication.stage == Publication::Stage::Done;
+      // A period's own scans tell that it has lost its rows.
+      const bool has_come = !batch.was_absent && batch.standing.rows && (was_done || table_.is_by_column());
+      if (named.start && has_come) by_start.try_emplace(*named.start, named);
     }
     std::vector<NamedBatch> came;
     for (const auto& [start, batch] : by_start) {
@@ -128,6 +148,16 @@ class BatchChooser {
       if (!came.empty() || !is_skipped) came.push_back(batch);
     }
     return came;
+  }
+
+  /// As an hour is when summer time begins.
+  [[nodiscard]] bool is_skipped_by_the_clock(const NamedBatch& batch) const {
+    const Zone& zone = spec_.options.locale.zone;
+    const auto never_occurs = [&](int64_t second) {
+      const Int128 wall = Int128{second} * kNanosPerSecond;
+      return zone.to_wall(zone.to_utc(wall)) != wall;
+    };
+    return never_occurs(batch.start.value_or(0)) && never_occurs(batch.end.value_or(1) - 1);
   }
 
   void add_absent(const std::vector<FoundBatch>& found) {
@@ -139,6 +169,7 @@ class BatchChooser {
     for (const Cadence& cadence : table_.cadences()) {
       const size_t most = asked_ ? kMostBatchesNamedAhead : kMostAbsentBatches + 1;
       std::vector<NamedBatch> absent = absent_batches(batches_that_came(found), passed_over, cadence, now_, most);
+      std::erase_if(absent, [this](const NamedBatch& batch) { return is_skipped_by_the_clock(batch); });
       if (asked_) std::erase_if(absent, [&](const NamedBatch& batch) { return !asked_->has(batch.name); });
       if (absent.size() > kMostAbsentBatches) {
         absent.erase(absent.begin(), absent.end() - kMostAbsentBatches);
@@ -198,8 +229,6 @@ class BatchChooser {
 
   void finish() {
     constexpr size_t kMostNamed = 3;
-    if (choice_.batches.empty() && !asked_)
-      say(done_ == 1 ? "its one batch is done" : format("{} batches are done", grouped(done_)));
     if (!unended_.empty())
       say(format("{} of {} {} for the period to end", grouped(rows_to_come_, "row"), list_of(unended_, kMostNamed),
                  rows_to_come_ == 1 ? "waits" : "wait"));
@@ -222,7 +251,6 @@ class BatchChooser {
   std::map<std::string, KnownBatch> known_;
 
   BatchChoice choice_;
-  uint64_t done_ = 0;
   uint64_t rows_to_come_ = 0;
   std::vector<std::string> unended_;
   std::vector<std::string> skipped_and_changed_;

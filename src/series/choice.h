@@ -21,13 +21,15 @@ struct ChosenBatch {
   Naming naming = Naming::None;
   /// False for one that was named, and that the table was seen not to have.
   bool is_there = true;
+  /// Whether it is a period that had rows, and has none now.
+  bool is_emptied = false;
 };
 
 struct BatchChoice {
   /// In their order.
   std::vector<ChosenBatch> batches;
-  /// The batches that are published, as they are now.
-  std::set<std::string> published;
+  /// Those that are left out only because they are done.
+  std::vector<ScannedBatch> done;
   /// What there is to say of those that are not chosen.
   std::vector<std::string> notes;
   /// Which batches there are, for someone who has asked for none of them.

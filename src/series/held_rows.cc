@@ -89,7 +89,8 @@ std::vector<RowId> QuarantinedRows::find(const std::vector<HeldKey>& keys, const
     // `_file` is not repeated, since any text may have been typed there.
     if (!holds(key))
       fail(
-          "row {} of {} is not held: the quarantine has no row with its `_file` and `_row`, or that was readmitted "
+          "row {} of {} is not held: the quarantine has no row with its `_file` and `_row`, or that is of another "
+          "batch, or was readmitted "
           "already; nothing was changed",
           number, name);
     if (rows_.count(key) > 1)

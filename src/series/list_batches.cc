@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
 #include "base/digest.h"
 #include "base/fail.h"
 #include "base/os/file_status.h"
@@ -56,6 +57,7 @@ class BatchNameReader {
     const auto crossings = std::count(globs.begin(), own, "**");
     first_position_ = own - globs.begin() - crossings;
     has_one_position_ = crossings == 0;
+    glob_ = *own;
     const bool touches_wildcard =
         own->find("*" + mention) != std::string::npos || own->find(mention + "*") != std::string::npos;
     // Beside a wildcard, a name could end anywhere. A date shows where.
@@ -65,12 +67,14 @@ class BatchNameReader {
     if (!touches_wildcard) patterns_.push_back(pattern_of_name(*own, mention, ".+?"));
   }
 
-  [[nodiscard]] std::string batch_of(const std::vector<std::string>& names) const {
+  std::string batch_of(const std::vector<std::string>& names) {
     const size_t end = has_one_position_ ? std::min(first_position_ + 1, names.size()) : names.size();
     for (const std::unique_ptr<RE2>& pattern : patterns_) {
       std::string batch;
       for (size_t position = first_position_; position < end; ++position) {
-        if (RE2::FullMatch(names[position], *pattern, &batch)) return batch;
+        if (!RE2::FullMatch(names[position], *pattern, &batch)) continue;
+        if (glob_.find('*') != std::string::npos) batch_by_name_[names[position]] = batch;
+        return batch;
       }
     }
     fail(
@@ -80,14 +84,50 @@ class BatchNameReader {
         mention_);
   }
 
+  /// A path, less the folders above the batch's, which are the suite's and not the batch's.
+  [[nodiscard]] std::string from_batch_on(const std::vector<std::string>& names) const {
+    const auto above = static_cast<ptrdiff_t>(std::min(first_position_, names.size()));
+    return join(std::vector<std::string>(names.begin() + above, names.end()), "/");
+  }
+
+  /// A scan reads whatever matches with its batch's name in place, and a wildcard can let that be another's file.
+  void require_one_batch_for_each_file() const {
+    std::set<std::string> batches;
+    std::set<size_t> lengths;
+    for (const auto& [name, batch] : batch_by_name_) {
+      batches.insert(batch);
+      lengths.insert(batch.size());
+    }
+    for (const auto& [name, batch] : batch_by_name_) {
+      for (const size_t length : lengths) {
+        for (size_t start = 0; start + length <= name.size(); ++start) {
+          const std::string other = name.substr(start, length);
+          if (other != batch && batches.contains(other)) refuse_if_it_reads(name, batch, other);
+        }
+      }
+    }
+  }
+
  private:
+  void refuse_if_it_reads(const std::string& name, const std::string& batch, const std::string& other) const {
+    if (!RE2::FullMatch(name, *pattern_of_name(glob_, mention_, RE2::QuoteMeta(other)))) return;
+    fail(
+        "one file would be in both of the batches {} and {}; put more of the files' names in `source`, in place of "
+        "the wildcard beside {}",
+        quote(escape_bad_bytes(batch)), quote(escape_bad_bytes(other)), mention_);
+  }
+
   std::string mention_;
+  /// The part of the location that has the mention.
+  std::string glob_;
+  /// If that has a wildcard: the names of files or folders that it has matched.
+  std::map<std::string, std::string> batch_by_name_;
   size_t first_position_ = 0;
   bool has_one_position_ = true;
   std::vector<std::unique_ptr<RE2>> patterns_;
 };
 
-/// It leaves out the folders, which may hold a masked value, and the device, which may change with each mount.
+/// It leaves out the device, which may change with each mount. The times keep a masked folder from being guessed.
 std::string line_for_file(const std::string& name, const std::string& path) {
   const os::FileStatus file = os::status_of(path).value_or(os::FileStatus());
   return format("{} {} {}.{} {}.{}", name, file.size, file.modified.seconds, file.modified.nanoseconds,
@@ -100,13 +140,14 @@ void add_local_batches(const std::string& location, const std::string& base, con
   const PathPattern pattern(with_any_batch(location, mention), [&](const std::string& start) {
     return start.size() < location.find(mention) && os::status_of(prefix + start);
   });
-  const BatchNameReader reader(location.substr(pattern.root.size()), mention);
+  BatchNameReader reader(location.substr(pattern.root.size()), mention);
   try {
     walk_folder(prefix + pattern.root, pattern, [&](const WalkedEntry& entry) {
       if (entry.type == std::filesystem::file_type::directory || entry.names.empty() || !pattern.matches(entry.names))
         return;
-      files[reader.batch_of(entry.names)].push_back(line_for_file(entry.names.back(), entry.real));
+      files[reader.batch_of(entry.names)].push_back(line_for_file(reader.from_batch_on(entry.names), entry.real));
     });
+    reader.require_one_batch_for_each_file();
   } catch (const std::filesystem::filesystem_error& error) {
     fail("cannot list {}: {}", shown_location(error.path1().string(), masked), error.code().message());
   }
@@ -118,11 +159,13 @@ void add_stored_batches(const std::string& url, const std::string& mention, cons
   if (store == nullptr) fail("cannot list the batches of {}; name one with --batch", shown_location(url, masked));
   const std::string key = S3Url(url).key;
   const PathPattern pattern(with_any_batch(key, mention), [](const std::string&) { return false; });
-  const BatchNameReader reader(key.substr(pattern.root.size()), mention);
+  BatchNameReader reader(key.substr(pattern.root.size()), mention);
   for (const std::shared_ptr<File>& file : store->list(with_any_batch(url, mention), masked)) {
     const std::vector<std::string> names = split(file->relative, '/');
-    files[reader.batch_of(names)].push_back(format("{} {} {}", names.back(), file->size, file->fingerprint));
+    files[reader.batch_of(names)].push_back(
+        format("{} {} {}", reader.from_batch_on(names), file->size, file->fingerprint));
   }
+  reader.require_one_batch_for_each_file();
 }
 
 }  // namespace
@@ -139,11 +182,13 @@ std::string with_any_batch(std::string location, const std::string& mention) {
 
 void require_plain_batch_name(const std::string& name) {
   constexpr size_t kLongestName = 200;
-  const bool is_plain = !name.empty() && name.size() <= kLongestName && !name.starts_with('.') && is_utf8(name) &&
-                        name.find_first_of("/*?[") == std::string::npos && name.find("${") == std::string::npos;
+  const bool is_plain = !name.empty() && name.size() <= kLongestName && name[0] != '.' && name[0] != '_' &&
+                        is_utf8(name) && name.find_first_of("/*?[") == std::string::npos &&
+                        name.find("${") == std::string::npos;
   if (is_plain) return;
   fail(
-      "{} cannot name a batch: a name is up to {} bytes of UTF-8, with no dot first and no slash, wildcard or variable "
+      "{} cannot name a batch: a name is up to {} bytes of UTF-8, with no dot or underscore first, and no slash, "
+      "wildcard or variable "
       "in it",
       quote(escape_bad_bytes(name)), kLongestName);
 }

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "expr/evaluator.h"
 #include "plan/masks.h"
+#include "table/names.h"
 #include "table/row_hashes.h"
 
 namespace sluice {
@@ -44,11 +45,12 @@ class Periods::Sorter {
     const Vector& times = evaluator_.values(*periods_.time_);
     hands_.clear();
     ++batches_;
+    const uint64_t of_folders = periods_.hash_of_folders(part);
     for (uint32_t row = 0; row < batch.size; ++row) {
       const bool is_malformed = batch.malformed != nullptr && batch.malformed[row] != 0;
       Known& period = period_of(is_malformed ? Value() : times.at(row));
       ++period.total.rows;
-      period.total.hash += scrambled(hashes_[row]);
+      period.total.hash += scrambled(hashes_[row] + of_folders);
       if (period.is_wanted) hand_of(period).rows.push_back(row);
     }
     excerpts.add(part, batch, hands_);
@@ -141,6 +143,16 @@ Periods::Periods(std::unique_ptr<Table> whole, const TableSpec& spec, const Secr
   }
 }
 
+uint64_t Periods::hash_of_folders(size_t part) const {
+  uint64_t hash = 0;
+  for (const auto& [key, value] : whole_->parts()[part].partition) {
+    const std::vector<size_t> columns = matching_columns(whole_->columns(), key);
+    if (value && !columns.empty() && !left_out_[columns[0]])
+      hash += hash_of_cell(hash_of_column_name(key), Value::of(Kind::Text, *value));
+  }
+  return hash;
+}
+
 NamedBatch Periods::batch_starting(int64_t start) const {
   return start == kNoStart ? NamedBatch{std::string(kUndatedBatch)} : batch_of_period(start, period_);
 }
@@ -164,6 +176,15 @@ const Excerpts* Periods::keeper_of(int64_t start) const {
   return keeper != kept_.end() ? keeper->get() : nullptr;
 }
 
+uint64_t Periods::rows_of(const std::string& batch) const {
+  return emptied_.contains(batch) ? 0 : totals_.at(starts_.at(batch)).rows;
+}
+
+FoundBatch Periods::add_emptied(const std::string& batch) {
+  emptied_.insert(batch);
+  return {batch_starting(batch_named(batch).start.value_or(kNoStart)), "emptied"};
+}
+
 void Periods::keep(const std::set<std::string>& batches) {
   std::set<int64_t> lacking;
   for (const std::string& batch : batches) {
@@ -173,6 +194,7 @@ void Periods::keep(const std::set<std::string>& batches) {
 }
 
 std::unique_ptr<Table> Periods::table_of(const std::string& batch) {
+  if (emptied_.contains(batch)) return whole_->with_parts({without_rows(whole_->parts().at(0))});
   if (!starts_.contains(batch)) fail("no row of {} is in the batch {}", table_name_, batch);
   const int64_t start = starts_.at(batch);
   if (keeper_of(start) == nullptr) pass([this](int64_t other) { return keeper_of(other) == nullptr; });

@@ -32,8 +32,10 @@ class Periods {
 
   /// In their order, with those that have not ended.
   [[nodiscard]] const std::vector<FoundBatch>& found() const { return found_; }
-  [[nodiscard]] uint64_t rows_of(const std::string& batch) const { return totals_.at(starts_.at(batch)).rows; }
+  [[nodiscard]] uint64_t rows_of(const std::string& batch) const;
 
+  /// Makes a batch of a period that has no rows. found() does not list it.
+  FoundBatch add_emptied(const std::string& batch);
   /// Keeps the rows of these too, in one more pass if any of them is not kept yet.
   void keep(const std::set<std::string>& batches);
   /// For a batch that is not kept, it keeps all. Throws Error if there is none of this name.
@@ -47,6 +49,8 @@ class Periods {
   };
   using Totals = std::map<int64_t, Total>;
 
+  /// Of the columns that a part's folders give.
+  [[nodiscard]] uint64_t hash_of_folders(size_t part) const;
   [[nodiscard]] NamedBatch batch_starting(int64_t start) const;
   [[nodiscard]] const Excerpts* keeper_of(int64_t start) const;
   Totals pass(const std::function<bool(int64_t)>& is_wanted);
@@ -65,6 +69,7 @@ class Periods {
   Totals totals_;
   std::map<std::string, int64_t> starts_;
   std::vector<FoundBatch> found_;
+  std::set<std::string> emptied_;
   /// One for each pass.
   std::vector<std::unique_ptr<Excerpts>> kept_;
 };

@@ -5,6 +5,8 @@
 #include "gate/scan_hooks.h"
 #include "publish/existing.h"
 #include "series/batch_scan.h"
+#include "series/periods.h"
+#include "series/published_tables.h"
 #include "series/row_move.h"
 #include "series/taken_keys.h"
 #include "suite/chosen_tables.h"
@@ -58,6 +60,7 @@ class ReadmittingScan final : public ScanHooks {
     for (CheckResult& check : table.checks)
       std::erase_if(check.notes, [](const std::string& note) { return note.starts_with("nothing is set aside"); });
     RowMove& move = move_.value();
+    if (!move.changes().empty()) table.notes.push_back("the corrections change " + move.changes());
     if (!staged.success) {
       table.notes.emplace_back("no row is readmitted unless all pass, so nothing was changed");
       return;
@@ -89,6 +92,7 @@ class ReadmittingScan final : public ScanHooks {
     if (batched_ != nullptr) {
       spec.name = batched_->spec().name;
       spec.batch = {batch_named(run_.terms.batch)};
+      if (batched_->is_by_column()) require_one_period(move, spec);
     }
     // These judge a batch as it came.
     std::erase_if(spec.checks, [](const Check& check) {
@@ -99,6 +103,17 @@ class ReadmittingScan final : public ScanHooks {
     spec.is_stand_in = true;
     spec.publish.clear();
     spec.quarantine.clear();
+  }
+
+  void require_one_period(const RowMove& move, const TableSpec& spec) const {
+    const Periods periods(move.rows_to_check(), spec, {}, [](const std::string&) { return false; }, run_.context);
+    for (const FoundBatch& found : periods.found()) {
+      if (found.named.name == run_.terms.batch) continue;
+      fail(
+          "by its {}, a corrected row belongs to the batch {}, and not to {}; a row changes its batch only in the "
+          "source. Nothing was changed",
+          batched_->batching().column, found.named.name, run_.terms.batch);
+    }
   }
 
   void confirm_keys() {
@@ -176,8 +191,8 @@ TableEntry table_to_readmit_to(const ParsedSuite& suite, const Options& options)
   if (options.settings.contains("publish") || options.settings.contains("quarantine") || options.all_batches)
     fail("rows are readmitted from the suite's `quarantine` to its `publish` path, one batch at a time");
   std::vector<TableEntry> tables = tables_to_check(suite, {}, options, Variables(options.vars)).enabled;
-  if (tables.size() != 1)
-    fail("say which table the rows are of, as in `sluice readmit TABLE FILE`; it must be enabled");
+  if (tables.empty()) fail("the table is disabled, so no rows are readmitted to it");
+  if (tables.size() > 1) fail("say which table the rows are of, as in `sluice readmit TABLE FILE`");
   return std::move(tables[0]);
 }
 

@@ -9,6 +9,7 @@
 #include "publish/existing.h"
 #include "publish/held.h"
 #include "series/batched_table.h"
+#include "series/corrected_rows.h"
 #include "store/folder_walk.h"
 #include "store/partition.h"
 #include "table/names.h"
@@ -69,10 +70,16 @@ RowMove::RowMove(const TableSpec& table, const std::string& fixed, OpenRequest o
   if (input_of_held_rows(quarantine_).empty() && lies_within(real_place(fixed), quarantine_.target))
     fail(
         "{} was edited in the quarantine itself; keep a copy of your corrections elsewhere, check the table again to "
-        "hold its rows "
-        "afresh, and then readmit the copy",
+        "hold its rows afresh, and then readmit the copy",
         name);
   held_rows_ = held_.find(keys_, name);
+  const CorrectedRows corrected(fixed_, held_, held_rows_, open_request_.resources);
+  corrected.require_to_be_their_own();
+  for (const Check& check : table.checks) {
+    if (check.spec.rule == "well_formed") corrected.require_records_to_be_mended(check.name);
+  }
+  // The header of a file that has lost it is a row, which may hold a masked value.
+  if (!open_request_.any_mask) changes_ = corrected.changes();
   resume_if_cut_short();
   if (!are_published_) assign_rows_to_files();
   require_columns_of_publication();
@@ -131,6 +138,20 @@ void RowMove::require_columns_of_publication() const {
     if (model.format == FileFormat::Json) continue;
     require_all_in(model, fixed_.part);
     require_all_in(fixed_.part, model);
+  }
+  if (fixed_.part.format == FileFormat::Json) require_known_keys();
+}
+
+void RowMove::require_known_keys() const {
+  for (const Column& column : fixed_.part.source->columns()) {
+    const auto has_it = [&](const HeldFile& file) {
+      return !matching_columns(file.part.source->columns(), column.name).empty();
+    };
+    if (column.child || std::ranges::any_of(held_.files(), has_it) ||
+        !matching_columns(published_->columns(), column.name).empty())
+      continue;
+    fail("{} has {} that no published or held row has", fixed_.part.file->name,
+         open_request_.any_mask ? "a key" : "the key " + quote(column.name));
   }
 }
 

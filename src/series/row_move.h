@@ -26,6 +26,8 @@ class RowMove {
   [[nodiscard]] const Place& publication() const { return publish_; }
   /// The published files, and then the corrected rows as they will be written.
   [[nodiscard]] std::unique_ptr<Table> rows_to_check() const;
+  /// CorrectedRows::changes(), unless a field is masked.
+  [[nodiscard]] const std::string& changes() const { return changes_; }
   [[nodiscard]] bool finishes_an_earlier_one() const { return are_published_; }
   [[nodiscard]] uint64_t rows_moved() const { return keys_.size(); }
   [[nodiscard]] uint64_t rows_left() const { return held_.rows() - keys_.size(); }
@@ -45,6 +47,7 @@ class RowMove {
   };
 
   void require_columns_of_publication() const;
+  void require_known_keys() const;
   void resume_if_cut_short();
   void assign_rows_to_files();
   [[nodiscard]] RowEdits edits_for(const Addition& addition, bool keeps_own_rows) const;
@@ -61,6 +64,7 @@ class RowMove {
   std::vector<HeldKey> keys_;
   /// For each of those.
   std::vector<RowId> held_rows_;
+  std::string changes_;
   /// Whether an earlier readmission of these rows got as far as publishing them.
   bool are_published_ = false;
   /// An earlier one that did not.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace sluice {
 namespace {
@@ -27,25 +28,53 @@ std::string company_of(const TableInSeries& each, const ChosenBatch& chosen) {
   return goes_alone ? " " + each.table.entry_name() : each.table.batching().variable;
 }
 
+using LookedIn = std::map<const TableInSeries*, std::set<std::string>>;
+
+/// A batch that is replaced may no longer have the keys that another table's batch of that name refers to.
+void add_batches_that_look_in_chosen(std::list<TableInSeries>& tables, const LookedIn& looked_in) {
+  for (TableInSeries& each : tables) {
+    std::set<std::string> chosen_there;
+    for (const TableInSeries& other : tables) {
+      if (!looked_in.at(&each).contains(other.table.entry_name()) || each.table.is_by_column()) continue;
+      for (const ChosenBatch& chosen : other.choice.batches) {
+        if (company_of(other, chosen) == each.table.batching().variable) chosen_there.insert(chosen.batch.named.name);
+      }
+    }
+    const auto is_chosen_there = [&](const ScannedBatch& batch) { return chosen_there.contains(batch.named.name); };
+    for (const ScannedBatch& batch : each.choice.done) {
+      if (is_chosen_there(batch)) each.choice.batches.push_back({batch});
+    }
+    std::erase_if(each.choice.done, is_chosen_there);
+  }
+}
+
+/// A table that is split by a column is looked in whole, so all of its batches go before those that look in it.
+size_t turn_of(const TableInSeries& each, const LookedIn& looked_in) {
+  size_t lookers = 0;
+  for (const auto& [other, names] : looked_in) lookers += names.contains(each.table.entry_name()) ? 1 : 0;
+  return looked_in.size() - (each.table.is_by_column() ? lookers : 0);
+}
+
 }  // namespace
 
 std::vector<PlannedScan> schedule_scans(std::list<TableInSeries>& tables, const Options& options) {
   require_what_was_asked_for(tables, options);
-  std::map<std::pair<std::string, std::string>, PlannedScan> by_place;
+  LookedIn looked_in;
+  std::vector<const BatchedTable*> split_tables;
+  for (const TableInSeries& each : tables) {
+    looked_in[&each] = tables.size() > 1 ? each.table.tables_looked_in() : std::set<std::string>();
+    if (each.table.is_by_column()) split_tables.push_back(&each.table);
+  }
+  add_batches_that_look_in_chosen(tables, looked_in);
+  std::map<std::tuple<size_t, std::string, std::string>, PlannedScan> in_order;
   for (TableInSeries& each : tables) {
+    const size_t turn = turn_of(each, looked_in);
     for (const ChosenBatch& chosen : each.choice.batches)
-      by_place[{place_of_batch(chosen.batch.named.name), company_of(each, chosen)}].members.push_back({&each, chosen});
+      in_order[{turn, place_of_batch(chosen.batch.named.name), company_of(each, chosen)}].members.push_back(
+          {&each, chosen});
   }
   std::vector<PlannedScan> scans;
-  for (auto& [key, scan] : by_place) {
-    for (const TableInSeries& other : tables) {
-      const bool is_published = other.choice.published.contains(scan.members[0].chosen.batch.named.name);
-      if (is_published && !other.table.is_by_column() && other.table.batching().variable == key.second &&
-          !other.table.spec().quarantine.empty())
-        scan.published_tables.insert(other.table.entry_name());
-    }
-    scans.push_back(std::move(scan));
-  }
+  for (auto& [order, scan] : in_order) scans.emplace_back(std::move(scan)).split_tables = split_tables;
   return scans;
 }
 

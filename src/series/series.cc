@@ -57,9 +57,9 @@ class SeriesRun {
     }
     for (TableInSeries& each : tables) {
       each.choice = choose_batches(run, ledger, each.table);
-      std::ranges::copy(each.choice.notes, std::back_inserter(result_.notes));
     }
     std::vector<PlannedScan> scans = schedule_scans(tables, options_);
+    for (const TableInSeries& each : tables) add_notes_of(each);
     if (const PlannedScan full = full_scan_of(chosen); !full.whole_tables.empty()) scans.insert(scans.begin(), full);
     require_options_to_suit(scans);
     const SeriesOutputs& outputs = outputs_.emplace(run, ledger, tables);
@@ -98,6 +98,15 @@ class SeriesRun {
         result_.warnings.push_back(format("the table {} was not checked, since it has no `source`", quote(entry.name)));
     }
     std::erase_if(chosen.enabled, lacks_source);
+  }
+
+  void add_notes_of(const TableInSeries& each) {
+    const size_t done = each.choice.done.size();
+    if (each.choice.batches.empty() && done > 0) {
+      result_.notes.push_back(format("{}: {}", each.table.spec().name,
+                                     done == 1 ? "its one batch is done" : grouped(done) + " batches are done"));
+    }
+    std::ranges::copy(each.choice.notes, std::back_inserter(result_.notes));
   }
 
   /// A table with neither checks nor a destination is there to be looked in, and each scan that does so guards it.

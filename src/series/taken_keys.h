@@ -30,6 +30,8 @@ class TakenKeys {
   [[nodiscard]] bool still_hold();
   /// Once the batch has joined them. It never throws Error.
   void index_own_keys() const;
+  /// After add_to_plan().
+  [[nodiscard]] bool looks_across_batches() const { return others_.has_value(); }
 
  private:
   struct Others {

@@ -132,4 +132,11 @@ Table::Part excerpt_of(const Table::Part& whole, const RowSet& rows, const Resou
   return excerpts.parts_of(0).at(0);
 }
 
+Table::Part without_rows(const Table::Part& whole) {
+  Table::Part part = whole;
+  part.source = std::make_shared<ExcerptSource>(whole.source, nullptr, std::vector<Excerpts::Piece>());
+  part.excerpt = std::make_shared<const Excerpt>(whole.source, RowSet());
+  return part;
+}
+
 }  // namespace sluice

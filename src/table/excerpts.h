@@ -53,4 +53,7 @@ class Excerpts {
 /// Those of a part's rows that are among `rows`, which count within it and of which there is at least one.
 Table::Part excerpt_of(const Table::Part& whole, const RowSet& rows, const Resources& resources);
 
+/// A part with the same columns and none of the rows.
+Table::Part without_rows(const Table::Part& whole);
+
 }  // namespace sluice

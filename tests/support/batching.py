@@ -1,6 +1,7 @@
 """A table that lands day by day, and what became of it."""
 
 import csv
+import re
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -49,7 +50,8 @@ def checks_of(scan):
 
 
 def rows_in(folder):
-    paths = sorted(path for path in Path(folder).rglob("*.csv") if "/." not in path.as_posix())
+    """As a reader of the folder would, it passes over what starts with a dot or an underscore."""
+    paths = sorted(path for path in Path(folder).rglob("*.csv") if not re.search("/[._]", path.as_posix()))
     return [row for path in paths for row in csv.DictReader(path.read_text().splitlines())]
 
 

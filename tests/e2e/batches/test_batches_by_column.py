@@ -72,12 +72,13 @@ def test_a_day_is_that_of_the_tables_time_zone():
 
 
 def test_each_row_goes_to_its_own_batch_and_keeps_its_number():
+    rows = [*ROWS, (6, "2026-11-02T01:00:00Z", 5)]
     keys = "publish: lake/${BATCH}.csv\nquarantine: held/${BATCH}.csv\nmax_quarantined: 100%"
     write_suite(
-        "not_null: {field: total, on_fail: quarantine}", source=write_rows("csv", ROWS), batch=BY_DAY, keys=keys
+        "not_null: {field: total, on_fail: quarantine}", source=write_rows("csv", rows), batch=BY_DAY, keys=keys
     )
     run = run_batches()
-    assert (run.status, ids_in("lake"), ids_in("held")) == (0, [1, 3, 4, 5], [2])
+    assert (run.status, ids_in("lake"), ids_in("held")) == (0, [1, 3, 4, 5, 6], [2])
     assert run.json["scans"][1]["tables"][0]["anomalies"][0]["source_records"][0]["row"] == 2
 
 
@@ -94,3 +95,27 @@ def test_a_key_is_unique_across_periods():
     run = run_batches()
     assert verdicts(run) == [("2026-11-01", True), ("2026-11-03", False), ("2026-11-04", True)]
     assert next(iter(checks_of(run.json["scans"][1]).values()))["failed_rows"] == 1
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_a_row_that_gets_its_time_is_published_once(form):
+    unique = "unique: {field: id, across: batches, on_fail: quarantine}"
+    keys = f"publish: lake/${{BATCH}}.{form}\nquarantine: held/${{BATCH}}.{form}\nmax_quarantined: 100%"
+    write_suite(unique, source=write_rows(form, [ROWS[0], (4, None, 5)]), batch=BY_DAY, keys=keys)
+    assert run_batches().status == 0
+    write_rows(form, [ROWS[0], (4, ROWS[0][1], 5)])
+    run = run_batches()
+    assert (run.status, "--batch undated" in run.json["scans"][1]["error"]) == (2, True)
+    assert run_batches("--batch", "undated").status == 0
+    assert verdicts(run_batches()) == [("2026-11-01", True)]
+    read = pq.read_table if form == "parquet" else pa_csv.read_csv
+    assert [read(f"lake/{batch}.{form}")["id"].to_pylist() for batch in ("2026-11-01", "undated")] == [[1, 4], []]
+    assert scanned(run_batches()) == []
+
+
+def test_only_the_oldest_periods_may_be_cleared_away():
+    days = [(number, f"2026-11-0{number}", 5) for number in (1, 2, 3, 4)]
+    write_suite(source=write_rows("csv", days), batch=BY_DAY)
+    run_batches()
+    write_rows("csv", [days[1], days[3]])
+    assert verdicts(run_batches()) == [("2026-11-03", False)]

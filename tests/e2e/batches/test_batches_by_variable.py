@@ -51,7 +51,8 @@ def test_each_batch_is_an_incremental_scan():
     land_three(bad=[2])
     scan = run_batches().json["scans"][1]
     assert (scan["scan"]["type"], scan["scan"]["id"]) == ("incremental", 2)
-    assert scan["tables"][0]["anomalies"][0]["message"].endswith("during incremental scan #2")
+    assert scan["tables"][0]["anomalies"][0]["description"].endswith("during incremental scan #2")
+    assert day(2) in sluice("anomalies").out and all(day(number) in sluice("history").out for number in (1, 2, 3))
     assert sluice("show", 2, "--format", "json").json["scan"]["batch"] == day(2)
 
 
@@ -214,3 +215,51 @@ def test_python_gives_each_scan():
     library.skip(day(2), reason="lost", suite="sluice.yaml")
     assert library.check(suite="sluice.yaml").scans == []
     assert len(library.check(suite="sluice.yaml", batch=day(1)).scans) == 1
+
+
+def test_a_published_batch_that_fails_later_is_not_done():
+    write_suite("not_null: id", keys="publish: lake/dt=${DAY}")
+    land(1, missing=[101])
+    run_batches()
+    write_suite("not_null: total", keys="publish: lake/dt=${DAY}")
+    assert run_batches("--batch", day(1)).status == 1
+    assert verdicts(run_batches()) == [(day(1), False)]
+
+
+def test_a_failed_batch_that_is_taken_away_is_absent():
+    write_suite(keys="expect_every: 1d")
+    land_three(bad=[2])
+    run_batches(now=f"{day(4)}T01:00:00Z")
+    shutil.rmtree(f"landing/dt={day(2)}")
+    shutil.rmtree(f"landing/dt={day(1)}")
+    assert verdicts(run_batches(now=f"{day(4)}T01:00:00Z")) == [(day(2), False)]
+
+
+def test_the_hour_that_summer_time_skips_is_not_expected():
+    write_suite(source="in/${DAY}.csv", keys="expect_every: 1h\ntimezone: America/New_York")
+    for name in ("01", "03", "03 (copy)"):
+        write(f"in/2026-03-08T{name}.csv", "total\n1\n")
+    assert [passed for _, passed in verdicts(run_batches(now="2026-03-08T08:30:00Z"))] == [True] * 3
+
+
+def test_no_file_is_in_two_batches():
+    write_suite(source="in/*_${DAY}.csv", keys="publish: lake/${DAY}")
+    for name in ("shop_a", "web_shop_a"):
+        write(f"in/{name}.csv", "total\n1\n")
+    run = run_batches()
+    assert (run.status, "both of the batches" in run.err, Path("lake").exists()) == (2, True, False)
+
+
+def test_a_renamed_partition_is_a_change():
+    write_suite(source="in/${DAY}")
+    write("in/1/country=US/a.csv", "total\n1\n")
+    run_batches()
+    Path("in/1/country=US").rename("in/1/country=DE")
+    assert scanned(run_batches()) == ["1"]
+
+
+def test_sql_is_of_one_batch():
+    write_suite(keys="expect_every: 1d")
+    land(1)
+    run = sluice("sql", "--batch", day(1))
+    assert (run.status, run.out.count("SELECT")) == (0, 1)

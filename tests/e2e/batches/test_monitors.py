@@ -81,3 +81,25 @@ def test_a_table_with_no_batches_learns_from_its_scans():
         write_days({1: rows})
         seen.append(sluice("check", "--format", "json").checks[0]["status"])
     assert seen == ["learning"] * 8 + ["passed", "warned"]
+
+
+def test_what_was_learned_before_a_mask_raises_no_alarm():
+    write_suite("monitor: {of: distribution, field: value}", source="orders.csv", batch=BY_DAY)
+    write_days(dict.fromkeys(range(1, 17), 100))
+    assert statuses(run_batches())[-1] == "passed"
+    write_days(dict.fromkeys(range(1, 18), 100))
+    assert statuses(run_batches("--batch", day(17), "--mask", "value")) == ["learning"]
+
+
+def test_a_batch_whose_alarm_was_false_passes():
+    write_suite("monitor: {of: row_count, on_fail: fail}", source="orders.csv", batch=BY_DAY)
+    write_days({**weeks(22), 23: 1500})
+    assert run_batches().status == 1
+    sluice("triage", 1, "--status", "invalid")
+    assert statuses(run_batches()) == ["passed"]
+
+
+def test_a_figure_that_stays_away_is_missed_again():
+    write_suite("monitor: {of: median, field: value}", source="orders.csv", batch=BY_DAY)
+    write_days(dict.fromkeys(range(1, 18), 20), lambda number, row: 5 if number < 16 else "")
+    assert statuses(run_batches())[-3:] == ["passed", "warned", "warned"]

@@ -1,6 +1,7 @@
 """Corrected rows go from the quarantine to what is published, once."""
 
 import json
+import subprocess
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,7 +19,7 @@ from support.batching import (
     write_corrections,
     write_suite,
 )
-from support.command import sluice, write
+from support.command import SLUICE, sluice, write
 from support.outputs import files_in
 
 SET_ASIDE = "not_null: {field: total, on_fail: quarantine}"
@@ -94,3 +95,61 @@ def test_a_table_with_no_batches_takes_rows_back_in_its_own_format(form):
         run = sluice(*command)
         assert run.status == 0, run
         assert sorted(load("out"), key=lambda row: row["id"]) == [{"id": 1, "total": 9}, {"id": 2, "total": 5}]
+
+
+def test_it_says_which_columns_were_changed(held):
+    assert "the corrections change total in 2 rows" in sluice("readmit", write_corrections(held, total=9)).out
+
+
+def test_a_copy_from_before_the_rows_moved_is_refused(held):
+    fixed = write_corrections(held[1:], total=9)
+    land(2, [200, 201, 202, 203], missing=[201, 202])
+    run_batches()
+    assert (sluice("readmit", fixed).status, ids_in("held")) == (2, [201, 202])
+
+
+@pytest.mark.parametrize(
+    "cells, status",
+    [({}, 2), ({"total": 5}, 2), ({"id": "2,canary"}, 2), ({"id": 2, "total": 5}, 0)],
+    ids=["untouched", "left in its field", "mended within its field", "mended"],
+)
+def test_a_malformed_record_must_be_taken_apart(cells, status):
+    write_suite("well_formed: {on_fail: quarantine}", "not_null: total", keys=DESTINATIONS + "\nmasked: [total]")
+    write(f"landing/dt={day(1)}/a.csv", "id,total\n1,5\n2,canary,extra\n")
+    assert run_batches().status == 0
+    run = sluice("readmit", write_corrections(rows_in("held"), **cells))
+    assert (run.status, "canary" in run.out + run.err) == (status, False)
+    assert ids_in("lake") == ([1] if status else [1, 2])
+
+
+def test_a_correction_cannot_move_a_row_to_another_period():
+    keys = DESTINATIONS.replace("dt=${DAY}", "${BATCH}.csv")
+    write_suite(SET_ASIDE, source="in.csv", batch="{column: at, every: day}", keys=keys)
+    write("in.csv", f"id,at,total\n1,{day(1)},5\n2,{day(1)},\n")
+    run_batches()
+    assert sluice("readmit", write_corrections(rows_in("held"), total=9, at=day(3))).status == 2
+    assert sluice("readmit", write_corrections(rows_in("held"), total=9)).status == 0
+    assert (run_batches("--batch", day(1)).status, ids_in("lake")) == (0, [1, 2])
+
+
+def test_a_correction_stays_in_its_partition():
+    check = """not_null: {field: total, filter: "country = 'US'", on_fail: quarantine}"""
+    write_suite(check, source="in/${DAY}", keys=DESTINATIONS)
+    write("in/1/country=US/a.csv", "id,total\n1,\n2,5\n")
+    run_batches()
+    assert sluice("readmit", write_corrections(rows_in("held"), total=9)).status == 0
+    write("in/1/country=US/a.csv", "id,total\n2,5\n1,\n")
+    write("in/1/country=ZA/a.csv", "id,total\n1,\n")
+    assert run_batches().status == 0
+    assert [row["total"] for row in rows_in("lake")] == ["5", "9", ""]
+
+
+def test_a_check_that_overlaps_a_readmission_does_not_undo_it():
+    write_suite(SET_ASIDE, keys=DESTINATIONS)
+    land(1, range(100_000), missing=[7])
+    run_batches()
+    fixed = write_corrections(rows_in("held"), total=9)
+    with subprocess.Popen([SLUICE, "readmit", fixed], stdout=subprocess.DEVNULL) as readmitting:
+        while readmitting.poll() is None:
+            run_batches("--batch", day(1))
+    assert (readmitting.returncode, ids_in("held"), ids_in("lake").count(7)) == (0, [], 1)

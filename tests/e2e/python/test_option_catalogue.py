@@ -55,6 +55,8 @@ def test_the_keys_of_a_suite_are_options():
         "tags",
         "enabled",
         "use",
+        "batch",
+        "expect_every",
         *TABLE_KEYS.values(),
     }
     assert set(schema["properties"]) - of_a_table - set(FORMS) == {
