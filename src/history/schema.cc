@@ -25,7 +25,9 @@ constexpr const char* kTables = R"(
     id {id}, suite TEXT NOT NULL, env TEXT NOT NULL, table_name TEXT NOT NULL, asked_by TEXT NOT NULL,
     status TEXT NOT NULL,                     -- As to_string(JobStatus) spells it.
     queued_at TEXT NOT NULL, started_at TEXT NOT NULL DEFAULT '', ended_at TEXT NOT NULL DEFAULT '',
-    error TEXT NOT NULL DEFAULT '', recorded_as BIGINT, is_scheduled BIGINT NOT NULL DEFAULT 0);
+    error TEXT NOT NULL DEFAULT '', recorded_as BIGINT, is_scheduled BIGINT NOT NULL DEFAULT 0,
+    batch TEXT NOT NULL DEFAULT '', all_batches BIGINT NOT NULL DEFAULT 0,  -- What was asked for.
+    scans TEXT NOT NULL DEFAULT '');          -- Those of a run of batches, with spaces between.
   CREATE INDEX jobs_by_status ON jobs (suite, env, status, id);
   CREATE INDEX jobs_by_record ON jobs (recorded_as);
   CREATE INDEX unusual_jobs ON jobs (status, suite, env, table_name, recorded_as, id) WHERE status <> 'done';

@@ -36,8 +36,8 @@ auto fields_of(json_fields::Is<Limits> auto& limits) {
   return std::tie(lowest, highest);
 }
 auto fields_of(json_fields::Is<PastResult> auto& past) {
-  auto& [scan_id, status, asserted_rows, failed_rows, started_at, table_rows, observed, limits] = past;
-  return std::tie(scan_id, status, asserted_rows, failed_rows, started_at, table_rows, observed, limits);
+  auto& [scan_id, status, asserted_rows, failed_rows, started_at, table_rows, observed, limits, batch] = past;
+  return std::tie(scan_id, status, asserted_rows, failed_rows, started_at, table_rows, observed, limits, batch);
 }
 auto fields_of(json_fields::Is<Explanation::Common> auto& common) {
   auto& [cells, rows] = common;
@@ -71,13 +71,17 @@ auto fields_of(json_fields::Is<Exposure> auto& exposure) {
   auto& [columns, counterparts, message_field, figure_is_of_values, of_cells, of_values] = exposure;
   return std::tie(columns, counterparts, message_field, figure_is_of_values, of_cells, of_values);
 }
+auto fields_of(json_fields::Is<WatchedFigure> auto& figure) {
+  auto& [of, status, observed, lowest, highest] = figure;
+  return std::tie(of, status, observed, lowest, highest);
+}
 auto fields_of(json_fields::Is<CheckResult> auto& check) {
   auto& [name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
          failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver, triage, id,
-         extent, exposure, group_by, worst_groups, changed_columns, owner, tags] = check;
+         extent, exposure, group_by, worst_groups, changed_columns, owner, tags, figures] = check;
   return std::tie(name, rule, fields, description, filter, status, success, message, error, explained_by, asserted_rows,
                   failed_rows, counts, observed, limits, tolerance, notes, trend, failing_since, explanation, waiver,
-                  triage, id, extent, exposure, group_by, worst_groups, changed_columns, owner, tags);
+                  triage, id, extent, exposure, group_by, worst_groups, changed_columns, owner, tags, figures);
 }
 auto fields_of(json_fields::Is<TableResult> auto& table) {
   auto& [name, source, rows, error, notes, checks, anomalies, published_rows, quarantined_rows, owner, tags, success,
@@ -90,12 +94,12 @@ auto fields_of(json_fields::Is<Written> auto& written) {
   return std::tie(role, table, path, rows, replaced, moved_to);
 }
 auto fields_of(json_fields::Is<ScanInfo> auto& scan) {
-  auto& [id, started_at, seconds, suite, suite_digest, env, user, host, variables] = scan;
-  return std::tie(id, started_at, seconds, suite, suite_digest, env, user, host, variables);
+  auto& [id, started_at, seconds, suite, suite_digest, env, user, host, variables, batch] = scan;
+  return std::tie(id, started_at, seconds, suite, suite_digest, env, user, host, variables, batch);
 }
 auto fields_of(json_fields::Is<Result> auto& result) {
-  auto& [success, scan, tables, dry_run, written, error, warnings] = result;
-  return std::tie(success, scan, tables, dry_run, written, error, warnings);
+  auto& [success, scan, tables, dry_run, written, error, warnings, is_of_batches, scans, notes] = result;
+  return std::tie(success, scan, tables, dry_run, written, error, warnings, is_of_batches, scans, notes);
 }
 template <typename First, typename Second>
 auto fields_of(std::pair<First, Second>& pair) {
@@ -133,6 +137,9 @@ class RandomFiller {
     list.resize(below(4));
     for (Item& item : list) fill(item);
   }
+
+  /// Only a run of batches has scans, and random_result() makes those.
+  static void fill(std::vector<Result>& scans) { scans.clear(); }
 
   /// Few have another beside them, so that the nesting ends.
   void fill(std::vector<SourceRecord>& records) {
@@ -195,10 +202,24 @@ std::vector<std::string> values_in(Result result) {
   return flattener.values;
 }
 
-Result random_result(uint64_t seed) {
+Result random_scan(uint64_t seed) {
   Result result;
   RandomFiller(seed).fill(result);
+  result.is_of_batches = false;
+  result.notes.clear();
   return result;
+}
+
+Result random_result(uint64_t seed) {
+  Result scan = random_scan(seed);
+  if (seed % 4 != 0) return scan;
+  return {.success = scan.success,
+          .written = scan.written,
+          .error = scan.error,
+          .warnings = scan.warnings,
+          .is_of_batches = true,
+          .scans = {scan, random_scan(seed + 1)},
+          .notes = scan.warnings};
 }
 
 TEST(ResultJson, TheWholeFormLosesNothing) {

@@ -1,4 +1,4 @@
-// Which batches a job was asked for, and which scans it made of them. They are among the history's facts.
+// Which batches a job was asked for, and which scans it made of them.
 #pragma once
 
 #include <cstdint>
