@@ -7,6 +7,7 @@
 #include "gate/named_paths.h"
 #include "gate/plan.h"
 #include "gate/present.h"
+#include "gate/provenance.h"
 #include "gate/read_back.h"
 #include "gate/record.h"
 #include "gate/scan_hooks.h"
@@ -19,11 +20,6 @@
 
 namespace sluice {
 namespace {
-
-double seconds_since(const Value& start) {
-  const auto milliseconds = (clock_now().exact - start.exact) / 1'000'000;
-  return static_cast<double>(milliseconds) / 1000;
-}
 
 /// Whoever cancels a run knows of it, and expects no new file. Only the last run's reports could mislead.
 Options with_only_existing_reports(Options options) {

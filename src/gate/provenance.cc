@@ -15,6 +15,7 @@
 #include "suite/check.h"
 #include "suite/variables.h"
 #include "suite/whole_suite.h"
+#include "value/time.h"
 
 namespace sluice {
 namespace {
@@ -149,6 +150,11 @@ std::string digest_of(const ParsedSuite& suite) {
   for (const WholeSuite::File& file : suite.whole().files | std::views::drop(1)) text += "\n---\n" + file.text;
   for (const std::string& check : suite.suite().extra_checks) text += "\n" + check;
   return stable_digest(text);
+}
+
+double seconds_since(const Value& start) {
+  const auto milliseconds = (clock_now().exact - start.exact) / 1'000'000;
+  return static_cast<double>(milliseconds) / 1000;
 }
 
 }  // namespace sluice

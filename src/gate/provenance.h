@@ -8,6 +8,7 @@
 #include "context/variables.h"
 #include "sluice/result.h"
 #include "suite/parsed_suite.h"
+#include "value/value.h"
 
 namespace sluice {
 
@@ -30,5 +31,8 @@ Result without_secrets_of(const Suite& suite, const Options& options, Result res
 
 /// Of all its files.
 std::string digest_of(const ParsedSuite& suite);
+
+/// To the millisecond. `start` is from clock_now().
+double seconds_since(const Value& start);
 
 }  // namespace sluice

@@ -108,6 +108,11 @@ PastScans::Trends trends_of(const Database& database, const Lineage& lineage, co
   return {lineage.key.suite, name, std::move(checks)};
 }
 
+void note_last_scan(const Database& database, int64_t lineage, int64_t scan, const TableScan& table, bool gate_open) {
+  if (!table.batch.empty()) note_scan_of_batch(database, lineage, scan, table, gate_open);
+  database("UPDATE lineages SET last_recorded = ?2 WHERE id = ?1", lineage, scan);
+}
+
 }  // namespace
 
 int64_t add_scan(const Database& database, std::optional<int64_t> id, const std::string& started_at) {
@@ -174,9 +179,7 @@ void store_counts(const Database& database, int64_t lineage, int64_t scan, size_
   database("INSERT INTO scanned_tables VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)", lineage,
            scan, position, table.role, result.name, rows, failed_checks, gate_open, standing_of("", result.rows),
            outcome_of(result, run), !run.error.empty(), table.bytes, table.by_service, table.batch);
-  if (table.role == Role::Checked && !table.batch.empty())
-    note_scan_of_batch(database, lineage, scan, table, gate_open);
-  if (table.role == Role::Checked) database("UPDATE lineages SET last_recorded = ?2 WHERE id = ?1", lineage, scan);
+  if (table.role == Role::Checked) note_last_scan(database, lineage, scan, table, gate_open);
 }
 
 std::vector<ScannedTable> tables_of_scan(const Database& database, int64_t scan, const Scope& scope) {

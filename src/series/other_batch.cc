@@ -17,7 +17,7 @@ ReadOptions options_for_columns(ReadOptions options, const std::vector<Column>& 
 
 }  // namespace
 
-OtherBatch::OtherBatch(TableSpec spec, const Check& check, const PlannedTable& own, const Value& now,
+OtherBatch::OtherBatch(const TableSpec& spec, const Check& check, const PlannedTable& own, const Value& now,
                        const Resources& resources)
     : measure_(check.claim.measures.at(0)) {
   measure_.filter = check.filter;

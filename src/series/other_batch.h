@@ -8,7 +8,8 @@ namespace sluice {
 class OtherBatch {
  public:
   /// Throws Error if it cannot be opened, or lacks a column that the check needs.
-  OtherBatch(TableSpec spec, const Check& check, const PlannedTable& own, const Value& now, const Resources& resources);
+  OtherBatch(const TableSpec& spec, const Check& check, const PlannedTable& own, const Value& now,
+             const Resources& resources);
 
   [[nodiscard]] const Table& table() const { return *table_; }
   [[nodiscard]] const Uniqueness& key() const { return *measure_.as<Uniqueness>(); }

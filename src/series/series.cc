@@ -72,7 +72,7 @@ class SeriesRun {
       if (scans.size() == 1) rows = std::move(finished.rows);
       add(std::move(finished.result), scan);
     }
-    result_.scan.seconds = static_cast<double>((clock_now().exact - started_.exact) / 1'000'000) / 1000;
+    result_.scan.seconds = seconds_since(started_);
     outputs.write_reports(result_);
     return {std::move(result_), std::move(rows)};
   }

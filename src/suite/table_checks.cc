@@ -72,9 +72,7 @@ CheckSpec with_values(Node item, const Variables& variables) {
   return read_check(item);
 }
 
-}  // namespace
-
-CheckList::CheckList(const TableEntry& entry, const std::vector<std::string>& extra, const Variables& variables) {
+std::vector<const Node*> items_to_read(const TableEntry& entry) {
   std::vector<const Node*> items;
   if (const Node* checks = entry.keys.find("checks")) {
     require_list_of_checks(*checks);
@@ -83,6 +81,13 @@ CheckList::CheckList(const TableEntry& entry, const std::vector<std::string>& ex
       if (entry.selected || may_take_over_guard(item)) items.push_back(&item);
     }
   }
+  return items;
+}
+
+}  // namespace
+
+CheckList::CheckList(const TableEntry& entry, const std::vector<std::string>& extra, const Variables& variables) {
+  const std::vector<const Node*> items = items_to_read(entry);
   std::vector<CheckSpec> all;
   // A rule with no arguments may itself come from a variable.
   for (const Node* item : items) all.push_back(item->is_scalar() ? with_values(*item, variables) : read_check(*item));
