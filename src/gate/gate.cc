@@ -59,7 +59,7 @@ class Gate {
     const OutputPlan plan(suite, options_, named_paths_, other_inputs);
     const Baselines baselines = history.read_baselines(suite, report_.warnings);
 
-    if (terms_.hooks != nullptr) terms_.hooks->adjust_plan(rows_->suite, resources);
+    if (terms_.hooks != nullptr) terms_.hooks->adjust_plan(rows_->suite);
 
     const MeasuredSuite& measured = rows_->measured.emplace(measure_suite(suite, resources));
     Verdicts first_verdicts = judge(suite, suite.plan, measured.metrics, baselines, resources);
@@ -77,7 +77,7 @@ class Gate {
     report_.staging = stage_outputs(to_stage, outputs, report_.warnings);
     corrections_.require_no_news();
     Result staged = assemble(report_);
-    if (terms_.hooks != nullptr) terms_.hooks->before_record(suite, staged, resources);
+    if (terms_.hooks != nullptr) terms_.hooks->before_record(suite, staged);
     // The last chance to cancel.
     Heartbeat(resources, "").beat_now(0);
 

@@ -20,10 +20,10 @@ class ScanHooks {
   /// In place of load_suite().
   virtual LoadedSuite load(const Variables& variables) = 0;
   /// Before any row is read.
-  virtual void adjust_plan(PlannedSuite& suite, const Resources& resources) = 0;
+  virtual void adjust_plan(PlannedSuite& suite) = 0;
   /// The outputs are staged and locked, and the scan is yet to be recorded. It may throw Abandoned. `staged` has each
   /// table of the suite, and may be added to.
-  virtual void before_record(const PlannedSuite& suite, Result& staged, const Resources& resources) = 0;
+  virtual void before_record(const PlannedSuite& suite, Result& staged) = 0;
   /// The run's own outputs are committed, and are still locked. It adds what it commits itself as it goes.
   virtual void after_commit(std::vector<Written>& committed, std::vector<std::string>& warnings) = 0;
 };

@@ -1,4 +1,6 @@
 // `sluice batches`.
+#include "report/batch_list.h"
+
 #include "base/assert.h"
 #include "base/text.h"
 #include "report/listing.h"
@@ -54,19 +56,23 @@ std::string batches_as_json(const std::vector<BatchStanding>& batches) {
   for (const BatchStanding& batch : batches) {
     json.begin_object(kSpaced);
     write_text(json, "table", batch.table);
-    write_text(json, "batch", batch.batch);
-    write_text(json, "state", to_string(batch.state));
-    write_number_or_null(json, "scan", batch.scan);
-    write_number_or_null(json, "rows", batch.rows);
-    json.key("failed_checks").number(batch.failed_checks);
-    write_text_or_null(json, "skipped_by", batch.skipped_by);
-    write_text_or_null(json, "reason", batch.reason);
+    write_standing(json, batch);
     json.end_object();
   }
   return end_items(json, batches.size());
 }
 
 }  // namespace
+
+void write_standing(JsonWriter& json, const BatchStanding& batch) {
+  write_text(json, "batch", batch.batch);
+  write_text(json, "state", to_string(batch.state));
+  write_number_or_null(json, "scan", batch.scan);
+  write_number_or_null(json, "rows", batch.rows);
+  json.key("failed_checks").number(batch.failed_checks);
+  write_text_or_null(json, "skipped_by", batch.skipped_by);
+  write_text_or_null(json, "reason", batch.reason);
+}
 
 std::string render(const std::vector<BatchStanding>& batches, Format format, const Terminal& terminal) {
   return lists_as_json(format) ? batches_as_json(batches) : batches_as_text(batches, terminal);

@@ -43,7 +43,7 @@ class BatchScan final : public ScanHooks {
     return loaded;
   }
 
-  void adjust_plan(PlannedSuite& suite, const Resources& /*resources*/) override {
+  void adjust_plan(PlannedSuite& suite) override {
     for (size_t position = 0; position < suite.tables.size() && !is_of_absent_batch(); ++position) {
       const PlannedScan::Member* member = member_for(suite.tables[position].spec);
       if (member == nullptr) continue;
@@ -55,7 +55,7 @@ class BatchScan final : public ScanHooks {
     }
   }
 
-  void before_record(const PlannedSuite& suite, Result& staged, const Resources& /*resources*/) override {
+  void before_record(const PlannedSuite& suite, Result& staged) override {
     checked_.remove_if(
         [&](const Checked& each) { return !staged.tables[each.position].success.value_or(staged.success); });
     confirm_keys();

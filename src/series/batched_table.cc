@@ -46,13 +46,17 @@ BatchedTable::BatchedTable(const SeriesRequest& run, const BatchLedger& ledger, 
   require_batches_to_be_no_secret();
 }
 
+Variables BatchedTable::variables_for(const std::string& batch) const {
+  return variables_of_suite(run_.suite.root(), run_.variables_with(batching_.variable, batch));
+}
+
 TableSpec BatchedTable::spec_of(const std::string& batch) const {
   Options options = run_.options;
   options.settings.erase("publish");
   options.settings.erase("quarantine");
   // Whether given data may be published is for its scan to say.
   options.dry_run = true;
-  const Variables variables = variables_of_suite(run_.suite.root(), run_.variables_with(batching_.variable, batch));
+  const Variables variables = variables_for(batch);
   return read_table_keys(entry_, run_.suite.folder(), options, variables);
 }
 
@@ -69,8 +73,7 @@ void BatchedTable::require_batches_to_be_no_secret() const {
 }
 
 std::vector<Cadence> BatchedTable::cadences() const {
-  const Variables variables =
-      variables_of_suite(run_.suite.root(), run_.variables_with(batching_.variable, batching_.mention()));
+  const Variables variables = variables_for(batching_.mention());
   const CheckList checks(entry_, {}, variables);
   std::vector<Cadence> cadences;
   for (size_t i = 0; i < checks.size(); ++i) {
@@ -80,8 +83,7 @@ std::vector<Cadence> BatchedTable::cadences() const {
 }
 
 std::string BatchedTable::reading_options() const {
-  const Variables variables =
-      variables_of_suite(run_.suite.root(), run_.variables_with(batching_.variable, batching_.mention()));
+  const Variables variables = variables_for(batching_.mention());
   std::string text;
   for (Node key : entry_.keys.children) {
     if (key.key == "checks" || find_setting(key).group != Setting::Reading) continue;
@@ -169,6 +171,8 @@ std::vector<FoundBatch> BatchedTable::batches_at(const std::string& destination)
   if (destination.empty() || is_url(destination)) return {};
   return list_batches({{destination}}, batching_.mention(), masked_);
 }
+
+bool has_batches(const TableEntry& table) { return table.keys.find(kBatchKey) != nullptr; }
 
 TableLocation location_of_output(const std::string& path, const TableSpec& table) {
   // The folders that lead to the suite give no columns.

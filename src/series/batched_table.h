@@ -59,6 +59,8 @@ class BatchedTable {
   [[nodiscard]] std::vector<FoundBatch> batches_at(const std::string& destination) const;
 
  private:
+  /// The run's and the suite's, with that name for the batch.
+  [[nodiscard]] Variables variables_for(const std::string& batch) const;
   /// With the tables that it looks in. The checks need a batch to be built, and any will do.
   [[nodiscard]] LoadedSuite load_with_checks() const;
   void split_by_column(const std::function<bool(const std::string&)>& is_wanted);
@@ -73,6 +75,8 @@ class BatchedTable {
   std::optional<std::vector<FoundBatch>> found_;
   std::unique_ptr<Periods> periods_;
 };
+
+bool has_batches(const TableEntry& table);
 
 /// Where the rows are that were published at a path of this table's.
 TableLocation location_of_output(const std::string& path, const TableSpec& table);

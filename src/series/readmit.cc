@@ -47,7 +47,7 @@ class ReadmittingScan final : public ScanHooks {
     return loaded;
   }
 
-  void adjust_plan(PlannedSuite& suite, const Resources& /*resources*/) override {
+  void adjust_plan(PlannedSuite& suite) override {
     position_ = std::ranges::find(suite.tables, true, [](const PlannedTable& table) { return table.spec.selected; }) -
                 suite.tables.begin();
     if (batched_ == nullptr) return;
@@ -55,7 +55,7 @@ class ReadmittingScan final : public ScanHooks {
         .add_to_plan(suite, position_);
   }
 
-  void before_record(const PlannedSuite& /*suite*/, Result& staged, const Resources& /*resources*/) override {
+  void before_record(const PlannedSuite& /*suite*/, Result& staged) override {
     TableResult& table = staged.tables[position_];
     for (CheckResult& check : table.checks)
       std::erase_if(check.notes, [](const std::string& note) { return note.starts_with("nothing is set aside"); });
@@ -212,7 +212,7 @@ Result readmit_rows(const ParsedSuite& suite, const std::string& fixed, const Op
   const TableEntry entry = table_to_readmit_to(suite, options);
   std::optional<BatchLedger> ledger;
   std::optional<BatchedTable> batched;
-  if (entry.keys.find(kBatchKey) != nullptr) {
+  if (has_batches(entry)) {
     const BatchedTable& table = batched.emplace(run, ledger.emplace(run), entry);
     const std::optional<BatchRange> asked = batches_asked_for(options, table.batching());
     if (asked && !asked->is_one) fail("rows are readmitted one batch at a time, so --batch takes no range");

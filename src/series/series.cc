@@ -14,8 +14,6 @@
 namespace sluice {
 namespace {
 
-bool has_batch_key(const TableEntry& entry) { return entry.keys.find(kBatchKey) != nullptr; }
-
 /// Nothing if the run is one full scan, which is also what says why a suite cannot be read.
 std::optional<ChosenTables> tables_of_series(const ParsedSuite& suite, const std::vector<Data>& data,
                                              const Options& options) {
@@ -25,7 +23,7 @@ std::optional<ChosenTables> tables_of_series(const ParsedSuite& suite, const std
     const Node* tables = root.find("tables");
     if (!has_key(root) && (tables == nullptr || std::ranges::none_of(tables->children, has_key))) return std::nullopt;
     ChosenTables chosen = tables_to_check(suite, data, options, Variables(options.vars));
-    if (std::ranges::any_of(chosen.enabled, has_batch_key)) return chosen;
+    if (std::ranges::any_of(chosen.enabled, has_batches)) return chosen;
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -53,7 +51,7 @@ class SeriesRun {
     const BatchLedger ledger(run);
     std::list<TableInSeries> tables;
     for (const TableEntry& entry : chosen.enabled) {
-      if (has_batch_key(entry)) tables.emplace_back(BatchedTable(run, ledger, entry));
+      if (has_batches(entry)) tables.emplace_back(BatchedTable(run, ledger, entry));
     }
     for (TableInSeries& each : tables) {
       each.choice = choose_batches(run, ledger, each.table);
@@ -115,7 +113,7 @@ class SeriesRun {
     for (const TableEntry& entry : chosen.enabled) {
       const Node* checks = entry.keys.find("checks");
       const bool has_work = (checks != nullptr && !checks->children.empty()) || entry.keys.find("publish") != nullptr;
-      if (has_work && !has_batch_key(entry)) scan.whole_tables.insert(entry.name);
+      if (has_work && !has_batches(entry)) scan.whole_tables.insert(entry.name);
     }
     return scan;
   }

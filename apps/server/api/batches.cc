@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/fail.h"
+#include "report/batch_list.h"
 #include "report/listing.h"
 #include "server/api/routes.h"
 #include "server/http/input.h"
@@ -20,13 +21,7 @@ TableKey table_named_in(const Workspace& workspace, const Request& request, cons
 
 void write_batch(JsonWriter& json, const BatchStanding& batch) {
   json.begin_object(kSpaced);
-  write_text(json, "batch", batch.batch);
-  json.key("state").string(to_string(batch.state));
-  write_number_or_null(json, "scan", batch.scan);
-  write_number_or_null(json, "rows", batch.rows);
-  json.key("failed_checks").number(batch.failed_checks);
-  write_text_or_null(json, "skipped_by", batch.skipped_by);
-  write_text_or_null(json, "reason", batch.reason);
+  write_standing(json, batch);
   json.end_object();
 }
 

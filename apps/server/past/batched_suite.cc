@@ -33,8 +33,6 @@ std::string last_batch_of(BatchedTable& table) {
 
 }  // namespace
 
-bool has_batches(const TableEntry& table) { return table.keys.find(kBatchKey) != nullptr; }
-
 VariableValues with_any_batch_named(const Node& root, VariableValues given) {
   for (const TableEntry& table : choose_tables(root, {}, {}).all) {
     if (!has_batches(table)) continue;

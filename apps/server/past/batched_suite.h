@@ -9,8 +9,6 @@
 
 namespace sluice::server {
 
-bool has_batches(const TableEntry& table);
-
 /// `given`, with a made-up date for each variable that names a batch and is not among them.
 VariableValues with_any_batch_named(const Node& root, VariableValues given);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "connect/open.h"
 #include "plan/shared_masks.h"
+#include "series/batched_table.h"
 #include "server/http/message.h"
 #include "server/past/batched_suite.h"
 #include "suite/enabled.h"

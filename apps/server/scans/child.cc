@@ -15,6 +15,7 @@
 #include "gate/provenance.h"
 #include "gate/record.h"
 #include "result/json.h"
+#include "series/batched_table.h"
 #include "series/series.h"
 #include "server/past/batched_suite.h"
 #include "server/scans/columns.h"

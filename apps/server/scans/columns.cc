@@ -6,6 +6,7 @@
 #include "judge/plain_error.h"
 #include "plan/plan_suite.h"
 #include "plan/planner.h"
+#include "series/batched_table.h"
 #include "server/past/batched_suite.h"
 #include "suite/batch_keys.h"
 #include "suite/rules/arguments.h"
